@@ -1,0 +1,1 @@
+"""Breed neural networks that play Wordle, with DEAP."""

@@ -1,0 +1,1 @@
+"""The curriculum, the loop, islands, presets and the toolbox."""

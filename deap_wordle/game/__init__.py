@@ -1,0 +1,1 @@
+"""Words, feedback and the bundled list."""

@@ -1,0 +1,1 @@
+"""The individual and its operators, one family a file."""

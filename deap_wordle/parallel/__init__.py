@@ -1,0 +1,1 @@
+"""All that touches SCOOP. It knows nothing of Wordle."""

@@ -1,0 +1,1 @@
+"""The network, embeddings, batched play and model files."""

@@ -1,0 +1,1 @@
+"""Lineage statistics, plots and the HTML page."""

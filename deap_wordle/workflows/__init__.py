@@ -1,0 +1,1 @@
+"""Whole jobs, such as train and resume."""

@@ -1,0 +1,38 @@
+import re
+from importlib import resources
+
+import pytest
+
+from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.data import derive_words
+
+
+def test_holds_sorted_distinct_five_letter_words():
+    words = bundled_words()
+    assert 2000 <= len(words) <= 2400
+    assert words == sorted(set(words))
+    assert all(re.fullmatch("[a-z]{5}", word) for word in words)
+
+
+def test_keeps_words_that_only_look_inflected():
+    assert {"chess", "bless", "abyss", "speed", "breed", "focus", "found"} <= set(bundled_words())
+
+
+def test_has_no_plurals_past_tenses_or_slurs():
+    unwanted = {"cakes", "boxes", "menus", "geese", "baked", "freed", "tried", "wrote", "gypsy"}
+    assert unwanted.isdisjoint(bundled_words())
+
+
+def test_a_caller_may_change_its_copy():
+    bundled_words().clear()
+    assert bundled_words()
+
+
+def test_ships_the_notice():
+    notice = resources.files("deap_wordle.game") / "data" / "SCOWL-COPYRIGHT"
+    assert "Kevin Atkinson" in notice.read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not derive_words.SCOWL.is_dir(), reason="needs Debian's scowl package")
+def test_is_what_the_script_derives():
+    assert bundled_words() == derive_words.derive_words()

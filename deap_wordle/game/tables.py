@@ -1,0 +1,160 @@
+"""The layout of a plain word file: its title, its header and its columns."""
+
+import math
+import re
+
+from deap_wordle.game.columns import (
+    Cell,
+    Column,
+    FormatError,
+    candidates,
+    is_heading,
+    is_number,
+    is_numeric,
+    is_word,
+    show,
+)
+from deap_wordle.game.rows import Row, split_rows
+
+_TITLE_ROWS = 10
+_WIDE = 5  # So many words side by side are a wrapped list, not columns.
+_TITLE_WORD = re.compile(r"words?|wordle|liste?|answers|solutions", re.IGNORECASE)
+_LABEL = re.compile(r"count|freq\w*|index|id|rank|score|weight|day|date|notes?|n", re.IGNORECASE)
+_MISSING = re.compile(r"\W*|n/?a|nan|none|null|unknown|.*\d.*", re.IGNORECASE)
+
+
+def table_columns(text: str, wanted: str | None) -> list[Column]:
+    """The columns below any title and header. A wrapped list is a single column."""
+    rows = _without_title([row for row in split_rows(text) if row], text.split("\n"), wanted)
+    if not rows:
+        return []
+    if _is_header(rows, wanted):
+        return _columns(_without_total(rows[1:]), rows[0])
+    columns = _columns(_without_total(rows), [])
+    if wanted is None and _is_wrapped(rows, columns):
+        return [Column("", [cell for row in rows for cell in row if cell.text])]
+    return columns
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell.text for cell in row if cell.text]
+
+
+def _columns(rows: list[Row], header: Row) -> list[Column]:
+    width = max(map(len, [header, *rows]))
+    columns = [Column(header[i].text if i < len(header) else "", []) for i in range(width)]
+    for row in rows:
+        for cell in row:
+            if cell.text:
+                columns[cell.place].cells.append(cell)
+    if width > 1 and len(possible := candidates(columns)) == 1:
+        # A word that has slipped out of its column must be reported, not passed over.
+        place = possible[0]
+        for row in rows:
+            if (place >= len(row) or not row[place].text) and any(map(is_word, _texts(row))):
+                stray = f"{' '.join(_texts(row))} (not in column {place + 1})"
+                columns[place].cells.append(Cell(row[0].line, place, stray))
+        columns[place].cells.sort()
+    return columns
+
+
+def _names_words(row: Row, wanted: str | None) -> bool:
+    """Whether the row has the wanted heading, or a usual one that cannot be a word itself."""
+    texts = _texts(row)
+    if wanted and not wanted.isdecimal() and wanted.casefold() in map(str.casefold, texts):
+        return True
+    others = [text for text in texts if not _LABEL.fullmatch(text)]
+    return sum(map(is_word, others)) < _WIDE - 1 and any(
+        is_heading(text) and not is_word(text) for text in texts
+    )
+
+
+def _without_title(rows: list[Row], lines: list[str], wanted: str | None) -> list[Row]:
+    if not rows:
+        return rows
+    width = max(len(_texts(row)) for row in rows[len(rows) // 2 :][:100])
+    start = 0
+    for index, row in enumerate(rows[:-1][:_TITLE_ROWS]):
+        texts = _texts(row)
+        if len(texts) == width > 1 and not any(map(is_number, texts)):
+            # Whatever stands above a table's header is its title, unless it looks like data.
+            above = [_texts(earlier) for earlier in rows[start:index]]
+            is_data = any(len(t) == width and any(map(is_word, t)) for t in above)
+            if not is_data and _is_header(rows[index : index + 100], wanted):
+                return rows[index:]
+        set_apart = not re.search(r"\w", lines[row[0].line])
+        if start == index and _is_title(texts, set_apart, width):
+            start += 1
+    return rows[start:]
+
+
+def _is_title(texts: list[str], set_apart: bool, width: int) -> bool:
+    """Whether a leading row is prose. A lone bad word, such as "cat", never is."""
+    tokens = re.findall(r"[^\W\d_]+", " ".join(texts))
+    if len(texts) == 1 and texts[0].endswith(":"):
+        return True
+    if all(map(is_word, tokens)) or len(texts) == width > 1:
+        return False
+    words = sum(is_word(token) and not _TITLE_WORD.fullmatch(token) for token in tokens)
+    if 2 * words >= len(tokens):
+        return False
+    if any(map(_TITLE_WORD.fullmatch, tokens)):
+        return set_apart or len(tokens) > 1
+    return len(texts) == 1 and len(tokens) > (1 if set_apart or width > 1 else 2)
+
+
+def _is_header(rows: list[Row], wanted: str | None) -> bool:
+    first, below = rows[0], _columns(rows[1:1000], rows[0])
+    if _names_words(first, wanted) or [cell.text for cell in first] == ["", "0"]:  # From pandas.
+        return len(rows) > 1 or len(_texts(first)) == 1 or not is_word(_texts(first)[0])
+    possible = candidates(below)
+    tops = [below[index].name for index in possible]
+    others = [column for index, column in enumerate(below) if index not in possible]
+    labels = [n for n, cells in others if is_numeric(cells) and not _MISSING.fullmatch(n)]
+    if labels and not any(map(is_word, tops)):
+        return bool(tops) or len(rows) > 1
+    if labels and any(map(is_heading, tops)):
+        return True
+    if any(
+        _LABEL.fullmatch(n) and (n in labels or "words" in map(str.lower, tops)) for n, _ in others
+    ):
+        return True
+    if any(is_number(name) for name, _ in others) and not labels:
+        return False
+    doubtful = [top for top in tops if is_word(top) and (labels or top.lower() == "words")]
+    if doubtful and wanted is None and len(first) < _WIDE + len(others):
+        name = doubtful[0]
+        raise FormatError(
+            f"{show(name)} could be a heading or a word; give --column {name} if it is a heading, "
+            f"or --column {possible[tops.index(name)] + 1} if it is a word",
+            first[0].line,
+        )
+    return False
+
+
+def _without_total(rows: list[Row]) -> list[Row]:
+    """Drop a spreadsheet's last row if it says "total" and is the sum of a column."""
+    if len(rows) < 3 or "total" not in map(str.lower, _texts(rows[-1])):
+        return rows
+    for _, cells in _columns(rows, []):
+        try:
+            *values, total = (float(cell.text.replace(",", ".")) for cell in cells)
+        except ValueError:
+            continue
+        if values and cells[-1] in rows[-1] and math.isclose(sum(values), total, rel_tol=1e-6):
+            return rows[:-1]
+    return rows
+
+
+def _is_wrapped(rows: list[Row], columns: list[Column]) -> bool:
+    """Whether the words run along the lines rather than down a column."""
+    if len(rows) == 1:
+        return sum(not is_number(text) for text in _texts(rows[0])) > 1
+    if len(columns) == 1 or any(is_numeric(cells) for _, cells in columns):
+        return False
+    texts = [cell.text for _, cells in columns for cell in cells]
+    if len(candidates(columns)) < 2 or 3 * sum(map(is_word, texts)) < 2 * len(texts):
+        return False
+    width = max(len(_texts(row)) for row in rows)
+    is_ragged = len({len(row) for row in rows}) > 1
+    return width >= _WIDE or (is_ragged and (width > 2 or len(rows) == 2))

@@ -1,0 +1,234 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deap_wordle.errors import InputError
+from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.wordlists import MAX_BYTES, read_word_list, read_words
+
+WORDS = ["cigar", "rebut", "sissy"]
+quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+
+@pytest.fixture(scope="module")
+def save(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lists") / "list.txt"
+
+    def save(text, encoding="utf-8"):
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return save
+
+
+LISTS = [
+    "CIGAR\r\n\r\n Rebut \r\nsissy\r\ncigar",
+    "cigar\rrebut\rsissy\r\x1a",
+    "cigar\xa0\n\u200brebut\n\tsissy",
+    "cigar rebut sissy",
+    "cigar,rebut,\nsissy",
+    "cigar rebut\nsissy\n",
+    '"cigar", "rebut" , "sissy"',
+    "'cigar',\n'rebut',\n'sissy'",
+    "“cigar”, “rebut”, “sissy”",
+    "1. cigar\n2. rebut\n3. sissy",
+    "1)cigar\n2)rebut\n3)sissy",
+    "- cigar\n- rebut\n- sissy",
+    "# these words match today\ncigar\nrebut\nsissy",
+    "cigar # first entry\n// about those\nrebut\t# other thing\nsissy",
+    "word\ncigar\nrebut\nsissy",
+    "Palabra\ncigar\nrebut\nsissy",
+    "Wordle words\ncigar\nrebut\nsissy",
+    "Words:\ncigar\nrebut\nsissy",
+    "Liste d'été\n\ncigar\nrebut\nsissy",
+    "My list\n=======\nword\ncigar\nrebut\nsissy",
+]
+TABLES = [
+    "cigar 5120\nrebut 311\nsissy 902",
+    "   5120 cigar\n    311 rebut\n    902 sissy",
+    "cigar 5,120\nrebut 1,311\nsissy 902",
+    "cigar: 5\nrebut: 3\nsissy: 9",
+    "cigar,n/a\nrebut,3\nsissy,9",
+    "cigar,true\nrebut,false\nsissy,false",
+    "cigar,noun\nrebut\nsissy,noun",
+    "word,occurrence,day\ncigar,1e-6,0\nrebut,2e-7,1\nsissy,3e-7,2",
+    "Liste d'été\n\nindex;Word\n0;cigar\n1;rebut\n2;sissy",
+    "Words;\nAuthor;Ann\n;\nindex;Word\n0;cigar\n;\n1;rebut\n2;sissy",
+    "These are the best words\n\nword count\ncigar 1\nrebut 2\nsissy 3",
+    "sep=;\nword;share\ncigar;0,5\nrebut;0,3\nsissy;0,2",
+    "index,words\n0,cigar\n1,rebut\n2,sissy",
+    "words,notes\ncigar,fine\nrebut,\nsissy,odd one",
+    "vocab\tcount\ncigar\t1\nrebut\t2\nsissy\t3",
+    "sana,määrä\ncigar,1\nrebut,2\nsissy,3",
+    "#,word,rhyme\n1,cigar,sugar\n2,rebut,uncut\n3,sissy,prissy",
+    ",0\n0,cigar\n1,rebut\n2,sissy",
+    'word,note\ncigar,"one, # and\nother"\nrebut,x\nsissy,y',
+    "| word | n |\n|---|--:|\n| cigar | 1 |\n| rebut | 2 |\n| sissy | 3 |",
+    "word,count\ncigar,1\nrebut,2\nsissy,3\nTotal,6",
+]
+LITERALS = [
+    '["cigar","rebut","sissy"]',
+    '[\n  "cigar",\n  "rebut",\n  "\\u0073issy"\n]\n',
+    "[cigar, rebut, sissy]",
+    '```json\n["cigar","rebut","sissy"]\n```',
+    '{"title": "Today", "count": 3, "items": ["cigar", "rebut", "sissy"]}',
+    '{"words": ["cigar", "rebut", "sissy"], "other": ["humph"]}',
+    '{"cigar": 5, "rebut": 3, "sissy": 9}',
+    '{"words": {"cigar": 5, "rebut": 3, "sissy": 9}}',
+    '{"cigar": {"count": 5}, "rebut": {"count": 3}, "sissy": {"count": 9}}',
+    '{"0": "cigar", "1": "rebut", "2": "sissy"}',
+    '[{"w": "cigar", "ok": false}, {"w": "rebut", "ok": true}, {"w": "sissy", "ok": null}]',
+    '[{"w": "cigar"}, {"w": "rebut"}, {"w": "sissy"}]',
+    '{"word": "cigar", "n": 1}\n{"word": "rebut", "n": 2}\n{"word": "sissy", "n": 3}',
+    "[('cigar', 5), ('rebut', 3), ('sissy', 9)]",
+    "WORDS = {'cigar', 'rebut',  # 'other'\n 'sissy',}",
+    "/* 'about' */\nexport const WORDS: string[] = [\n'cigar', // first\n'rebut', 'sissy',\n];",
+    "const list = ['cigar', 'rebut', 'sissy']\nexport default list",
+]
+
+
+@pytest.mark.parametrize("text", LISTS + TABLES + LITERALS)
+def test_reads_each_form(save, text):
+    assert read_word_list(save(text)) == (WORDS, 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_reads_each_encoding(save, encoding):
+    text = "Liste d'été\r\n\r\nindex;Word\r\n0;cigar\r\n1;rebut\r\n2;sissy"
+    assert read_words(save(text, encoding)) == WORDS
+    with pytest.raises(InputError, match="line 2: 'señor'"):
+        read_words(save("cigar\nseñor\n", encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("index\ncigar", "index cigar"),
+        ("guess\n\ncigar", "guess cigar"),
+        ("words 5\ncigar 3", "words cigar"),
+        ("words,cigar", "words cigar"),
+        ("cigar,1\nrebut,2\ntotal,9", "cigar rebut total"),
+        ('["words", "false"]', "words false"),
+        ("cigar 5120", "cigar"),
+    ],
+)
+def test_keeps_words_that_look_like_headings(save, text, words):
+    assert read_words(save(text)) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "entry"),
+    [
+        ("cigar\n\ncat\nrebut", 3, "cat"),
+        ("cat\ncigar\nrebut", 1, "cat"),
+        ("cat\n\ncigar\nrebut", 1, "cat"),
+        ("ice cream\ncigar\nrebut", 1, "ice cream"),
+        ("cigar\nword\nrebut", 2, "word"),
+        ("cigar\nblack sheep\nrebut", 2, "black sheep"),
+        ("cigar\n\u212aayak\nrebut", 2, "\u212aayak"),
+        ("cigar\n12345\nrebut", 2, "12345"),
+        ("cigar, cat, rebut", 1, "cat"),
+        ("cigar, word, rebut", 1, "word"),
+        ("cat 5\ncigar 3\nrebut 1", 1, "cat"),
+        ("# note\nword,n\ncigar,1\nseñor,2\nrebut,3", 4, "señor"),
+        ('[\n"cigar",\n"cat",\n"rebut"]', 3, "cat"),
+        ('["cigar", false, "rebut"]', 1, "<false>"),
+    ],
+)
+def test_a_bad_entry_is_named_or_skipped(save, text, line, entry):
+    with pytest.raises(InputError, match=re.escape(f"list.txt, line {line}: {entry!r} is not")):
+        read_words(save(text))
+    assert read_word_list(save(text), skip_invalid=True) == (["cigar", "rebut"], 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "words"),
+    [
+        ("cigar,humph\nrebut,awake", 2, "humph awake"),
+        ("cigar,humph\nrebut,awake", "1", "cigar rebut"),
+        ("cigar humph\nrebut awake", "all", "cigar humph rebut awake"),
+        ("first,other\ncigar,humph\nrebut,awake", "Other", "humph awake"),
+        ("answers;guesses\ncigar;humph\n;awake", "answers", "cigar"),
+        ("answers;guesses\ncigar;humph\n;awake", 2, "humph awake"),
+        ('{"answers": ["cigar"], "guesses": ["humph"]}', "guesses", "humph"),
+        ("var La = ['cigar'], Ta = ['humph'];", "Ta", "humph"),
+        ("words\ncigar", "words", "cigar"),
+        ("words\ncigar", 1, "words cigar"),
+        ("vocab,uses\ncigar,1", "vocab", "cigar"),
+        ("cigar,many\nrebut,1", 1, "cigar rebut"),
+    ],
+)
+def test_an_ambiguous_file_needs_a_column(save, text, column, words):
+    with pytest.raises(InputError, match="--column"):
+        read_words(save(text))
+    assert read_words(save(text), column=column) == words.split()
+
+
+def test_a_word_outside_its_column_is_reported(save):
+    text = "".join(f"{number},{word}\n" for number, word in enumerate(bundled_words()[:9]))
+    with pytest.raises(InputError, match=r"line 10: 'humph \(not in column 2\)'"):
+        read_words(save(text + "humph"))
+
+
+@pytest.mark.parametrize("column", [0, 3, -1, "nope"])
+def test_an_unknown_column_lists_the_known_ones(save, column):
+    with pytest.raises(InputError, match=r"no column .* 1 \('word'\), 2 \('n'\)"):
+        read_words(save("word,n\ncigar,1"), column=column)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        *[(text, "no five-letter words") for text in ["", " \n", "# about", "[]", "word,count"]],
+        ('["cigar",\n"rebut"', "line 1: a bracket opens here"),
+        ('["cigar",\n"rebut" "sissy"]', "line 2: not a valid list after 'rebut'"),
+        ('["cigar"]\nrebut', "line 2: unexpected 'rebut'"),
+        ('word,note\ncigar,"open\nrebut,x', "line 2: cannot split"),
+        pytest.param("[" * 20_000 + "]" * 20_000, "nested too deeply", id="deep"),
+        pytest.param("x" * (MAX_BYTES + 1), "larger than the limit", id="large"),
+        ("PK\x03\x04\0\0", "not a text file"),
+    ],
+)
+def test_refuses_unusable_files(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_words(save(text))
+
+
+@pytest.mark.parametrize("form", ["{}\n", "{} ", "{},7\n"])
+def test_takes_the_words_out_of_a_dictionary(save, form):
+    entries = [entry for word in bundled_words() for entry in (word[:3], word, word + "'s")]
+    path = save("".join(map(form.format, entries)))
+    assert read_word_list(path, skip_invalid=True) == (bundled_words(), 2 * len(entries) // 3)
+
+
+WRITERS = [
+    "\n".join,
+    ", ".join,
+    json.dumps,
+    lambda words: f"WORDS = {words!r}",
+    lambda words: "".join(f"{word}\t{count}\n" for count, word in enumerate(words)),
+    lambda words: "index;word\n" + "".join(f"{i};{word}\n" for i, word in enumerate(words)),
+    lambda words: "\n".join(" ".join(words[i : i + 6]) for i in range(0, len(words), 6)),
+]
+TRICKY = ["index", "guess", "count", "entry", "total", "false", "score", "token"]
+
+
+@quick
+@given(
+    st.lists(st.sampled_from(TRICKY) | st.sampled_from(bundled_words()), min_size=1, max_size=20),
+    st.sampled_from(WRITERS),
+)
+def test_a_written_list_reads_back(save, words, write):
+    assert read_words(save(write(words))) == list(dict.fromkeys(words))
+
+
+@quick
+@given(st.lists(st.sampled_from([*"[]{}(),;:=\"'#\n\n\t 1", "cigar", "word", "é"])).map("".join))
+def test_any_text_gives_words_or_a_one_line_error(save, text):
+    try:
+        assert set(read_words(save(text))) == {"cigar"}
+    except InputError as error:
+        assert "\n" not in str(error)

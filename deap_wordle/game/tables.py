@@ -58,14 +58,16 @@ def _columns(rows: list[Row], header: Row) -> list[Column]:
     return columns
 
 
-def _names_words(row: Row, wanted: str | None) -> bool:
-    """Whether the row has the wanted heading, or a usual one that cannot be a word itself."""
-    texts = _texts(row)
-    if wanted and not wanted.isdecimal() and wanted.casefold() in map(str.casefold, texts):
+def _names_words(top: list[Column], wanted: str | None) -> bool:
+    """Whether a name is the wanted heading, or a usual one that cannot be a word itself."""
+    names = [name for name, _ in top]
+    if wanted and not wanted.isdecimal() and wanted.casefold() in map(str.casefold, names):
         return True
-    others = [text for text in texts if not _LABEL.fullmatch(text)]
-    return sum(map(is_word, others)) < _WIDE - 1 and any(
-        is_heading(text) and not is_word(text) for text in texts
+    # In a row of words, "word" is a bad entry. Beside one word, an "answer" that recurs is a tag.
+    words = sum(is_word(name) and not _LABEL.fullmatch(name) for name in names)
+    return words < 2 and any(
+        is_heading(name) and not is_word(name) and not (words and name in _texts(cells))
+        for name, cells in top
     )
 
 
@@ -105,7 +107,7 @@ def _is_title(texts: list[str], set_apart: bool, width: int) -> bool:
 
 def _is_header(rows: list[Row], wanted: str | None) -> bool:
     first, below = rows[0], _columns(rows[1:1000], rows[0])
-    if _names_words(first, wanted) or [cell.text for cell in first] == ["", "0"]:  # From pandas.
+    if _names_words(below, wanted) or [cell.text for cell in first] == ["", "0"]:  # From pandas.
         return len(rows) > 1 or len(_texts(first)) == 1 or not is_word(_texts(first)[0])
     possible = candidates(below)
     tops = [below[index].name for index in possible]

@@ -132,6 +132,7 @@ def test_keeps_words_that_look_like_headings(save, text, words):
         ("cigar\n12345\nrebut", 2, "12345"),
         ("cigar, cat, rebut", 1, "cat"),
         ("cigar, word, rebut", 1, "word"),
+        ("cigar word rebut\ncigar rebut cigar\nrebut", 1, "word"),
         ("cat 5\ncigar 3\nrebut 1", 1, "cat"),
         ("# note\nword,n\ncigar,1\nseñor,2\nrebut,3", 4, "señor"),
         ('[\n"cigar",\n"cat",\n"rebut"]', 3, "cat"),
@@ -159,6 +160,7 @@ def test_a_bad_entry_is_named_or_skipped(save, text, line, entry):
         ("words\ncigar", 1, "words cigar"),
         ("vocab,uses\ncigar,1", "vocab", "cigar"),
         ("cigar,many\nrebut,1", 1, "cigar rebut"),
+        ("cigar,answer\nrebut,guess\nsissy,answer", 1, "cigar rebut sissy"),
     ],
 )
 def test_an_ambiguous_file_needs_a_column(save, text, column, words):

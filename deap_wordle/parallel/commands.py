@@ -43,13 +43,12 @@ def child_environment() -> dict[str, str]:
 def ssh_command(host: str, here: Sockets, there: Sockets) -> list[str]:
     """Runs a keeper on ``host``, where the socket files ``there`` lead to those ``here``."""
     try:
-        program, *own_options = shlex.split(os.environ.get("DEAP_WORDLE_SSH", "").strip() or "ssh")
+        ssh = shlex.split(os.environ.get("DEAP_WORDLE_SSH", "").strip() or "ssh")
     except ValueError as error:
         raise InputError(f"DEAP_WORDLE_SSH: {error}") from None
     return [
-        program,
+        *ssh,
         *(f"-o{option}" for option in _SSH_OPTIONS),
-        *own_options,
         "-T",
         *("-R", f"{there['tasks']}:{here['tasks']}"),
         *("-R", f"{there['constants']}:{here['constants']}"),

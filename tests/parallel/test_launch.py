@@ -1,0 +1,186 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from deap_wordle.errors import InputError
+from deap_wordle.parallel.launch import launch
+from tests.parallel.launcher import launch_command
+from tests.parallel.namespaces import private_machine
+from tests.parallel.processes import PATIENCE, processes_marked, wait_for
+
+pytestmark = pytest.mark.usefixtures("mark")
+
+DEAP_SCRIPT = """
+    import random, sys, time
+    from deap import algorithms, base, creator, tools
+    from scoop import futures
+
+    random.seed(1)
+    creator.create("Fitness", base.Fitness, weights=(1.0,))
+    creator.create("Individual", list, fitness=creator.Fitness)
+
+    def count_ones(individual):
+        time.sleep(0.005)
+        return (sum(individual),)
+
+    if __name__ == "__main__":
+        random.seed(2)
+        toolbox = base.Toolbox()
+        toolbox.register("map", futures.map)
+        toolbox.register("evaluate", count_ones)
+        toolbox.register("mate", tools.cxTwoPoint)
+        toolbox.register("mutate", tools.mutFlipBit, indpb=0.1)
+        toolbox.register("select", tools.selTournament, tournsize=3)
+        population = [creator.Individual(random.choices([0, 1], k=30)) for _ in range(20)]
+        algorithms.eaSimple(population, toolbox, 0.5, 0.5, 4, verbose=False)
+        print([individual.fitness.values for individual in population], sys.argv[1:])
+"""
+
+SQUARES_SCRIPT = """
+    from scoop import futures
+
+    def square(number):
+        return number * number
+
+    if __name__ == "__main__":
+        print(sum(futures.map(square, range(30))))
+"""
+
+
+def run(command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_a_deap_script_gives_its_serial_result(tmp_path, workers):
+    launched = run(launch_command(tmp_path, DEAP_SCRIPT, "-n", "a b", workers=workers))
+    serial = run([sys.executable, tmp_path / "script.py", "-n", "a b"])
+    assert (launched.returncode, launched.stderr) == (0, "")
+    assert launched.stdout == serial.stdout
+
+
+def test_a_deap_script_gives_the_same_under_stock_scoop(tmp_path):
+    launched = run(launch_command(tmp_path, DEAP_SCRIPT, workers=2))
+    with private_machine() as machine:
+        stock = machine.run([sys.executable, "-m", "scoop", "-n", "2", "script.py"], cwd=tmp_path)
+    assert launched.stdout
+    assert launched.stdout in stock.stdout
+
+
+def test_the_rest_of_scoops_interface_works(tmp_path):
+    (tmp_path / "neighbour.py").write_text("OFFSET = 100\n")
+    source = """
+        import dataclasses, operator, os, pathlib, time
+        from scoop import futures, shared
+        import neighbour
+
+        FOLDER = pathlib.Path(__file__).parent
+
+        @dataclasses.dataclass
+        class Box:
+            value: int
+
+        def boxed(origin):
+            if os.getpid() != origin and not (FOLDER / "died").exists():
+                (FOLDER / "died").touch()
+                os._exit(1)  # Its replacement must catch up on the constants.
+            while not (FOLDER / "died").exists():
+                time.sleep(0.01)
+            return Box(shared.getConst("extra", timeout=60) + neighbour.OFFSET)
+
+        def fibonacci(n):
+            return n if n < 2 else sum(futures.map(fibonacci, [n - 1, n - 2]))
+
+        if __name__ == "__main__":
+            shared.setConst(extra=5)
+            assert list(futures.map(boxed, [os.getpid()] * 2)) == [Box(105)] * 2
+            assert list(futures.map(lambda x: x + 1, range(20))) == list(range(1, 21))
+            assert futures.submit(fibonacci, 9).result() == 34
+            assert futures.mapReduce(abs, operator.add, range(-9, 0)) == 45
+            assert sorted(futures.map_as_completed(abs, range(9))) == list(range(9))
+            done, _ = futures.wait([futures.submit(abs, -n) for n in range(5)])
+            assert len(done) == 5
+            print("all well")
+    """
+    done = run(launch_command(tmp_path, source, workers=2))
+    assert done.stdout == "all well\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("statement", "status", "message"),
+    [
+        ("raise SystemExit(7)", 7, ""),
+        ("raise SystemExit('bad news')", 1, "bad news"),
+        ("list(futures.map(divide, [0] * 4))", 1, "in divide"),
+        ("(", 1, "SyntaxError"),
+    ],
+)
+def test_the_exit_status_is_the_scripts(tmp_path, statement, status, message):
+    source = f"""
+        from scoop import futures
+
+        def divide(number):
+            return 1 / number
+
+        if __name__ == "__main__":
+            {statement}
+    """
+    done = run(launch_command(tmp_path, source, workers=2))
+    assert done.returncode == status
+    assert message in done.stderr
+
+
+def test_the_origin_finishes_if_workers_cannot_import_the_script(tmp_path):
+    source = f"\n    assert __name__ == '__main__', 'origin only'{SQUARES_SCRIPT}"
+    done = run(launch_command(tmp_path, source, workers=2))
+    assert (done.returncode, done.stdout) == (0, "8555\n")
+    assert done.stderr.count("AssertionError: origin only") <= 1
+
+
+def test_ctrl_c_reaches_the_origin_alone(tmp_path):
+    source = """
+        import pathlib, signal, sys, time
+        from scoop import futures
+
+        def nap(number):
+            time.sleep(0.01)
+            return number
+
+        if __name__ == "__main__":
+            caught = []
+            signal.signal(signal.SIGINT, lambda *_: caught.append(1))
+            pathlib.Path(sys.argv[1]).touch()
+            while len(caught) < 20:
+                assert list(futures.map(nap, range(8))) == list(range(8))
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            print("saved")
+    """
+    command = launch_command(tmp_path, source, tmp_path / "running", workers=3)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        try:
+            wait_for((tmp_path / "running").exists, "the script")
+            wait_for(
+                lambda: os.killpg(process.pid, signal.SIGINT) or process.poll() is not None,
+                "the script's end",
+            )
+        finally:
+            process.kill()
+        assert process.communicate() == (b"saved\n", b"")
+    assert process.returncode == 0
+
+
+def test_a_missing_script_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.py"):
+        launch(tmp_path / "absent.py", [], workers=2, notify=print)
+
+
+def test_fifty_launches_in_a_row(tmp_path, mark):
+    command = launch_command(tmp_path, SQUARES_SCRIPT, workers=3)
+    for _ in range(50):
+        done = run(command)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "8555\n", "")
+        assert not processes_marked(mark)

@@ -1,0 +1,283 @@
+import json
+import os
+import random
+import signal
+import stat
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from deap_wordle.errors import InputError
+from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.hosts import Host
+from deap_wordle.parallel.pool import last_usage, run_with_workers
+from tests.parallel import tasks
+from tests.parallel.processes import parent_of, processes_marked, wait_for
+
+pytestmark = pytest.mark.usefixtures("mark")
+
+SQUARES = [number * number for number in range(20)]
+
+
+class Pool:
+    def __init__(self, folder):
+        self.roster = folder / "workers.json"
+        self.notices = []
+
+    def run(self, job, workers=2, hosts=None):
+        return run_with_workers(
+            job, workers=workers, hosts=hosts, roster=self.roster, notify=self.notices.append
+        )
+
+    def pids(self):
+        return [worker["pid"] for worker in json.loads(self.roster.read_text())]
+
+
+@pytest.fixture
+def pool(tmp_path):
+    return Pool(tmp_path)
+
+
+def squares(parallel_map):
+    return list(parallel_map(tasks.square, range(20)))
+
+
+def test_one_worker_is_the_builtin_map(pool):
+    assert pool.run(lambda parallel_map: parallel_map, workers=1) is map
+    assert not pool.notices
+
+
+def test_other_systems_run_in_one_process_and_say_so(pool, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        assert pool.run(lambda parallel_map: parallel_map) is map
+    assert "one process" in pool.notices[0]
+
+
+def test_the_origin_and_the_listed_workers_all_compute(pool, tmp_path, mark):
+    def job(parallel_map):
+        threads = tasks.on_each(parallel_map, tmp_path / "meeting", 3, tasks.blas_threads)
+        assert threads == {pid: {1} for pid in [os.getpid(), *pool.pids()]}
+        assert {worker["host"] for worker in json.loads(pool.roster.read_text())} == {"localhost"}
+        return squares(parallel_map)
+
+    import numpy  # noqa: F401  The origin's BLAS is loaded before the run, as in training.
+
+    state = random.getstate()
+    assert pool.run(job, workers=3) == SQUARES
+    assert random.getstate() == state
+    assert not pool.notices
+    assert not pool.roster.exists()
+    assert not processes_marked(mark)
+
+
+def test_no_process_hoards_tasks(pool, tmp_path):
+    # Each pair of tasks can only finish side by side.
+    def job(parallel_map):
+        for turn in range(10):
+            folders = [tmp_path / f"{turn}-{pair}" for pair in (0, 0, 1, 1)]
+            pids = list(parallel_map(tasks.meet, folders, [2] * 4))
+            assert sorted(pids) == sorted([os.getpid(), *pool.pids()] * 2)
+
+    pool.run(job)
+
+
+def test_arguments_travel_once_and_never_back(pool, tmp_path):
+    measure = partial(len, bytes(1_000_000))
+    pool.run(lambda parallel_map: tasks.on_each(parallel_map, tmp_path / "meeting", 2, measure))
+    usage = last_usage()
+    assert 2_000_000 < usage.bytes_sent < 2_010_000
+    assert 0 < usage.bytes_received < 10_000
+    assert 0 < usage.task_seconds < usage.job_seconds
+    assert 0 < usage.waiting_seconds < usage.job_seconds
+
+
+def test_a_bound_method_sees_its_object_change(pool):
+    def job(parallel_map):
+        scale = tasks.Scale()
+        for scale.factor in 2, 3:
+            assert list(parallel_map(scale.apply, [1] * 8)) == [scale.factor] * 8
+
+    pool.run(job)
+
+
+def test_the_sockets_are_private_even_under_a_long_temporary_path(pool, tmp_path, monkeypatch):
+    (tmp_path / ("long" * 30)).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / ("long" * 30)))
+
+    def job(_):
+        coordinator = parent_of(parent_of(pool.pids()[0]))
+        held = {os.readlink(path) for path in Path(f"/proc/{coordinator}/fd").iterdir()}
+        rows = [line.split() for line in Path("/proc/net/unix").read_text().splitlines()]
+        paths = {Path(row[7]) for row in rows if f"socket:[{row[6]}]" in held and row[7:]}
+        (folder,) = {path.parent for path in paths}
+        assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+        return folder
+
+    assert not pool.run(job).exists()
+
+
+def test_an_exception_comes_with_the_workers_traceback(pool, tmp_path):
+    with pytest.raises(ZeroDivisionError, match="no luck") as caught:
+        pool.run(partial(tasks.in_a_worker, folder=tmp_path / "m", function=tasks.faulty_operator))
+    assert "in faulty_operator" in caught.value.__notes__[0]
+    assert not pool.roster.exists()
+
+
+def test_what_cannot_be_pickled_is_an_error_and_kills_no_worker(pool, tmp_path):
+    def job(parallel_map):
+        with pytest.raises(RuntimeError, match="AwkwardError: this and that"):
+            tasks.in_a_worker(parallel_map, tmp_path / "error", tasks.raise_awkward)
+        with pytest.raises(TypeError, match="cannot pickle 'generator'"):
+            tasks.in_a_worker(parallel_map, tmp_path / "result", tasks.unpicklable_result)
+        with pytest.raises(TypeError, match="cannot pickle 'generator'"):
+            list(parallel_map(tasks.square, [tasks.unpicklable_result()]))
+        return squares(parallel_map)
+
+    assert pool.run(job) == SQUARES
+    assert not pool.notices
+
+
+def test_a_worker_killed_while_busy_is_replaced(pool, tmp_path):
+    def job(parallel_map):
+        (first,) = pool.pids()
+        die_once = partial(tasks.signal_self_once, tmp_path / "flag", signal.SIGKILL)
+        second = tasks.in_a_worker(parallel_map, tmp_path / "meeting", die_once)
+        assert second not in (first, os.getpid())
+        wait_for(lambda: pool.pids() == [second], "the roster")
+        return first
+
+    first = pool.run(job)
+    assert len(pool.notices) == 1
+    assert f"worker {first} on localhost" in pool.notices[0]
+
+
+def test_idle_workers_killed_together_do_not_count_against_a_task(pool, tmp_path):
+    def job(parallel_map):
+        tasks.on_each(parallel_map, tmp_path / "before", 5, os.getpid)
+        victims = pool.pids()
+        for pid in victims:
+            os.kill(pid, signal.SIGKILL)
+        assert squares(parallel_map) == SQUARES
+        assert not tasks.on_each(parallel_map, tmp_path / "after", 5, os.getpid).keys() & victims
+
+    pool.run(job, workers=5)
+
+
+def test_frozen_workers_are_replaced_and_a_slow_one_is_not(pool, tmp_path):
+    def job(parallel_map):
+        tasks.on_each(parallel_map, tmp_path / "before", 4, os.getpid)
+        idle, busy, slow = pool.pids()
+        os.kill(idle, signal.SIGSTOP)  # It has asked for a task, which it will never begin.
+        results = list(parallel_map(freeze_or_outlast, [tmp_path / "m"] * 4, [busy] * 4))
+        assert slow in results
+        assert len(results) == 4
+        wait_for(lambda: not {idle, busy} & set(pool.pids()), "the roster")
+
+    pool.run(job, workers=4)
+    assert ["frozen" in notice for notice in pool.notices] == [True, True]
+
+
+def freeze_or_outlast(folder, victim):
+    tasks.meet(folder, 3)
+    if os.getpid() == victim:
+        os.kill(victim, signal.SIGSTOP)
+    return tasks.outlast_then_report(victim)
+
+
+def test_a_task_that_keeps_killing_workers_is_an_error_in_the_job(pool, tmp_path):
+    def job(parallel_map):
+        with pytest.raises(WorkerError, match=r"a task killed 3 workers.*localhost.*signal 9"):
+            tasks.in_a_worker(parallel_map, tmp_path / "meeting", tasks.crash)
+        return squares(parallel_map)
+
+    assert pool.run(job) == SQUARES
+
+
+def kill_ancestor(generations):
+    pid = os.getpid()
+    for _ in range(generations):
+        pid = parent_of(pid)
+    os.kill(pid, signal.SIGKILL)
+    signal.pause()
+
+
+@pytest.mark.parametrize(("generations", "notice"), [(1, "workers on localhost"), (2, "broker")])
+def test_the_origin_finishes_alone_if_the_keeper_or_broker_dies(
+    pool, tmp_path, generations, notice
+):
+    def job(parallel_map):
+        sabotage = partial(kill_ancestor, generations)
+        with pytest.raises(KeyError, match="worker"):  # The origin ran both tasks.
+            tasks.in_a_worker(parallel_map, tmp_path / "meeting", sabotage)
+        return squares(parallel_map)
+
+    assert pool.run(job) == SQUARES
+    assert notice in pool.notices[0]
+    assert not pool.roster.exists()
+
+
+def interrupt_and_stall(origin):
+    time.sleep(1)  # The origin finishes its own task, and waits.
+    os.kill(origin, signal.SIGUSR1)
+    signal.pause()
+
+
+def test_an_interrupt_reaches_the_job_while_a_worker_is_busy(pool, tmp_path):
+    def job(parallel_map):
+        try:
+            tasks.in_a_worker(parallel_map, tmp_path / "m", partial(interrupt_and_stall, origin))
+        except KeyboardInterrupt:
+            return "saved"
+
+    origin = os.getpid()
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        assert pool.run(job) == "saved"
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+
+
+def test_a_killed_origin_leaves_nothing_behind(pool, mark):
+    source = f"""
+import pathlib, signal
+from deap_wordle.parallel.pool import run_with_workers
+roster = pathlib.Path({str(pool.roster)!r})
+run_with_workers(lambda _: signal.pause(), workers=3, roster=roster, notify=print)
+"""
+    with subprocess.Popen([sys.executable, "-c", source], stderr=subprocess.PIPE) as origin:
+        try:
+            wait_for(pool.roster.exists, "the roster")
+            worker = pool.pids()[0]
+            for pid in parent_of(parent_of(worker)), parent_of(worker), worker:
+                os.kill(pid, signal.SIGSTOP)
+        finally:
+            origin.kill()
+        wait_for(lambda: not processes_marked(mark), "the last process to end")
+        assert b"ended abruptly" in origin.stderr.read()
+    assert not pool.roster.exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("echo 'ssh: No route to host' >&2; exit 255", "No route to host"),
+        ("""echo Welcome; echo 'deap-wordle:["version", "0.0.1"]'; cat >/dev/null""", "0.0.1"),
+        ("exec sleep 600", "no answer"),
+        (None, "cannot run"),
+    ],
+)
+def test_a_bad_host_is_named_before_the_job_starts(pool, tmp_path, monkeypatch, script, reason):
+    ssh = tmp_path / "ssh"
+    if script:
+        ssh.write_text(f"#!/bin/sh\n{script}\n")
+        ssh.chmod(0o755)
+    monkeypatch.setenv("DEAP_WORDLE_SSH", str(ssh))
+    with pytest.raises(InputError, match=f"^host lab-7: .*{reason}"):
+        pool.run(pytest.fail, workers=None, hosts=[Host("localhost", 2), Host("lab-7")])
+    assert not pool.roster.exists()

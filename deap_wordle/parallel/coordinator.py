@@ -21,6 +21,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.parallel import engine, timing
 from deap_wordle.parallel.channel import Channel
 from deap_wordle.parallel.link import Link
+from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.parallel.plan import Plan
 from deap_wordle.parallel.roster import remove_roster, write_roster
 from deap_wordle.version import __version__
@@ -210,6 +211,7 @@ def _fate(status: int, frozen: bool) -> str:
 
 
 def _main() -> None:
+    keep_freed_memory()
     origin = Channel(0, 0)
     while not origin.closed:
         match origin.receive(timing.HEARTBEAT):

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from deap_wordle.parallel import engine, timing
 from deap_wordle.parallel.channel import Channel, signal_on_input
+from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.parallel.plan import Plan
 from deap_wordle.version import __version__
 
@@ -143,5 +144,6 @@ def _enter(plan: Plan) -> str | None:
 
 if __name__ == "__main__":
     signal_on_input(0, os.getpid(), signal.SIGCONT)  # If stopped, wake to see the end of the run.
+    keep_freed_memory()
     _Keeper(remote="--remote" in sys.argv).run()
     os._exit(0)  # The origin is waiting, and nothing is left to tidy.

@@ -16,6 +16,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.parallel import commands, timing
 from deap_wordle.parallel.channel import Child
 from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.parallel.plan import Plan, Sockets
 from deap_wordle.parallel.roster import remove_roster
 from deap_wordle.parallel.usage import Usage
@@ -51,6 +52,7 @@ def run_as_origin(
 
         from deap_wordle.parallel import engine  # Slow, so it loads while the coordinator starts.
 
+        keep_freed_memory()
         stack.enter_context(threadpool_limits(1))
         if not faulthandler.is_enabled():  # A task that crashes this process should be named.
             faulthandler.enable(2)

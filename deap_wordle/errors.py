@@ -1,5 +1,32 @@
-"""The error that users can mend."""
+"""The error that users can mend, and the checks that raise it."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from math import inf
+from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
     """A file, word or setting that cannot be used. The message is one line and names the cause."""
+
+
+def check_number(
+    name: str, value: Any, least: float, most: float = inf, *, whole: bool = False
+) -> None:
+    """Raise an error unless `value` is a finite number from `least` to `most`."""
+    fits = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (fits and least <= value <= most and value != inf):
+        span = f"of at least {least:,}" if most == inf else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}")
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    """Raise an error unless `value` is one of `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown name."""
+    return f"did you mean {get_close_matches(name, known, n=1, cutoff=0)[0]!r}?"

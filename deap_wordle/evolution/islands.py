@@ -1,0 +1,47 @@
+"""The island model: each task evolves one grid for several generations."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+
+from deap_wordle.evolution.step import Island, Plan, Resident, advance
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.operators.individual import Genome
+
+
+def split_population(population: list[Genome], count: int, *, migrate: bool) -> list[Island]:
+    """`count` islands of nearly equal size. In a migration, each gets the best of the one before."""
+    size = len(population)
+    starts = [size * number // count for number in range(count + 1)]
+    islands = [
+        Island(number, starts[number], size, population[starts[number] : starts[number + 1]])
+        for number in range(count)
+    ]
+    if not migrate or count == 1:
+        return islands
+    best = [max(island.individuals, key=lambda one: one.fitness.wvalues) for island in islands]
+    return [island._replace(immigrant=best[island.number - 1]) for island in islands]
+
+
+def evolve_islands(
+    toolbox: Toolbox, islands: Sequence[Island], plans: Sequence[Plan]
+) -> tuple[list[Genome], list[list[Resident]]]:
+    """The population after the planned generations, and the residents of each generation.
+
+    Several islands are the tasks of `toolbox.map`. A single one maps its evaluations instead.
+    """
+    if len(islands) == 1:
+        return _evolve(toolbox, plans, islands[0])
+    replies = list(toolbox.map(partial(_evolve, toolbox.for_worker(), plans), islands))
+    populations, censuses = zip(*replies, strict=True)
+    return list(chain(*populations)), [list(chain(*parts)) for parts in zip(*censuses, strict=True)]
+
+
+def _evolve(
+    toolbox: Toolbox, plans: Sequence[Plan], island: Island
+) -> tuple[list[Genome], list[list[Resident]]]:
+    censuses = []
+    for plan in plans:
+        island, residents = advance(toolbox, island, plan)
+        censuses.append(residents)
+    return island.individuals, censuses

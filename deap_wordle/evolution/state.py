@@ -1,0 +1,49 @@
+"""A run's state as a value, and what the loop tells those who watch it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.step import Resident
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.operators.individual import Genome
+
+
+@dataclass(frozen=True)
+class State:
+    """All that a run needs to go on, given its toolbox. The loop never changes one."""
+
+    generation: int  # the last one scored, or -1
+    population: list[Genome]
+    schedule: Schedule  # as a table
+    history: tuple[tuple[int, int], ...]  # the (generation, words) of the start and of each shard
+    islands: int
+    migration_interval: int
+    hall_of_fame: list[Genome] = field(default_factory=list)
+    records: tuple[dict[str, Any], ...] = ()  # the logbook's rows
+
+
+@dataclass(frozen=True)
+class Generation:
+    """What a callback sees. It should change none of it."""
+
+    #: Counted from 0, the founders.
+    number: int
+    #: This generation's row of the logbook.
+    record: dict[str, Any]
+    #: The scored individuals. With islands, None except at the end of a round.
+    population: list[Genome] | None
+
+
+class Recording(Protocol):
+    """Keeps a run's records and checkpoints."""
+
+    def begin(self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule) -> State:
+        """The state to go on from: a saved one, or else `fresh`."""
+
+    def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
+        """Keep the generations that led to `state`. True stops the run."""
+
+    def end(self, state: State, toolbox: Toolbox) -> None:
+        """Keep the last state."""

@@ -1,0 +1,100 @@
+"""One generation of one grid: breed, inject, score."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.examine import Entrant, Result, examine
+from deap_wordle.evolution.grid import grid_columns
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.operators.context import Purpose, derive_stream, loop_step
+from deap_wordle.operators.individual import Genome, Origin
+from deap_wordle.policy.threads import one_thread
+
+
+class Plan(NamedTuple):
+    """A generation's number, its words, and the (generation, words) of each shard so far."""
+
+    generation: int
+    vocabulary: Vocabulary
+    history: tuple[tuple[int, int], ...]
+
+
+class Island(NamedTuple):
+    """One grid's individuals, and where they stand in the whole population."""
+
+    number: int
+    first_cell: int
+    all_cells: int
+    individuals: list[Genome]
+    immigrant: Genome | None = None  # takes the cell of the worst
+
+
+class Resident(NamedTuple):
+    """Who held a cell in one generation. `origin` is None for a survivor."""
+
+    id: int
+    origin: Origin | None
+    island: int
+    cell: int
+    row: int
+    column: int
+    exposure: int
+    result: Result
+
+
+def advance(toolbox: Toolbox, island: Island, plan: Plan) -> tuple[Island, list[Resident]]:
+    """The island one generation on. The individuals given are left as they were."""
+    size, generation = len(island.individuals), plan.generation
+    if generation == 0:
+        offspring = [toolbox.clone(founder) for founder in island.individuals]
+        origins: Sequence[Origin | None] = [Origin(None, None, "founder")] * size
+    else:
+        offspring, origins = _breed(toolbox, island, generation)
+    cells = range(island.first_cell, island.first_cell + size)
+    exposures = [int(words) for words in toolbox.spread(plan.history, generation, size)]
+    entrants = []
+    for cell, child, origin, exposure in zip(cells, offspring, origins, exposures, strict=True):
+        if origin:  # An id follows from time and place, so islands need no shared counter.
+            child.id = generation * island.all_cells + cell
+        entrants.append(Entrant(child, exposure, (Purpose.SCORING, cell)))
+    offspring, results = examine(toolbox, entrants, plan.vocabulary, generation)
+    residents = [
+        Resident(
+            offspring[i].id or 0,
+            origins[i],
+            island.number,
+            cells[i],
+            *divmod(i, grid_columns(size)),
+            exposures[i],
+            results[i],
+        )
+        for i in range(size)
+    ]
+    return island._replace(individuals=offspring, immigrant=None), residents
+
+
+def _breed(
+    toolbox: Toolbox, island: Island, generation: int
+) -> tuple[list[Genome], list[Origin | None]]:
+    parents = island.individuals
+    rng = derive_stream(toolbox.seed, Purpose.BREEDING, generation, island.number)
+    with one_thread(), loop_step(rng):
+        offspring = list(toolbox.vary(parents, toolbox))
+    if len(offspring) != len(parents):
+        raise InputError(f"vary must return {len(parents)} individuals, not {len(offspring)}")
+    if island.immigrant is not None:
+        worst = min(range(len(parents)), key=lambda cell: parents[cell].fitness.wvalues)
+        offspring[worst] = toolbox.clone(island.immigrant)
+        offspring[worst].origin = Origin(island.immigrant.id, None, "migration")
+    taken = set(map(id, parents))
+    origins: list[Origin | None] = []
+    for cell, child in enumerate(offspring):
+        # A user's `vary` names no origin, but a clone still carries its parent's id.
+        origin = vars(child).pop("origin", None) or Origin(child.id, None, "other")
+        origins.append(None if child is parents[cell] else origin)
+        if id(child) in taken:
+            offspring[cell] = toolbox.clone(child)
+        taken.add(id(child))
+    return offspring, origins

@@ -1,0 +1,42 @@
+"""A generation's row of the logbook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from deap_wordle.evolution.measures import diversity, reproduction, shock_summary
+from deap_wordle.evolution.step import Plan, Resident
+
+
+def summarise(plan: Plan, residents: Sequence[Resident], parents: Sequence[int]) -> dict[str, Any]:
+    """The row for `residents`, bred from the ids `parents`. Fitness means the first objective."""
+    results = [resident.result for resident in residents]
+    fitness = np.array([result.fitness[0] for result in results])
+    win_rate = np.array([result.win_rate for result in results])
+    classic = np.array([result.classic_score for result in results])
+    measured = {
+        "exposure_mean": np.mean([resident.exposure for resident in residents]),
+        "fitness_max": fitness.max(),
+        "fitness_median": np.median(fitness),
+        "fitness_mean": fitness.mean(),
+        "fitness_min": fitness.min(),
+        "win_rate_max": win_rate.max(),
+        "win_rate_median": np.median(win_rate),
+        "win_rate_mean": win_rate.mean(),
+        "classic_score_max": classic.max(),
+        "classic_score_mean": classic.mean(),
+        "diversity": diversity([result.fingerprint for result in results]),
+        "tail_length": np.median([result.tail_length for result in results]),
+    }
+    record: dict[str, Any] = {
+        "gen": plan.generation,
+        "nevals": len(residents),
+        "vocabulary": len(plan.vocabulary),
+    }
+    record |= {name: float(value) for name, value in measured.items()}
+    if plan.generation > 0:
+        sources = [one.origin[:2] if one.origin else (one.id, None) for one in residents]
+        record |= reproduction(parents, sources)
+        record |= shock_summary([result.shock for result in results if result.shock])
+    return record

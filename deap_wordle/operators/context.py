@@ -1,0 +1,85 @@
+"""How operators get the generation's games and random stream.
+
+The loop sets them around each call, so a user's wrapper of an operator needs to pass nothing on.
+Streams derive from the seed and the place in the run, never from the process that does the work.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from deap_wordle.policy.games import Games, Outcome
+from deap_wordle.policy.model import Model
+
+
+class Purpose(IntEnum):
+    """Keeps a seed's streams apart. The numbers are part of what a seed means."""
+
+    WORD_ORDER = 0
+    TOOLBOX = 1
+    FIXED_GAMES = 2
+    GAMES = 3
+    BREEDING = 4
+    SCORING = 5
+    SHOCK = 6
+    CHAMPION = 7
+    HALL_OF_FAME = 8
+
+
+def derive_stream(seed: int, purpose: Purpose, *place: int) -> np.random.Generator:
+    """The stream of one seed for one purpose at one place, such as a generation and a cell."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(purpose, *place)))
+
+
+@dataclass
+class Step:
+    """What the loop gives the operators that it is calling."""
+
+    rng: np.random.Generator
+    games: Games | None
+    played: tuple[Model, Outcome] | None = None  # spares the loop from playing the games again
+
+
+_step: ContextVar[Step | None] = ContextVar("step", default=None)
+
+
+def current_step() -> Step | None:
+    """The step under way, or None outside the loop."""
+    return _step.get()
+
+
+@contextmanager
+def loop_step(rng: np.random.Generator, games: Games | None = None) -> Iterator[Step]:
+    """Give operators this stream and these games.
+
+    DEAP's and users' operators draw from the global generators, so those are seeded for the
+    step and put back after it.
+    """
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    python_seed, numpy_seed = rng.integers(2**32, size=2).tolist()
+    random.seed(python_seed)
+    np.random.seed(numpy_seed)  # noqa: NPY002
+    step = Step(rng, games)
+    token = _step.set(step)
+    try:
+        yield step
+    finally:
+        _step.reset(token)
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+def random_stream(rng: np.random.Generator | None = None) -> np.random.Generator:
+    """The Generator that an operator should draw from.
+
+    Inside `ea_curriculum` it is the loop's, so that one seed gives one run. Outside, it is `rng`
+    or, failing that, one seeded from the global `random`, as DEAP's own operators are.
+    """
+    if step := current_step():
+        return step.rng
+    return rng or np.random.default_rng(random.getrandbits(64))

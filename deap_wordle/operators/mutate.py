@@ -1,0 +1,49 @@
+"""Mutations. Each changes the individual in place and returns it in a tuple."""
+
+import numpy as np
+
+from deap_wordle.operators.context import random_stream
+from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.ties import move_ties, tie_count
+
+
+def mutate_tied(
+    individual: Genome,
+    *,
+    indpb: float = 0.15,
+    sigma: tuple[float, float] = (0.1, 1.5),
+    rng: np.random.Generator | None = None,
+) -> tuple[Genome]:
+    """Step each group of letter-tied weights with probability `indpb`, and at least one.
+
+    The steps are normal. Their deviation is drawn log-uniformly from the range `sigma`, once a
+    call, so that some children explore while others refine.
+    """
+    rng, count = random_stream(rng), tie_count()
+    chosen = rng.random(count) < indpb
+    if not chosen.any():
+        chosen[rng.integers(count)] = True
+    deviation = np.exp(rng.uniform(*np.log(sigma)))
+    move_ties(individual, chosen * rng.normal(0, deviation, count))
+    return (individual,)
+
+
+def mutate_sparse(
+    individual: Genome,
+    *,
+    indpb: float = 0.0001,
+    sigma: float = 0.02,
+    scale_tail_pb: float = 0.0,
+    rng: np.random.Generator | None = None,
+) -> tuple[Genome]:
+    """The published mutation: each weight and tail value takes a normal step with `indpb`.
+
+    With `scale_tail_pb`, each whole tail is also scaled by 1.02 or 0.98.
+    """
+    rng = random_stream(rng)
+    for values in individual.weights, individual.tails.reshape(-1):
+        places = rng.choice(len(values), rng.binomial(len(values), indpb), replace=False)
+        values[places] += rng.normal(0, sigma, len(places))
+    scaled = np.flatnonzero(rng.random(len(individual.tails)) < scale_tail_pb)
+    individual.tails[scaled] *= rng.choice([0.98, 1.02], (len(scaled), 1))
+    return (individual,)

@@ -1,0 +1,72 @@
+"""The games of a generation, and the fitness that they give."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from deap_wordle.errors import InputError
+from deap_wordle.operators.context import Purpose, current_step, derive_stream
+from deap_wordle.policy.games import OWN, Games, Outcome, fresh_games, join_games, opened_games
+from deap_wordle.policy.model import Model
+from deap_wordle.policy.play import play
+
+DrawGames = Callable[[int, np.random.Generator], Games]
+
+
+def sample_games(known: int, rng: np.random.Generator, *, count: int = 384) -> Games:
+    """`count` games on the first `known` words: a third fresh, the rest with a random opener.
+
+    No answer comes up twice before every one has come up once.
+    """
+    answers = np.resize(rng.permutation(known), count)
+    fresh = -(-count // 3)
+    return join_games(fresh_games(answers[:fresh]), opened_games(answers[fresh:], known, rng))
+
+
+def three_games_per_word(known: int, rng: np.random.Generator | None = None) -> Games:
+    """The published games, which draw nothing at random.
+
+    Each of the first `known` words is played fresh, after the list's next two words, and after
+    the two beyond those. The list wraps around, and the answer is never forced.
+    """
+    answers = np.arange(known)
+    offsets = np.array([[0, 0], [1, 2], [3, 4]]).repeat(known, 0)
+    answers = np.tile(answers, 3)
+    forced = (offsets > 0) & (offsets < known)
+    return Games(answers, np.where(forced, (answers[:, None] + offsets) % known, OWN))
+
+
+def play_generation(model: Model, *, games: DrawGames = sample_games, seed: int = 0) -> Outcome:
+    """Play the games that a fitness should rest on.
+
+    Inside `ea_curriculum` they are the generation's. Outside, they are one fixed sample that
+    `games` draws from `seed`.
+    """
+    step = current_step()
+    if step is None or step.games is None:
+        return play(model, games(len(model.words), derive_stream(seed, Purpose.FIXED_GAMES)))
+    step.played = model, play(model, step.games)
+    return step.played[1]
+
+
+def evaluate_games(
+    individual: Model,
+    *,
+    colour_credit: float = 0.5,
+    games: DrawGames = sample_games,
+    seed: int = 0,
+) -> tuple[float, ...]:
+    """The fitness from `play_generation`, with one value for each of the fitness's weights.
+
+    With one weight it is the published score, plus `colour_credit` times the share of colours
+    found. With two it is the win rate and the mean guesses, a loss counting 7. A third value is
+    the share of colours found.
+    """
+    count = len(individual.fitness.weights) if hasattr(individual, "fitness") else 1
+    outcome = play_generation(individual, games=games, seed=seed)
+    if count == 1:
+        return (outcome.classic_score + colour_credit * outcome.colour_credit,)
+    objectives = (outcome.win_rate, float(outcome.turns.mean()), outcome.colour_credit)
+    if count > len(objectives):
+        raise InputError(f"register your own evaluate for a fitness of {count} weights")
+    return objectives[:count]

@@ -88,7 +88,7 @@ def _examine_some(
 def _teach(
     toolbox: Toolbox, old: Genome, vocabulary: Vocabulary, generation: int
 ) -> tuple[Genome, Shock | None]:
-    """A clone of `old` with exactly the words of `vocabulary`, so that one set of games fits all."""
+    """A clone of `old` with just the words of `vocabulary`, so that one set of games fits all."""
     new, shock = toolbox.clone(old), None
     if missing := old.vocabulary.lacks(vocabulary.words):
         (new,) = toolbox.inject(new, missing)

@@ -36,7 +36,7 @@ def vary_on_grid(
     *,
     radius: int = 1,
     elitism: bool = True,
-    cxpb: float = 0.5,
+    cxpb: float = 1.0,
     mutpb: float = 1.0,
 ) -> list[Genome]:
     """The next generation: one individual for each cell, bred from the cells around it.
@@ -70,5 +70,7 @@ def _breed(toolbox: Any, parent: Genome, mate: Genome | None, *, mutate: bool) -
     if mutate:
         (child,) = toolbox.mutate(child)
         operators.append("mutation")
-    child.origin = Origin(parent.id, None if mate is None else mate.id, "+".join(operators) or "copy")
+    child.origin = Origin(
+        parent.id, None if mate is None else mate.id, "+".join(operators) or "copy"
+    )
     return child  # type: ignore[no-any-return]

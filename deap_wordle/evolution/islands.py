@@ -10,7 +10,7 @@ from deap_wordle.operators.individual import Genome
 
 
 def split_population(population: list[Genome], count: int, *, migrate: bool) -> list[Island]:
-    """`count` islands of nearly equal size. In a migration, each gets the best of the one before."""
+    """`count` islands of nearly equal size. In a migration, each gets the previous one's best."""
     size = len(population)
     starts = [size * number // count for number in range(count + 1)]
     islands = [

@@ -1,6 +1,7 @@
 """The curriculum loop."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -59,33 +60,45 @@ def ea_curriculum(
         schedule = Schedule(shards=schedule)
     state = _first_state(population, toolbox, ngen, schedule, islands, migration_interval)
     words = _teaching_order(population, toolbox)
-    if recorder:
-        state = recorder.begin(state, toolbox, ngen, schedule)
+    with (
+        recorder.recording(state, toolbox, ngen, schedule)
+        if recorder
+        else nullcontext(state) as state
+    ):
+        logbook = _logbook(state, stats)
+        if halloffame is not None and state.hall_of_fame:
+            halloffame.clear()
+            for member in reversed(state.hall_of_fame):  # a newcomer goes ahead of its equals
+                halloffame.insert(member)
+        population[:], stop = state.population, False
+        while state.generation < ngen and not stop:
+            state, censuses = _next_round(state, toolbox, words, ngen, stats, halloffame)
+            population[:] = state.population
+            stop = recorder is not None and recorder.record(state, censuses)
+            for record in state.records[-len(censuses) :]:
+                _log(logbook, record)
+                if verbose:
+                    print(logbook.stream)
+                home = population if record["gen"] == state.generation else None
+                if callback and callback(Generation(record["gen"], record, home)):
+                    stop = True
+    return population, logbook
+
+
+def _logbook(state: State, stats: Any) -> Any:
     logbook = tools.Logbook()
     logbook.header = _PRINTED + (stats.fields if stats else [])
+    if isinstance(stats, tools.MultiStatistics):
+        for name, chapter in stats.items():
+            logbook.chapters[name].header = chapter.fields
     for record in state.records:
-        logbook.record(**record)
-    if halloffame is not None and state.generation >= 0:
-        halloffame.clear()
-        for member in reversed(state.hall_of_fame):  # a newcomer goes ahead of its equals
-            halloffame.insert(member)
-    population[:] = state.population
+        _log(logbook, record)
+    return logbook
 
-    stop = False
-    while state.generation < ngen and not stop:
-        state, censuses = _next_round(state, toolbox, words, ngen, stats, halloffame)
-        population[:] = state.population
-        stop = recorder is not None and recorder.record(state, censuses)
-        for record in state.records[-len(censuses) :]:
-            logbook.record(**record)
-            if verbose:
-                print(logbook.stream)
-            home = population if record["gen"] == state.generation else None
-            if callback and callback(Generation(record["gen"], record, home)):
-                stop = True
-    if recorder:
-        recorder.end(state, toolbox)
-    return population, logbook
+
+def _log(logbook: Any, record: dict[str, Any]) -> None:
+    # DEAP prints chapters row by row, so each needs a row even where stats were not compiled.
+    logbook.record(**{name: {} for name in logbook.chapters} | record)
 
 
 def _first_state(

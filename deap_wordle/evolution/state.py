@@ -1,6 +1,7 @@
 """A run's state as a value, and what the loop tells those who watch it."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -39,11 +40,10 @@ class Generation:
 class Recording(Protocol):
     """Keeps a run's records and checkpoints."""
 
-    def begin(self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule) -> State:
-        """The state to go on from: a saved one, or else `fresh`."""
+    def recording(
+        self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
+    ) -> AbstractContextManager[State]:
+        """Spans the loop, and gives the state to go on from: a saved one, or else `fresh`."""
 
     def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
         """Keep the generations that led to `state`. True stops the run."""
-
-    def end(self, state: State, toolbox: Toolbox) -> None:
-        """Keep the last state."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from deap import base
 
 from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.game.bundled import bundled_words
 from deap_wordle.game.words import Vocabulary
@@ -17,7 +18,6 @@ from deap_wordle.operators.individual import Genome, individual_class
 from deap_wordle.operators.initialise import init_from_model
 from deap_wordle.operators.inject import named_injection
 from deap_wordle.operators.score import evaluate_games, sample_games
-from deap_wordle.evolution.limits import check_memory
 
 #: The registrations that decide the course of a run.
 OPERATORS = ("evaluate", "games", "inject", "mate", "mutate", "select", "spread", "vary")
@@ -41,7 +41,8 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     def for_worker(self) -> "Toolbox":
         """A copy that can travel with a task: the operators, and the built-in `map`."""
         copy = Toolbox()
-        vars(copy).update({name: getattr(self, name) for name in (*OPERATORS, "clone", "seed")})
+        for name in (*OPERATORS, "clone", "seed"):
+            setattr(copy, name, getattr(self, name))
         return copy
 
 
@@ -101,14 +102,18 @@ def make_toolbox(
     order = derive_stream(seed, Purpose.WORD_ORDER).permutation(len(listed))
     toolbox.vocabulary = Vocabulary.of(listed[i] for i in order)
     container, rng = individual_class(weights), derive_stream(seed, Purpose.TOOLBOX)
-    initialise = partial(chosen.initialise, container, toolbox.vocabulary, start_words=start_words, rng=rng)
+    initialise = partial(
+        chosen.initialise, container, toolbox.vocabulary, start_words=start_words, rng=rng
+    )
     draw = chosen.draw_games if chosen.games is None else partial(sample_games, count=chosen.games)
 
     toolbox.register("individual", _individual, initialise, chosen.injection, chosen.hints)
     toolbox.register("population", _population, toolbox)
     toolbox.register("from_model", init_from_model, container)
     toolbox.register("games", draw)
-    toolbox.register("evaluate", evaluate_games, colour_credit=chosen.colour_credit, games=draw, seed=seed)
+    toolbox.register(
+        "evaluate", evaluate_games, colour_credit=chosen.colour_credit, games=draw, seed=seed
+    )
     toolbox.register("mutate", chosen.mutate, rng=rng)
     toolbox.register("mate", chosen.mate, rng=rng)
     toolbox.register("select", chosen.select, rng=rng)

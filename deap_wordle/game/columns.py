@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.words import is_word
 
-_WORD = re.compile(r"[A-Za-z]{5}")
 _NUMBER = re.compile(r"\W*\d[\d\W]*(?:[eE][-+]?\d+)?")
 _HEADING = re.compile(
     r"(?:[^\W\d_]+[ _-])?"
@@ -38,11 +38,6 @@ class FormatError(InputError):
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)
         self.line = line
-
-
-def is_word(text: str) -> bool:
-    """Checked before lower-casing, which would turn the Kelvin sign into a plain k."""
-    return _WORD.fullmatch(text) is not None
 
 
 def is_number(text: str) -> bool:

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from deap_wordle.game.columns import Cell, Column, FormatError, is_heading, is_word, show
+from deap_wordle.game.columns import Cell, Column, FormatError, is_heading, show
+from deap_wordle.game.words import is_word
 
 _TOKEN = re.compile(
     r"""(?P<comment>(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))

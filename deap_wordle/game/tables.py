@@ -11,10 +11,10 @@ from deap_wordle.game.columns import (
     is_heading,
     is_number,
     is_numeric,
-    is_word,
     show,
 )
 from deap_wordle.game.rows import Row, split_rows
+from deap_wordle.game.words import is_word
 
 _TITLE_ROWS = 10
 _WIDE = 5  # So many words side by side are a wrapped list, not columns.

@@ -5,9 +5,10 @@ import re
 from typing import NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.columns import FormatError, choose, is_word, show
+from deap_wordle.game.columns import FormatError, choose, show
 from deap_wordle.game.literals import is_literal, literal_columns
 from deap_wordle.game.tables import table_columns
+from deap_wordle.game.words import is_word
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 16_000_000

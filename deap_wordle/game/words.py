@@ -19,9 +19,14 @@ Ints = NDArray[np.intp]
 _WORD = re.compile(r"[A-Za-z]{5}")
 
 
+def is_word(text: str) -> bool:
+    """Checked before lower-casing, which would turn the Kelvin sign into a plain k."""
+    return _WORD.fullmatch(text) is not None
+
+
 def clean_word(word: str) -> str:
     """The word in lower case, or an error if it is not five letters from a to z."""
-    if not isinstance(word, str) or not _WORD.fullmatch(word.strip()):
+    if not isinstance(word, str) or not is_word(word.strip()):
         shown = str(word) if isinstance(word, str) else word  # NumPy's strings print their type
         raise InputError(f"{shown!r} is not five letters from a to z")
     return word.strip().lower()

@@ -82,8 +82,10 @@ def _groups(words: Sequence[str], grids: Sequence[list[str]]) -> list[_Group]:
     groups = []
     for length in np.unique(lengths):
         members = np.flatnonzero(lengths == length)
-        rows = Vocabulary("".join(words[i] + "".join(grids[i]) for i in members))
+        rows = Vocabulary("".join(words[i] + "".join(grids[i]) for i in members.tolist()))
         numbers = np.arange(len(rows)).reshape(len(members), -1)
         answers, guesses = numbers[:, :1], numbers[:, 1:]
-        groups.append(_Group(members, rows.letters[guesses], feedback_codes(rows, guesses, answers)))
+        groups.append(
+            _Group(members, rows.letters[guesses], feedback_codes(rows, guesses, answers))
+        )
     return groups

@@ -58,7 +58,7 @@ INJECTIONS = {"raw": inject_raw, "median": inject_median, "calibrated": inject_c
 HINTS: dict[str, Hints] = {"rotations": rotation_hints, "anagrams": anagram_hints}
 
 
-def named_injection(injection: str, hints: str) -> Callable[[M, Iterable[str]], tuple[M]]:
+def named_injection(injection: str, hints: str) -> Callable[..., tuple[Model]]:
     """The operator for the names that settings and model files use."""
     check_choice("injection", injection, INJECTIONS)
     check_choice("hints", hints, HINTS)

@@ -18,7 +18,7 @@ def mate_blend(
     first: Genome,
     second: Genome,
     *,
-    share: tuple[float, float] = (-0.2, 0.7),
+    share: tuple[float, float] = (0.1, 0.7),
     rng: np.random.Generator | None = None,
 ) -> tuple[Genome, Genome]:
     """Move each parent toward the other, along the line between them.

@@ -11,7 +11,7 @@ def mutate_tied(
     individual: Genome,
     *,
     indpb: float = 0.15,
-    sigma: tuple[float, float] = (0.1, 1.5),
+    sigma: tuple[float, float] = (0.2, 1.5),
     rng: np.random.Generator | None = None,
 ) -> tuple[Genome]:
     """Step each group of letter-tied weights with probability `indpb`, and at least one.

@@ -8,7 +8,9 @@ from deap_wordle.policy.network import Floats
 _STRENGTHS = 10.0 ** np.arange(-6, 2)  # as shares of the inputs' mean variance
 
 
-def ridge_predict(inputs: Floats, targets: Floats, new: Floats) -> tuple[float, NDArray[np.float64]]:
+def ridge_predict(
+    inputs: Floats, targets: Floats, new: Floats
+) -> tuple[float, NDArray[np.float64]]:
     """Fit `targets` (n, t) on `inputs` (n, d), and predict for `new` (m, d).
 
     Returns the leave-one-out error, as a share of the targets' variance, and the predictions

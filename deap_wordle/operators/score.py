@@ -13,7 +13,7 @@ from deap_wordle.policy.play import play
 DrawGames = Callable[[int, np.random.Generator], Games]
 
 
-def sample_games(known: int, rng: np.random.Generator, *, count: int = 384) -> Games:
+def sample_games(known: int, rng: np.random.Generator, *, count: int = 128) -> Games:
     """`count` games on the first `known` words: a third fresh, the rest with a random opener.
 
     No answer comes up twice before every one has come up once.

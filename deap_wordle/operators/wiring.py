@@ -59,7 +59,7 @@ def _letter_codes() -> Floats:
     """
     hadamard = np.array([[(-1) ** (i & j).bit_count() for j in range(1, 8)] for i in range(8)])
     pairs = np.array([hadamard[i] + hadamard[j] for i, j in combinations(range(8), 2)])
-    return (pairs[:ALPHABET] / np.sqrt(12)).astype(np.float32)
+    return np.asarray(pairs[:ALPHABET] / np.sqrt(12), np.float32)
 
 
 LETTER_CODES = _letter_codes()
@@ -120,7 +120,11 @@ def _wire_trunk(first: Layer, second: Layer) -> None:
     # The difference of two ramps is a step: one at the first grey, and one at the first colour.
     colour = _LEVEL[GREEN] / _LEVEL[GREY]
     first.bias[RAMPS] = -np.array([0, 1, colour - 1, colour])[:, None]
-    for units, signs in (FOUND, (0, 0, 1, -1)), (RULED_OUT, (1, -1, -1, 1)), (UNTRIED, (-4, 4, 0, 0)):
+    for units, signs in (
+        (FOUND, (0, 0, 1, -1)),
+        (RULED_OUT, (1, -1, -1, 1)),
+        (UNTRIED, (-4, 4, 0, 0)),
+    ):
         second.weight[RAMPS, units] = np.array(signs)[:, None]
     second.bias[UNTRIED] = 1
     first.bias[SPELLING_FIRST] = LIFT

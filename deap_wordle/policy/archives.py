@@ -57,7 +57,8 @@ def open_archive(
         with file, NpzFile(file, allow_pickle=False) as arrays:
             if "format_version" not in arrays:
                 raise ValueError("it has no format_version")
-            if sum(entry.file_size for entry in arrays.zip.infolist()) > max_bytes:  # type: ignore[union-attr]
+            entries = arrays.zip.infolist() if arrays.zip else []
+            if sum(entry.file_size for entry in entries) > max_bytes:
                 raise ValueError(f"it unpacks to more than {max_bytes:,} bytes")
             check_version(path, arrays["format_version"].item(), newest)
             yield arrays

@@ -39,7 +39,7 @@ class Model:
         weights: ArrayLike,
         tails: ArrayLike,
         words: Iterable[str] | Vocabulary,
-        traits: Traits = Traits(),  # noqa: B008  (frozen)
+        traits: Traits = Traits(),
     ) -> None:
         self.vocabulary = words if isinstance(words, Vocabulary) else Vocabulary.of(words)
         self.weights = weights

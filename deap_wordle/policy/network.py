@@ -92,7 +92,9 @@ class Network:
         hidden, self._encoded, first, second, head = split_layers(weights).values()
         # A turn's inputs are one-hot, so the first product is a sum of rows.
         self._by_letter = hidden.weight
-        self._by_colours = _affine(_COLOUR_ROWS[:, _COLOUR_INPUTS], _keep_inputs(hidden, _COLOUR_INPUTS))
+        self._by_colours = _affine(
+            _COLOUR_ROWS[:, _COLOUR_INPUTS], _keep_inputs(hidden, _COLOUR_INPUTS)
+        )
         live = _feeding(head.weight)
         head, second = _keep_inputs(head, live), _keep_outputs(second, live)
         live = _feeding(second.weight)

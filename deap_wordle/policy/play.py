@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, feedback_codes
+from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, colours_of, feedback_codes
 from deap_wordle.game.words import Ints, Vocabulary, clean_words, name_some
 from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome, fresh_games
 from deap_wordle.policy.model import Model
@@ -20,23 +20,36 @@ _NODES = 256  # nodes and words scored in one product, so that the scores stay i
 _WORDS = 4096
 
 
-def play_games(
-    model: Model, answers: Sequence[str], openers: Sequence[str] | None = None
-) -> Ints:
+def play_games(model: Model, answers: Sequence[str], openers: Sequence[str] | None = None) -> Ints:
     """The guesses that each answer took, 7 for a loss: shape (answers,).
 
     The model must know the answers. `openers` holds one forced first guess for each answer,
     which may be any five letters and counts as guess 1.
     """
+    return _play_words(model, answers, openers)[0].turns
+
+
+def play_game(model: Model, answer: str, opener: str | None = None) -> list[tuple[str, str]]:
+    """One game's grid, as pairs of a guess and its colours."""
+    outcome, spelling = _play_words(model, [answer], None if opener is None else [opener])
+    rows = zip(outcome.guesses[0], outcome.codes[0], strict=True)
+    return [(spelling.words[guess], colours_of(code)) for guess, code in rows if guess != UNPLAYED]
+
+
+def _play_words(
+    model: Model, answers: Sequence[str], openers: Sequence[str] | None
+) -> tuple[Outcome, Vocabulary]:
     games, spelling = fresh_games(known_numbers(model, answers)), model.vocabulary
     if openers is not None:
         openers = clean_words(openers)
         if len(openers) != len(games.answers):
-            raise InputError(f"{len(games.answers)} answers need as many openers, not {len(openers)}")
+            raise InputError(
+                f"{len(games.answers)} answers need as many openers, not {len(openers)}"
+            )
         if foreign := spelling.lacks(openers):
             spelling = Vocabulary("".join([*spelling.words, *foreign]))
         games = Games(games.answers, spelling.numbers(openers)[:, None])
-    return play(model, games, spelling=spelling).turns
+    return play(model, games, spelling=spelling), spelling
 
 
 def known_numbers(model: Model, words: Sequence[str]) -> Ints:
@@ -51,7 +64,9 @@ def play(model: Model, games: Games, *, spelling: Vocabulary | None = None) -> O
     """Play a batch. `spelling` extends the model's words with any that are only ever forced."""
     count = len(games.answers)
     outcome = Outcome(
-        np.full(count, LOSS), np.full((count, MAX_GUESSES), UNPLAYED), np.full((count, MAX_GUESSES), WIN)
+        np.full(count, LOSS),
+        np.full((count, MAX_GUESSES), UNPLAYED),
+        np.full((count, MAX_GUESSES), WIN),
     )
     with one_thread():
         network, embeddings = Network(model.weights), model.embeddings()

@@ -1,0 +1,91 @@
+"""The settings of `train`."""
+
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.presets import PRESETS
+
+MAX_GENERATIONS = 1_000_000
+
+#: Settings that `make_toolbox` takes, and that a preset fills in when they are None.
+FROM_PRESET = ("injection", "hints", "spread", "games", "colour_credit", "cxpb", "mutpb")
+#: Settings that have no bearing on a run's course, once its words are read.
+INCIDENTAL = ("out", "words", "column", "skip_invalid", "workers", "hosts")
+
+
+def _setting(default: Any, kind: type, about: str) -> Any:
+    return field(default=default, metadata={"kind": kind, "about": about})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each field is both a key of a settings file and a flag of `train`."""
+
+    out: Path | None = _setting(None, Path, "the folder for the new run")
+    words: Path | None = _setting(None, Path, "a word list (default: the bundled one)")
+    column: str | None = _setting(None, str, "the list's column: a heading, a number or 'all'")
+    skip_invalid: bool = _setting(False, bool, "drop entries that are not five letters, a to z")
+    preset: str = _setting("tuned", str, "tuned, or classic for the published design")
+    seed: int = _setting(0, int, "one seed gives one run")
+    generations: int = _setting(100, int, "generations to breed after the founders")
+    population: int = _setting(64, int, "the number of genomes")
+    islands: int | None = _setting(None, int, "separate grids (tuned: one for 16 genomes)")
+    migration_interval: int = _setting(5, int, "generations between migrations")
+    start_words: int | str = _setting(50, int, "the first vocabulary's size, or 'all'")
+    shard_every: int | None = _setting(None, int, "generations between shards")
+    shard_size: int | None = _setting(None, int, "words in a shard")
+    shards: dict[int, int] | None = _setting(None, dict, "GENERATION:WORDS,... as a schedule")
+    shard_win_rate: float | None = _setting(None, float, "hold shards until this median win rate")
+    injection: str | None = _setting(None, str, "raw, median or calibrated")
+    hints: str | None = _setting(None, str, "hint grids: rotations or anagrams")
+    spread: str | None = _setting(None, str, "a shard's reach: global or spatial")
+    games: int | None = _setting(None, int, "games in each generation's sample")
+    colour_credit: float | None = _setting(None, float, "the weight in fitness of colours found")
+    cxpb: float | None = _setting(None, float, "the probability of crossover")
+    mutpb: float | None = _setting(None, float, "the probability of mutation")
+    workers: int | None = _setting(None, int, "processes that compute, this one included")
+    hosts: Path | None = _setting(None, Path, "a file of ssh hosts and their worker counts")
+
+    def __post_init__(self) -> None:
+        check_choice("preset", self.preset, PRESETS)
+        check_number("seed", self.seed, 0, 2**63 - 1, whole=True)
+        check_number("generations", self.generations, 1, MAX_GENERATIONS, whole=True)
+        check_number("population", self.population, 2, whole=True)
+        for name in "islands", "migration_interval", "workers":
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), 1, whole=True)
+        if self.start_words != "all":
+            check_number("start_words (or 'all')", self.start_words, 1, whole=True)
+        self._chosen()
+        self.schedule()
+
+    def _chosen(self) -> Any:
+        given = {name: getattr(self, name) for name in FROM_PRESET}
+        return replace(PRESETS[self.preset], **{k: v for k, v in given.items() if v is not None})
+
+    def schedule(self) -> Schedule:
+        """The curriculum that the settings ask for."""
+        return Schedule(
+            every=self.shard_every,
+            size=self.shard_size,
+            shards=self.shards,
+            win_rate=self.shard_win_rate,
+        )
+
+    def in_full(self) -> "Settings":
+        """The same, with the preset's choices filled in, so that later defaults change nothing."""
+        chosen = self._chosen()
+        islands = self.islands or max(self.population // (chosen.island_size or self.population), 1)
+        if islands > self.population // 2:
+            raise InputError(f"{islands} islands need a population of at least {2 * islands}")
+        return replace(self, islands=islands, **{k: getattr(chosen, k) for k in FROM_PRESET})
+
+    def essential(self) -> dict[str, Any]:
+        """The settings that decide a run's course."""
+        return {k: v for k, v in asdict(self).items() if k not in INCIDENTAL and v is not None}
+
+
+KINDS = {setting.name: setting.metadata["kind"] for setting in fields(Settings)}

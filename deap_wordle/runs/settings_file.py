@@ -1,0 +1,111 @@
+"""Settings as people write them: in TOML files, and as the text of flags."""
+
+import os
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from deap_wordle.atomic import write_text
+from deap_wordle.errors import InputError, suggestion
+from deap_wordle.runs.settings import KINDS, Settings
+from deap_wordle.textfiles import read_text
+
+MAX_BYTES = 1_000_000
+_SCHEDULE = ("shards", "shard_every", "shard_size")
+
+
+def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
+    """The settings of a file, if there is one, overridden by the text of flags."""
+    values = read_settings(config) if config else {}
+    for group in {"shards"}, {"shard_every", "shard_size"}:  # a flag for one way ends the other
+        if flags.keys() & group:
+            values = {k: v for k, v in values.items() if k in group or k not in _SCHEDULE}
+    return Settings(**values | {name: parse_setting(name, text) for name, text in flags.items()})
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """The settings in a file. Keys may use any case and dashes; paths start from the file."""
+    text = re.sub("\r\n?", "\n", read_text(path, max_bytes=MAX_BYTES))
+    try:
+        table = tomllib.loads(text.replace("\xa0", " "))
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply to be a settings file") from None
+    except ValueError as error:
+        raise _syntax_error(path, text, error) from error
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = re.sub("[- ]", "_", key.strip("- ").lower())
+        try:
+            if name not in KINDS:
+                if isinstance(value, dict):
+                    raise InputError(f"settings go at the top of the file, not under [{key}]")
+                raise InputError(f"unknown setting {key!r}; {suggestion(name, KINDS)}")
+            if name in values:
+                raise InputError(f"{name} is set twice")
+            values[name] = parse_setting(name, value)
+            Settings(**values)
+        except InputError as error:
+            raise InputError(f"{path}, line {_line_of(key, text)}: {error}") from error
+    return {k: path.parent / v if isinstance(v, Path) else v for k, v in values.items()}
+
+
+def write_settings(path: Path, settings: Settings, words: Path) -> None:
+    """Write a run's settings, in a form that `--config` takes."""
+    table = {"words": words.name} | settings.essential()
+    if settings.shards is not None:
+        table["shards"] = {str(generation): size for generation, size in settings.shards.items()}
+    write_text(path, tomli_w.dumps(table))
+
+
+def parse_setting(name: str, value: Any) -> Any:
+    """A value in its setting's type. `Settings` checks the range, and names what does not fit."""
+    kind = KINDS[name]
+    if kind is dict:
+        return _parse_shards(value)
+    if kind is Path:
+        if not isinstance(value, str) or not value.strip() or re.search("[\x00-\x1f]", value):
+            raise InputError(f"{name} must be a path, not {value!r}")
+        return Path(os.path.expanduser(value))
+    if kind is bool and not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {value!r}")
+    if kind is str:
+        return str(value).strip() if name == "column" else str(value).strip().lower()
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return kind(value)
+        return value.strip().lower()
+    return int(value) if kind is int and isinstance(value, float) and value.is_integer() else value
+
+
+def _parse_shards(value: Any) -> dict[int, Any]:
+    try:
+        pairs = (
+            value.items() if isinstance(value, dict) else [p.split(":") for p in value.split(",")]
+        )
+        return {int(generation): int(str(words)) for generation, words in pairs}
+    except (AttributeError, ValueError):
+        raise InputError(
+            f"shards must pair generations with sizes, as in '10:100,20:400', not {value!r}"
+        ) from None
+
+
+def _line_of(key: str, text: str) -> int:
+    start = re.compile(rf"""\s*[\["']*{re.escape(key)}["']?\s*[=\].]""")
+    return next((n for n, line in enumerate(text.split("\n"), 1) if start.match(line)), 1)
+
+
+def _syntax_error(path: Path, text: str, error: ValueError) -> InputError:
+    lines = text.rstrip().split("\n")
+    cause, _, where = str(error).partition(" (at ")
+    number = min(
+        int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines), len(lines)
+    )
+    return InputError(
+        f"{path}, line {number}: {cause} in {lines[number - 1].strip()[:60]!r}; "
+        """write key = value, with text in straight quotes as in preset = "tuned", """
+        "and comments after #"
+    )

@@ -1,0 +1,24 @@
+"""The files that a job reads a model from, and writes to."""
+
+import os
+from pathlib import Path
+
+from deap_wordle.errors import InputError
+from deap_wordle.policy.files import load_model
+from deap_wordle.policy.model import Model
+from deap_wordle.runs.folder import RunFolder
+
+
+def open_model(path: Path | None) -> Model:
+    """A model file, a run folder's champion or, with no path, the bundled champion."""
+    return load_model(RunFolder(path).champion if path and path.is_dir() else path)
+
+
+def check_new_file(path: Path) -> None:
+    """Raise an error, before any work is done, unless a new file can be made at `path`."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists: choose another name, or remove it")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path}: the folder {path.parent} cannot be written to")

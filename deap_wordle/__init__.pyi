@@ -44,10 +44,10 @@ from .policy.play import play_games as play_games
 from .policy.scorecard import Scorecard as Scorecard
 from .policy.scorecard import Tally as Tally
 from .policy.scorecard import evaluate_model as evaluate_model
+from .reports.joining import join_runs as join_runs
 from .reports.loading import Run as Run
-from .reports.loading import join_runs as join_runs
 from .reports.loading import load_run as load_run
-from .reports.loading import logbook_frame as logbook_frame
+from .reports.logbooks import logbook_frame as logbook_frame
 from .reports.page import write_report as write_report
 from .runs.recorder import Recorder as Recorder
 from .workflows.teach import teach as teach

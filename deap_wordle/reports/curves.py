@@ -1,0 +1,123 @@
+"""Plots by generation, with shards marked.
+
+Each takes one run or several. Several give a line for each group of runs that differ only in
+seed: their median, in a band from the lowest to the highest.
+"""
+
+from collections.abc import Callable, Mapping
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from deap_wordle.reports.joining import Runs, gather_runs, group_runs
+from deap_wordle.reports.loading import Run
+from deap_wordle.reports.style import (
+    AMBER,
+    GREEN,
+    GREY,
+    add_legend,
+    axes_or_current,
+    label_generations,
+    palette,
+)
+
+_Companions = Callable[[Run], Mapping[str, "pd.Series[Any]"]]
+
+
+def plot_fitness(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The median fitness and, for a single run, the best."""
+
+    def best(run: Run) -> Mapping[str, "pd.Series[Any]"]:
+        return {"best": run.generations["fitness_max" if run.direction > 0 else "fitness_min"]}
+
+    return _plot(runs, ax, "fitness_median", "fitness", "median", best)
+
+
+def plot_win_rate(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The median win rate in each generation's games and, for a single run, the best."""
+
+    def best(run: Run) -> Mapping[str, "pd.Series[Any]"]:
+        return {"best": run.generations["win_rate_max"]}
+
+    return _plot(runs, ax, "win_rate_median", "training games won", "median", best, share=True)
+
+
+def plot_childless(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The share of the previous generation that left no child and did not survive."""
+    return _plot(runs, ax, "childless_share", "childless parents", share=True)
+
+
+def plot_diversity(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The root mean square distance between the weights of two genomes."""
+    ax = _plot(runs, ax, "diversity", "distance between genomes")
+    ax.set_ylim(bottom=0)
+    return ax
+
+
+def plot_exposure(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The words that the mean cell is tested on and, for a single run, the extremes."""
+
+    def extremes(run: Run) -> Mapping[str, "pd.Series[Any]"]:
+        exposure = run.scores.groupby("generation")["exposure"]
+        return {"most": exposure.max(), "fewest": exposure.min()}
+
+    ax = _plot(runs, ax, "exposure_mean", "words tested on", "mean", extremes)
+    ax.set_ylim(bottom=0)
+    return ax
+
+
+def plot_tail_lengths(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """The median length of all tails and, for a single run, of each shard's new ones."""
+
+    def new(run: Run) -> Mapping[str, "pd.Series[Any]"]:
+        return {"a shard's new tails": run.generations["new_tail_length"]}
+
+    ax = _plot(runs, ax, "tail_length", "tail length", "all tails", new)
+    ax.set_ylim(0, ax.get_ylim()[1] * 1.1)
+    return ax
+
+
+def _plot(
+    runs: Runs,
+    ax: Axes | None,
+    column: str,
+    ylabel: str,
+    label: str = "",
+    companions: _Companions | None = None,
+    *,
+    share: bool = False,
+) -> Axes:
+    ax, runs = axes_or_current(ax), gather_runs(runs)
+    entries: dict[str, Artist | None] = {}
+    if len(runs) > 1:
+        groups = group_runs(runs)
+        for (name, members), colour in zip(groups.items(), palette(len(groups)), strict=True):
+            seeds = pd.concat([run.generations[column] for run in members], axis=1)
+            entries[name] = _line(ax, seeds.median(axis=1), colour)
+            if len(members) > 1:
+                low, high = seeds.min(axis=1), seeds.max(axis=1)
+                ax.fill_between(seeds.index, low, high, color=colour, alpha=0.2, linewidth=0)
+        runs = list(chain(*groups.values()))
+    else:
+        others = companions(runs[0]) if companions else {}
+        for (name, values), colour in zip(others.items(), (AMBER, GREY), strict=False):
+            entries[name] = _line(ax, values, colour, dots=values.hasnans)
+        entries[label] = _line(ax, runs[0].generations[column], GREEN)
+    label_generations(ax, runs, ylabel, share=share)
+    if drawn := {name: line for name, line in entries.items() if name and line}:
+        add_legend(ax, drawn)
+    return ax
+
+
+def _line(ax: Axes, values: "pd.Series[Any]", colour: str, *, dots: bool = False) -> Artist | None:
+    if (values := values.dropna()).empty:
+        return None
+    style: dict[str, Any] = {}
+    if dots or len(values) == 1:
+        style = {"marker": "o", "linestyle": "", "clip_on": False, "zorder": 3}
+    sns.lineplot(x=values.index, y=values.to_numpy(), estimator=None, color=colour, ax=ax, **style)
+    return ax.lines[-1]

@@ -1,0 +1,100 @@
+"""Plots of a single run: its lineages, its grid and its champion."""
+
+from collections.abc import Mapping
+from math import ceil, isqrt
+
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.policy.scorecard import Tally
+from deap_wordle.reports.champion import Trial
+from deap_wordle.reports.lineages import lineage_shares
+from deap_wordle.reports.loading import Run
+from deap_wordle.reports.style import AMBER, GREEN, axes_or_current, label_generations, palette
+
+_COLOURED_LINES = 8
+_STEPS = 400  # more generations than this are too fine to see
+
+
+def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None) -> Axes:
+    """A Muller plot of `lineage_shares`. The largest lines have a colour, and the rest are grey."""
+    ax, count = axes_or_current(ax), len(run.generations)
+    shares = lineage_shares(run, every=every)
+    for _, era in shares.groupby(shares["generation"] // (every or max(count, 1))):
+        largest = era.groupby("ancestor")["share"].sum().nlargest(_COLOURED_LINES).index
+        table = era.pivot_table(
+            "share", "generation", era["ancestor"].where(era["ancestor"].isin(largest), -1), "sum"
+        )
+        # The largest lies in the middle, so that a takeover widens both ways.
+        order = [*reversed(range(1, len(largest), 2)), *range(0, len(largest), 2)]
+        end = era["generation"].max() + 1
+        steps = np.unique(np.linspace(table.index[0], end, _STEPS).round())
+        table = table.reindex(steps, method="ffill").reindex(columns=[*largest[order], -1])
+        colours = [*np.take(palette(_COLOURED_LINES), order), "#d5d8dc"]
+        ax.stackplot(steps, table.fillna(0).T, colors=colours, linewidth=0, alpha=0.9)
+    label_generations(ax, [run], "share of the population", share=True)
+    ax.set_ylim(0, 1)
+    return ax
+
+
+def plot_grid(
+    run: Run, *, value: str = "fitness", generation: int | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each cell's "fitness", "win_rate" or "exposure", by default in the last generation.
+
+    Islands lie side by side, in reading order.
+    """
+    check_choice("value", value, ("fitness", "win_rate", "exposure"))
+    if (last := len(run.generations) - 1) < 0:
+        raise InputError(f"{run.path} has not recorded a generation yet")
+    generation = last if generation is None else generation
+    check_number("generation", generation, 0, last, whole=True)
+    founders = run.individuals[: run.population]
+    island, row, column = founders[["island", "row", "column"]].to_numpy().T
+    islands = island.max() + 1
+    across = ceil(islands / isqrt(islands))
+    y = island // across * (row.max() + 2) + row
+    x = island % across * (column.max() + 2) + column
+    cells = np.full((y.max() + 1, x.max() + 1), np.nan)
+    cells[y, x] = run.scores[value][run.scores["generation"] == generation]
+    cells[np.isinf(cells)] = np.nan
+    ax = sns.heatmap(
+        cells,
+        cmap="crest_r" if value == "fitness" and run.direction < 0 else "crest",
+        square=True,
+        xticklabels=False,
+        yticklabels=False,
+        linewidths=0.5 if max(cells.shape) < 40 else 0,
+        rasterized=cells.size > 400,
+        cbar_kws={"label": value.replace("_", " ")},
+        ax=axes_or_current(ax),
+    )
+    ax.set_xlabel(f"generation {generation}")
+    return ax
+
+
+def plot_guesses(run: Run, *, ax: Axes | None = None) -> Axes:
+    """The champion's games by their length, with its own opener and with a random one."""
+    if run.champion is None:
+        raise InputError(f"{run.path} has no champion yet")
+    return plot_tallies(Trial.of(run.champion).tallies(), ax=ax)
+
+
+def plot_tallies(tallies: Mapping[str, Tally], *, ax: Axes | None = None) -> Axes:
+    """`plot_guesses`, for games that have been played already."""
+    bars = [
+        (opener, length, games / sum(tally.distribution.values()))
+        for opener, tally in tallies.items()
+        for length, games in tally.distribution.items()
+    ]
+    openers, lengths, shares = map(list, zip(*bars, strict=True))
+    ax = axes_or_current(ax)
+    sns.barplot(
+        x=lengths, y=shares, hue=openers, palette=[GREEN, AMBER], saturation=1, errorbar=None, ax=ax
+    )
+    ax.set(xlabel="guesses", ylabel="share of games")
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return ax

@@ -36,6 +36,8 @@ class Schedule:
             check_number("the win rate that a shard waits for", self.win_rate, 0, 1)
         if self.shards is None:
             return
+        if not isinstance(self.shards, Mapping):
+            raise InputError(f"shards must map generations to sizes, not {self.shards!r}")
         if self.every or self.size:
             raise InputError("give either a table of shards, or their interval and size")
         for generation, words in self.shards.items():

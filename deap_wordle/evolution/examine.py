@@ -11,7 +11,12 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.measures import Shock, fingerprint, measure_shock, shock_games
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary, name_some
-from deap_wordle.operators.context import Purpose, derive_stream, loop_step
+from deap_wordle.operators.context import (
+    Purpose,
+    derive_stream,
+    global_generators_restored,
+    loop_step,
+)
 from deap_wordle.operators.individual import Genome
 from deap_wordle.operators.inject import tail_lengths
 from deap_wordle.policy.games import Games
@@ -65,7 +70,7 @@ def _examine_some(
         for exposure in {entrant.exposure for entrant in entrants}
     }
     replies: list[tuple[Genome | None, Result]] = []
-    with one_thread():
+    with one_thread(), global_generators_restored():
         for individual, exposure, (purpose, number) in entrants:
             rng = derive_stream(toolbox.seed, purpose, generation, number)
             changed, shock = None, None

@@ -8,7 +8,12 @@ from deap_wordle.evolution.examine import Entrant, Result, examine
 from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import Purpose, derive_stream, loop_step
+from deap_wordle.operators.context import (
+    Purpose,
+    derive_stream,
+    global_generators_restored,
+    loop_step,
+)
 from deap_wordle.operators.individual import Genome, Origin
 from deap_wordle.policy.threads import one_thread
 
@@ -80,7 +85,7 @@ def _breed(
 ) -> tuple[list[Genome], list[Origin | None]]:
     parents = island.individuals
     rng = derive_stream(toolbox.seed, Purpose.BREEDING, generation, island.number)
-    with one_thread(), loop_step(rng):
+    with one_thread(), global_generators_restored(), loop_step(rng):
         offspring = list(toolbox.vary(parents, toolbox))
     if len(offspring) != len(parents):
         raise InputError(f"vary must return {len(parents)} individuals, not {len(offspring)}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from deap import base
@@ -95,7 +96,8 @@ def make_toolbox(
     if not isinstance(weights, Sequence) or not weights:
         raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
     for weight in weights:
-        check_number("the size of a fitness weight", abs(weight), 1e-12, inf)
+        if not isinstance(weight, Real) or not 0 < abs(float(weight)) < inf:
+            raise InputError(f"a fitness weight must be a number other than 0, not {weight!r}")
 
     toolbox = Toolbox()
     toolbox.seed = int(seed)

@@ -54,13 +54,22 @@ def current_step() -> Step | None:
 
 
 @contextmanager
+def global_generators_restored() -> Iterator[None]:
+    """Put the global generators back after some steps. It costs too much to do for each one."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+@contextmanager
 def loop_step(rng: np.random.Generator, games: Games | None = None) -> Iterator[Step]:
     """Give operators this stream and these games.
 
-    DEAP's and users' operators draw from the global generators, so those are seeded for the
-    step and put back after it.
+    It also seeds the global generators, which DEAP's and users' operators draw from.
     """
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     python_seed, numpy_seed = rng.integers(2**32, size=2).tolist()
     random.seed(python_seed)
     np.random.seed(numpy_seed)  # noqa: NPY002
@@ -70,8 +79,6 @@ def loop_step(rng: np.random.Generator, games: Games | None = None) -> Iterator[
         yield step
     finally:
         _step.reset(token)
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
 
 
 def random_stream(rng: np.random.Generator | None = None) -> np.random.Generator:

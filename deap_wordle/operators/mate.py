@@ -6,12 +6,11 @@ Parents with different vocabularies cross only the tails of the words that both 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.individual import Genome, share_provenance
-from deap_wordle.policy.network import LAYERS, SPANS, TAIL, WEIGHTS
+from deap_wordle.policy.network import LAYERS, SPANS, TAIL, Floats
 
 
 def mate_blend(
@@ -48,33 +47,50 @@ def mate_blocks(
     small_pb: float = 0.005,
     rng: np.random.Generator | None = None,
 ) -> tuple[Genome, Genome]:
-    """The published crossover: the parents swap whole blocks, each chosen independently.
+    """The published crossover: the parents now and then swap a whole block.
 
-    The large blocks are the encoder, the trunk with its head, and all the tails. The medium ones
-    are each layer and each tail. The small ones are each neuron (its incoming weights and bias),
-    and the part of each tail after a random cut.
+    The encoder, the trunk with its head, and all the tails are each swapped with `large_pb`.
+    With `medium_pb`, so is one layer or one tail. With `small_pb`, so is one neuron (its incoming
+    weights and bias) or one tail from a random cut on.
     """
     rng = random_stream(rng)
-    encoder, trunk, all_tails = rng.random(3) < large_pb
-    swapped = np.empty(WEIGHTS, bool)
-    for name, (_, neurons) in LAYERS.items():
-        whole = rng.random() < medium_pb or (encoder if name.startswith("encoder") else trunk)
-        swapped[SPANS[name]].reshape(-1, neurons)[:] = whole | (rng.random(neurons) < small_pb)
-    _swap(first.weights, second.weights, swapped)
+    a, b = first.weights, second.weights
+    mine, theirs = (
+        np.arange(len(one.words))[rows]
+        for one, rows in zip((first, second), _shared_words(first, second), strict=True)
+    )
 
-    mine, theirs = _shared_words(first, second)
-    a, b = first.tails[mine], second.tails[theirs]
-    cuts = np.where(rng.random(len(a)) < small_pb, rng.integers(1, TAIL, len(a)), TAIL)
-    cuts[all_tails | (rng.random(len(a)) < medium_pb)] = 0
-    _swap(a, b, np.arange(TAIL) >= cuts[:, None])
-    first.tails[mine], second.tails[theirs] = a, b
+    def swap_tails(which: int | slice, cut: int = 0) -> None:
+        _swap(
+            first.tails,
+            (mine[which], slice(cut, None)),
+            second.tails,
+            (theirs[which], slice(cut, None)),
+        )
+
+    trunk_start = SPANS["trunk_first"].start
+    for block in slice(trunk_start), slice(trunk_start, None):
+        if rng.random() < large_pb:
+            _swap(a, block, b, block)
+    if rng.random() < large_pb:
+        swap_tails(slice(None))
+    for small, probability in (False, medium_pb), (True, small_pb):
+        if rng.random() >= probability:
+            continue
+        if len(mine) and rng.random() < 0.5:
+            swap_tails(int(rng.integers(len(mine))), int(rng.integers(1, TAIL)) if small else 0)
+            continue
+        name = rng.choice(list(LAYERS))
+        block, neurons = SPANS[name], LAYERS[name][1]
+        if small:
+            block = slice(block.start + rng.integers(neurons), block.stop, neurons)
+        _swap(a, block, b, block)
     share_provenance(first, second)
     return first, second
 
 
-def _swap(a: NDArray[Any], b: NDArray[Any], where: NDArray[np.bool_]) -> None:
-    places = np.nonzero(where)
-    a[places], b[places] = b[places], a[places]
+def _swap(a: Floats, here: Any, b: Floats, there: Any) -> None:
+    a[here], b[there] = b[there].copy(), a[here].copy()
 
 
 def _shared_words(first: Genome, second: Genome) -> tuple[Ints | slice, Ints | slice]:

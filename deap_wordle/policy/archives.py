@@ -65,5 +65,7 @@ def open_archive(
     except NewerFormatError:
         raise
     except _DAMAGE as error:
-        cause = " ".join(str(error).strip("'").split()).removeprefix(f"{path}: ")
+        cause = " ".join(
+            str(error.args[0] if isinstance(error, KeyError) else error).split()
+        ).removeprefix(f"{path}: ")
         raise InputError(f"{path}: damaged, or not a deap-wordle {kind} ({cause})") from error

@@ -1,0 +1,46 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import deap_wordle as dw
+
+either = st.one_of(
+    st.just({}), *[st.fixed_dictionaries({k: st.integers(1, 300)}) for k in ("every", "size")]
+)
+
+
+def test_the_default_doubles_at_regular_intervals():
+    shards = dw.Schedule().fixed(50, 2315, 100).shards
+    assert shards == {10: 95, 20: 180, 30: 340, 40: 645, 50: 1222, 60: 2315}
+
+
+@settings(max_examples=300)
+@given(st.integers(1, 60), st.integers(0, 5000), st.integers(1, 200), either)
+def test_any_run_ends_knowing_the_whole_list(start, more, ngen, options):
+    schedule, known = dw.Schedule(**options).fixed(start, start + more, ngen), start
+    for generation in range(ngen + 1):
+        assert known <= (known := schedule.words_at(generation, known, None))
+        assert generation > 0 or known == start
+    assert known == start + more
+
+
+def test_a_users_schedule_is_kept_and_clipped_to_the_list():
+    assert dw.Schedule(every=20, size=50).fixed(50, 180, 30).shards == {20: 100, 40: 150, 60: 180}
+    assert dw.Schedule(shards={9: 500, 2: 40, 5: 70}).fixed(50, 180, 30).shards == {5: 70, 9: 180}
+    assert dw.Schedule(shards={}).fixed(50, 180, 30).shards == {}
+
+
+def test_a_due_shard_waits_for_the_win_rate_and_comes_alone():
+    schedule = dw.Schedule(shards={2: 60, 3: 70}, win_rate=0.9)
+    cases = (1, 1.0), (5, 0.89), (5, None), (5, 0.9)
+    assert [schedule.words_at(at, 50, rate) for at, rate in cases] == [50, 50, 50, 60]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"every": 0}, {"size": 1.5}, {"win_rate": 90}, {"shards": {0: 60}}, {"shards": {1: 9, 2: 9}},
+     {"shards": {1: 60}, "every": 2}, {"shards": [10, 20]}],
+)  # fmt: skip
+def test_impossible_schedules(options):
+    with pytest.raises(dw.InputError):
+        dw.Schedule(**options)

@@ -1,0 +1,49 @@
+import copy
+
+import pytest
+from deap import tools
+
+import deap_wordle as dw
+from deap_wordle.operators.context import current_step
+
+
+@pytest.mark.parametrize("spread", ["global", "spatial"])
+def test_the_halls_members_always_hold_a_current_score(some_words, spread):
+    toolbox, hall, scored = (
+        dw.make_toolbox(some_words, games=12, spread=spread),
+        tools.HallOfFame(3),
+        [],
+    )
+
+    def evaluate(individual):  # the more words it is tested on, the lower the score
+        highest = current_step().games.answers.max()
+        return (-len(scored) - (highest >= 50) / 2,)
+
+    def check(generation):
+        assert len(hall) == 3
+        assert {len(member.words) for member in hall} == {generation.record["vocabulary"]}
+        expected = -generation.number - (generation.number >= 2) / 2
+        assert {member.fitness.values[0] for member in hall} == {expected}
+        scored.append(generation.number)
+
+    toolbox.register("evaluate", evaluate)
+    population = toolbox.population(n=9)
+    dw.ea_curriculum(population, toolbox, 3, None, hall, False, schedule={2: 200}, callback=check)
+    assert scored == [0, 1, 2, 3]
+
+
+def test_a_pareto_front_works(some_words):
+    toolbox, front = dw.make_toolbox(some_words, weights=(1, -1), games=12), tools.ParetoFront()
+    toolbox.register("select", tools.selNSGA2)
+    population, _ = dw.ea_curriculum(toolbox.population(n=6), toolbox, 3, None, front, False)
+    assert {len(member.words) for member in front} == {200}
+    assert not any(one.fitness.dominates(member.fitness) for one in population for member in front)
+
+
+def test_the_champion_is_chosen_on_all_its_words(trained_genome, dense_genome, some_words):
+    lucky = copy.deepcopy(dense_genome)
+    lucky.fitness.values = (99,)
+    narrow = dw.make_toolbox(some_words, start_words=2).individual()
+    narrow.fitness.values = (999,)
+    assert dw.choose_champion([narrow, lucky, trained_genome]) is trained_genome
+    assert dw.choose_champion([narrow, lucky, trained_genome], finalists=1) is lucky

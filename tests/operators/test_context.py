@@ -1,0 +1,28 @@
+import random
+
+import numpy as np
+
+import deap_wordle as dw
+from deap_wordle.operators.context import Purpose, derive_stream, loop_step
+
+
+def test_streams_differ_by_seed_purpose_and_place():
+    keys = [
+        (0, Purpose.GAMES, 1),
+        (1, Purpose.GAMES, 1),
+        (0, Purpose.SHOCK, 1),
+        (0, Purpose.GAMES, 2),
+    ]
+    assert len({derive_stream(*key).random() for key in keys * 2}) == len(keys)
+
+
+def test_the_loops_stream_comes_first_then_the_one_given_then_the_global_one():
+    loops, given = np.random.default_rng(1), np.random.default_rng(2)
+    with loop_step(loops):
+        assert dw.random_stream(given) is loops
+    assert dw.random_stream(given) is given
+    random.seed(3)
+    first = dw.random_stream().random()
+    assert dw.random_stream().random() != first
+    random.seed(3)
+    assert dw.random_stream().random() == first

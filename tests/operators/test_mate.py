@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.policy.model import Traits
+
+
+def filled(value, words=("cigar", "rebut", "sissy")):
+    return dw.Model(np.full(150_272, value), np.full((len(words), 38), value), words)
+
+
+def test_blended_children_lie_on_the_line_between_the_parents():
+    first, second = dw.mate_blend(filled(1), filled(5), share=(0.25, 0.25))
+    assert (first, second) == (filled(2), filled(4))
+
+
+def test_what_the_parents_share_stays_exact(trained_genome):
+    children = dw.mate_blend(trained_genome.copy(), trained_genome.copy())
+    assert children == (trained_genome, trained_genome)
+
+
+def taken(seed, **rates):
+    rates = {"large_pb": 0, "medium_pb": 0, "small_pb": 0} | rates
+    first, second = dw.mate_blocks(filled(0), filled(1), rng=np.random.default_rng(seed), **rates)
+    assert (first.weights + second.weights == 1).all()
+    assert (first.tails + second.tails == 1).all()
+    return first
+
+
+def test_large_blocks_are_the_encoder_the_trunk_and_the_tails():
+    assert taken(0, large_pb=1) == filled(1)
+    children = [taken(seed, large_pb=0.5) for seed in range(30)]
+    assert {child.weights.sum() for child in children} == {0, 26_944, 123_328, 150_272}
+    assert {child.tails.mean() for child in children} == {0, 1}
+
+
+def test_a_medium_block_is_one_layer_or_one_tail():
+    children = [taken(seed, medium_pb=1) for seed in range(60)]
+    sizes = {(child.weights.sum(), child.tails.sum()) for child in children}
+    assert sizes == {(0, 38), (18_688, 0), (8_256, 0), (82_176, 0), (32_896, 0)}
+
+
+def test_a_small_block_is_one_neuron_or_the_end_of_one_tail():
+    children = [taken(seed, small_pb=1) for seed in range(30)]
+    assert 5 < sum(child.tails.any() for child in children) < 25
+    for child in children:
+        assert child.tails[:, -1].sum() + sum(b.sum() for _, b in child.layers.values()) == 1
+        assert not child.tails[:, 0].any()
+        assert all((weight == bias).all() for weight, bias in child.layers.values())
+
+
+def test_most_published_children_are_copies():
+    rng = np.random.default_rng(0)
+    copies = [dw.mate_blocks(filled(0), filled(1), rng=rng)[0] == filled(0) for _ in range(400)]
+    assert np.mean(copies) == pytest.approx(0.98**3 * 0.99 * 0.995, abs=0.035)
+
+
+@pytest.mark.parametrize(
+    ("mate", "options"),
+    [
+        (dw.mate_blend, {"share": (1, 1)}),
+        (dw.mate_blocks, {"large_pb": 1, "medium_pb": 0, "small_pb": 0}),
+    ],
+)
+def test_tails_cross_word_by_word_and_gradients_are_inherited(mate, options):
+    first, second = filled(0), filled(1, ["sissy", "crane"])
+    second.traits = Traits(gradients=True)
+    mate(first, second, **options)
+    assert (first.tails[:, 0].tolist(), second.tails[:, 0].tolist()) == ([0, 0, 1], [0, 1])
+    assert first.traits.gradients

@@ -5,7 +5,6 @@ seed: their median, in a band from the lowest to the highest.
 """
 
 from collections.abc import Callable, Mapping
-from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -59,11 +58,12 @@ def plot_diversity(runs: Runs, *, ax: Axes | None = None) -> Axes:
 
 
 def plot_exposure(runs: Runs, *, ax: Axes | None = None) -> Axes:
-    """The words that the mean cell is tested on and, for a single run, the extremes."""
+    """The mean words that cells are tested on and, if one run's cells differ, the extremes."""
 
     def extremes(run: Run) -> Mapping[str, "pd.Series[Any]"]:
         exposure = run.scores.groupby("generation")["exposure"]
-        return {"most": exposure.max(), "fewest": exposure.min()}
+        most, fewest = exposure.max(), exposure.min()
+        return {} if most.equals(fewest) else {"most": most, "fewest": fewest}
 
     ax = _plot(runs, ax, "exposure_mean", "words tested on", "mean", extremes)
     ax.set_ylim(bottom=0)
@@ -82,7 +82,7 @@ def plot_tail_lengths(runs: Runs, *, ax: Axes | None = None) -> Axes:
 
 
 def _plot(
-    runs: Runs,
+    given: Runs,
     ax: Axes | None,
     column: str,
     ylabel: str,
@@ -91,7 +91,7 @@ def _plot(
     *,
     share: bool = False,
 ) -> Axes:
-    ax, runs = axes_or_current(ax), gather_runs(runs)
+    ax, runs = axes_or_current(ax), gather_runs(given)
     entries: dict[str, Artist | None] = {}
     if len(runs) > 1:
         groups = group_runs(runs)
@@ -101,7 +101,6 @@ def _plot(
             if len(members) > 1:
                 low, high = seeds.min(axis=1), seeds.max(axis=1)
                 ax.fill_between(seeds.index, low, high, color=colour, alpha=0.2, linewidth=0)
-        runs = list(chain(*groups.values()))
     else:
         others = companions(runs[0]) if companions else {}
         for (name, values), colour in zip(others.items(), (AMBER, GREY), strict=False):

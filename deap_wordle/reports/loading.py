@@ -65,11 +65,11 @@ def load_run(folder: StrPath) -> Run:
     _expect(files.generations, generations["generation"], np.arange(count))
 
     scores = read_table(files.scores, SCORE_COLUMNS).iloc[: count * size]
-    if len(scores) < count * size:
-        raise damaged(files.scores, len(scores), f"it ends before generation {count - 1} does")
     places = np.arange(len(scores))
     _expect(files.scores, scores["generation"], places // size)
     _expect(files.scores, scores["cell"], places % size)
+    if len(scores) < count * size:
+        raise damaged(files.scores, len(scores), f"it ends before generation {count - 1} does")
     # A cell holds a newborn, whose id is its place in this table, or else its last occupant.
     born = (scores["id"].to_numpy() == places) | (places < size)
     occupants = np.maximum.accumulate((places * born).reshape(count, size))
@@ -77,10 +77,10 @@ def load_run(folder: StrPath) -> Run:
 
     ids = places[born]
     individuals = read_table(files.individuals, INDIVIDUAL_COLUMNS).iloc[: len(ids)]
+    for name, values in ("id", ids), ("generation", ids // size), ("cell", ids % size):
+        _expect(files.individuals, individuals[name], values[: len(individuals)])
     if len(individuals) < len(ids):
         raise damaged(files.individuals, len(individuals), f"it lacks id {ids[len(individuals)]}")
-    for name, values in ("id", ids), ("generation", ids // size), ("cell", ids % size):
-        _expect(files.individuals, individuals[name], values)
     individuals = individuals.assign(
         operator=individuals["operator"].astype(str),
         death=individuals.groupby("cell")["generation"].shift(-1).astype("Int64"),

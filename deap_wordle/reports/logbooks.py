@@ -40,7 +40,8 @@ def _copied_from(record: _Row, entry: _Row) -> bool:
 def _spread(row: _Row) -> Iterator[tuple[str, Any]]:
     for key, value in row.items():
         items = value.tolist() if isinstance(value, np.ndarray) else value
-        if not (isinstance(items, list | tuple) and all(isinstance(x, Number) for x in items)):
+        vector = isinstance(items, list | tuple) and all(isinstance(x, Number) for x in items)
+        if not (vector and items):
             yield key, items if isinstance(items, Number) else value
         elif len(items) == 1:
             yield key, items[0]

@@ -64,4 +64,5 @@ def _render(template: str, contents: dict[str, Any]) -> str:
 
 
 def _show(value: Any, form: str = ",.0f") -> str:
-    return "\N{EN DASH}" if pd.isna(value) else format(value, form)
+    missing = pd.api.types.is_scalar(value) and pd.isna(value)
+    return "\N{EN DASH}" if missing else format(value, form)

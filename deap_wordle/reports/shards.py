@@ -5,7 +5,7 @@ import pandas as pd
 
 from deap_wordle.reports.loading import Run
 
-_RECORDED = ["childless_share", "wins_kept", "new_word_share", "old_tail_length", "new_tail_length"]
+_RECORDED = ["wins_kept", "new_word_share", "old_tail_length", "new_tail_length"]
 
 
 def shard_rows(run: Run) -> pd.DataFrame:
@@ -32,6 +32,8 @@ def shard_effects(run: Run) -> pd.DataFrame:
         fitness_before=before["fitness_median"],
         fitness_after=shards["fitness_median"],
         generations_to_recover=pd.array(waits, dtype="Int64"),
+        # A generation is bred before its shard comes, so the next row shows the selection.
+        childless_share=run.generations["childless_share"].shift(-1).loc[shards.index],
     )
     ratio = shards["new_tail_length"] / shards["old_tail_length"]
     return table.join(shards[_RECORDED]).assign(tail_ratio=ratio).reset_index(drop=True)

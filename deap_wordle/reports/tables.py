@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ _MAY_BE_EMPTY = _WHOLE_OR_EMPTY | {
     *("wins_kept", "new_word_share", "old_tail_length", "new_tail_length"),
 }
 _TYPES = dict.fromkeys(_WHOLE, "int64") | {"operator": "category"}
+# From 3.1 on, pandas reads floats exactly and deprecates the option.
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 
 
 def damaged(path: Path, row: int, why: str) -> InputError:
@@ -38,13 +42,13 @@ def read_table(path: Path, columns: Sequence[str]) -> pd.DataFrame:
         raise damaged(path, -1, f"there is no column {missing[0]}")
     try:
         with np.errstate(invalid="ignore"):
-            table = pd.read_csv(
+            table: pd.DataFrame = pd.read_csv(
                 BytesIO(data),
                 dtype=defaultdict(lambda: "float64", _TYPES),
-                float_precision="round_trip",
                 keep_default_na=False,
                 na_values=["", "nan"],
                 skip_blank_lines=False,
+                **_EXACT_FLOATS,
             )
         table = table.astype(dict.fromkeys(_WHOLE_OR_EMPTY.intersection(header), "Int64"))
     except (ValueError, TypeError, OverflowError) as error:

@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+
+import deap_wordle as dw
+from tests.reports.pedigrees import KNOWN, KNOWN_WORDS, write_run
+
+
+def evolve(path, *, ngen=6, size=8, islands=1, words=60, **options):
+    """Record a real run, as a script does."""
+    options = {"seed": 1, "start_words": 20} | options
+    toolbox = dw.make_toolbox(dw.bundled_words()[::20][:words], **options)
+    _, logbook = dw.ea_curriculum(
+        toolbox.population(n=size),
+        toolbox,
+        ngen,
+        verbose=False,
+        islands=islands,
+        migration_interval=2,
+        recorder=dw.Recorder(path),
+    )
+    return logbook
+
+
+@pytest.fixture
+def known(tmp_path):
+    return write_run(tmp_path / "known", KNOWN, KNOWN_WORDS, champion=16)
+
+
+@pytest.fixture(scope="session")
+def recorded(tmp_path_factory):
+    """A real run on two islands of unequal size, and its logbook. Tests must leave it alone."""
+    path = tmp_path_factory.mktemp("reports") / "real"
+    logbook = evolve(path, size=11, islands=2, games=16)
+    return dw.load_run(path), logbook
+
+
+@pytest.fixture
+def real(recorded):
+    return recorded[0]
+
+
+@pytest.fixture
+def copy_of_real(real, tmp_path):
+    def copy(name="copy"):
+        return shutil.copytree(real.path, tmp_path / name, ignore=shutil.ignore_patterns("check*"))
+
+    return copy

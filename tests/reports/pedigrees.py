@@ -1,0 +1,78 @@
+"""Run folders with pedigrees of our choosing, written by the recorder's own code."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from deap_wordle.evolution.examine import Result
+from deap_wordle.evolution.grid import grid_columns
+from deap_wordle.evolution.step import Plan, Resident
+from deap_wordle.evolution.summary import summarise
+from deap_wordle.operators.individual import Origin
+from deap_wordle.reports import load_run
+from deap_wordle.runs.folder import Progress, RunFolder
+from deap_wordle.runs.tables import append_rows, start_tables
+
+FOUNDER = (None, None, "founder")
+SURVIVES = None
+
+# Each cell is its origin and its fitness, and an id is 4 * generation + cell. A shard comes at 3.
+KNOWN = [
+    [(FOUNDER, 1), (FOUNDER, 2), (FOUNDER, 3), (FOUNDER, 4)],
+    [((3, 1, "cross"), 6), ((2, None, "mutate"), 2), ((3, None, "mutate"), 4), (SURVIVES, 5)],
+    [(SURVIVES, 7), ((4, 5, "cross"), 8), ((4, 4, "cross"), 6), ((3, None, "mutate"), 9)],
+    [((9, None, "mutate"), 3), ((9, 10, "cross"), 4), ((10, None, "mutate"), 2), (SURVIVES, 1)],
+    [
+        ((13, None, "mutate"), 9),
+        ((13, 12, "cross"), 8),
+        ((12, None, "mutate"), 8),
+        ((13, 11, "cross"), 3),
+    ],
+]
+KNOWN_WORDS = [50, 50, 50, 80, 80]
+
+
+def write_run(path, cells, words=None, *, exposures=None, champion=None, **settings):
+    """Record `cells`, a list of generations, and load the result."""
+    size, folder = len(cells[0]), RunFolder(path)
+    path.mkdir(parents=True, exist_ok=True)
+    folder.write_about({"seed": 0, "population": size, "weights": [1.0]} | settings, {})
+    records, censuses, ids = [], [], []
+    for generation, occupants in enumerate(cells):
+        known, residents = words[generation] if words else 50, []
+        for cell, (origin, fitness) in enumerate(occupants):
+            residents.append(
+                Resident(
+                    generation * size + cell if origin else ids[cell],
+                    origin and Origin(*origin),
+                    *(0, cell, *divmod(cell, grid_columns(size))),
+                    exposures[generation][cell] if exposures else known,
+                    Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None),
+                )
+            )
+        records.append(summarise(Plan(generation, range(known), ()), residents, ids))
+        censuses.append(residents)
+        ids = [resident.id for resident in residents]
+    append_rows(folder, start_tables(folder, 1), records, censuses, 1.0)
+    if champion is not None:
+        folder.write_progress(Progress(len(cells) - 1, len(cells) - 1, True, champion))
+    return load_run(path)
+
+
+@st.composite
+def histories(draw):
+    """Any mix of survivors, children of one or two parents, and parentless newcomers."""
+    size, fitness = draw(st.integers(1, 4)), st.integers(0, 5)
+    cells, ids = [[(FOUNDER, draw(fitness)) for _ in range(size)]], list(range(size))
+    for generation in range(1, draw(st.integers(1, 10))):
+        living = st.sampled_from(ids)
+        origins = [
+            draw(st.just((None, None, "other")))
+            if (kind := draw(st.integers(0, 11))) == 11
+            else SURVIVES
+            if kind > 7
+            else (draw(living), draw(st.none() | living), draw(st.sampled_from("ab")))
+            for _ in range(size)
+        ]
+        cells.append([(origin, draw(fitness)) for origin in origins])
+        ids = [generation * size + cell if o else ids[cell] for cell, o in enumerate(origins)]
+    return cells

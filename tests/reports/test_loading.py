@@ -1,0 +1,92 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import deap_wordle as dw
+from tests.reports.pedigrees import FOUNDER, write_run
+
+
+def test_floats_come_back_exactly(recorded):
+    run, logbook = recorded
+    for name in "fitness_mean", "win_rate_mean", "diversity", "tail_length":
+        assert run.generations[name].tolist() == logbook.select(name)
+
+
+def test_missing_parents_and_deaths_are_na(known):
+    table = known.individuals.set_index("id")[["parent", "mate", "death"]]
+    assert (table.dtypes == "Int64").all()
+    assert table.loc[[3, 4, 5, 16]].to_numpy(na_value=-1).tolist() == [
+        [-1, -1, 2],
+        [3, 1, 3],
+        [2, -1, 2],
+        [13, -1, -1],
+    ]
+
+
+def test_an_operator_may_be_called_na(tmp_path):
+    run = write_run(tmp_path, [[(FOUNDER, 1)], [((0, None, "NA"), 1)]])
+    assert run.individuals["operator"].tolist() == ["founder", "NA"]
+
+
+def test_tables_that_run_ahead_or_are_cut_off_are_trimmed(known):
+    for name, cut in ("generations.csv", 5), ("individuals.csv", 9), ("scores.csv", 30):
+        (known.path / name).write_bytes((known.path / name).read_bytes()[:-cut])
+    run = dw.load_run(known.path)
+    assert (len(run.generations), len(run.scores), run.individuals["id"].max()) == (4, 16, 14)
+    assert run.individuals["id"][run.individuals["death"].isna()].tolist() == [11, 12, 13, 14]
+    assert (run.champion_id, run.finished) == (None, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "change", "why"),
+    [
+        ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x"), "no column diversity"),
+        ("generations.csv", 3, lambda s: s.replace(b",50,", b",many,"), "vocabulary cannot be"),
+        ("generations.csv", 3, lambda s: b"0" + s[1:], "generation is 0, not 1"),
+        ("generations.csv", 4, lambda s: s[:20] + b"\n", "values for 23 columns"),
+        ("individuals.csv", 2, lambda s: b"7," + s, "15 values for 14"),
+        ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "15 values for 14"),
+        ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5"), "parent cannot be"),
+        ("individuals.csv", 6, lambda s: b"", "id is 5, not 4"),
+        ("individuals.csv", 7, lambda s: b"\xff" + s, "not text"),
+        ("individuals.csv", 18, lambda s: b"", "lacks id 19"),
+        ("scores.csv", 5, lambda s: b"\n" + s, "0 values"),
+        ("scores.csv", 9, lambda s: s.replace(b"1,3,3", b"1,3,2"), "id is 2, not 3"),
+        ("scores.csv", 21, lambda s: s[:-1], "ends before generation 4"),
+    ],
+)
+def test_damage_is_named_by_file_and_line(known, name, line, change, why):
+    lines = (known.path / name).read_bytes().splitlines(keepends=True)
+    lines[line - 1] = change(lines[line - 1])
+    (known.path / name).write_bytes(b"".join(lines))
+    with pytest.raises(dw.InputError, match=f"{name}, line {line}: damaged .*{why}"):
+        dw.load_run(known.path)
+
+
+def test_other_folders_are_refused(known, tmp_path):
+    with pytest.raises(dw.InputError, match="not a run folder"):
+        dw.load_run(tmp_path)
+    (known.path / "scores.csv").unlink()
+    with pytest.raises(dw.InputError, match=r"scores\.csv: No such file"):
+        dw.load_run(known.path)
+    (known.path / "run.json").write_text(json.dumps({"format_version": 1, "run": {"seed": 0}}))
+    with pytest.raises(dw.InputError, match=r"run\.json: damaged"):
+        dw.load_run(known.path)
+
+
+def test_statistics_do_not_import_the_plotting_libraries(known):
+    code = (
+        "import sys, deap_wordle as dw; dw.reports.ancestry(dw.load_run(sys.argv[1]));"
+        "print({'seaborn', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, known.path], text=True) == "set()\n"
+
+
+def test_the_logbook_and_the_folder_agree(recorded):
+    run, logbook = recorded
+    frame = dw.logbook_frame(logbook).rename(columns={"gen": "generation"})
+    shared = run.generations.columns.drop("seconds")
+    pd.testing.assert_frame_equal(frame[shared], run.generations[shared], check_dtype=False)

@@ -1,0 +1,91 @@
+import re
+from dataclasses import replace
+from html import unescape
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.tables import start_tables
+from tests.reports.conftest import evolve
+from tests.reports.pedigrees import FOUNDER, KNOWN, SURVIVES, write_run
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+
+
+def text(page):
+    body = page.read_text(encoding="utf-8").partition("<body>")[2]
+    words = " ".join(unescape(re.sub("<[^>]*>", " ", body)).split())
+    assert not re.search(r"\bnan\b|<NA>|\bNone\b", words)
+    return words
+
+
+def test_the_page_opens_with_both_win_rates(copy_of_real, real):
+    folder, style, card = copy_of_real(), dict(plt.rcParams), dw.evaluate_model(real.champion)
+    assert dw.write_report(str(folder)) == folder / "report.html"
+    assert text(folder / "report.html").startswith(
+        f"deap-wordle report copy After 6 generations, the champion wins "
+        f"{card.own_opener.win_rate:.1%} of its 60 words with its own opener, and "
+        f"{card.random_opener.win_rate:.1%} with a random opener. It was bred by evolution alone."
+    )
+    assert dict(plt.rcParams) == style
+    assert not plt.get_fignums()
+
+
+def test_gradients_and_an_unfinished_run_are_declared(copy_of_real, real, tmp_path):
+    folder = RunFolder(copy_of_real())
+    model = dw.load_model(folder.champion)
+    model.traits = replace(model.traits, gradients=True)
+    dw.save_model(model, folder.champion)
+    folder.write_progress(replace(folder.read_progress(), finished=False))
+    page = text(dw.write_report([folder.path]))
+    assert "the best so far wins" in page
+    assert "trained with gradients" in page
+    assert "has not finished" in page
+    assert "Gradients had a part" in text(dw.write_report([folder.path, real], tmp_path / "2.html"))
+
+
+@pytest.mark.parametrize(
+    ("options", "phrase"),
+    [
+        ({"ngen": 0, "size": 2, "words": 1, "games": 4}, "No shard has arrived"),
+        ({"ngen": 4, "size": 23, "preset": "classic"}, "A shard on its way"),
+        ({"ngen": 2, "size": 3, "weights": (-1.0, 1.0), "games": 8}, "Lower is better"),
+    ],
+)
+def test_unusual_runs(tmp_path, options, phrase):
+    evolve(tmp_path / "run", **options)
+    assert phrase in text(dw.write_report(tmp_path / "run"))
+
+
+def test_a_run_with_nothing_recorded(known, real, tmp_path):
+    start_tables(RunFolder(known.path), 1)
+    assert "has not recorded a generation yet" in text(dw.write_report(known.path))
+    assert "known has no champion yet" in text(dw.write_report([known.path, real], tmp_path / "2"))
+
+
+def test_thousands_of_generations_without_a_win_make_a_small_page(tmp_path):
+    cells = [[(FOUNDER, 0)] * 2, [(SURVIVES, 0)] * 2, [((0, None, "a"), 0)] * 2]
+    cells += [[((2 * at, None, "a"), 0)] * 2 for at in range(2, 3000)]
+    page = dw.write_report(write_run(tmp_path, cells, champion=6000))
+    assert "2,999 steps in all" in text(page)
+    assert page.stat().st_size < 1_500_000
+
+
+def test_a_comparison_overwrites_only_a_report(tmp_path, monkeypatch):
+    runs = [write_run(tmp_path / str(seed), KNOWN, seed=seed).path for seed in (1, 2)]
+    monkeypatch.chdir(runs[0])
+    mine = Path("comparison.html")
+    mine.write_text("<html>mine</html>")
+    for out in mine, "generations.csv", tmp_path:
+        with pytest.raises(dw.InputError, match="exists and is not a report"):
+            dw.write_report(runs, out)
+    with pytest.raises(dw.InputError, match="there is no folder"):
+        dw.write_report(runs, "absent/page.html")
+    page = dw.write_report(runs)
+    assert (page, mine.read_text()) == (Path("comparison-2.html"), "<html>mine</html>")
+    first = page.read_bytes()
+    page.write_bytes(first + b"stale")
+    assert dw.write_report(runs, page).read_bytes() == first

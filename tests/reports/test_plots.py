@@ -1,0 +1,99 @@
+from io import StringIO
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import deap_wordle as dw
+from deap_wordle import reports
+from tests.reports.pedigrees import KNOWN, KNOWN_WORDS, write_run
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("plot_fitness", "fitness_median"),
+        ("plot_win_rate", "win_rate_median"),
+        ("plot_childless", "childless_share"),
+        ("plot_diversity", "diversity"),
+        ("plot_exposure", "exposure_mean"),
+        ("plot_tail_lengths", "tail_length"),
+    ],
+)
+def test_a_curve_shows_its_column_and_the_shards(real, ax, name, column):
+    assert getattr(reports, name)(real, ax=ax) is ax
+    assert ax.lines[-1].get_ydata().tolist() == real.generations[column].dropna().tolist()
+    (marks,) = (one for one in ax.collections if one.get_gid() == "shards")
+    shards = reports.shard_effects(real)["generation"].tolist()
+    assert [segment[0, 0] for segment in marks.get_segments()] == shards != []
+    assert not plt.get_fignums()
+
+
+def test_without_ax_it_draws_on_the_current_axes(known):
+    assert reports.plot_fitness(known) is plt.gca()
+    plt.close()
+
+
+def test_the_best_of_a_minimised_fitness_is_the_least(tmp_path, ax):
+    reports.plot_fitness(write_run(tmp_path, KNOWN, weights=[-1.0]), ax=ax)
+    assert ax.lines[0].get_ydata().tolist() == [1, 2, 6, 1, 3]
+
+
+def test_seeds_give_a_median_in_a_band(tmp_path, ax):
+    runs = [
+        write_run(tmp_path / str(seed), [[(o, seed) for o, _ in row] for row in KNOWN], seed=seed)
+        for seed in (1, 2, 6)
+    ]
+    reports.plot_fitness(runs, ax=ax)
+    assert [set(line.get_ydata()) for line in ax.lines] == [{2}]
+    assert set(ax.collections[0].get_paths()[0].vertices[:, 1]) == {1, 6}
+
+
+def test_names_stay_text(tmp_path, ax):
+    names = [r"$\oops$", "_hidden", "=1+1", "<b>x"]
+    runs = [write_run(tmp_path / name, KNOWN, games=name) for name in names]
+    reports.plot_fitness(runs, ax=ax)
+    with plt.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(image := StringIO(), format="svg")
+    assert all(
+        f">{name.replace('<', '&lt;').replace('>', '&gt;')}<" in image.getvalue() for name in names
+    )
+
+
+def test_the_muller_plot_gives_each_line_its_share(known, ax):
+    reports.plot_lineages(known, ax=ax)
+    heights = []
+    for band in ax.collections[:-1]:
+        x, y = band.get_paths()[0].vertices.T
+        heights.append(np.ptp(y[x == 1]))
+    assert sorted(filter(None, heights)) == [0.25, 0.75]
+
+
+def test_the_grid_shows_each_cell_and_parts_the_islands(real, ax):
+    cells = reports.plot_grid(real, generation=2, ax=ax).collections[0].get_array()
+    fitness = real.scores.query("generation == 2")["fitness"].tolist()
+    assert cells[:, :3].compressed().tolist() == fitness[:5]
+    assert cells[:, 4:].compressed().tolist() == fitness[5:]
+    with pytest.raises(dw.InputError, match="generation must be"):
+        reports.plot_grid(real, generation=7, ax=ax)
+
+
+def test_the_spread_of_exposure(tmp_path, ax):
+    exposures = [[50] * 4] * 3 + [[80, 50, 50, 50], [80] * 4]
+    reports.plot_exposure(write_run(tmp_path, KNOWN, KNOWN_WORDS, exposures=exposures), ax=ax)
+    assert [line.get_ydata()[3] for line in ax.lines] == [80, 50, 57.5]
+
+
+def test_guesses_show_both_openers(real, known, ax):
+    card = dw.evaluate_model(real.champion)
+    bars = reports.plot_guesses(real, ax=ax).containers
+    for shown, tally in zip(bars, (card.own_opener, card.random_opener), strict=True):
+        assert shown.datavalues * card.words == pytest.approx(list(tally.distribution.values()))
+    with pytest.raises(dw.InputError, match="no champion"):
+        reports.plot_guesses(known, ax=ax)

@@ -1,7 +1,7 @@
 """The command line's arguments."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,14 +12,27 @@ from deap_wordle.operators.polish import DEFAULT_STEPS
 from deap_wordle.runs.settings import Settings
 from deap_wordle.version import __version__
 
-_MODEL = "a model file or a run folder"
-_OPTIONAL_MODEL = f"{_MODEL} (default: the bundled champion)"
+_MODEL = "a model file, a run folder, or 'bundled'"
+_OPTIONAL_MODEL = f"{_MODEL} (the default)"
 _METAVARS = {int: "N", float: "X", Path: "FILE", str: "NAME", dict: "TABLE"}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
+        self.exit(2, f"{self.prog}: error: {' '.join(message.splitlines())} (see --help)\n")
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    """The parsed command line. A mistake in it exits with status 2."""
+    parser = build_parser()
+    args, rest = parser.parse_known_args(argv)
+    # argparse fills a list only from one unbroken stretch, but people put flags anywhere.
+    listed = {"teach": ("new", str), "report": ("folders", Path)}.get(args.command)
+    if listed and not any(word.startswith("-") for word in rest):
+        getattr(args, listed[0]).extend(map(listed[1], rest))
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return args
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -102,7 +115,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_settings(sub, "column", "skip_invalid", typed=True)
 
     sub = command(commands.launch)
-    sub.add_argument("-n", type=int, dest="workers", metavar="N", help="processes that compute")
+    sub.add_argument("-n", "--workers", type=int, metavar="N", help="processes that compute")
     _add_settings(sub, "hosts", typed=True)
     sub.add_argument("script", type=Path, metavar="SCRIPT")
     sub.add_argument("args", nargs=argparse.REMAINDER, metavar="ARG")

@@ -37,7 +37,7 @@ class Assistant:
                 if self._grid and code_of(self._grid[-1][1]) == WIN:
                     print(f"Solved in {len(self._grid)}.")
                     return
-                if not fitting_words(self._model, self._grid):
+                if len(self._grid) < MAX_GUESSES and not fitting_words(self._model, self._grid):
                     tell_user(
                         "Warning: no word that the model knows fits this grid. If a colour is "
                         "wrong, type undo; if not, the model needs the answer from teach."
@@ -56,8 +56,9 @@ class Assistant:
         while len(self._grid) == before:
             word = self._played or ranked[0]
             print(f"colours for {word.upper()}> ", end="", file=sys.stderr, flush=True)
+            reply = _read_reply()
             try:
-                self._hear(input().strip().lower(), word)
+                self._hear(reply.strip().lower() if reply else "quit", word)
             except InputError as error:
                 tell_user(f"{error}. Try again.")
 
@@ -91,3 +92,12 @@ class Assistant:
             tell_user(f"Took back {self._grid.pop()[0].upper()}.")
         else:
             tell_user("There is nothing to undo.")
+
+
+def _read_reply() -> str:
+    reply = ""
+    try:
+        return (reply := sys.stdin.readline())
+    finally:
+        if not (reply.endswith("\n") and sys.stdin.isatty()):  # no echo has ended the prompt's line
+            tell_user("")

@@ -12,7 +12,7 @@ from deap_wordle.cli.scores import scorecard_lines, win_rates
 from deap_wordle.cli.tiles import tile_row
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import WIN, code_of
-from deap_wordle.game.words import clean_word, clean_words, name_some
+from deap_wordle.game.words import clean_word
 from deap_wordle.operators import polish as polishing
 from deap_wordle.parallel.hosts import read_hosts
 from deap_wordle.policy.advice import rank_guesses
@@ -22,9 +22,10 @@ from deap_wordle.policy.scorecard import evaluate_model
 from deap_wordle.runs.recorder import tell_user
 from deap_wordle.runs.settings import KINDS
 from deap_wordle.runs.settings_file import gather_settings
-from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows import train as training
+from deap_wordle.workflows.evaluate import evaluate_known
 from deap_wordle.workflows.paths import check_new_file, open_model
+from deap_wordle.workflows.teach import teach_and_save
 from deap_wordle.workflows.words import load_words
 
 
@@ -57,17 +58,8 @@ def _print_trained(trained: training.Trained) -> None:
 def evaluate(args: Namespace) -> None:
     """score a model, with its own opener and with a random one"""
     model = open_model(args.model)
-    answers, unknown = _words(args) if args.words else list(model.words), []
-    if args.words and (unknown := model.vocabulary.lacks(answers)):
-        known = [word for word in answers if word in model.vocabulary.index]
-        problem = (
-            f"the model does not know {len(unknown):,} of the {len(answers):,} words in "
-            f"{args.words}: {name_some(unknown, 50)}; add them with teach"
-        )
-        if not (answers := known):
-            raise InputError(problem)
-        tell_user(f"Warning: {problem}. They are left out of the scores.")
-    scorecard = evaluate_model(model, answers, seed=args.seed)
+    answers = _words(args) if args.words else list(model.words)
+    scorecard, unknown = evaluate_known(model, answers, args.seed, tell_user)
     if args.json:
         print(json.dumps(asdict(scorecard) | {"unknown_words": unknown}, indent=2))
         return
@@ -119,25 +111,9 @@ def assist(args: Namespace) -> None:
 
 def teach(args: Namespace) -> None:
     """add words to a model by injection, with no training"""
-    check_new_file(args.out)
-    model = open_model(args.model)
-    given = clean_words(args.new) + (_words(args) if args.words else [])
-    if not given:
-        raise InputError("name the words to teach, or give --words FILE")
-    if known := [word for word in dict.fromkeys(given) if word in model.vocabulary.index]:
-        tell_user(f"Skipped {len(known):,} that the model already knows: {name_some(known)}")
-    taught = teaching.teach(model, given, injection=args.injection)
-    save_model(taught, args.out)
-    old, new = model.words, taught.words[len(model.words) :]
-    rows = (
-        ("old words, before", model, old),
-        ("old words, after", taught, old),
-        ("new words", taught, new),
-    )
-    for label, player, answers in rows:
-        if answers:
-            rates = win_rates(evaluate_model(player, answers))
-            print(f"Win rate on {len(answers):,} {label}: {rates}")
+    model, given = open_model(args.model), args.new + (_words(args) if args.words else [])
+    for label, card in teach_and_save(model, given, args.out, args.injection, tell_user).items():
+        print(f"Win rate on {label} ({card.words:,}): {win_rates(card)}")
     print(f"Model: {args.out}")
 
 
@@ -145,6 +121,7 @@ def polish(args: Namespace) -> None:
     """improve a model with gradient steps"""
     check_new_file(args.out)
     check_number("--steps", args.steps, 1, whole=True)
+    check_number("--seed", args.seed, 0, whole=True)
     model = open_model(args.model)
     tell_user(f"Before: {win_rates(evaluate_model(model))}")
     with tqdm(total=args.steps, unit="step", disable=None, leave=False) as bar:

@@ -5,10 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from deap_wordle.cli.arguments import build_parser
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.runs.recorder import tell_user
 from deap_wordle.runs.signals import Interrupted, on_signals
 
 
@@ -16,7 +14,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a path may hold anything
-    args = build_parser().parse_args(argv)
+    with on_signals(_stop):  # loading NumPy takes long enough for a Ctrl-C
+        from deap_wordle.cli.arguments import parse_arguments
+
+        args = parse_arguments(argv)
     try:
         if args.command == "launch":  # the script's exceptions and signals are its own
             return int(args.run(args))
@@ -48,5 +49,5 @@ def _system_message(error: OSError | MemoryError) -> str:
 
 
 def _fail(message: str, status: int) -> int:
-    tell_user("deap-wordle: error: " + " ".join(message.splitlines()))
+    print("deap-wordle: error:", *message.splitlines(), file=sys.stderr)
     return status

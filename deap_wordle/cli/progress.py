@@ -57,6 +57,7 @@ class ProgressDisplay:
                 bar_format=_BAR,
                 dynamic_ncols=True,
                 smoothing=0.7,
+                leave=False,  # or it would be drawn again, below the last message
             )
         self._bar.set_description_str(status, refresh=False)
         self._bar.update(number - self._bar.n)

@@ -44,7 +44,7 @@ def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint) -> None:
             {
                 "vocabulary": vocabularies.setdefault(genome.vocabulary, len(vocabularies)),
                 "traits": asdict(genome.traits),
-                "wvalues": genome.fitness.wvalues,
+                "fitness": vars(genome.fitness),
                 "attributes": {k: v for k, v in vars(genome).items() if k not in _OWN},
             }
         )
@@ -80,7 +80,8 @@ def load_checkpoint(
         except InputError:
             raise InputError(f"{error}, and there is no earlier checkpoint to use") from error
         notify(f"{error}; going on from the checkpoint before it")
-        folder.checkpoint.unlink(missing_ok=True)  # so that it never replaces the spare
+        if folder.checkpoint.exists():  # set aside, so that it never replaces the spare
+            folder.checkpoint.replace(folder.damaged_checkpoint)
         return spare
 
 
@@ -96,7 +97,7 @@ def _load(path: Path, container: type[Genome]) -> Checkpoint:
                 vocabularies[entry["vocabulary"]],
                 Traits(**entry["traits"]),
             )
-            genome.fitness.wvalues = entry["wvalues"]
+            vars(genome.fitness).update(entry["fitness"])
             vars(genome).update(entry["attributes"])
             genomes.append(genome)
         state = State(

@@ -9,13 +9,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from deap_wordle.atomic import StrPath, write_text
+from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
+from deap_wordle.game.words import is_word
 from deap_wordle.policy.archives import check_version
 from deap_wordle.textfiles import read_text
 
 FORMAT_VERSION = 1
 _MAX_BYTES = 16_000_000
+_ROSTER_STARTS = b"[]", b'[{"host": '
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class RunFolder:
         self.scores = self.path / "scores.csv"
         self.checkpoint = self.path / "checkpoint.npz"
         self.spare_checkpoint = self.path / "checkpoint.previous.npz"
+        self.damaged_checkpoint = self.path / "checkpoint.damaged.npz"
         self.champion = self.path / "champion.npz"
         self.progress = self.path / "progress.json"
         self.report = self.path / "report.html"
@@ -67,27 +70,47 @@ class RunFolder:
         """Whether a run has begun here."""
         return self.about.exists() or (self.settings.exists() and self.words.exists())
 
-    def check_unused(self) -> None:
-        """Raise an error if a new run here would overwrite anything."""
+    def check_unused(self, words: Iterable[str]) -> None:
+        """Raise an error if a new run on `words` would overwrite anything here."""
         if self.holds_run():
             raise InputError(
                 f"{self.path} already holds a run: resume it, or choose another folder"
             )
-        if taken := [file.name for file in self._files if file.exists()]:
-            raise InputError(f"{self.path} holds {taken[0]}, which a run would overwrite")
+        # A start that was cut short may have left two files, and must not block the next.
+        for file in filter(Path.exists, self._files):
+            same_words = file == self.words and file.read_bytes() == _lines(words).encode()
+            old_roster = file == self.workers and file.read_bytes().startswith(_ROSTER_STARTS)
+            if not (same_words or old_roster):
+                raise InputError(f"{self.path} holds {file.name}, which a run would overwrite")
+
+    def remove_drafts(self) -> None:
+        """Remove the half-written files of a run that was killed. The lock must be held."""
+        for file in self._files:
+            if file != self.report:  # anyone may be writing that, with no lock
+                remove_drafts(file)
+
+    def read_words(self) -> list[str]:
+        """The word list, as `write_words` left it."""
+        words = read_text(self.words, max_bytes=_MAX_BYTES).split()
+        if not words or not all(map(is_word, words)):
+            raise InputError(f"{self.words}: damaged (it is not a list of five-letter words)")
+        return words
 
     def write_words(self, words: Iterable[str]) -> None:
         """Write the word list, one word a line."""
-        write_text(self.words, "".join(f"{word}\n" for word in words))
+        write_text(self.words, _lines(words))
 
     def read_about(self) -> dict[str, Any]:
         """`run.json`: the format and package versions, and under `run` what defines the run."""
         if not self.about.exists():
-            why = "has not recorded anything yet" if self.holds_run() else "is not a run folder"
+            if not self.path.exists():
+                raise InputError(f"{self.path}: no such folder")
+            starting = self.holds_run() and not self.generations.exists()
+            why = "has not recorded anything yet" if starting else "is not a run folder"
             raise InputError(f"{self.path} {why}: it has no {self.about.name}")
         about = _read_json(self.about)
         check_version(self.about, about.get("format_version"), FORMAT_VERSION)
-        if not isinstance(about.get("run"), dict):
+        if not all(isinstance(about.get(part), dict) for part in ("run", "versions")):
             raise InputError(f"{self.about}: damaged (it does not describe a run)")
         return about
 
@@ -108,6 +131,10 @@ class RunFolder:
     def write_progress(self, progress: Progress) -> None:
         """Write `progress.json`."""
         write_text(self.progress, json.dumps(asdict(progress), indent=2) + "\n")
+
+
+def _lines(words: Iterable[str]) -> str:
+    return "".join(f"{word}\n" for word in words)
 
 
 def _read_json(path: Path) -> dict[str, Any]:

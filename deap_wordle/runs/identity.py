@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,20 @@ from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.settings import Settings
 from deap_wordle.version import __version__
 
+_LONGEST = 80  # characters of a list that a message may show
+
 
 def package_versions() -> dict[str, str]:
     """The versions that may bear on a result."""
     ours = {"deap-wordle": __version__, "python": platform.python_version()}
     return ours | {name: version(name) for name in ("numpy", "deap", "scoop")}
+
+
+def changed_versions(folder: RunFolder) -> list[str]:
+    """Each version that is not the one that the run began with, as a phrase."""
+    then = folder.read_about()["versions"]
+    now = package_versions().items()
+    return [f"{name} {then[name]} (now {new})" for name, new in now if then.get(name, new) != new]
 
 
 def describe_settings(settings: Settings, toolbox: Toolbox) -> dict[str, Any]:
@@ -41,13 +51,8 @@ def describe_script(fresh: State, toolbox: Toolbox, schedule: Schedule) -> dict[
         "start_words": fresh.history[0][1],
     }
     described |= {f"schedule.{name}": value for name, value in asdict(schedule).items()}
-    for alias in OPERATORS:
-        operator = getattr(toolbox, alias)
-        described[alias] = _describe(operator)
-        while isinstance(operator, partial):
-            for name, value in [*enumerate(operator.args), *operator.keywords.items()]:
-                described.setdefault(f"{alias}.{name}", _describe(value))
-            operator = operator.func
+    for alias in (*OPERATORS, "individual"):
+        described |= _describe(alias, getattr(toolbox, alias))
     return described
 
 
@@ -56,15 +61,31 @@ def _seed_and_words(toolbox: Toolbox) -> dict[str, Any]:
     return {"seed": toolbox.seed, "words": len(toolbox.words), "word_list_sha256": digest}
 
 
-def _describe(value: Any) -> Any:
-    while isinstance(value, partial):
-        value = value.func
-    if isinstance(value, np.generic):
-        return value.item()
+def _describe(name: str, value: Any) -> dict[str, Any]:
+    """`value` under `name`, and each of its parts under `name.part`."""
+    parts: dict[Any, Any] = {}
+    described = {name: _summary(value)}
+    if isinstance(value, partial):
+        described = _describe(name, value.func)
+        parts = dict(enumerate(value.args)) | value.keywords
+    elif isinstance(value, dict):
+        parts = {_summary(key): item for key, item in value.items()}
+    for key, part in parts.items():
+        described |= _describe(f"{name}.{key}", part)
+    return described
+
+
+def _summary(value: Any) -> Any:
+    """Plain data as it is, or as a digest if it is long; anything else by its name."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, tuple | list):
+        text = json.dumps([_summary(item) for item in value])
+        return text if len(text) <= _LONGEST else f"sha256 {sha256(text.encode()).hexdigest()[:16]}"
+    if isinstance(value, float) and not isfinite(value):  # JSON has none, and NaN equals nothing
+        return str(value)
     if value is None or isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, tuple | list):
-        return [_describe(item) for item in value]
     return getattr(value, "__name__", type(value).__name__)
 
 

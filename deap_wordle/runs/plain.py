@@ -12,17 +12,18 @@ def to_plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufU":
         kind = "array" if isinstance(value, np.ndarray) else "scalar"
         return {kind: value.ravel().tolist(), "dtype": value.dtype.str, "shape": value.shape}
-    if value is None or isinstance(value, bool | int | float | str):
+    # Types must match exactly: a subclass, such as a named tuple, would come back as its base.
+    if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, list):
+    if type(value) is list:
         return [to_plain(item) for item in value]
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return {"tuple": [to_plain(item) for item in value]}
-    if isinstance(value, dict):
+    if type(value) is dict:
         return {"dict": [[to_plain(key), to_plain(item)] for key, item in value.items()]}
     raise InputError(
         f"a checkpoint cannot hold a {type(value).__name__}: keep statistics and attributes of "
-        "individuals to numbers, text, arrays, lists, tuples and dicts"
+        "individuals to numbers, text, arrays, and plain lists, tuples and dicts"
     )
 
 

@@ -18,6 +18,7 @@ from deap_wordle.policy.files import save_model
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.folder import Progress, RunFolder
 from deap_wordle.runs.identity import (
+    changed_versions,
     check_same_run,
     describe_script,
     package_versions,
@@ -65,6 +66,8 @@ class Recorder:
                 self._stopping = True
                 self._save_what_there_is()
                 raise
+        if self._signal:  # too late to stop the run, but not to stop what follows it
+            raise Interrupted(self._signal)
 
     def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
@@ -79,7 +82,7 @@ class Recorder:
         return describe_script(fresh, toolbox, schedule)
 
     def _claim_folder(self, toolbox: Toolbox) -> None:
-        self.folder.check_unused()
+        self.folder.check_unused(toolbox.words)
         self.folder.write_words(toolbox.words)
 
     def _how_to_resume(self) -> str:
@@ -92,18 +95,19 @@ class Recorder:
         else:
             self._claim_folder(toolbox)
             folder.write_about(description, package_versions())
-        for draft in folder.path.glob(".*.npz.*.part"):  # left by a process that was killed
-            draft.unlink()
+        folder.remove_drafts()
         self._saved: int | None = None
-        if any(f.exists() for f in (folder.checkpoint, folder.spare_checkpoint, folder.progress)):
-            self._resume(type(fresh.population[0]))
+        objectives = len(fresh.population[0].fitness.weights)
+        # Any of these shows a history, which starting afresh would wipe.
+        signs = folder.checkpoint, folder.spare_checkpoint, folder.progress, folder.champion
+        if any(file.exists() for file in signs):
+            self._resume(type(fresh.population[0]), objectives)
         else:
-            rows = start_tables(folder, len(fresh.population[0].fitness.weights))
-            self._latest = Checkpoint(fresh, rows)
+            self._latest = Checkpoint(fresh, start_tables(folder, objectives))
             self._save()
         self._clock = perf_counter()
 
-    def _resume(self, container: type[Genome]) -> None:
+    def _resume(self, container: type[Genome], objectives: int) -> None:
         started = perf_counter()
         self._latest = load_checkpoint(self.folder, container, self._notify)
         self._saved = generation = self._latest.state.generation
@@ -111,7 +115,11 @@ class Recorder:
             raise InputError(
                 f"{self.folder.path} is at generation {generation}, past the {self._ngen} asked for"
             )
-        rewind_tables(self.folder, self._latest.rows)
+        rewind_tables(self.folder, self._latest.rows, objectives)
+        if changed := changed_versions(self.folder):
+            self._notify(
+                f"The run began with {', '.join(changed)}, so it may differ from an unbroken one."
+            )
         if 0 <= generation < self._ngen:
             self._notify(f"Resuming after generation {generation} of {self._ngen}.")
             self._save_champion(self._fittest(), finished=False)
@@ -120,7 +128,8 @@ class Recorder:
     def _on_signal(self, number: int) -> None:
         if not self._signal:
             self._signal = number
-            with suppress(RuntimeError):  # the signal may have cut into another print
+            # The signal may have cut into another print, or ended the `tee` that reads them.
+            with suppress(RuntimeError, OSError):
                 self._notify("Stopping after this step. Interrupt again to stop at once.")
         elif not self._stopping:
             raise Interrupted(self._signal)
@@ -163,4 +172,5 @@ class Recorder:
         with suppress(OSError, InputError):  # the error that ended the run is the one to show
             self._save()
         at = "its start" if self._saved == -1 else f"generation {self._saved}"
-        self._notify(f"The run is saved at {at}. To go on, {self._how_to_resume()}")
+        with suppress(OSError):
+            self._notify(f"The run is saved at {at}. To go on, {self._how_to_resume()}")

@@ -30,6 +30,8 @@ def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
 def read_settings(path: Path) -> dict[str, Any]:
     """The settings in a file. Keys may use any case and dashes; paths start from the file."""
     text = re.sub("\r\n?", "\n", read_text(path, max_bytes=MAX_BYTES))
+    if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
+        raise InputError(f"{path}: the file is empty")
     try:
         table = tomllib.loads(text.replace("\xa0", " "))
     except RecursionError:
@@ -68,16 +70,23 @@ def parse_setting(name: str, value: Any) -> Any:
         return _parse_shards(value)
     if kind is Path:
         if not isinstance(value, str) or not value.strip() or re.search("[\x00-\x1f]", value):
-            raise InputError(f"{name} must be a path, not {value!r}")
+            raise InputError(
+                f"{name} must be a path, not {value!r}"
+                + "; in a file, backslashes need 'single quotes'" * ("\\" in repr(value))
+            )
         return Path(os.path.expanduser(value))
     if kind is bool and not isinstance(value, bool):
         raise InputError(f"{name} must be true or false, not {value!r}")
-    if kind is str:
+    if kind is str and type(value) in (str, int):
         return str(value).strip() if name == "column" else str(value).strip().lower()
+    if kind is str:
+        raise InputError(f"{name} must be a name, not {value!r}")
     if isinstance(value, str):
         with suppress(ValueError):
             return kind(value)
         return value.strip().lower()
+    if kind is float and type(value) is int:
+        return float(str(value))  # by way of text, a huge number is infinity and not an overflow
     return int(value) if kind is int and isinstance(value, float) and value.is_integer() else value
 
 
@@ -86,11 +95,14 @@ def _parse_shards(value: Any) -> dict[int, Any]:
         pairs = (
             value.items() if isinstance(value, dict) else [p.split(":") for p in value.split(",")]
         )
-        return {int(generation): int(str(words)) for generation, words in pairs}
+        shards = {int(generation): int(str(words)) for generation, words in pairs}
     except (AttributeError, ValueError):
         raise InputError(
             f"shards must pair generations with sizes, as in '10:100,20:400', not {value!r}"
         ) from None
+    if len(shards) < len(pairs):
+        raise InputError(f"shards names a generation twice in {value!r}")
+    return shards
 
 
 def _line_of(key: str, text: str) -> int:
@@ -104,8 +116,12 @@ def _syntax_error(path: Path, text: str, error: ValueError) -> InputError:
     number = min(
         int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines), len(lines)
     )
-    return InputError(
-        f"{path}, line {number}: {cause} in {lines[number - 1].strip()[:60]!r}; "
-        """write key = value, with text in straight quotes as in preset = "tuned", """
-        "and comments after #"
+    line = lines[number - 1].strip()
+    advice = (
+        'write key = value, with text in straight quotes as in preset = "tuned", and # comments'
     )
+    if "overwrite" in cause:
+        advice = "give each setting once"
+    elif "\\" in line:
+        advice = "backslashes need 'single quotes'"
+    return InputError(f"{path}, line {number}: {cause} in {line[:60]!r}; {advice}")

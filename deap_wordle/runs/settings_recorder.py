@@ -47,7 +47,12 @@ class SettingsRecorder(Recorder):
         write_settings(self.folder.settings, self.settings, self.folder.words)
 
     def _how_to_resume(self) -> str:
-        return f"run: deap-wordle resume {shell_path(self.folder.path)}"
+        command = f"deap-wordle resume {shell_path(self.folder.path)}"
+        if self.settings.workers:  # the folder keeps neither, since it may move to another machine
+            command += f" --workers {self.settings.workers}"
+        if self.settings.hosts:
+            command += f" --hosts {shell_path(self.settings.hosts)}"
+        return f"run: {command}"
 
     def _begin(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> None:
         super()._begin(fresh, toolbox, schedule)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.atomic import write_text
+from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.step import Resident
 from deap_wordle.runs.folder import RunFolder
@@ -34,14 +34,9 @@ Rows = dict[str, int]  # of each table, by its file's name
 
 def start_tables(folder: RunFolder, objectives: int) -> Rows:
     """Write the headers."""
-    more = [f"fitness_{number}" for number in range(2, objectives + 1)]
-    headers = {
-        folder.individuals: (*INDIVIDUAL_COLUMNS, *more),
-        folder.scores: SCORE_COLUMNS,
-        folder.generations: GENERATION_COLUMNS,
-    }
-    for path, columns in headers.items():
-        write_text(path, ",".join(columns) + "\n")
+    headers = _headers(folder, objectives)
+    for path, header in headers.items():
+        write_text(path, header + "\n")
     return {path.name: 0 for path in headers}
 
 
@@ -71,24 +66,28 @@ def append_rows(
         folder.generations: summaries,
     }
     for path, new in added.items():
-        with open(path, "a", encoding="ascii", newline="") as file:
+        with naming_errors(path), open(path, "a", encoding="ascii", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(new)
     return {path.name: rows[path.name] + len(new) for path, new in added.items()}
 
 
 def sync_tables(folder: RunFolder) -> None:
     """Put the tables on disk, before a checkpoint that counts on them."""
-    for path in _paths(folder):
-        with open(path, "ab") as file:
+    for path in folder.individuals, folder.scores, folder.generations:
+        with naming_errors(path), open(path, "ab") as file:
             os.fsync(file.fileno())
 
 
-def rewind_tables(folder: RunFolder, rows: Rows) -> None:
+def rewind_tables(folder: RunFolder, rows: Rows, objectives: int) -> None:
     """Drop the rows written after a checkpoint. The resumed run writes them again."""
     ends = {}
-    for path in _paths(folder):
+    for path, header in reversed(_headers(folder, objectives).items()):
+        if not path.exists():
+            raise InputError(f"{path}: missing, and the run cannot go on without it")
         with open(path, "rb") as file:
-            whole = sum(line.endswith(b"\n") for line in islice(file, rows[path.name] + 1))
+            if file.readline().rstrip() != header.encode():  # as when a spreadsheet saved it
+                raise InputError(f"{path}, line 1: not the header that the run wrote")
+            whole = 1 + sum(line.endswith(b"\n") for line in islice(file, rows[path.name]))
             ends[path] = file.tell()
         if whole <= rows[path.name]:
             raise InputError(
@@ -98,5 +97,10 @@ def rewind_tables(folder: RunFolder, rows: Rows) -> None:
         os.truncate(path, end)
 
 
-def _paths(folder: RunFolder) -> tuple[Path, ...]:
-    return folder.generations, folder.scores, folder.individuals
+def _headers(folder: RunFolder, objectives: int) -> dict[Path, str]:
+    more = [f"fitness_{number}" for number in range(2, objectives + 1)]
+    return {
+        folder.individuals: ",".join([*INDIVIDUAL_COLUMNS, *more]),
+        folder.scores: ",".join(SCORE_COLUMNS),
+        folder.generations: ",".join(GENERATION_COLUMNS),
+    }

@@ -10,8 +10,10 @@ from deap_wordle.runs.folder import RunFolder
 
 
 def open_model(path: Path | None) -> Model:
-    """A model file, a run folder's champion or, with no path, the bundled champion."""
-    return load_model(RunFolder(path).champion if path and path.is_dir() else path)
+    """A model file, a run folder's champion or, for no path or `bundled`, the bundled champion."""
+    if path is None or (path == Path("bundled") and not path.exists()):
+        return load_model()
+    return load_model(RunFolder(path).champion if path.is_dir() else path)
 
 
 def check_new_file(path: Path) -> None:

@@ -47,9 +47,9 @@ def train(settings: Settings, watcher: Watcher) -> Trained:
     folder, settings = RunFolder(settings.out), settings.in_full()
     words = load_words(settings.words, settings.column, settings.skip_invalid, watcher.notify)
     toolbox, hosts = toolbox_for(settings, words), _hosts(settings)
-    folder.check_unused()  # before the lock's file is made, and again once it is held
+    folder.check_unused(words)  # before the lock's file is made, and again once it is held
     with folder.locked():
-        folder.check_unused()
+        folder.check_unused(words)
         _evolve(SettingsRecorder(folder, settings, words, watcher.notify), toolbox, hosts, watcher)
         return _conclude(folder, words, watcher)
 
@@ -74,7 +74,9 @@ def resume(
         given: dict[str, Any] = {"generations": generations, "workers": workers, "hosts": hosts}
         values = read_settings(folder.settings) | {k: v for k, v in given.items() if v is not None}
         settings = Settings(**values).in_full()
-        words = load_words(settings.words or folder.words, "1", False, watcher.notify)
+        if settings.words not in (None, folder.words):
+            raise InputError(f"{folder.settings}: words must stay {folder.words.name!r}")
+        words = folder.read_words()
         toolbox = toolbox_for(settings, words)
         recorder = SettingsRecorder(folder, settings, words, watcher.notify)
         if recorder.is_finished(toolbox):
@@ -137,7 +139,12 @@ def _conclude(folder: RunFolder, words: list[str], watcher: Watcher) -> Trained:
     if len(champion.words) < len(words):
         watcher.notify(f"The schedule reached {len(champion.words):,} of {len(words):,} words.")
     if not folder.report.exists():
-        from deap_wordle.reports.page import write_report  # pandas and seaborn are slow to load
-
-        write_report([folder.path])
+        watcher.notify(f"The champion is saved in {folder.champion}. Writing the report.")
+        _write_report(folder)
     return Trained(folder, evaluate_model(champion))
+
+
+def _write_report(folder: RunFolder) -> None:
+    from deap_wordle.reports.page import write_report  # pandas and seaborn are slow to load
+
+    write_report([folder.path])

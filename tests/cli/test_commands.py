@@ -1,0 +1,145 @@
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from tests.runs.ways import command, contents, error_line
+
+pytestmark = pytest.mark.usefixtures("model_file")
+
+
+def test_evaluate_prints_the_scores_of_the_games_played(trained_genome, capsys):
+    turns = dw.play_games(trained_genome, trained_genome.words)
+    assert command("evaluate", "model.npz", "--json") == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert scores["own_opener"]["win_rate"] == pytest.approx(np.mean(turns < 7))
+    assert scores["own_opener"]["mean_guesses"] == pytest.approx(turns[turns < 7].mean())
+    assert scores["random_opener"]["distribution"]["1"] == 0
+    assert command("evaluate", "model.npz") == 0
+    heading, _, own, *_ = capsys.readouterr().out.splitlines()
+    assert heading == "200 words, evolution alone"
+    assert own.split()[2] == f"{np.mean(turns < 7):.1%}"
+    assert list(map(int, own.split()[4:])) == np.bincount(turns, minlength=8)[1:].tolist()
+
+
+def test_evaluate_names_the_words_that_it_cannot_play(some_words, capsys):
+    Path("list.txt").write_text("\n".join([*some_words[:3], "XYZZY", "cat"]))
+    line = "evaluate", "model.npz", "--words", "list.txt", "--skip-invalid"
+    assert command(*line, "--json") == 0
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["words"], json.loads(out)["unknown_words"]) == (3, ["xyzzy"])
+    assert "xyzzy" in err and "skipped 1 invalid entry" in err
+    assert command(*line) == 0
+    assert "xyzzy" in capsys.readouterr().out
+
+
+def test_the_bundled_champion_is_the_default_and_can_be_taught(capsys):
+    assert command("evaluate", "--json") == 0
+    assert json.loads(capsys.readouterr().out)["words"] == len(dw.bundled_words())
+    assert command("teach", "bundled", "xyzzy", "--out", "new.npz") == 0
+    assert dw.load_model("new.npz").words == (*dw.load_model().words, "xyzzy")
+
+
+def test_play_shows_each_row_in_plain_text(trained_genome, some_words, capsys):
+    answer = some_words[7]
+    assert command("play", answer.upper(), "--model", "model.npz", "--runners-up", 2) == 0
+    *rows, last = capsys.readouterr().out.splitlines()
+    grid = dw.play_game(trained_genome, answer)
+    assert [tuple(row.split()[1:3]) for row in rows] == [(g.upper(), c) for g, c in grid]
+    others = [word for word, _ in dw.rank_guesses(trained_genome, top=3)[1:]]
+    assert rows[0].endswith(f"runners-up: {', '.join(others)}")
+    assert last == (f"Won in {len(grid)}." if grid[-1][0] == answer else lost(answer))
+
+
+def lost(answer):
+    return f"Lost: the answer was {answer.upper()}."
+
+
+def test_a_lost_game_shows_its_answer(dense_genome, some_words, capsys):
+    dw.save_model(dense_genome, "poor.npz")
+    answer = some_words[dw.play_games(dense_genome, some_words, ["xyzzy"] * 200).argmax()]
+    assert command("play", answer, "--model", "poor.npz", "--opener", "xyzzy") == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert (len(lines), lines[0].split()[1], lines[-1]) == (7, "XYZZY", lost(answer))
+
+
+@pytest.mark.parametrize(
+    ("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
+)
+def test_tiles_on_a_terminal(some_words, monkeypatch, capsys, variables, coloured):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    for name, value in ({"NO_COLOR": "", "TERM": "xterm"} | variables).items():
+        monkeypatch.setenv(name, value)
+    assert command("play", some_words[0], "--model", "model.npz", "--opener", some_words[0]) == 0
+    out = capsys.readouterr().out
+    assert ("\x1b[" in out, "GGGGG" in out) == (coloured, True)
+
+
+def test_teach_adds_new_words_after_the_old_and_leaves_its_input(model_file, some_words, capsys):
+    before, old = model_file.read_bytes(), dw.load_model(model_file)
+    Path("list.txt").write_text(f"qwert\n{some_words[0]}\nxyzzy\n")
+    line = "teach", model_file, "XYZZY", "--out", "new.npz", "plugh", "--words", "list.txt"
+    assert command(*line, "--injection", "Median") == 0
+    out, err = capsys.readouterr()
+    assert "old words after (200)" in out and "new words (3)" in out and some_words[0] in err
+    new, words = dw.load_model("new.npz"), ["xyzzy", "plugh", "qwert"]
+    assert new.words == (*old.words, *words)
+    assert new == dw.teach(old, words, injection="median") != dw.teach(old, words)
+    assert model_file.read_bytes() == before and old == dw.load_model(model_file)
+
+
+def test_teaching_only_known_words_copies_the_model(some_words, capsys):
+    assert command("teach", "model.npz", some_words[0], "--out", "new.npz") == 0
+    assert "new words" not in capsys.readouterr().out
+    assert dw.load_model("new.npz") == dw.load_model("model.npz")
+
+
+def test_words_prints_the_list_as_read(capsys):
+    Path("list.csv").write_text("a,b\nCIGAR,sissy\nRebut,humph\ncigar,awake\n")
+    assert command("words", "list.csv", "--column", "a") == 0
+    assert capsys.readouterr() == ("cigar\nrebut\n", "")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "COMMAND"),
+        ("fly", "invalid choice"),
+        ("train", "--out DIR"),
+        ("train --out run --pop 8", "unrecognized arguments: --pop"),
+        ("resume . --generations all", "--generations"),
+        ("evaluate missing.npz", "missing.npz: No such file"),
+        ("evaluate list.txt", "list.txt: damaged, or not a deap-wordle model"),
+        ("evaluate .", "champion.npz: No such file"),
+        ("evaluate model.npz other.npz", "unrecognized arguments: other.npz"),
+        ("evaluate model.npz --words list.txt", "xyzzy; add them with teach"),
+        ("evaluate model.npz --seed -1", "seed"),
+        ("play cat", "'cat' is not five letters"),
+        ("play xyzzy", "teach"),
+        ("play xyzzy --runners-up -1", "--runners-up"),
+        ("assist --model list.txt", "list.txt"),
+        ("teach model.npz --out new.npz", "name the words"),
+        ("teach model.npz señor --out new.npz", "señor"),
+        ("teach model.npz xyzzy --out model.npz", "already exists"),
+        ("teach model.npz xyzzy --out none/new.npz", "no folder none"),
+        ("teach model.npz xyzzy --out new.npz --force", "unrecognized arguments: --force"),
+        ("polish model.npz --out model.npz", "already exists"),
+        ("polish model.npz --out new.npz --steps 0", "--steps"),
+        ("polish model.npz --out new.npz --seed -1", "--seed"),
+        ("words model.npz", "not a text file"),
+        ("report .", "not a run folder"),
+        ("export . --out list.txt", "already exists"),
+        ("launch list.txt", "-n N"),
+        ("launch -n 0 list.txt", "workers"),
+        ("launch -n 2 missing.py", "no such script"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(tmp_path, capsys, line, message):
+    Path("list.txt").write_text("xyzzy\n")
+    before = contents(tmp_path)
+    assert command(*line.split()) == 2
+    assert message in error_line(capsys)
+    assert contents(tmp_path) == before

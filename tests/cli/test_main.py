@@ -1,0 +1,99 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.cli import commands
+from deap_wordle.cli.progress import ProgressDisplay
+from tests.parallel.processes import PATIENCE, wait_for
+from tests.runs.ways import PROGRAM, command, error_line, interrupted_at, train_line
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pipes")
+
+START_UP = """
+import contextlib, sys
+import deap_wordle
+from deap_wordle.cli.main import main
+with contextlib.suppress(SystemExit):
+    main(["--help"])
+assert main(["evaluate", "model.npz"]) == 0
+heavy = {"pandas", "seaborn", "matplotlib", "scoop"} & set(sys.modules)
+assert not heavy, heavy
+"""
+
+
+def test_import_help_and_evaluate_load_nothing_heavy(model_file):
+    done = subprocess.run([sys.executable, "-c", START_UP], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_version_and_every_commands_help(capsys):
+    assert command("--version") == 0
+    assert capsys.readouterr().out == f"deap-wordle {dw.__version__}\n"
+    for name in "train resume evaluate report export play assist teach polish words launch".split():  # noqa: SIM905
+        assert command(name, "--help") == 0
+        assert getattr(commands, name).__doc__ in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(OSError(28, "No space", "a\nb"), "a b: No space"), (MemoryError(), "out of memory")],
+)
+def test_a_system_error_is_one_line(monkeypatch, capsys, error, message):
+    def fail(path):
+        raise error
+
+    monkeypatch.setattr(commands, "open_model", fail)
+    assert command("evaluate") == 1
+    assert message in error_line(capsys)
+
+
+@posix
+def test_a_closed_pipe_is_no_error_message(model_file):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, "evaluate", model_file], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix
+@pytest.mark.parametrize(("signum", "workers"), [(signal.SIGINT, 2), (signal.SIGTERM, 1)])
+def test_a_signal_to_the_whole_process_group_saves_the_run(tmp_path, signum, workers):
+    line = [*PROGRAM, *train_line(run := tmp_path / "run", 10**6, workers=workers)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, start_new_session=True, **pipes) as process:
+        try:
+            wait_for((run / "progress.json").exists, "the first generation")
+            os.killpg(process.pid, signum)
+            out, err = process.communicate(timeout=PATIENCE)
+        finally:
+            process.kill()
+    assert (process.returncode, out) == (128 + signum, "")
+    assert "deap-wordle resume" in err.splitlines()[-1] and "Traceback" not in err
+
+
+def test_a_terminal_gets_a_bar_that_leaves_the_last_message_in_view(tmp_path, monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    with interrupted_at(3):
+        assert command(*train_line(tmp_path / "run")) == 130
+    shown = terminal.getvalue()
+    assert all(part in shown for part in ("generation 0/8 |", "50 words, median win", " left"))
+    assert "deap-wordle resume" in shown.split("\n")[-2]
+    assert not shown.rstrip("\r").split("\r")[-1].strip()
+
+
+def test_a_log_gets_few_lines_but_every_shard(capsys):
+    with ProgressDisplay() as display:
+        for number in range(1002):
+            record = {"vocabulary": 50 if number < 77 else 100, "win_rate_median": 0.5}
+            display.show(dw.Generation(number, record, None), 1001)
+    lines = capsys.readouterr().err.splitlines()
+    assert "generation 77/1001: 100 words, median win rate 50.0%" in lines
+    assert len(lines) < 30 and lines[-1].startswith("generation 1001/1001")

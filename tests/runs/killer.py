@@ -1,0 +1,62 @@
+"""Kills runs with SIGKILL: `python -m tests.runs.killer PLAN WAY FOLDER`.
+
+Each victim is a fork, which saves loading NumPy again, and counts its own calls to find its
+moment, which keeps the moments the same on a busy machine.
+"""
+
+import itertools
+import os
+import random
+import signal
+import sys
+from pathlib import Path
+
+from tests.runs.ways import WAYS, checkpoints_every
+
+LONG, SHORT = 40, 1  # generations
+# A function, and about how many calls and returns it spans.
+SPANS = {"save_checkpoint": 8000, "advance": 20000, "append_rows": 100, "save_model": 2000}
+
+
+def killed(run, function, calls, delay=0):
+    """Whether `run` was killed, `delay` events after the given call of `function`."""
+
+    def watch(frame, event, builtin):
+        nonlocal calls, delay
+        if calls:
+            if event == "call" and function in SPANS:
+                calls -= frame.f_code.co_name == function
+            elif event == "c_call":
+                calls -= builtin is function
+        if not calls and (delay := delay - 1) < 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    if not (victim := os.fork()):
+        sys.setprofile(watch)
+        os._exit(run())
+    status = os.waitstatus_to_exitcode(os.waitpid(victim, 0)[1])
+    assert status in (0, -signal.SIGKILL), status
+    return status != 0
+
+
+def at_random(way, folder):
+    rng, inside_writes = random.Random(1), 0
+    for function in list(SPANS) * 5:
+        moment = function, rng.randint(1, 3), rng.randrange(SPANS[function])
+        assert killed(lambda: way.run(folder, LONG), *moment)
+        inside_writes += any(folder.glob(".checkpoint.npz.*"))
+    assert inside_writes
+
+
+def before_each_rename(way, folder):
+    for count in itertools.count(1):
+        run = folder.with_name(f"run-{count}")
+        if not killed(lambda run=run: way.run(run, SHORT), os.replace, count):
+            return
+
+
+if __name__ == "__main__":
+    plan, name, folder = sys.argv[1:]
+    WAYS[name].run(Path(folder).with_name("warm-up"), 1)  # loads what each victim would
+    with checkpoints_every(0):
+        globals()[plan](WAYS[name], Path(folder))

@@ -1,0 +1,151 @@
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.runs import recorder
+from deap_wordle.runs.folder import RunFolder
+from tests.runs.own_operators import evolve, jiggle, make_toolbox
+from tests.runs.ways import WAYS, at_generation, contents, interrupted_at, outcome, table
+
+SCRIPT = WAYS["script"]
+
+
+def test_a_resumed_script_gets_the_whole_logbook_and_hall_of_fame(tmp_path):
+    population, logbook, best = evolve(tmp_path / "unbroken")
+    with interrupted_at(4), pytest.raises(SystemExit):
+        evolve(tmp_path / "run")
+    for _ in "resumed", "already finished":
+        again, its_logbook, its_best = evolve(tmp_path / "run")
+        assert again == population and list(its_best) == list(best)
+        assert [one.fitness for one in again] == [one.fitness for one in population]
+        np.testing.assert_equal(list(its_logbook), list(logbook))
+
+
+def test_a_checkpoint_exists_before_anyone_is_scored(tmp_path):
+    toolbox, found = make_toolbox(), []
+    toolbox.register("evaluate", lambda _: found.append(contents(tmp_path)) or (0.0,))
+    evolve(tmp_path, 0, toolbox=toolbox, population=2)
+    assert "checkpoint.npz" in found[0]
+
+
+@pytest.mark.parametrize("cost", [0.01, 0.5, 2])
+def test_checkpoints_take_under_a_twentieth_of_the_clock(tmp_path, monkeypatch, cost):
+    spent, saves = {"work": 0, "saving": 0}, []
+
+    def save(folder, checkpoint):
+        spent["saving"] += cost
+        saves.append(checkpoint.state.generation)
+
+    monkeypatch.setattr(recorder, "perf_counter", lambda: sum(spent.values()))
+    monkeypatch.setattr(recorder, "save_checkpoint", save)
+    evolve(tmp_path, 30, population=2, callback=lambda _: spent.update(work=spent["work"] + 10))
+    assert spent["saving"] < 0.05 * sum(spent.values())
+    assert max(np.diff(saves)) <= 10
+
+
+def test_an_operators_exception_comes_through_with_the_run_saved(
+    tmp_path, monkeypatch, capsys, unbroken
+):
+    fail = partial(monkeypatch.setenv, "FAULTY_OPERATOR", "1")
+    with at_generation(3, fail), pytest.raises(ZeroDivisionError):
+        evolve(tmp_path)
+    assert "saved at generation 3" in capsys.readouterr().err
+    monkeypatch.undo()
+    evolve(tmp_path)
+    assert outcome(tmp_path) == outcome(unbroken(SCRIPT))
+
+
+def test_a_signal_during_the_last_write_still_ends_the_script(tmp_path, monkeypatch):
+    write_progress = RunFolder.write_progress
+
+    def write_and_signal(folder, progress):
+        write_progress(folder, progress)
+        if progress.finished:
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(RunFolder, "write_progress", write_and_signal)
+    assert SCRIPT.run(tmp_path, 1) == 143
+
+
+def test_ctrl_c_saves_even_if_it_ended_the_reader_of_messages(tmp_path):
+    def closed_pipe(message):
+        raise BrokenPipeError
+
+    toolbox, keeper = make_toolbox(), dw.Recorder(tmp_path, notify=closed_pipe)
+    with interrupted_at(2), pytest.raises(SystemExit, match="130"):
+        dw.ea_curriculum(toolbox.population(n=2), toolbox, 5, recorder=keeper)
+    assert RunFolder(tmp_path).read_progress().generation == 2
+
+
+def test_signal_handlers_are_put_back_and_threads_need_none(tmp_path):
+    before = signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM)
+    evolve(tmp_path / "main", 1)
+    assert (signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM)) == before
+    with ThreadPoolExecutor() as threads:
+        threads.submit(evolve, tmp_path / "thread", 1).result()
+    assert outcome(tmp_path / "thread") == outcome(tmp_path / "main")
+
+
+def test_a_callback_that_stops_the_run_finishes_it(tmp_path):
+    evolve(tmp_path, callback=lambda generation: generation.number == 3)
+    progress = RunFolder(tmp_path).read_progress()
+    assert (progress.generation, progress.finished) == (3, True)
+
+
+def test_a_second_objective_gets_a_column(tmp_path):
+    for generations in 1, 2:
+        toolbox = dw.make_toolbox(dw.bundled_words()[:20], weights=(1.0, -1.0))
+        toolbox.register("evaluate", lambda _: (0.25, 4.0))
+        evolve(tmp_path, generations, toolbox=toolbox)
+    last = table(tmp_path, "individuals")[-1]
+    assert (last["generation"], last["fitness"], last["fitness_2"]) == ("2", "0.25", "4.0")
+
+
+@pytest.mark.parametrize("name", ["scores.csv", "champion.npz", "vocabulary.txt", "workers.json"])
+def test_a_users_file_is_never_overwritten(tmp_path, name):
+    (tmp_path / name).write_bytes(b"mine")
+    with pytest.raises(dw.InputError, match=f"{name}, which a run would overwrite"):
+        evolve(tmp_path)
+    assert contents(tmp_path) == {name: b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"population": 6}, "population was 8 and is now 6"),
+        ({"islands": 2}, "islands was 1 and is now 2"),
+        ({"schedule": {2: 81}}, "schedule.shards was"),
+        ({"toolbox": make_toolbox(sigma=0.2)}, "mutate.sigma was 0.1 and is now 0.2"),
+        ({"toolbox": dw.make_toolbox(dw.bundled_words()[:120], seed=1)}, "word list is not the"),
+    ],
+)
+def test_each_change_to_a_script_is_named(unbroken, change, message):
+    with pytest.raises(dw.InputError, match=message):
+        evolve(unbroken(SCRIPT), **change)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"rate": 1}, {"rate": 2}),
+        (np.zeros(99), np.eye(99)[-1]),
+        ((0.2, 1.5), (0.2, 1.6)),
+        (partial(jiggle, sigma=1), partial(jiggle, sigma=2)),
+        (dw.mutate_tied, dw.mutate_sparse),
+        (float("nan"), 0.0),
+    ],
+)
+def test_any_argument_of_an_operator_is_part_of_the_run(tmp_path, first, second):
+    def run_with(option):
+        toolbox = make_toolbox()
+        toolbox.register("mutate", lambda one, option: (one,), option=option)
+        evolve(tmp_path, 0, toolbox=toolbox, population=2)
+
+    run_with(first)
+    run_with(first)
+    with pytest.raises(dw.InputError, match=r"mutate\.option"):
+        run_with(second)

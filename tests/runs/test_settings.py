@@ -1,0 +1,128 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.runs.settings import KINDS, Settings
+from deap_wordle.runs.settings_file import gather_settings, read_settings, write_settings
+
+TEXT = '# été\npreset = "classic"\nshard_every = 3\ncxpb = 0.5\n'
+
+
+@pytest.fixture
+def config(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "run.toml").write_bytes(text.encode(encoding))
+        return tmp_path / "run.toml"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((TEXT, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        (TEXT.replace("\n", "\r\n"), "utf-8"),
+        (TEXT.replace("\n", "\r"), "utf-8"),
+        (TEXT.replace(" ", "\xa0"), "utf-8"),
+        ('Preset = " Classic"\n\n  shard-every = 3.0\nCXPB = "0.5" # half', "utf-8"),
+    ],
+)
+def test_files_as_people_save_them(config, text, encoding):
+    values = read_settings(config(text, encoding))
+    assert values == {"preset": "classic", "shard_every": 3, "cxpb": 0.5}
+    assert type(values["shard_every"]) is int
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("populaton = 8", "did you mean 'population'"),
+        ("color_credit = 1", "did you mean 'colour_credit'"),
+        ("[train]\ngames = 3", "top of the file"),
+        ("seed = 2", "give each setting once"),
+        ("SEED = 2", "seed is set twice"),
+        ("preset = tuned", "straight quotes"),
+        ("preset = “tuned”", "straight quotes"),
+        ("games: 3", "key = value"),
+        ('preset = "best"', "tuned, classic"),
+        ("population = 1", "at least 2"),
+        ("population = true", "whole number"),
+        ("population = 8.5", "whole number"),
+        ('generations = "1,000"', "'1,000'"),
+        ("generations = 1_000_001", "1,000,000"),
+        ("cxpb = nan", "from 0 to 1"),
+        ("colour_credit = 1" + "0" * 400, "colour_credit"),
+        ('skip_invalid = "no"', "true or false"),
+        ("column = [1, 2]", "must be a name"),
+        ('start_words = "most"', "'all'"),
+        ('shards = "10"', "10:100"),
+        ('shards = "5:60,5:70"', "twice"),
+        ('shards = "5:70,6:60"', "more words"),
+        (r'words = "C:\Users\ann.txt"', "single quotes"),
+        (r'words = "lists\new.txt"', "single quotes"),
+        ("out = 3", "must be a path"),
+    ],
+)
+def test_a_mistake_names_the_file_the_line_and_the_cause(config, line, message):
+    with pytest.raises(InputError, match=rf"run\.toml, line 3: .*{re.escape(message)}"):
+        read_settings(config(f"seed = 1\n\n{line}\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(" \n", "empty"), ("\0\1\2", "not a text"), ("#" * 10**6 + "\n", "limit")],
+    ids=["empty", "binary", "huge"],
+)
+def test_a_file_that_cannot_be_settings(config, text, message):
+    with pytest.raises(InputError, match=rf"run\.toml: .*{message}"):
+        read_settings(config(text))
+
+
+@settings(
+    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(
+    st.sampled_from(sorted(KINDS)),
+    st.sampled_from(["[]", "{}", "{a = 1}", "2020-01-01", "inf", "-1", "1e99", "true", '""'])
+    | st.text("019.e-\"':,[]{}= a"),
+)
+def test_any_value_is_taken_or_refused_in_one_line(config, name, value):
+    try:
+        gather_settings(config(f"{name} = {value}"), {})
+    except InputError as error:
+        assert re.fullmatch(r".*run\.toml, line 1: .*", str(error))
+
+
+def test_paths_start_from_the_file_but_those_of_flags_do_not(config, tmp_path):
+    path = config('words = "a b.txt"\nout = "run"\nhosts = "~/hosts"')
+    found = gather_settings(path, {"out": "here"})
+    assert (found.words, found.out) == (tmp_path / "a b.txt", Path("here"))
+    assert found.hosts == Path.home() / "hosts"
+
+
+def test_flags_override_the_file(config):
+    found = gather_settings(config(TEXT), {"cxpb": "0", "shards": "4:60", "start_words": "ALL"})
+    assert found == Settings(preset="classic", cxpb=0, shards={4: 60}, start_words="all")
+    found = gather_settings(config("[shards]\n4 = 60"), {"shard_size": "9"})
+    assert found == Settings(shard_size=9)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_written_settings_hold_when_the_presets_change(tmp_path, monkeypatch, preset):
+    full = Settings(preset=preset, shards={3: 60}, out=Path("run"), workers=3).in_full()
+    write_settings(tmp_path / "settings.toml", full, tmp_path / "vocabulary.txt")
+    later = replace(PRESETS[preset], injection="raw", cxpb=0.123, island_size=2)
+    monkeypatch.setitem(PRESETS, preset, later)
+    expected = replace(full, out=None, workers=None, words=tmp_path / "vocabulary.txt")
+    assert gather_settings(tmp_path / "settings.toml", {}).in_full() == expected
+
+
+def test_the_manual_lists_every_setting():
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert [name for name in KINDS if f"| `{name}` |" not in page] == []

@@ -1,0 +1,236 @@
+"""What a run must survive, whether the command or a script makes it."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.parallel.namespaces import private_machine
+from tests.parallel.processes import PATIENCE
+from tests.runs import killer
+from tests.runs.ways import (
+    GENERATIONS,
+    WAYS,
+    at_generation,
+    checkpoints_every,
+    contents,
+    error_line,
+    interrupted_at,
+    outcome,
+    table,
+)
+
+posix = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and resource limits")
+
+
+@pytest.fixture
+def stopped(way, tmp_path, capsys):
+    """A run saved at generation 4, with a spare checkpoint of generation 0."""
+    with checkpoints_every(1e9), interrupted_at(4):
+        assert way.run(tmp_path / "run") == 130
+    capsys.readouterr()
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def crashed(way, tmp_path):
+    """A run as a power cut leaves it: the tables are ahead of the checkpoint, and end mid-row."""
+    run, copy = tmp_path / "run", tmp_path / "crashed"
+    with interrupted_at(3):
+        way.run(run)
+    with checkpoints_every(1e9), at_generation(6, lambda: shutil.copytree(run, copy)):
+        way.run(run)
+    with open(copy / "individuals.csv", "a") as file:
+        file.write("56,7,4")
+    return copy
+
+
+def run_process(line, **options):
+    return subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def kill(plan, name, folder):
+    line = [sys.executable, "-m", killer.__name__, plan, name, folder]
+    done = subprocess.run(line, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("islands", "signum"), [(1, signal.SIGINT), (2, signal.SIGTERM)])
+def test_a_resumed_run_equals_an_unbroken_one(way, unbroken, tmp_path, capsys, islands, signum):
+    for generation in 0, 2, 4, GENERATIONS:
+        with interrupted_at(generation, signum):
+            assert way.run(tmp_path / "run", islands=islands) == 128 + signum
+        assert "To go on, run" in capsys.readouterr().err.splitlines()[-1]
+    assert way.run(tmp_path / "run", islands=islands) == 0
+    assert outcome(tmp_path / "run") == outcome(unbroken(way, islands=islands))
+
+
+def test_no_generation_is_repeated(way, crashed):
+    assert way.run(crashed) == 0
+    numbers = [int(row["generation"]) for row in table(crashed, "generations")]
+    assert numbers == list(range(GENERATIONS + 1))
+    assert len(table(crashed, "scores")) == 8 * len(numbers)
+
+
+def test_ids_do_not_start_again(way, crashed):
+    assert way.run(crashed) == 0
+    rows = table(crashed, "individuals")
+    ids = [int(row["id"]) for row in rows]
+    assert ids == sorted(set(ids))
+    assert rows[-1]["generation"] == str(GENERATIONS)
+    assert {int(row["parent"]) for row in rows[8:]} <= set(ids)
+
+
+def test_the_earlier_history_is_kept(way, stopped):
+    before = contents(stopped)
+    assert way.run(stopped) == 0
+    for name in "generations.csv", "individuals.csv", "scores.csv":
+        after = (stopped / name).read_bytes()
+        assert after.startswith(before[name]) and after != before[name]
+
+
+def test_a_changed_setting_is_refused(way, stopped, capsys):
+    before = contents(stopped)
+    assert way.run_with_another_seed(stopped) == 2
+    assert "seed was 1 and is now 2" in error_line(capsys)
+    assert contents(stopped) | {"settings.toml": b""} == before | {"settings.toml": b""}
+
+
+@pytest.mark.parametrize("islands", [1, 2])
+def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, tmp_path, islands):
+    assert way.run(tmp_path / "run", 4, islands=islands) == 0  # inside a round of the islands
+    assert way.run(tmp_path / "run", islands=islands) == 0
+    assert outcome(tmp_path / "run") == outcome(unbroken(way, islands=islands))
+
+
+def test_a_finished_run_is_left_as_it_is(way, unbroken, tmp_path):
+    run = shutil.copytree(unbroken(way), tmp_path / "run")
+    assert way.run(run) == 0
+    assert way.run(run, GENERATIONS - 1) == 2
+    assert contents(run) == contents(unbroken(way))
+
+
+def test_a_second_interrupt_stops_at_once_and_still_saves(way, unbroken, tmp_path, capsys):
+    with at_generation(4, lambda: [signal.raise_signal(signal.SIGINT) for _ in range(2)]):
+        assert way.run(tmp_path / "run") == 130
+    assert "saved at generation 3" in capsys.readouterr().err
+    assert way.run(tmp_path / "run") == 0
+    assert outcome(tmp_path / "run") == outcome(unbroken(way))
+
+
+@posix
+@pytest.mark.parametrize("name", WAYS)
+def test_sigkill_at_twenty_random_moments(name, unbroken, tmp_path):
+    run = tmp_path / "run"
+    kill("at_random", name, run)
+    assert len(table(run, "generations")) > 5
+    assert WAYS[name].run(run, killer.LONG) == 0
+    assert outcome(run) == outcome(unbroken(WAYS[name], killer.LONG))
+    assert not list(run.glob(".*.part"))
+
+
+@posix
+@pytest.mark.parametrize("name", WAYS)
+def test_sigkill_before_each_file_takes_its_place(name, unbroken, tmp_path):
+    kill("before_each_rename", name, tmp_path / "run")
+    runs = list(tmp_path.glob("run-*"))
+    assert len(runs) > 12
+    for run in runs:
+        assert WAYS[name].run(run, killer.SHORT) == 0, run
+        assert outcome(run) == outcome(unbroken(WAYS[name], killer.SHORT)), run
+        assert not list(run.glob(".*.part"))
+
+
+@posix
+def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(way, unbroken, stopped):
+    import resource
+
+    saved = (stopped / "checkpoint.npz").read_bytes()
+    limit = len(saved), len(saved)  # the next has more words
+    done = run_process(
+        way.resume_line(stopped),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+    )
+    assert done.returncode == 1
+    assert "saved at generation 4" in done.stderr
+    assert all(part in done.stderr.splitlines()[-1] for part in ("checkpoint.npz", "too large"))
+    assert (stopped / "checkpoint.npz").read_bytes() == saved
+    assert way.run(stopped) == 0
+    assert outcome(stopped) == outcome(unbroken(way))
+
+
+def test_a_full_disk(way, unbroken, stopped, tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    with private_machine() as machine:
+        machine.shell(f"mount -t tmpfs -o size=8m tmpfs {disk}; cp -r {stopped} {disk}/run")
+        machine.shell(f"head -c 8m /dev/zero >{disk}/ballast || true")
+        done = machine.run(way.resume_line(disk / "run"))
+        machine.shell(f"cp -r {disk}/run {tmp_path}/rescued")
+    assert done.returncode == 1
+    assert all(part in done.stderr.splitlines()[-1] for part in (str(disk), "No space left"))
+    assert way.run(tmp_path / "rescued") == 0
+    assert outcome(tmp_path / "rescued") == outcome(unbroken(way))
+
+
+def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped, capsys):
+    stump = (stopped / "checkpoint.npz").read_bytes()[:5000]
+    (stopped / "checkpoint.npz").write_bytes(stump)
+    assert way.run(stopped) == 0
+    messages = capsys.readouterr().err
+    assert "checkpoint.npz: damaged" in messages and "after generation 0" in messages
+    assert (stopped / "checkpoint.damaged.npz").read_bytes() == stump
+    assert outcome(stopped) == outcome(unbroken(way))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "harm", "message"),
+    [
+        ("checkpoint*", lambda data: data[:99], "no earlier checkpoint"),
+        ("checkpoint*", None, "no earlier checkpoint"),
+        ("[cp][hr][eo]*", None, "no earlier checkpoint"),  # progress.json too
+        ("scores.csv", lambda data: data[:-3], "scores.csv: cut off at line 41"),
+        ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv, line 1"),
+        ("individuals.csv", None, "individuals.csv: missing"),
+        ("run.json", lambda data: data[:30], "run.json, line 3"),
+        ("run.json", lambda data: data.replace(b'version": 1', b'version": 2'), "upgrade"),
+    ],
+)
+def test_damage_past_repair_is_named_and_wipes_nothing(
+    way, stopped, capsys, pattern, harm, message
+):
+    for file in stopped.glob(pattern):
+        file.write_bytes(harm(file.read_bytes())) if harm else file.unlink()
+    before = contents(stopped)
+    assert way.run(stopped) == 2
+    assert message in error_line(capsys)
+    assert contents(stopped) == before
+
+
+def test_a_second_process_is_refused(way, unbroken, tmp_path):
+    run, rivals = tmp_path / "run", []
+    with at_generation(3, lambda: rivals.append(run_process(way.resume_line(run)))):
+        assert way.run(run) == 0
+    assert rivals[0].returncode != 0
+    assert "another process is running in this folder" in rivals[0].stderr
+    assert outcome(run) == outcome(unbroken(way))
+
+
+def test_a_copied_or_moved_folder_resumes(way, unbroken, stopped, tmp_path):
+    (tmp_path / "words.txt").unlink(missing_ok=True)
+    copy = shutil.copytree(stopped, tmp_path / "else [where]" / "=1+1")
+    for run in copy, stopped.rename(tmp_path / "déplacé"):
+        assert way.run(run) == 0
+        assert outcome(run) == outcome(unbroken(way))
+    assert not stopped.exists()
+
+
+def test_another_version_of_a_package_gets_a_note(way, stopped, capsys):
+    about = json.loads((stopped / "run.json").read_text())
+    about["versions"]["numpy"] = "1.0"
+    (stopped / "run.json").write_text(json.dumps(about))
+    assert way.run(stopped) == 0
+    assert "began with numpy 1.0 (now" in capsys.readouterr().err

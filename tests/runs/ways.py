@@ -1,0 +1,124 @@
+"""One tiny run, made in either of two ways: by the command, or by a script with a `Recorder`."""
+
+import csv
+import signal
+import sys
+from contextlib import contextmanager
+from unittest import mock
+
+import deap_wordle as dw
+from deap_wordle.cli.main import main
+from deap_wordle.runs import recorder
+from deap_wordle.runs.folder import RunFolder
+from deap_wordle.workflows import train
+from tests.runs import own_operators
+from tests.runs.own_operators import GENERATIONS
+
+PROGRAM = [sys.executable, "-m", "deap_wordle"]
+WORDS = dw.bundled_words()[::17][:120]
+
+
+def no_report():
+    """The report takes longer than a tiny run."""
+    return mock.patch.object(train, "_write_report", lambda folder: folder.report.touch())
+
+
+def command(*words):
+    """The exit status of a command line, run in this process."""
+    with no_report():
+        try:
+            return main(list(map(str, words)))
+        except SystemExit as stop:
+            return stop.code
+
+
+def train_line(folder, generations=GENERATIONS, **settings):
+    words = folder.parent / "words.txt"
+    if not words.exists():
+        words.write_text("\n".join(WORDS))
+    tiny = {"out": folder, "words": words, "seed": 1, "population": 8, "games": 16, "islands": 1}
+    tiny |= {"generations": generations, "shards": "2:80,5:120", "migration_interval": 3}
+    return ["train", *(f"--{k.replace('_', '-')}={v}" for k, v in (tiny | settings).items())]
+
+
+class Command:
+    def run(self, folder, generations=GENERATIONS, islands=1):
+        """Start the run or go on with it, and return the exit status."""
+        if RunFolder(folder).holds_run():
+            return command("resume", folder, "--generations", generations)
+        return command(*train_line(folder, generations, islands=islands))
+
+    def run_with_another_seed(self, folder):
+        settings = folder / "settings.toml"
+        settings.write_text(settings.read_text().replace("seed = 1", "seed = 2"))
+        return self.run(folder)
+
+    def resume_line(self, folder):
+        return [*PROGRAM, "resume", str(folder)]
+
+
+class Script:
+    def run(self, folder, generations=GENERATIONS, **options):
+        try:
+            own_operators.evolve(folder, generations, **options)
+        except SystemExit as stop:
+            return stop.code
+        except dw.InputError as error:
+            print(error, file=sys.stderr)
+            return 2
+        return 0
+
+    def run_with_another_seed(self, folder):
+        return self.run(folder, toolbox=own_operators.make_toolbox(seed=2))
+
+    def resume_line(self, folder):
+        return [sys.executable, own_operators.__file__, str(folder), "builtin"]
+
+
+WAYS = {"command": Command(), "script": Script()}
+
+
+@contextmanager
+def at_generation(number, action):
+    """Call `action` once the tables have that generation, and before any checkpoint of it."""
+    append_rows = recorder.append_rows
+
+    def append_and_act(folder, rows, records, *rest):
+        rows = append_rows(folder, rows, records, *rest)
+        if number in [record["gen"] for record in records]:
+            action()
+        return rows
+
+    with mock.patch.object(recorder, "append_rows", append_and_act):
+        yield
+
+
+def interrupted_at(number, signum=signal.SIGINT):
+    return at_generation(number, lambda: signal.raise_signal(signum))
+
+
+def checkpoints_every(seconds):
+    return mock.patch.multiple(recorder, _SHORTEST_GAP=seconds, _WORK_PER_SAVE=0)
+
+
+def table(folder, name):
+    with open(folder / f"{name}.csv", newline="") as file:
+        return [{k: v for k, v in row.items() if k != "seconds"} for row in csv.DictReader(file)]
+
+
+def outcome(folder):
+    """All that one seed decides: the champion, the progress and the tables, timings aside."""
+    tables = {name: table(folder, name) for name in ("generations", "individuals", "scores")}
+    progress = RunFolder(folder).read_progress()
+    return tables | {"champion": dw.load_model(folder / "champion.npz"), "progress": progress}
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != ".lock"}
+
+
+def error_line(capsys):
+    """The one line of a refusal, which printed nothing else."""
+    out, err = capsys.readouterr()
+    assert (out, len(err.splitlines())) == ("", 1), err
+    return err

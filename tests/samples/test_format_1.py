@@ -1,0 +1,65 @@
+"""Files that the first release wrote must keep opening. Never write these samples again."""
+
+import shutil
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.policy.model import Traits
+from deap_wordle.runs.checkpoint import load_checkpoint
+from deap_wordle.runs.folder import Progress, RunFolder
+from tests.runs.ways import command, table
+
+SAMPLES = Path(__file__).parent / "format-1"
+DIGEST = "6cae435c9c1e1b3a985764b05fd8fb5db6d7489942b7194264439f4fcf4e5e2b"
+
+
+@pytest.fixture
+def run(tmp_path):
+    """A run of two genomes, stopped after generation 3 of 6, with 15 of its 20 words."""
+    return shutil.copytree(SAMPLES / "run", tmp_path / "run")
+
+
+def digest(model):
+    return sha256(
+        model.weights.astype("<f4").tobytes() + model.tails.astype("<f4").tobytes()
+    ).hexdigest()
+
+
+def test_the_model_loads_plays_and_learns(tmp_path):
+    model = dw.load_model(path := SAMPLES / "model.npz")
+    assert (len(model.words), model.words[:2], digest(model)) == (15, ("flour", "bloat"), DIGEST)
+    assert model.traits == Traits(absent_letter=-1, injection="median", hints="anagrams")
+    assert command("evaluate", path) == 0
+    assert command("teach", path, "cigar", "--out", tmp_path / "new.npz") == 0
+
+
+def test_the_checkpoint_loads(run):
+    state, rows = load_checkpoint(RunFolder(run), dw.individual_class(), pytest.fail)
+    assert (state.generation, state.schedule.shards) == (3, {2: 15, 5: 20})
+    assert [(one.id, one.fitness.values) for one in state.population] == [
+        (4, (0.7494791666666666,)),
+        (7, (0.546875,)),
+    ]
+    assert digest(state.population[0]) == DIGEST
+    assert (len(state.records), rows["scores.csv"]) == (4, 8)
+
+
+def test_the_run_loads_reports_and_exports(run, tmp_path, capsys):
+    loaded = dw.load_run(run)
+    assert loaded.generations["vocabulary"].tolist() == [10, 10, 15, 15]
+    assert loaded.individuals["id"].tolist() == [0, 1, 2, 4, 7]
+    assert command("report", run) == 0
+    assert command("export", run, "--tree", "--out", tmp_path / "tree.csv") == 0
+    assert capsys.readouterr().out == f"{run / 'report.html'}\n{tmp_path / 'tree.csv'}\n"
+    assert "</html>" in (run / "report.html").read_text(encoding="utf-8")
+    assert [row["id"] for row in table(tmp_path, "tree")] == ["0", "1", "2", "4", "7"]
+
+
+def test_the_run_resumes(run):
+    assert command("resume", run) == 0
+    assert RunFolder(run).read_progress() in [Progress(6, 6, True, id_) for id_ in range(14)]
+    assert table(run, "scores")[:8] == table(SAMPLES / "run", "scores")
+    assert dw.load_run(run).generations["vocabulary"].tolist() == [10, 10, 15, 15, 15, 20, 20]

@@ -1,0 +1,49 @@
+import errno
+import os
+
+import pytest
+
+from deap_wordle.atomic import atomic_write, remove_drafts, write_text
+
+
+def test_the_old_file_stands_until_the_new_one_is_whole(tmp_path):
+    path, spare = tmp_path / "file", tmp_path / "spare"
+    write_text(path, "öld")
+    with atomic_write(path, keep_old_as=spare) as file:
+        file.write(b"new")
+        file.flush()
+        assert path.read_bytes() == "öld".encode()
+    assert (path.read_bytes(), spare.read_bytes()) == (b"new", "öld".encode())
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space")])
+def test_a_failed_write_changes_nothing(tmp_path, error):
+    write_text(path := tmp_path / "file", "old")
+    with pytest.raises(type(error)), atomic_write(path, keep_old_as=tmp_path / "spare") as file:
+        file.write(b"new")
+        raise error
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+@pytest.mark.parametrize("name", ["missing/file", "plain/file", "."])
+def test_an_error_names_the_file_and_not_its_draft(tmp_path, name):
+    (tmp_path / "plain").touch()
+    with pytest.raises(OSError) as caught:
+        write_text(tmp_path / name, "text")
+    assert caught.value.filename == str(tmp_path / name)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_special_file_is_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(OSError, match="Not a regular file"):
+        write_text(tmp_path / "pipe", "text")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_only_the_drafts_of_one_file_are_removed(tmp_path):
+    for name in ".[a].12.part", ".a.12.part", "[a]":
+        (tmp_path / name).touch()
+    remove_drafts(tmp_path / "[a]")
+    assert {file.name for file in tmp_path.iterdir()} == {".a.12.part", "[a]"}

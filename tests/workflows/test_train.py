@@ -1,0 +1,189 @@
+import json
+import shlex
+import shutil
+from functools import partial
+
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.runs.settings_file import read_settings
+from deap_wordle.workflows import train
+from tests.runs.ways import (
+    GENERATIONS,
+    WAYS,
+    WORDS,
+    command,
+    contents,
+    error_line,
+    interrupted_at,
+    outcome,
+    table,
+    train_line,
+)
+
+COMMAND = WAYS["command"]
+
+
+@pytest.fixture
+def run(tmp_path):
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def finished(unbroken, run, capsys):
+    shutil.copytree(unbroken(COMMAND), run)
+    capsys.readouterr()
+    return run
+
+
+def test_train_prints_results_and_logs_progress(run, capsys):
+    assert command(*train_line(run)) == 0
+    out, err = capsys.readouterr()
+    assert f"Champion: {run / 'champion.npz'}" in out and "generation" not in out
+    assert "generation 5/8: 120 words, median win rate" in err and "\r" not in err
+    assert command("evaluate", run) == 0
+    assert out.startswith(capsys.readouterr().out)
+
+
+def test_the_folder_keeps_what_defines_the_run(finished):
+    assert dw.read_words(finished / "vocabulary.txt") == WORDS
+    assert sorted(dw.load_model(finished / "champion.npz").words) == sorted(WORDS)
+    about = json.loads((finished / "run.json").read_text())
+    assert (about["run"]["seed"], about["versions"]["deap-wordle"]) == (1, dw.__version__)
+
+
+def test_a_runs_settings_repeat_it_and_another_seed_does_not(finished, tmp_path):
+    again = partial(command, "train", "--config", finished / "settings.toml", "--out")
+    assert again(tmp_path / "same") == again(tmp_path / "other", "--seed", 2) == 0
+    assert outcome(tmp_path / "same") == outcome(finished) != outcome(tmp_path / "other")
+
+
+def test_the_bundled_list_is_the_default(run):
+    assert command("train", "--out", run, "--population", 2, "--generations", 1, "--games", 4) == 0
+    assert sorted(dw.load_model(run / "champion.npz").words) == sorted(dw.bundled_words())
+
+
+@pytest.mark.parametrize("words", [["cigar"], ["words", "index", "cigar"]])
+@pytest.mark.parametrize("preset", ["tuned", "classic"])
+def test_a_short_list_trains_and_resumes_on_what_it_has(run, tmp_path, preset, words):
+    (tmp_path / "words.txt").write_text(json.dumps(words))
+    assert command(*train_line(run, 1, preset=preset, population=2, column="all")) == 0
+    assert command("resume", run, "--generations", 2) == 0
+    assert sorted(dw.load_model(run / "champion.npz").words) == sorted(words)
+
+
+def test_a_schedule_that_falls_short_gets_a_note(run, capsys):
+    assert command(*train_line(run, 2)) == 0
+    assert "reached 80 of 120 words" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"population": "many"}, "population must be a whole number"),
+        ({"population": 10**9}, "GB of memory"),
+        ({"games": 10**7}, "1,000,000"),
+        ({"generations": 0}, "generations must be"),
+        ({"islands": 5}, "a population of at least 10"),
+        ({"injection": "none"}, "raw, median, calibrated"),
+        ({"shard_size": 10}, "either a table of shards"),
+        ({"workers": 10**6}, "4096"),
+        ({"words": "missing.txt"}, "missing.txt: No such file"),
+        ({"words": "bad.txt"}, "bad.txt, line 2"),
+        ({"hosts": "bad.txt"}, "bad.txt, line 2"),
+        ({"config": "bad.txt"}, "bad.txt, line 1"),
+        ({"out": "bad.txt"}, "is a file"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_made(
+    run, tmp_path, monkeypatch, capsys, settings, message
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.txt").write_text("cigar\nc;t\nrebut\n")
+    assert command(*train_line(run, **settings)) == 2
+    assert message in error_line(capsys)
+    assert not run.exists()
+
+
+def test_train_never_writes_into_a_run(finished, capsys):
+    before = contents(finished)
+    assert command(*train_line(finished)) == 2
+    assert "already holds a run" in error_line(capsys)
+    assert contents(finished) == before
+
+
+def test_a_start_that_was_killed_does_not_block_the_next(run):
+    run.mkdir()
+    (run / "workers.json").write_text(json.dumps([{"host": "localhost", "pid": 0}]))
+    (run / "notes.txt").write_text("mine")
+    assert command(*train_line(run, 1)) == 0
+    assert "workers.json" not in contents(run) and contents(run)["notes.txt"] == b"mine"
+
+
+def test_resuming_a_finished_run_says_so_and_replaces_a_lost_report(finished, capsys):
+    (finished / "report.html").unlink()
+    assert command("resume", finished) == 0
+    assert "nothing more to do" in capsys.readouterr().err
+    assert (finished / "report.html").exists()
+
+
+@pytest.mark.parametrize("name", ["champion.npz", "progress.json"])
+def test_a_lost_result_is_made_again(finished, unbroken, name):
+    (finished / name).unlink()
+    assert command("resume", finished) == 0
+    assert outcome(finished) == outcome(unbroken(COMMAND))
+
+
+def test_an_extension_keeps_the_first_schedule_and_is_remembered(run):
+    line = [word for word in train_line(run, 2) if not word.startswith("--shards")]
+    assert command(*line) == 0
+    (run / "report.html").write_text("stale")
+    with interrupted_at(3):
+        assert command("resume", run, "--generations", 20) == 130
+    assert read_settings(run / "settings.toml")["generations"] == 20
+    assert command("resume", run) == 0
+    assert [row["vocabulary"] for row in table(run, "generations")][2:] == ["120"] * 19
+    assert (run / "report.html").read_text() != "stale"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("vocabulary.txt", WORDS[3], "xyzzy", "the word list is not the same"),
+        ("vocabulary.txt", WORDS[3], "cat", "vocabulary.txt: damaged"),
+        ("settings.toml", "vocabulary.txt", "other.txt", "words must stay"),
+        ("settings.toml", "games = 16", "games = 32", "games was 16 and is now 32"),
+        ("settings.toml", "games", "gmes", "did you mean 'games'"),
+        ("progress.json", "true", '"yes"', "progress.json: damaged"),
+    ],
+)
+def test_an_edited_folder_is_refused(finished, capsys, name, old, new, message):
+    (finished / name).write_text((finished / name).read_text().replace(old, new))
+    assert command("resume", finished, "--generations", GENERATIONS + 1) == 2
+    assert message in error_line(capsys)
+
+
+def test_resume_names_a_folder_of_another_kind(unbroken, tmp_path, capsys):
+    scripted = unbroken(WAYS["script"])
+    causes = {tmp_path: "not a run folder", tmp_path / "x": "no such", scripted: "run that script"}
+    for folder, cause in causes.items():
+        assert command("resume", folder) == 2
+        assert cause in error_line(capsys)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a b; echo $(id) 'c'", "-x"])
+def test_the_printed_command_resumes_whatever_the_name(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    with interrupted_at(0):
+        assert command(*train_line(tmp_path / name, 1, out=name, workers=1)) == 130
+    printed = shlex.split(capsys.readouterr().err.partition("run: deap-wordle ")[2])
+    assert printed[2:] == ["--workers", "1"]
+    assert command(*printed) == 0
+    assert len(table(tmp_path / name, "generations")) == 2
+
+
+def test_a_bug_is_not_passed_off_as_bad_input(run, monkeypatch):
+    monkeypatch.setattr(train, "evaluate_model", lambda _: int("x"))
+    with pytest.raises(ValueError, match="invalid literal"):
+        command(*train_line(run, 1))

@@ -1,0 +1,81 @@
+"""The forward pass that keeps its activations, and the backward pass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deap_wordle.game.feedback import MAX_GUESSES
+from deap_wordle.game.words import ALPHABET, Ints
+from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import ENCODED, TURNS_SEEN, Floats, turn_inputs
+
+
+class Grids(NamedTuple):
+    """Distinct moments of some games: grid `i` is the first `turns[i]` rows of game `games[i]`."""
+
+    letters: Ints  # (games, 5 turns, 5)
+    codes: Ints  # (games, 5 turns)
+    games: Ints  # (grids,)
+    turns: Ints  # (grids,), from 0 to 5
+
+
+class Trace:
+    """A model's `scores` (grids, k) for some `words` (grids, k), and how it came by them.
+
+    `inputs` and `sums` hold what went into each layer and what came out, before any ReLU. They
+    have a row for each turn played in the encoder, and for each grid after it.
+    """
+
+    def __init__(self, model: Model, grids: Grids, words: Ints) -> None:
+        self._layers, self._grids, self._words = model.layers, grids, words
+        self._known = len(model.words)
+        self.inputs: dict[str, Floats] = {}
+        self.sums: dict[str, Floats] = {}
+        self._seen = np.arange(TURNS_SEEN) < grids.turns[:, None]
+        self._played = np.zeros(grids.codes.shape, bool)
+        np.logical_or.at(self._played, grids.games, self._seen)
+
+        rows = turn_inputs(grids.letters[self._played], grids.codes[self._played])
+        rows = np.maximum(self._forward("encoder_hidden", rows), 0)
+        encoded = np.zeros((*self._played.shape, ENCODED), np.float32)
+        encoded[self._played] = self._forward("encoder_output", rows)
+        rows = (encoded[grids.games] * self._seen[..., None]).reshape(len(words), -1)
+        rows = np.maximum(self._forward("trunk_first", rows), 0)
+        rows = np.maximum(self._forward("trunk_second", rows), 0)
+        latents = self._forward("head", rows)
+        self._embedded = np.ascontiguousarray(model.embeddings().T).take(words, 0)
+        self.scores: Floats = (self._embedded @ latents[..., None])[..., 0]
+
+    def _forward(self, name: str, rows: Floats) -> Floats:
+        self.inputs[name] = rows
+        self.sums[name] = rows @ self._layers[name].weight + self._layers[name].bias
+        return self.sums[name]
+
+    def backward(self, slopes: Floats) -> dict[str, Floats]:
+        """From a loss's slopes in the scores (grids, k), its slopes in each layer's `sums`.
+
+        A layer's gradient is then `inputs.T @ slopes`. The entry "tails" has shape (words, 38).
+        """
+        found = {"head": (slopes[:, None] @ self._embedded)[:, 0]}
+
+        def through(name: str) -> Floats:
+            return found[name] @ self._layers[name].weight.T
+
+        found["trunk_second"] = through("head") * (self.sums["trunk_second"] > 0)
+        found["trunk_first"] = through("trunk_second") * (self.sums["trunk_first"] > 0)
+        by_grid = through("trunk_first").reshape(-1, TURNS_SEEN, ENCODED) * self._seen[..., None]
+        by_game = np.zeros((*self._played.shape, ENCODED), np.float32)
+        for turns in range(1, MAX_GUESSES):
+            chosen = self._grids.turns == turns
+            by_game[self._grids.games[chosen]] += by_grid[chosen]
+        found["encoder_output"] = by_game[self._played]
+        found["encoder_hidden"] = through("encoder_output") * (self.sums["encoder_hidden"] > 0)
+
+        grids, places = np.nonzero(slopes)
+        words, shares = self._words[grids, places], slopes[grids, places].astype(np.float64)
+        tails = [
+            np.bincount(words, shares * latent.take(grids), self._known)
+            for latent in self.sums["head"].T[ALPHABET:]
+        ]
+        found["tails"] = np.array(tails, np.float32).T
+        return found

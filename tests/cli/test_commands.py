@@ -97,6 +97,14 @@ def test_teaching_only_known_words_copies_the_model(some_words, capsys):
     assert dw.load_model("new.npz") == dw.load_model("model.npz")
 
 
+def test_polish_writes_a_model_that_owns_up_to_gradients(model_file, capsys):
+    before = model_file.read_bytes()
+    assert command("polish", "model.npz", "--steps", 3, "--out", "new.npz") == 0
+    assert "trained with gradients" in capsys.readouterr().out
+    assert dw.load_model("new.npz").traits.gradients
+    assert model_file.read_bytes() == before
+
+
 def test_words_prints_the_list_as_read(capsys):
     Path("list.csv").write_text("a,b\nCIGAR,sissy\nRebut,humph\ncigar,awake\n")
     assert command("words", "list.csv", "--column", "a") == 0

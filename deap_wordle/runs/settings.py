@@ -30,7 +30,7 @@ class Settings:
     skip_invalid: bool = _setting(False, bool, "drop entries that are not five letters, a to z")
     preset: str = _setting("tuned", str, "tuned, or classic for the published design")
     seed: int = _setting(0, int, "one seed gives one run")
-    generations: int = _setting(100, int, "generations to breed after the founders")
+    generations: int = _setting(80, int, "generations to breed after the founders")
     population: int = _setting(64, int, "the number of genomes")
     islands: int | None = _setting(None, int, "separate grids (tuned: one for 16 genomes)")
     migration_interval: int = _setting(5, int, "generations between migrations")

@@ -66,14 +66,14 @@ def plot(generations: pd.DataFrame, column: str, label: str, shards: list[int], 
 
 
 def published_start(words: list[str], args: Any) -> pd.DataFrame:
-    """`classic` on 50 words for 20 generations, beside the published table."""
+    """`classic` on 50 words for 20 generations and three seeds, beside the published table."""
     size = 4 if args.quick else 1024
     jobs = {
         f"published-{seed}": (
             words,
             Settings(preset="classic", seed=seed, population=size, generations=20, shards={}),
         )
-        for seed in range(1, args.seeds + 1)
+        for seed in range(1, min(args.seeds, 3) + 1)
     }
     logs = [
         run["logbook"] for run in run_jobs(one_run, jobs, args.out / "jobs", args.jobs).values()
@@ -91,11 +91,11 @@ def published_start(words: list[str], args: Any) -> pd.DataFrame:
 
 def main() -> None:
     parser = make_parser(__doc__, resumable="shock")
-    parser.add_argument("--genomes", type=int, default=144, help="for classic; tuned has 64")
+    parser.add_argument("--genomes", type=int, default=100, help="for classic; tuned has 64")
     parser.add_argument("--presets", nargs="+", choices=PRESETS, default=PRESETS)
     args = parser.parse_args()
     words = word_list(args)
-    first, every, size = (2, 2, 10) if args.quick else (20, 12, 50)
+    first, every, size = (2, 2, 10) if args.quick else (20, 10, 50)
     shards = {first + every * k: size * (k + 2) for k in range(4)}
     population = (
         {"classic": 4, "tuned": 4} if args.quick else {"classic": args.genomes, "tuned": 64}

@@ -44,8 +44,9 @@ class Learner:
     def __init__(self, model: Model, lessons: Lessons, rng: np.random.Generator) -> None:
         self._model = model
         trace = Trace(model, lessons.grids, lessons.guesses)
-        # Evolution sees only which score is highest, so their scale is arbitrary.
-        scales = 2 ** np.arange(-12, 12, 0.5) / (float(trace.scores.std(1).mean()) or 1)
+        # Evolution sees only which score is highest, so their scale is arbitrary. It has a
+        # floor: the best fit for an untrained model is 0, where no slope reaches the weights.
+        scales = 2 ** np.arange(0, 12, 0.5) / (float(trace.scores.std(1).mean()) or 1)
         self._scale: float = min(
             scales.tolist(), key=lambda scale: lesson_loss(scale * trace.scores, lessons.costs)[0]
         )

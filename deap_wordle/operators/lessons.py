@@ -38,17 +38,24 @@ class Course:
 
     def __init__(self, vocabulary: Vocabulary, rng: np.random.Generator) -> None:
         self._teacher, self._rng = teacher_for(vocabulary), rng
-        self._need = np.ones(len(vocabulary))
+        # The own opener's games have their own record, since a loss there would recur every time.
+        self._needs = np.ones((2, len(vocabulary)))
 
     def lessons(self, model: Model) -> Lessons:
         """The lessons of some new games."""
-        known = len(self._need)
-        answers = self._rng.choice(known, _GAMES, p=self._need / self._need.sum())
+        known, counts = self._needs.shape[1], (_OWN_OPENER, _GAMES - _OWN_OPENER)
+        answers = np.concatenate(
+            [
+                self._rng.choice(known, count, p=need / need.sum())
+                for need, count in zip(self._needs, counts, strict=True)
+            ]
+        )
         games = opened_games(answers, known, self._rng, turns=2)
         games.openers[:_OWN_OPENER, 0] = self._teacher.opener
         games.openers[:-_TWO_RANDOM, 1:] = OWN
         lessons, turns = play_lessons(model, self._teacher, games, self._rng.permutation(known))
-        self._need[answers] += 0.3 * (_NEED[turns] - self._need[answers])
+        drawn = np.repeat([0, 1], counts), answers
+        self._needs[drawn] += 0.3 * (_NEED[turns] - self._needs[drawn])
         return lessons
 
 

@@ -11,7 +11,7 @@ from deap_wordle.policy.network import ENCODED, TAIL, TURNS_SEEN, Floats
 
 _ORDER = 0.8  # of the Rényi divergence
 _TEMPERATURE = 0.07  # of the teacher, in guesses
-_RATE = 0.003
+_RATE = 0.002  # at a few times this, noise outweighs what is learned
 _LONGEST_STEP = 0.05
 _DETECTING = ("encoder_hidden", "encoder_output", "trunk_first")
 
@@ -46,7 +46,7 @@ class Learner:
         trace = Trace(model, lessons.grids, lessons.guesses)
         # Evolution sees only which score is highest, so their scale is arbitrary. It has a
         # floor: the best fit for an untrained model is 0, where no slope reaches the weights.
-        scales = 2 ** np.arange(0, 12, 0.5) / (float(trace.scores.std(1).mean()) or 1)
+        scales = 2 ** np.arange(2, 12, 0.5) / (float(trace.scores.std(1).mean()) or 1)
         self._scale: float = min(
             scales.tolist(), key=lambda scale: lesson_loss(scale * trace.scores, lessons.costs)[0]
         )

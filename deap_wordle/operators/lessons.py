@@ -17,7 +17,7 @@ _GAMES = 192
 _OWN_OPENER = 48  # these begin with the opener that is being taught
 _TWO_RANDOM = 48  # these with two random guesses, and the rest with one
 #: How often an answer is drawn, by the guesses that it has lately taken (7 for a loss).
-_NEED = np.array([0, 1, 1, 1, 1, 5, 20, 40])
+_NEED = np.array([0, 1, 1, 1, 1, 3, 12, 60])
 
 # The guesses that are valued on each grid.
 _FAVOURITES = 24  # the model's

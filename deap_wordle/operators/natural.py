@@ -18,7 +18,7 @@ _INVERT_EVERY = 16
 _INPUT_DAMPING = 1e-3
 _SLOPE_DAMPING = 1e-2
 _RARE_INPUT = 0.1  # of the typical variance: a rare input's weights must not leap
-_IDLE_UNIT = 1e-4  # nor those of a unit that the loss does not yet feel
+_IDLE_UNIT = 1e-3  # nor those of a unit that the loss does not yet feel
 
 
 class Direction(NamedTuple):

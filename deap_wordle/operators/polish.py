@@ -25,6 +25,7 @@ _WARM_UP = 10  # steps
 _EXAM_EVERY = 100
 _EXAM_WORDS = 4096
 _EXAM_LOSS = 40  # a lost game, in guesses
+_RUIN = 1.5  # times the best exam's cost
 
 
 def polish(
@@ -72,8 +73,13 @@ def _train(
         if not (np.isfinite(model.weights).all() and np.isfinite(model.tails).all()):
             progress(left + 1)
             break
-        if left % _EXAM_EVERY == 0 and (cost := _exam_cost(model, exam)) < least:
-            best, least = model.copy(), cost
+        if left % _EXAM_EVERY == 0:
+            cost = _exam_cost(model, exam)
+            if cost < least:
+                best, least = model.copy(), cost
+            elif cost > _RUIN * least:  # a rare wild step: going back beats mending it
+                model = best.copy()
+                learner = Learner(model, course.lessons(model), rng)
         progress(1)
     return best
 

@@ -27,7 +27,7 @@ def test_a_champion_improves(trained_genome, polished):
 
 def test_an_untrained_dense_genome_improves(dense_genome):
     model = dw.Model(dense_genome.weights, dense_genome.tails[:40], dense_genome.words[:40])
-    assert cost(dw.polish(model.copy(), steps=40, seed=1)[0]) < cost(model) - 1
+    assert cost(dw.polish(model.copy(), steps=100, seed=1)[0]) < cost(model) - 1
 
 
 def test_the_wired_detectors_are_left_alone(trained_genome, polished):
@@ -111,3 +111,16 @@ def test_it_is_a_reproducible_operator_in_the_loop(some_words):
         return population
 
     assert run(1) == run(2)
+
+
+def test_training_recovers_from_a_wild_step(trained_genome, monkeypatch):
+    sums = []
+
+    def wreck(self, *_):
+        sums.append(np.abs(self._model.weights).sum())
+        self._model.weights.fill(0)
+
+    monkeypatch.setattr(Learner, "step", wreck)
+    monkeypatch.setattr("deap_wordle.operators.polish._EXAM_EVERY", 1)
+    dw.polish(trained_genome.copy(), steps=2, seed=1)
+    assert sums[1] > 0

@@ -71,7 +71,7 @@ def plot_exposure(runs: Runs, *, ax: Axes | None = None) -> Axes:
 
 
 def plot_tail_lengths(runs: Runs, *, ax: Axes | None = None) -> Axes:
-    """The median length of all tails and, for a single run, of each shard's new ones."""
+    """The mean length of all tails and, for a single run, the median of each shard's new ones."""
 
     def new(run: Run) -> Mapping[str, "pd.Series[Any]"]:
         return {"a shard's new tails": run.generations["new_tail_length"]}

@@ -1,5 +1,7 @@
 """The `deap-wordle` command: runs a subcommand, and turns its failures into exit statuses."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -21,6 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.command == "launch":  # the script's exceptions and signals are its own
             return int(args.run(args))
+        atexit.register(gc.freeze)  # collecting the plotting libraries at exit takes half a second
         with on_signals(_stop):
             args.run(args)
             sys.stdout.flush()

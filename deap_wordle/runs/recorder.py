@@ -27,7 +27,7 @@ from deap_wordle.runs.signals import Interrupted, on_signals
 from deap_wordle.runs.tables import append_rows, rewind_tables, start_tables, sync_tables
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
-_WORK_PER_SAVE = 80  # times as long as the last checkpoint took
+_WORK_PER_SAVE = 50  # times as long as the last checkpoint took
 
 
 def tell_user(message: str) -> None:

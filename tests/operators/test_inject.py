@@ -9,7 +9,7 @@ import deap_wordle as dw
 from tests import reference
 
 METHODS = [dw.inject_raw, dw.inject_median, dw.inject_calibrated]
-NEW = ["salet", "geese", "mamma", "fjord"]
+NEW = ["salet", "geese", "qqqqa", "fjord"]
 new_words = st.lists(st.text("aeqxz", min_size=5, max_size=5), min_size=1, max_size=6, unique=True)
 
 

@@ -75,9 +75,9 @@ def _affine(rows: Floats, layer: Layer) -> Floats:
     return out
 
 
-def _relu(rows: Floats) -> Floats:
+def _relu(rows: Floats, *, in_place: bool = True) -> Floats:
     # An array of zeros takes NumPy's vector loop, which a scalar does not.
-    return np.maximum(rows, np.zeros(rows.shape[-1], np.float32), out=rows)
+    return np.maximum(rows, np.zeros(rows.shape[-1], np.float32), out=rows if in_place else None)
 
 
 class Network:
@@ -114,7 +114,7 @@ class Network:
 
     def latents(self, states: Floats) -> Floats:
         """The latents (n, 64) of states (n, units)."""
-        return _affine(_relu(_affine(_relu(states.copy()), self._second)), self._head)
+        return _affine(_relu(_affine(_relu(states, in_place=False), self._second)), self._head)
 
     def grid_latents(self, letters: Ints, codes: Ints) -> Floats:
         """The latents (n, 64) of grids given as letters (n, turns, 5) and codes (n, turns)."""

@@ -16,7 +16,8 @@ from deap_wordle.policy.network import Floats, Network
 from deap_wordle.policy.threads import one_thread
 
 _BATCH = 8192  # games in one tree; it bounds the memory
-_NODES = 256  # nodes and words scored in one product, so that the scores stay in cache
+_SHARING = 256  # past so many nodes, it pays to encode each distinct row once
+_NODES = 120  # nodes and words scored in one product, so that the scores stay in cache
 _WORDS = 4096
 
 
@@ -101,11 +102,20 @@ def _play_tree(
             return
         history = ((node * len(spelling) + guesses) * CODES + codes)[going]
         history, node = np.unique(history, return_inverse=True)
-        history, codes = np.divmod(history, CODES)
-        parents, guesses = np.divmod(history, len(spelling))
-        part = network.turn_part(turn, spelling.letters.take(guesses, 0), codes)
+        parents, rows = np.divmod(history, len(spelling) * CODES)
+        part = _turn_parts(network, spelling, turn, rows)
         states = np.add(part, states.take(parents, 0), out=part)
-        played = np.concatenate([played.take(parents, 0), guesses[:, None]], 1)
+        played = np.concatenate([played.take(parents, 0), rows[:, None] // CODES], 1)
+
+
+def _turn_parts(network: Network, spelling: Vocabulary, turn: int, rows: Ints) -> Floats:
+    """What each row (n,), given as `guess * 243 + code`, adds to its node's state: (n, units)."""
+    which = None
+    if len(rows) > _SHARING:
+        rows, which = np.unique(rows, return_inverse=True)
+    guesses, codes = np.divmod(rows, CODES)
+    parts = network.turn_part(turn, spelling.letters.take(guesses, 0), codes)
+    return parts if which is None else parts.take(which, 0)
 
 
 def best_words(latents: Floats, embeddings: Floats, played: Ints) -> Ints:
@@ -121,7 +131,7 @@ def best_words(latents: Floats, embeddings: Floats, played: Ints) -> Ints:
 def _best_in_block(latents: Floats, embeddings: Floats, played: Ints) -> tuple[Ints, Floats]:
     """The best word and its score. Entries of `played` outside the block are passed over."""
     count, words = len(latents), embeddings.shape[1]
-    step = min(count, max(_NODES, _NODES * 1024 // words))
+    step = min(count, max(_NODES, _NODES * 2048 // words))
     buffer = np.empty(step * words + 1, np.float32)  # the spare cell takes the needless masks
     starts = np.arange(count) % step * words
     masked = np.where((played >= 0) & (played < words), starts[:, None] + played, len(buffer) - 1)

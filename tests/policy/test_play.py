@@ -38,7 +38,7 @@ def test_the_bundled_champion_matches_too():
 
 
 def test_blocks_of_games_nodes_and_words_change_nothing(any_genome, monkeypatch):
-    for name, size in ("_BATCH", 50), ("_NODES", 1), ("_WORDS", 64):
+    for name, size in ("_BATCH", 50), ("_NODES", 1), ("_SHARING", 0), ("_WORDS", 64):
         monkeypatch.setattr(playing, name, size)
     assert_matches_reference(any_genome, mixed_games(200))
 

@@ -16,9 +16,9 @@ import pandas as pd
 from common import breed, machine, make_parser, markdown, word_list
 
 import deap_wordle as dw
+from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import fresh_games, opened_games
 from deap_wordle.policy.play import play
-from deap_wordle.policy.threads import one_thread
 from deap_wordle.runs.settings import Settings
 
 # A node's products before it scores the words. The one-hot input needs none.

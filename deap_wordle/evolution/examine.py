@@ -19,10 +19,10 @@ from deap_wordle.operators.context import (
 )
 from deap_wordle.operators.individual import Genome
 from deap_wordle.operators.inject import tail_lengths
+from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import Games
 from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import play
-from deap_wordle.policy.threads import one_thread
 
 _TASK = 4  # individuals in one call of a worker
 

@@ -15,7 +15,7 @@ from deap_wordle.operators.context import (
     loop_step,
 )
 from deap_wordle.operators.individual import Genome, Origin
-from deap_wordle.policy.threads import one_thread
+from deap_wordle.policy.blas import one_thread
 
 
 class Plan(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import code_of, feedback_codes
 from deap_wordle.game.words import Ints, Vocabulary, clean_words, spell
+from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import TURNS_SEEN, Network
-from deap_wordle.policy.threads import one_thread
 
 Grid = Sequence[tuple[str, str]]
 

@@ -10,15 +10,14 @@ import numpy as np
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, colours_of, feedback_codes
 from deap_wordle.game.words import Ints, Vocabulary, clean_words, name_some
+from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome, fresh_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, Network
-from deap_wordle.policy.threads import one_thread
+from deap_wordle.policy.scoring import Scorer
 
 _BATCH = 8192  # games in one tree; it bounds the memory
 _SHARING = 256  # past so many nodes, it pays to encode each distinct row once
-_NODES = 120  # nodes and words scored in one product, so that the scores stay in cache
-_WORDS = 4096
 
 
 def play_games(model: Model, answers: Sequence[str], openers: Sequence[str] | None = None) -> Ints:
@@ -70,16 +69,16 @@ def play(model: Model, games: Games, *, spelling: Vocabulary | None = None) -> O
         np.full((count, MAX_GUESSES), WIN),
     )
     with one_thread():
-        network, embeddings = Network(model.weights), model.embeddings()
+        network, scorer = Network(model.weights), Scorer(model.embeddings())
         for start in range(0, count, _BATCH):
             batch = np.arange(start, min(start + _BATCH, count))
-            _play_tree(network, embeddings, spelling or model.vocabulary, games, batch, outcome)
+            _play_tree(network, scorer, spelling or model.vocabulary, games, batch, outcome)
     return outcome
 
 
 def _play_tree(
     network: Network,
-    embeddings: Floats,
+    scorer: Scorer,
     spelling: Vocabulary,
     games: Games,
     alive: Ints,
@@ -89,7 +88,7 @@ def _play_tree(
     node = np.zeros(len(alive), np.intp)  # of each game
     states, played = network.start, np.empty((1, 0), np.intp)  # of each node
     for turn in range(MAX_GUESSES):
-        guesses = best_words(network.latents(states), embeddings, played).take(node)
+        guesses = scorer.best_words(network.latents(states), played).take(node)
         if turn < games.openers.shape[1]:
             forced = games.openers[alive, turn]
             guesses = np.where(forced == OWN, guesses, forced)
@@ -116,30 +115,3 @@ def _turn_parts(network: Network, spelling: Vocabulary, turn: int, rows: Ints) -
     guesses, codes = np.divmod(rows, CODES)
     parts = network.turn_part(turn, spelling.letters.take(guesses, 0), codes)
     return parts if which is None else parts.take(which, 0)
-
-
-def best_words(latents: Floats, embeddings: Floats, played: Ints) -> Ints:
-    """For each latent (n, 64), the first best word (n,) that is not among its `played` (n, k)."""
-    best, top = _best_in_block(latents, embeddings[:, :_WORDS], played)
-    for start in range(_WORDS, embeddings.shape[1], _WORDS):
-        word, score = _best_in_block(latents, embeddings[:, start : start + _WORDS], played - start)
-        better = score > top
-        best[better], top[better] = word[better] + start, score[better]
-    return best
-
-
-def _best_in_block(latents: Floats, embeddings: Floats, played: Ints) -> tuple[Ints, Floats]:
-    """The best word and its score. Entries of `played` outside the block are passed over."""
-    count, words = len(latents), embeddings.shape[1]
-    step = min(count, max(_NODES, _NODES * 2048 // words))
-    buffer = np.empty(step * words + 1, np.float32)  # the spare cell takes the needless masks
-    starts = np.arange(count) % step * words
-    masked = np.where((played >= 0) & (played < words), starts[:, None] + played, len(buffer) - 1)
-    best, top = np.empty(count, np.intp), np.empty(count, np.float32)
-    for start in range(0, count, step):
-        rows = slice(start, min(start + step, count))
-        scores = buffer[: (rows.stop - start) * words].reshape(-1, words)
-        np.matmul(latents[rows], embeddings, out=scores)
-        buffer[masked[rows]] = -np.inf
-        top[rows] = buffer.take(starts[rows] + scores.argmax(1, out=best[rows]))
-    return best, top

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.policy import play as playing
+from deap_wordle.policy import scoring
 from deap_wordle.policy.games import fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Traits
 from tests import reference
@@ -38,8 +39,10 @@ def test_the_bundled_champion_matches_too():
 
 
 def test_blocks_of_games_nodes_and_words_change_nothing(any_genome, monkeypatch):
-    for name, size in ("_BATCH", 50), ("_NODES", 1), ("_SHARING", 0), ("_WORDS", 64):
-        monkeypatch.setattr(playing, name, size)
+    monkeypatch.setattr(playing, "_BATCH", 50)
+    monkeypatch.setattr(playing, "_SHARING", 0)
+    monkeypatch.setattr(scoring, "_NODES", 1)
+    monkeypatch.setattr(scoring, "_WORDS", 64)
     assert_matches_reference(any_genome, mixed_games(200))
 
 
@@ -60,7 +63,7 @@ def test_another_absent_letter_value_is_used(dense_genome):
 
 @pytest.mark.parametrize("block", [3, 4096])
 def test_ties_go_to_the_first_word_not_yet_played(some_words, monkeypatch, block):
-    monkeypatch.setattr(playing, "_WORDS", block)
+    monkeypatch.setattr(scoring, "_WORDS", block)
     words = some_words[:8]
     blank = dw.Model(np.zeros(150_272), np.zeros((8, 38)), words)
     assert dw.play_games(blank, words).tolist() == [1, 2, 3, 4, 5, 6, 7, 7]

@@ -1,4 +1,4 @@
-"""Keeping matrix products on one thread, since their last bits depend on the number of threads."""
+"""The library that computes matrix products: its threads, and the shapes that suit it."""
 
 import threading
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ def _controller() -> Any:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Pin BLAS to one thread. The limit is process-wide, so the last user to leave lifts it."""
+    """Pin BLAS to one thread, since a product's last bits depend on the number of threads.
+
+    The limit is process-wide, so the last user to leave lifts it.
+    """
     global _users, _limit
     with _lock:
         if _users == 0:
@@ -34,3 +37,10 @@ def one_thread() -> Iterator[None]:
             _users -= 1
             if _users == 0:
                 _limit.restore_original_limits()
+
+
+@cache
+def favours_small_products() -> bool:
+    """Whether many small products beat one large one, as with OpenBLAS on AVX-512."""
+    kernels = {library.get("architecture") for library in _controller().info()}
+    return bool(kernels & {"SkylakeX", "Cooperlake", "SapphireRapids"})

@@ -40,12 +40,21 @@ def train(words: list[str], **settings: Any) -> dict[str, Any]:
     return usage | {"seconds": cost.seconds, "megabytes": cost.megabytes, "champion": champion}
 
 
-def workers_table(words: list[str], workers: int, sizes: dict[str, int]) -> pd.DataFrame:
+def workers_table(
+    words: list[str], workers: int, rounds: int, sizes: dict[str, int]
+) -> pd.DataFrame:
+    """One worker and many take turns. A row shows the round with the median speed-up."""
     generations, rows = Settings(**sizes).generations + 1, []
     for islands in 2 if sizes else Settings().in_full().islands, 1:
-        alone, many = (train(words, islands=islands, workers=n, **sizes) for n in (1, workers))
-        if alone["champion"] != many["champion"]:
+        pairs = [
+            [train(words, islands=islands, workers=n, **sizes) for n in (1, workers)]
+            for _ in range(rounds)
+        ]
+        if any(alone["champion"] != many["champion"] for alone, many in pairs):
             sys.exit("the number of workers changed the champion")
+        gains = np.array([alone["seconds"] / many["seconds"] for alone, many in pairs])
+        middle = gains.argsort()[(rounds - 1) // 2]
+        alone, many = pairs[middle]
         own = many["job_seconds"] - many["task_seconds"] - many["waiting_seconds"]
         traffic = many["bytes_sent"] + many["bytes_received"]
         rows.append(
@@ -53,7 +62,7 @@ def workers_table(words: list[str], workers: int, sizes: dict[str, int]) -> pd.D
                 "islands": islands,
                 "1 worker": f"{alone['seconds']:.1f} s",
                 f"{workers} workers": f"{many['seconds']:.1f} s",
-                "speed-up": f"{alone['seconds'] / many['seconds']:.2f}",
+                "speed-up": f"{gains[middle]:.2f} ({gains.min():.2f} to {gains.max():.2f})",
                 "MB a generation": f"{traffic / generations / 1e6:.1f}",
                 "origin's own share of the loop": f"{own / many['job_seconds']:.0%}",
                 "outside the loop": f"{many['seconds'] - many['job_seconds']:.1f} s",
@@ -96,7 +105,7 @@ def main() -> None:
     words, sizes = word_list(args), QUICK if args.quick else {}
     print(machine(), end="\n\n")
     if args.only != "words":
-        print(markdown(workers_table(words, args.workers, sizes)))
+        print(markdown(workers_table(words, args.workers, 1 if args.quick else 5, sizes)))
     if args.only != "workers":
         print(markdown(words_table(words, sizes)))
 

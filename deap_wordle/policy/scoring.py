@@ -6,7 +6,7 @@ import numpy as np
 
 from deap_wordle.game.words import Ints
 from deap_wordle.policy.blas import favours_small_products
-from deap_wordle.policy.network import LATENT, Floats
+from deap_wordle.policy.network import Floats
 
 _NODES = 120  # nodes and words scored at a time, so that the scores stay in cache
 _WORDS = 4096
@@ -18,6 +18,9 @@ class Scorer:
     """A model's embeddings (64, words), laid out for scoring, with one thread's work space."""
 
     def __init__(self, embeddings: Floats) -> None:
+        while len(embeddings) > 1 and not embeddings[-1].any():  # `tuned` leaves three unused
+            embeddings = embeddings[:-1]
+        self._depth = len(embeddings)
         self._blocks = [
             (start, _Block(embeddings[:, start : start + _WORDS]))
             for start in range(0, embeddings.shape[1], _WORDS)
@@ -25,6 +28,7 @@ class Scorer:
 
     def best_words(self, latents: Floats, played: Ints) -> Ints:
         """For each latent (n, 64), the first best word (n,) that is not in its `played` (n, k)."""
+        latents = latents[:, : self._depth]
         best, top = self._blocks[0][1].best(latents, played)
         for start, block in self._blocks[1:]:
             word, score = block.best(latents, played - start)
@@ -41,7 +45,7 @@ class _Block:
         strip = _STRIP if favours_small_products() else (words // _LINE + 1) * _LINE
         whole, rest = divmod(words, strip)
         width = (whole + 1) * strip  # at least one spare word, to take the needless masks
-        self._strips = _aligned(whole + 1, LATENT, strip)
+        self._strips = _aligned(whole + 1, len(embeddings), strip)
         self._strips[:whole] = _cut(embeddings[:, : words - rest], strip)
         self._strips[whole, :, :rest] = embeddings[:, words - rest :]
         self._strips[whole, :, rest:] = 0

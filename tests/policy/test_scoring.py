@@ -28,3 +28,13 @@ def test_the_first_best_word_not_yet_played_wins(strips, words, nodes, turns, se
 
     with mock.patch.multiple(scoring, favours_small_products=lambda: strips, _NODES=1, _WORDS=256):
         assert scoring.Scorer(embeddings).best_words(latents, played).tolist() == expected
+
+
+@pytest.mark.parametrize("used", [[], [0], [0, 5, 60], [2, 63]])
+def test_unused_dimensions_change_no_choice(used):
+    rng = np.random.default_rng(1)
+    embeddings = np.zeros((64, 100), np.float32)
+    embeddings[used] = rng.integers(-9, 10, (len(used), 100))
+    latents = rng.integers(-9, 10, (30, 64)).astype(np.float32)
+    chosen = scoring.Scorer(embeddings).best_words(latents, np.empty((30, 0), np.intp))
+    assert chosen.tolist() == (latents @ embeddings).argmax(1).tolist()

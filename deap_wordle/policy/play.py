@@ -18,6 +18,7 @@ from deap_wordle.policy.scoring import Scorer
 
 _BATCH = 8192  # games in one tree; it bounds the memory
 _SHARING = 256  # past so many nodes, it pays to encode each distinct row once
+_BLOCK = 128  # states summed at a time, so that they stay in cache
 
 
 def play_games(model: Model, answers: Sequence[str], openers: Sequence[str] | None = None) -> Ints:
@@ -102,16 +103,24 @@ def _play_tree(
         history = ((node * len(spelling) + guesses) * CODES + codes)[going]
         history, node = np.unique(history, return_inverse=True)
         parents, rows = np.divmod(history, len(spelling) * CODES)
-        part = _turn_parts(network, spelling, turn, rows)
-        states = np.add(part, states.take(parents, 0), out=part)
+        states = _next_states(network, spelling, turn, states, parents, rows)
         played = np.concatenate([played.take(parents, 0), rows[:, None] // CODES], 1)
 
 
-def _turn_parts(network: Network, spelling: Vocabulary, turn: int, rows: Ints) -> Floats:
-    """What each row (n,), given as `guess * 243 + code`, adds to its node's state: (n, units)."""
+def _next_states(
+    network: Network, spelling: Vocabulary, turn: int, states: Floats, parents: Ints, rows: Ints
+) -> Floats:
+    """The states (n, units) once `parents` (n,) gain `rows` (n,), given as `guess * 243 + code`."""
     which = None
     if len(rows) > _SHARING:
         rows, which = np.unique(rows, return_inverse=True)
     guesses, codes = np.divmod(rows, CODES)
     parts = network.turn_part(turn, spelling.letters.take(guesses, 0), codes)
-    return parts if which is None else parts.take(which, 0)
+    if which is None:
+        return np.add(parts, states.take(parents, 0), out=parts)
+    grown = np.empty((len(which), parts.shape[1]), np.float32)
+    for start in range(0, len(grown), _BLOCK):
+        nodes = slice(start, start + _BLOCK)
+        parts.take(which[nodes], 0, out=grown[nodes], mode="clip")  # "raise" would copy `out`
+        grown[nodes] += states.take(parents[nodes], 0)
+    return grown

@@ -41,6 +41,7 @@ def test_the_bundled_champion_matches_too():
 def test_blocks_of_games_nodes_and_words_change_nothing(any_genome, monkeypatch):
     monkeypatch.setattr(playing, "_BATCH", 50)
     monkeypatch.setattr(playing, "_SHARING", 0)
+    monkeypatch.setattr(playing, "_BLOCK", 7)
     monkeypatch.setattr(scoring, "_NODES", 1)
     monkeypatch.setattr(scoring, "_WORDS", 64)
     assert_matches_reference(any_genome, mixed_games(200))

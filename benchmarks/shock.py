@@ -4,6 +4,7 @@ Every run grows from 50 to 250 words in four shards. Runs with one seed and pres
 until the first shard. Finished runs are kept in --out, so the same command resumes.
 """
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from common import breed, make_parser, markdown, run_jobs, scores, word_list
+from deap import tools
 from scipy import stats
 
 from deap_wordle.runs.settings import Settings
+from deap_wordle.workflows.train import run_loop, toolbox_for
 
 PRESETS = ("classic", "tuned")
 SPREADS = ("spatial", "global")
@@ -23,9 +26,24 @@ CELL = ["preset", "spread", "injection"]
 PUBLISHED = {0: (0.076, 0.152), 20: (0.140, 0.165)}  # mean and best, 1,024 genomes on 50 words
 
 
+def job_name(*parts: object) -> str:
+    return "-".join(map(str, parts))
+
+
 def one_run(words: list[str], settings: Settings) -> dict[str, Any]:
     champion, _, logbook = breed(words, settings)
     return {"logbook": list(logbook), "champion": scores(champion)}
+
+
+def roulette_run(words: list[str], settings: Settings) -> list[dict[str, Any]]:
+    toolbox = toolbox_for(settings, words)
+    toolbox.register("select", roulette)
+    return list(run_loop(settings, toolbox)[1])
+
+
+def roulette(individuals: list[Any], k: int) -> Any:
+    """Parents in proportion to fitness. DEAP's wheel picks no one if no one has scored."""
+    return tools.selRoulette(individuals, k) or tools.selRandom(individuals, k)
 
 
 def effects(run: pd.DataFrame, shards: list[int]) -> dict[str, float]:
@@ -89,6 +107,24 @@ def published_start(words: list[str], args: Any) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def under_roulette(
+    words: list[str], study: dict[tuple[Any, ...], Settings], shards: list[int], args: Any
+) -> pd.DataFrame:
+    """The first shard of each `classic` run again, with a selection that feels a crash."""
+    keys = [key for key in study if key[0] == "classic"]
+    jobs = {
+        job_name("roulette", *key): (words, replace(study[key], generations=shards[1]))
+        for key in keys
+    }
+    logs = run_jobs(roulette_run, jobs, args.out / "jobs", args.jobs).values()
+    rows = [
+        dict(zip(CELL, key, strict=False)) | effects(pd.DataFrame(log).set_index("gen"), shards[:2])
+        for key, log in zip(keys, logs, strict=True)
+    ]
+    shown = ["score kept", "childless before", "childless after", "diversity kept"]
+    return pd.DataFrame(rows).groupby(CELL, sort=False)[shown].agg(interval).reset_index()
+
+
 def main() -> None:
     parser = make_parser(__doc__, resumable="shock")
     parser.add_argument("--genomes", type=int, default=100, help="for classic; tuned has 64")
@@ -101,21 +137,20 @@ def main() -> None:
         {"classic": 4, "tuned": 4} if args.quick else {"classic": args.genomes, "tuned": 64}
     )
 
-    keys = list(product(args.presets, SPREADS, INJECTIONS, range(1, args.seeds + 1)))
-    jobs = {
-        f"{preset}-{spread}-{injection}-{seed}": (
-            words,
-            Settings(
-                preset=preset, spread=spread, injection=injection, seed=seed, islands=1,
-                population=population[preset], generations=first + 4 * every, start_words=size,
-                shards=shards,
-            ),
+    study = {
+        (preset, spread, injection, seed): Settings(
+            preset=preset, spread=spread, injection=injection, seed=seed, islands=1,
+            population=population[preset], generations=first + 4 * every, start_words=size,
+            shards=shards,
         )
-        for preset, spread, injection, seed in keys
+        for preset, spread, injection, seed in product(
+            args.presets, SPREADS, INJECTIONS, range(1, args.seeds + 1)
+        )
     }  # fmt: skip
+    jobs = {job_name(*key): (words, settings) for key, settings in study.items()}
     results = run_jobs(one_run, jobs, args.out / "jobs", args.jobs).values()
     logs, rows = [], []
-    for key, result in zip(keys, results, strict=True):
+    for key, result in zip(study, results, strict=True):
         labels, log = dict(zip([*CELL, "seed"], key, strict=True)), pd.DataFrame(result["logbook"])
         log = log.reindex(columns=log.columns.union(["wins_kept"], sort=False))
         logs.append(log.assign(**labels))
@@ -159,6 +194,7 @@ def main() -> None:
             title, markdown(table.groupby(CELL, sort=False).agg(interval).reset_index()), sep="\n\n"
         )
     if "classic" in args.presets:
+        print("Roulette", markdown(under_roulette(words, study, list(shards), args)), sep="\n\n")
         print("The published start", markdown(published_start(words, args)), sep="\n\n")
 
 

@@ -1,7 +1,7 @@
 """The presets: two sets of registrations, made of the same parts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -47,6 +47,10 @@ class Preset:
         check_choice("injection", self.injection, INJECTIONS)
         check_choice("hints", self.hints, HINTS)
         check_choice("spread", self.spread, SPREADS)
+
+    def overridden(self, **given: Any) -> "Preset":
+        """A checked copy with the `given` choices. None keeps the preset's own."""
+        return replace(self, **{name: value for name, value in given.items() if value is not None})
 
 
 PRESETS = {

@@ -79,16 +79,15 @@ def make_toolbox(
     """
     check_number("seed", seed, 0, whole=True)
     check_choice("preset", preset, PRESETS)
-    given: dict[str, Any] = {
-        "injection": injection,
-        "hints": hints,
-        "spread": spread,
-        "games": games,
-        "colour_credit": colour_credit,
-        "cxpb": cxpb,
-        "mutpb": mutpb,
-    }
-    chosen = replace(PRESETS[preset], **{k: v for k, v in given.items() if v is not None})
+    chosen = PRESETS[preset].overridden(
+        injection=injection,
+        hints=hints,
+        spread=spread,
+        games=games,
+        colour_credit=colour_credit,
+        cxpb=cxpb,
+        mutpb=mutpb,
+    )
     listed = Vocabulary.of(bundled_words() if words is None else words).words
     if start_words == "all":
         start_words = len(listed)

@@ -6,7 +6,7 @@ from typing import Any
 
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.evolution.curriculum import Schedule
-from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.evolution.presets import PRESETS, Preset
 
 MAX_GENERATIONS = 1_000_000
 
@@ -62,9 +62,9 @@ class Settings:
         self._chosen()
         self.schedule()
 
-    def _chosen(self) -> Any:
+    def _chosen(self) -> Preset:
         given = {name: getattr(self, name) for name in FROM_PRESET}
-        return replace(PRESETS[self.preset], **{k: v for k, v in given.items() if v is not None})
+        return PRESETS[self.preset].overridden(**given)
 
     def schedule(self) -> Schedule:
         """The curriculum that the settings ask for."""

@@ -11,7 +11,6 @@ from .evolution.toolbox import Toolbox as Toolbox
 from .evolution.toolbox import make_toolbox as make_toolbox
 from .game.bundled import bundled_words as bundled_words
 from .game.feedback import feedback as feedback
-from .game.wordlists import read_words as read_words
 from .operators.context import random_stream as random_stream
 from .operators.hints import anagram_hints as anagram_hints
 from .operators.hints import green_hint as green_hint
@@ -27,7 +26,6 @@ from .operators.mate import mate_blend as mate_blend
 from .operators.mate import mate_blocks as mate_blocks
 from .operators.mutate import mutate_sparse as mutate_sparse
 from .operators.mutate import mutate_tied as mutate_tied
-from .operators.polish import polish as polish
 from .operators.score import evaluate_games as evaluate_games
 from .operators.score import play_generation as play_generation
 from .operators.score import sample_games as sample_games
@@ -44,12 +42,14 @@ from .policy.play import play_games as play_games
 from .policy.scorecard import Scorecard as Scorecard
 from .policy.scorecard import Tally as Tally
 from .policy.scorecard import evaluate_model as evaluate_model
+from .polishing.polish import polish as polish
 from .reports.joining import join_runs as join_runs
 from .reports.loading import Run as Run
 from .reports.loading import load_run as load_run
 from .reports.logbooks import logbook_frame as logbook_frame
 from .reports.page import write_report as write_report
 from .runs.recorder import Recorder as Recorder
+from .wordfiles.wordlists import read_words as read_words
 from .workflows.teach import teach as teach
 
 __version__: str

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from deap_wordle.encodings.ties import move_ties, tie_count
+from deap_wordle.encodings.wiring import spelled_tails, wired_weights
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.ties import move_ties, tie_count
-from deap_wordle.operators.wiring import spelled_tails, wired_weights
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import TAIL, WEIGHTS, split_layers
 

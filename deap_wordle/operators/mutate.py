@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from deap_wordle.encodings.ties import move_ties, tie_count
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.ties import move_ties, tie_count
 
 
 def mutate_tied(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from deap_wordle.game.bundled import bundled_words
-from deap_wordle.game.wordlists import read_word_list
+from deap_wordle.wordfiles.wordlists import read_word_list
 
 
 def load_words(

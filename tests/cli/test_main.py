@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.cli import commands
+from deap_wordle.cli import launching, models, playing, reporting, training, wordlists
 from deap_wordle.cli.progress import ProgressDisplay
 from tests.parallel.processes import PATIENCE, wait_for
 from tests.runs.ways import PROGRAM, command, error_line, interrupted_at, train_line
@@ -36,7 +36,9 @@ def test_the_version_and_every_commands_help(capsys):
     assert capsys.readouterr().out == f"deap-wordle {dw.__version__}\n"
     for name in "train resume evaluate report export play assist teach polish words launch".split():  # noqa: SIM905
         assert command(name, "--help") == 0
-        assert getattr(commands, name).__doc__ in capsys.readouterr().out
+        families = launching, models, playing, reporting, training, wordlists
+        (run,) = (getattr(family, name) for family in families if hasattr(family, name))
+        assert run.__doc__ in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -47,7 +49,7 @@ def test_a_system_error_is_one_line(monkeypatch, capsys, error, message):
     def fail(path):
         raise error
 
-    monkeypatch.setattr(commands, "open_model", fail)
+    monkeypatch.setattr(models, "open_model", fail)
     assert command("evaluate") == 1
     assert message in error_line(capsys)
 

@@ -5,11 +5,11 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators import teacher as teaching
-from deap_wordle.operators.lessons import play_lessons
-from deap_wordle.operators.teacher import Fits, Teacher, cost_to_finish
 from deap_wordle.policy.games import opened_games
 from deap_wordle.policy.play import play
+from deap_wordle.polishing import teacher as teaching
+from deap_wordle.polishing.lessons import play_lessons
+from deap_wordle.polishing.teacher import Fits, Teacher, cost_to_finish
 
 
 def plain_cost(guess, fitting, turn):

@@ -10,12 +10,12 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import LOSS
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.individual import forget_fitness
-from deap_wordle.operators.learner import Learner
-from deap_wordle.operators.lessons import Course
 from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
+from deap_wordle.polishing.learner import Learner
+from deap_wordle.polishing.lessons import Course
 
 M = TypeVar("M", bound=Model)
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.encodings import wiring
+from deap_wordle.encodings.ties import move_ties, tie_count
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators import wiring
-from deap_wordle.operators.ties import move_ties, tie_count
 from tests import reference
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.bundled import bundled_words
-from deap_wordle.game.wordlists import MAX_BYTES, read_word_list, read_words
+from deap_wordle.wordfiles.wordlists import MAX_BYTES, read_word_list, read_words
 
 WORDS = ["cigar", "rebut", "sissy"]
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)

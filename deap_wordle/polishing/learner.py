@@ -3,11 +3,11 @@
 import numpy as np
 
 from deap_wordle.game.words import ALPHABET, Ints
-from deap_wordle.operators.lessons import Lessons
-from deap_wordle.operators.natural import NaturalGradient
-from deap_wordle.policy.gradients import Trace
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import ENCODED, TAIL, TURNS_SEEN, Floats
+from deap_wordle.polishing.gradients import Trace
+from deap_wordle.polishing.lessons import Lessons
+from deap_wordle.polishing.natural import NaturalGradient
 
 _ORDER = 0.8  # of the Rényi divergence
 _TEMPERATURE = 0.07  # of the teacher, in guesses

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 
-from deap_wordle.game.columns import Cell, FormatError
 from deap_wordle.game.words import is_word
+from deap_wordle.wordfiles.columns import Cell, FormatError
 
 Row = list[Cell]
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from deap_wordle.operators.learner import lesson_loss, wake_idle_units
-from deap_wordle.operators.lessons import Course
-from deap_wordle.operators.natural import NaturalGradient
-from deap_wordle.policy.gradients import Trace
+from deap_wordle.polishing.gradients import Trace
+from deap_wordle.polishing.learner import lesson_loss, wake_idle_units
+from deap_wordle.polishing.lessons import Course
+from deap_wordle.polishing.natural import NaturalGradient
 
 
 def test_the_slopes_of_the_loss_match_finite_differences():

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deap_wordle.encodings import wiring as wired
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints
-from deap_wordle.operators import wiring as wired
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import ENCODED, TAIL, TURNS_SEEN, WEIGHTS, Floats, split_layers
 

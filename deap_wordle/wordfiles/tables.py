@@ -3,7 +3,8 @@
 import math
 import re
 
-from deap_wordle.game.columns import (
+from deap_wordle.game.words import is_word
+from deap_wordle.wordfiles.columns import (
     Cell,
     Column,
     FormatError,
@@ -13,8 +14,7 @@ from deap_wordle.game.columns import (
     is_numeric,
     show,
 )
-from deap_wordle.game.rows import Row, split_rows
-from deap_wordle.game.words import is_word
+from deap_wordle.wordfiles.rows import Row, split_rows
 
 _TITLE_ROWS = 10
 _WIDE = 5  # So many words side by side are a wrapped list, not columns.

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from deap_wordle.game.columns import Cell, Column, FormatError, is_heading, show
 from deap_wordle.game.words import is_word
+from deap_wordle.wordfiles.columns import Cell, Column, FormatError, is_heading, show
 
 _TOKEN = re.compile(
     r"""(?P<comment>(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))

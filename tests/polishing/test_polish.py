@@ -6,7 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.errors import InputError
-from deap_wordle.operators.learner import Learner
+from deap_wordle.polishing.learner import Learner
 
 
 def cost(model):
@@ -121,6 +121,6 @@ def test_training_recovers_from_a_wild_step(trained_genome, monkeypatch):
         self._model.weights.fill(0)
 
     monkeypatch.setattr(Learner, "step", wreck)
-    monkeypatch.setattr("deap_wordle.operators.polish._EXAM_EVERY", 1)
+    monkeypatch.setattr("deap_wordle.polishing.polish._EXAM_EVERY", 1)
     dw.polish(trained_genome.copy(), steps=2, seed=1)
     assert sums[1] > 0

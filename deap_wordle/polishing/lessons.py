@@ -6,11 +6,11 @@ import numpy as np
 
 from deap_wordle.game.feedback import LOSS, MAX_GUESSES, WIN
 from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.operators.teacher import Fits, Teacher, teacher_for
 from deap_wordle.policy.games import OWN, Games, opened_games
-from deap_wordle.policy.gradients import Grids
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import TURNS_SEEN, Floats, Network
+from deap_wordle.polishing.gradients import Grids
+from deap_wordle.polishing.teacher import Fits, Teacher, teacher_for
 
 # The games of one step.
 _GAMES = 192

@@ -5,11 +5,11 @@ import re
 from typing import NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.columns import FormatError, choose, show
-from deap_wordle.game.literals import is_literal, literal_columns
-from deap_wordle.game.tables import table_columns
 from deap_wordle.game.words import is_word
 from deap_wordle.textfiles import read_text
+from deap_wordle.wordfiles.columns import FormatError, choose, show
+from deap_wordle.wordfiles.literals import is_literal, literal_columns
+from deap_wordle.wordfiles.tables import table_columns
 
 MAX_BYTES = 16_000_000
 

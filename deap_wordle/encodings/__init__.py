@@ -1,0 +1,1 @@
+"""Encodings, which turn genes into weights."""

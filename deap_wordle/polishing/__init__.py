@@ -1,0 +1,1 @@
+"""All that uses the network's gradients. Nothing in evolution imports it."""

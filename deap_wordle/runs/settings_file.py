@@ -15,44 +15,73 @@ from deap_wordle.runs.settings import KINDS, Settings
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
-_SCHEDULE = ("shards", "shard_every", "shard_size")
+# The parser's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+
+
+class TomlFile:
+    """A TOML file's `table`, and errors that name the line of a key."""
+
+    def __init__(self, path: Path) -> None:
+        text = re.sub("\r\n?", "\n", read_text(path, max_bytes=MAX_BYTES)).replace("\xa0", " ")
+        self.path, self._lines = path, text.split("\n")
+        if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
+            raise InputError(f"{path}: the file is empty")
+        if key := _LONG_KEY.search(text):
+            number = text.count("\n", 0, key.start()) + 1
+            raise InputError(f"{path}, line {number}: a dotted key has too many parts")
+        try:
+            self.table = tomllib.loads(text)
+        except RecursionError:
+            raise InputError(f"{path}: nested too deeply to be a settings file") from None
+        except ValueError as error:
+            raise _syntax_error(path, text, error) from error
+
+    def error(self, message: object, *keys: str) -> InputError:
+        """An error at the line of a key, given after the names of the tables that hold it."""
+        at = 0
+        for key in keys:
+            named = re.compile(rf"""(?:^|[\[.{{,])[ \t"']*+{re.escape(key)}["']?\s*[=\].]""")
+            lines = enumerate(self._lines[at:], at)
+            at = next((n for n, line in lines if named.search(line.partition("#")[0])), at)
+        return InputError(f"{self.path}, line {at + 1}: {message}")
+
+    def settings(self, table: dict[str, Any], *under: str) -> dict[str, Any]:
+        """A table's settings. Keys may use any case and dashes; paths start from the file."""
+        values: dict[str, Any] = {}
+        for key, value in table.items():
+            name = re.sub("[- ]", "_", key.strip("- ").lower())
+            try:
+                if name not in KINDS:
+                    if isinstance(value, dict) and not under:
+                        raise InputError(f"settings go at the top of the file, not under [{key}]")
+                    raise InputError(f"unknown setting {key[:60]!r}; {suggestion(name, KINDS)}")
+                if name in values:
+                    raise InputError(f"{name} is set twice")
+                values[name] = parse_setting(name, value)
+                Settings(**values)
+            except InputError as error:
+                raise self.error(error, *under, key) from error
+        return {k: self.path.parent / v if isinstance(v, Path) else v for k, v in values.items()}
 
 
 def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
     """The settings of a file, if there is one, overridden by the text of flags."""
     values = read_settings(config) if config else {}
-    for group in {"shards"}, {"shard_every", "shard_size"}:  # a flag for one way ends the other
-        if flags.keys() & group:
-            values = {k: v for k, v in values.items() if k in group or k not in _SCHEDULE}
-    return Settings(**values | {name: parse_setting(name, text) for name, text in flags.items()})
+    return Settings(**override(values, {k: parse_setting(k, text) for k, text in flags.items()}))
+
+
+def override(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """The values with the changes, in which one way to schedule shards ends the other."""
+    ended = {"shard_every", "shard_size"} if "shards" in changes else set()
+    ended |= {"shards"} if changes.keys() & {"shard_every", "shard_size"} else set()
+    return {name: value for name, value in values.items() if name not in ended} | changes
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """The settings in a file. Keys may use any case and dashes; paths start from the file."""
-    text = re.sub("\r\n?", "\n", read_text(path, max_bytes=MAX_BYTES))
-    if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
-        raise InputError(f"{path}: the file is empty")
-    try:
-        table = tomllib.loads(text.replace("\xa0", " "))
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply to be a settings file") from None
-    except ValueError as error:
-        raise _syntax_error(path, text, error) from error
-    values: dict[str, Any] = {}
-    for key, value in table.items():
-        name = re.sub("[- ]", "_", key.strip("- ").lower())
-        try:
-            if name not in KINDS:
-                if isinstance(value, dict):
-                    raise InputError(f"settings go at the top of the file, not under [{key}]")
-                raise InputError(f"unknown setting {key!r}; {suggestion(name, KINDS)}")
-            if name in values:
-                raise InputError(f"{name} is set twice")
-            values[name] = parse_setting(name, value)
-            Settings(**values)
-        except InputError as error:
-            raise InputError(f"{path}, line {_line_of(key, text)}: {error}") from error
-    return {k: path.parent / v if isinstance(v, Path) else v for k, v in values.items()}
+    """The settings in a file."""
+    file = TomlFile(path)
+    return file.settings(file.table)
 
 
 def write_settings(path: Path, settings: Settings, words: Path) -> None:
@@ -78,7 +107,7 @@ def parse_setting(name: str, value: Any) -> Any:
     if kind is bool and not isinstance(value, bool):
         raise InputError(f"{name} must be true or false, not {value!r}")
     if kind is str and type(value) in (str, int):
-        return str(value).strip() if name == "column" else str(value).strip().lower()
+        return str(value).strip() if name in ("column", "label") else str(value).strip().lower()
     if kind is str:
         raise InputError(f"{name} must be a name, not {value!r}")
     if isinstance(value, str):
@@ -103,11 +132,6 @@ def _parse_shards(value: Any) -> dict[int, Any]:
     if len(shards) < len(pairs):
         raise InputError(f"shards names a generation twice in {value!r}")
     return shards
-
-
-def _line_of(key: str, text: str) -> int:
-    start = re.compile(rf"""\s*[\["']*{re.escape(key)}["']?\s*[=\].]""")
-    return next((n for n, line in enumerate(text.split("\n"), 1) if start.match(line)), 1)
 
 
 def _syntax_error(path: Path, text: str, error: ValueError) -> InputError:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.runs.settings import KINDS, Settings
-from deap_wordle.runs.settings_file import gather_settings, read_settings, write_settings
+from deap_wordle.runs.settings_file import TomlFile, gather_settings, read_settings, write_settings
 
 TEXT = '# été\npreset = "classic"\nshard_every = 3\ncxpb = 0.5\n'
 
@@ -126,3 +126,25 @@ def test_written_settings_hold_when_the_presets_change(tmp_path, monkeypatch, pr
 def test_the_manual_lists_every_setting():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     assert [name for name in KINDS if f"| `{name}` |" not in page] == []
+
+
+@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{{} = 1}}"])
+@pytest.mark.parametrize("part", ["a", '"a\\"b"', " 'a' "])
+def test_a_long_dotted_key_is_refused_before_it_is_parsed(config, form, part):
+    with pytest.raises(InputError, match=r"run\.toml, line 2: a dotted key has too many parts$"):
+        read_settings(config("seed = 1\n" + form.format(".".join([part] * 20_000))))
+
+
+@pytest.mark.parametrize(
+    ("arms", "line"),
+    [
+        ("[arms.a]\ngames = 2\n[arms.b]\n# was: {games = 3}\ngames = 0", 6),
+        ("[arms]\na = {games = 2}\n'b' = {seed = 1, games = 0}", 4),
+        ("arms.a.games = 2\narms.b.seed = 1\narms.b.games = 0", 4),
+    ],
+)
+def test_a_mistake_in_an_inner_table_names_its_own_line(config, arms, line):
+    file = TomlFile(config(f"games = 1\n{arms}"))
+    assert file.settings(file.table["arms"]["a"], "arms", "a") == {"games": 2}
+    with pytest.raises(InputError, match=f"line {line}: games must"):
+        file.settings(file.table["arms"]["b"], "arms", "b")

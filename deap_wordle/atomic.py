@@ -6,36 +6,76 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
+from time import sleep
 from typing import BinaryIO
+
+from deap_wordle.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+_WINDOWS = os.name == "nt"
+_PAUSES = (0.05, 0.2, 0.75, 2.0, 2.0, 5.0)  # seconds that a reader gets to close a file
+
 
 @contextmanager
-def atomic_write(path: StrPath, *, keep_old_as: Path | None = None) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete and on disk."""
+def atomic_write(
+    path: StrPath, *, keep_old_as: Path | None = None, replace: bool = True
+) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete and on disk.
+
+    Without `replace`, whatever has come to be at `path` by then stays. The new file is kept
+    beside it, under the name that the error gives.
+    """
     path = Path(path)
-    if path.exists() and not path.is_file():  # renaming onto a device or a pipe would remove it
+    # Renaming onto a device or a pipe would remove it.
+    if replace and path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    mark = token_hex(4)  # a process id may recur, in another container or on another host
+    draft = path.with_name(f".{path.name}.{mark}.part")
     try:
         with naming_errors(path):
-            with open(draft, "wb") as file:
+            with open(draft, "xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if keep_old_as and path.exists():
-                path.replace(keep_old_as)
-            draft.replace(path)
+                _rename(path, keep_old_as)
+            if replace:
+                _rename(draft, path)
+            elif not _create(draft, path):
+                _rename(draft, kept := path.with_stem(f"{path.stem}-{mark}"))
+                raise InputError(f"{path} already exists, so the result is in {kept}")
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def write_text(path: StrPath, text: str) -> None:
+def write_text(path: StrPath, text: str, *, replace: bool = True) -> None:
     """Write UTF-8 text atomically."""
-    with atomic_write(path) as file:
+    with atomic_write(path, replace=replace) as file:
         file.write(text.encode(errors="replace"))
+
+
+def _rename(source: Path, target: Path) -> None:
+    for pause in _PAUSES if _WINDOWS else ():  # there, a file that anyone has open cannot move
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        sleep(pause)
+    return os.replace(source, target)
+
+
+def _create(draft: Path, path: Path) -> bool:
+    """Give the draft the name `path`, unless that is taken."""
+    try:
+        try:
+            os.link(draft, path)
+        except OSError:  # some file systems have no hard links
+            path.touch(exist_ok=False)
+            _rename(draft, path)
+    except FileExistsError:
+        return False
+    return True
 
 
 def remove_drafts(path: Path) -> None:

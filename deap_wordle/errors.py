@@ -1,10 +1,14 @@
 """The error that users can mend, and the checks that raise it."""
 
+import errno
 from collections.abc import Collection
 from difflib import get_close_matches
 from math import inf
 from numbers import Integral, Real
 from typing import Any
+
+FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
+_BAD_PATH = (*FORBIDDEN, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG)
 
 
 class InputError(ValueError):
@@ -30,3 +34,8 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
 def suggestion(name: str, known: Collection[str]) -> str:
     """The end of a message about an unknown name."""
     return f"did you mean {get_close_matches(name, known, n=1, cutoff=0)[0]!r}?"
+
+
+def is_users_fault(error: OSError) -> bool:
+    """Whether a path was wrong or forbidden, as against a fault such as a full disk."""
+    return error.errno in _BAD_PATH

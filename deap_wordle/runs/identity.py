@@ -19,6 +19,7 @@ from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.settings import Settings
 from deap_wordle.version import __version__
 
+_AS_RELEASED = (("hard", False), ("order", "shuffled"))
 _LONGEST = 80  # characters of a list that a message may show
 
 
@@ -38,6 +39,7 @@ def changed_versions(folder: RunFolder) -> list[str]:
 def describe_settings(settings: Settings, toolbox: Toolbox) -> dict[str, Any]:
     """A run of `train`. Its length is left out, since that alone may change."""
     essential = {k: v for k, v in settings.essential().items() if k != "generations"}
+    essential = {k: v for k, v in essential.items() if (k, v) not in _AS_RELEASED}
     return _seed_and_words(toolbox) | {"weights": (1.0,)} | essential
 
 

@@ -14,6 +14,12 @@ MAX_GENERATIONS = 1_000_000
 FROM_PRESET = ("injection", "hints", "spread", "games", "colour_credit", "cxpb", "mutpb")
 #: Settings that have no bearing on a run's course, once its words are read.
 INCIDENTAL = ("out", "words", "column", "skip_invalid", "workers", "hosts")
+#: Settings that name a file, and the name of its copy in the run's folder.
+COPIES = {"guesses": "guesses.txt", "order": "order.txt", "from_model": "start.npz"}
+#: What `order` may be, besides a file.
+ORDERS = ("shuffled", "file")
+#: Other names of settings, as in `--from`. Python keeps this one for itself.
+ALIASES = {"from": "from_model"}
 
 
 def _setting(default: Any, kind: type, about: str) -> Any:
@@ -28,13 +34,20 @@ class Settings:
     words: Path | None = _setting(None, Path, "a word list (default: the bundled one)")
     column: str | None = _setting(None, str, "the list's column: a heading, a number or 'all'")
     skip_invalid: bool = _setting(False, bool, "drop entries that are not five letters, a to z")
-    preset: str = _setting("tuned", str, "tuned, or classic for the published design")
+    guesses: Path | None = _setting(None, Path, "words that may be played and are never the answer")
+    hard: bool = _setting(False, bool, "play in hard mode")
+    label: str | None = _setting(None, str, "the run's group in reports")
+    preset: str = _setting("tuned", str, "tuned, symmetric, or classic for the published design")
+    search: str | None = _setting(None, str, "grid, es, cma, or random as a control")
+    encoding: str | None = _setting(None, str, "the genes: tied, symmetric or direct")
+    from_model: Path | None = _setting(None, Path, "a model or a run folder to start from")
     seed: int = _setting(0, int, "one seed gives one run")
     generations: int = _setting(80, int, "generations to breed after the founders")
     population: int = _setting(64, int, "the number of genomes")
     islands: int | None = _setting(None, int, "separate grids (tuned: one for 16 genomes)")
     migration_interval: int = _setting(5, int, "generations between migrations")
     start_words: int | str = _setting(50, int, "the first vocabulary's size, or 'all'")
+    order: str | Path | None = _setting(None, Path, "shuffled (the default), file, or a word list")
     shard_every: int | None = _setting(None, int, "generations between shards")
     shard_size: int | None = _setting(None, int, "words in a shard")
     shards: dict[int, int] | None = _setting(None, dict, "GENERATION:WORDS,... as a schedule")
@@ -44,6 +57,7 @@ class Settings:
     spread: str | None = _setting(None, str, "a shard's reach: global or spatial")
     games: int | None = _setting(None, int, "games in each generation's sample")
     colour_credit: float | None = _setting(None, float, "the weight in fitness of colours found")
+    selection: str | None = _setting(None, str, "of parents: ranked or roulette")
     cxpb: float | None = _setting(None, float, "the probability of crossover")
     mutpb: float | None = _setting(None, float, "the probability of mutation")
     workers: int | None = _setting(None, int, "processes that compute, this one included")
@@ -84,8 +98,9 @@ class Settings:
         return replace(self, islands=islands, **{k: getattr(chosen, k) for k in FROM_PRESET})
 
     def essential(self) -> dict[str, Any]:
-        """The settings that decide a run's course."""
-        return {k: v for k, v in asdict(self).items() if k not in INCIDENTAL and v is not None}
+        """The settings that a run's folder keeps. A file goes by the name of its copy there."""
+        given = {k: v for k, v in asdict(self).items() if k not in INCIDENTAL and v is not None}
+        return given | {k: COPIES[k] for k, v in given.items() if isinstance(v, Path)}
 
 
 KINDS = {setting.name: setting.metadata["kind"] for setting in fields(Settings)}

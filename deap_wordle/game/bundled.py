@@ -1,9 +1,26 @@
-"""The word list that ships with the package."""
+"""The word lists that ship with the package."""
 
 from importlib import resources
+
+_EVERYDAY_SIZE = 35  # SCOWL's small dictionary: up to here, all words count alike
+_HALVING = 10  # sizes
 
 
 def bundled_words() -> list[str]:
     """Common five-letter English words from SCOWL, in alphabetical order, as a new list."""
-    file = resources.files("deap_wordle.game") / "data" / "words.txt"
-    return file.read_text(encoding="ascii").split()
+    return _read("words.txt").split()
+
+
+def wide_words() -> list[str]:
+    """`bundled_words` and the rarer words of SCOWL up to size 70, commonest first."""
+    return list(word_commonness())
+
+
+def word_commonness() -> dict[str, float]:
+    """A weight for each of `wide_words`, from 1 for an everyday word to 0.09 for the rarest."""
+    rows = map(str.split, _read("wide-words.txt").splitlines())
+    return {word: 0.5 ** (max(int(size) - _EVERYDAY_SIZE, 0) / _HALVING) for word, size in rows}
+
+
+def _read(name: str) -> str:
+    return (resources.files("deap_wordle.game") / "data" / name).read_text(encoding="ascii")

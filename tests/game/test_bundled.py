@@ -3,7 +3,7 @@ from importlib import resources
 
 import pytest
 
-from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.bundled import bundled_words, wide_words, word_commonness
 from deap_wordle.game.data import derive_words
 
 
@@ -23,6 +23,20 @@ def test_has_no_plurals_past_tenses_or_slurs():
     assert unwanted.isdisjoint(bundled_words())
 
 
+def test_the_wide_list_adds_rare_words_and_irregular_forms():
+    words = wide_words()
+    assert len(words) == len(set(words)) > 2 * len(bundled_words())
+    assert all(re.fullmatch("[a-z]{5}", word) for word in words)
+    assert {*bundled_words(), "women", "wrote", "taken", "fibre", "eclat", "nexus"} <= set(words)
+    assert {"cakes", "boxes", "baked", "xviii", "gypsy"}.isdisjoint(words)
+
+
+def test_common_words_come_first_and_weigh_more():
+    weights = word_commonness()
+    assert list(weights.values()) == sorted(weights.values(), reverse=True)
+    assert 1 == weights["house"] > weights["sepal"] > weights["zooid"] > 0
+
+
 def test_a_caller_may_change_its_copy():
     bundled_words().clear()
     assert bundled_words()
@@ -36,3 +50,4 @@ def test_ships_the_notice():
 @pytest.mark.skipif(not derive_words.SCOWL.is_dir(), reason="needs Debian's scowl package")
 def test_is_what_the_script_derives():
     assert bundled_words() == derive_words.derive_words()
+    assert wide_words() == list(derive_words.derive_wide_words())

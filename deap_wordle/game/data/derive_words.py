@@ -1,10 +1,11 @@
-"""Rewrite `words.txt` and `SCOWL-COPYRIGHT`, beside this script, from Debian's `scowl` package.
+"""Rewrite the word lists and `SCOWL-COPYRIGHT`, beside this script, from Debian's `scowl`.
 
 The committed files come from scowl 2020.12.07-2. The sets of exceptions are model-labelled.
 """
 
 import re
 import shutil
+import unicodedata
 from pathlib import Path
 
 SCOWL = Path("/usr/share/dict/scowl")
@@ -29,6 +30,14 @@ SLURS_AND_OBSCENITIES = """
     spunk welsh whore
 """
 
+# The wide list takes every spelling, and drops only words that serve chiefly to offend.
+WIDE_LARGEST_SIZE = 70
+ROMAN_NUMERAL = re.compile("m*(cm|cd|d?c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
+CHIEFLY_OFFENSIVE = """
+    bimbo bitch boong chink darky dildo fagot gipsy gypsy honky kafir kraut lubra nance nancy negro
+    nigga nooky poncy pussy raper sambo shite spick squaw titty whore
+"""
+
 
 def derive_words() -> list[str]:
     """The common five-letter words of the installed scowl, in alphabetical order."""
@@ -41,7 +50,30 @@ def derive_words() -> list[str]:
     return sorted(words.difference(inflected, listed))
 
 
+def derive_wide_words() -> dict[str, int]:
+    """The wide list, with each word's least SCOWL size: commonest first, then alphabetical."""
+    sizes: dict[str, int] = {}
+    for path in sorted(SCOWL.glob("*-words.*"), key=lambda path: path.suffix, reverse=True):
+        if (size := int(path.suffix[1:])) <= WIDE_LARGEST_SIZE:
+            text = unicodedata.normalize("NFD", path.read_text(encoding="utf-8"))
+            sizes |= dict.fromkeys(re.sub("[\u0300-\u036f]", "", text).split(), size)
+
+    def inflected(word: str) -> bool:
+        """Whether it is a plain suffix on a word that is about as common, or more so."""
+        stems = [word[:-1], word[:-2]] if word.endswith(("es", "ed")) else [word[:-1]]
+        return bool(REGULAR_INFLECTION.search(word)) and any(
+            sizes.get(stem, 100) <= max(sizes[word], 50) for stem in stems
+        )
+
+    words = {word for word in sizes if re.fullmatch("[a-z]{5}", word)}
+    words = {word for word in words if not (inflected(word) or ROMAN_NUMERAL.fullmatch(word))}
+    words = words.difference(CHIEFLY_OFFENSIVE.split()).union(derive_words())
+    return {word: sizes[word] for word in sorted(words, key=lambda word: (sizes[word], word))}
+
+
 if __name__ == "__main__":
     here = Path(__file__).parent
     (here / "words.txt").write_text("\n".join(derive_words()) + "\n", encoding="ascii")
+    rows = [f"{word} {size}\n" for word, size in derive_wide_words().items()]
+    (here / "wide-words.txt").write_text("".join(rows), encoding="ascii")
     shutil.copyfile(NOTICE, here / "SCOWL-COPYRIGHT")

@@ -8,7 +8,7 @@ its name.
 import dis
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
@@ -19,20 +19,26 @@ from typing import Any
 
 import numpy as np
 
+_Ignore = Callable[[str, Any], bool]
+
 _PACKAGE = Path(__file__).parents[1]
 _CYCLE = "cycle"
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _BOOKKEEPING = {"__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"}
 
 
-def fingerprint(value: Any) -> str:
-    """A digest of `value`, the same in every process of one version of Python."""
-    return _Walk().digest(value)
+def fingerprint(value: Any, ignore: _Ignore = lambda name, value: False) -> str:
+    """A digest of `value`, the same in every process of one version of Python.
+
+    A part for which `ignore` is true counts by its type alone. Its name is that of the global or
+    the closure's variable that holds it, or else "".
+    """
+    return _Walk(ignore).digest(value)
 
 
 def named_fingerprints(function: Any) -> dict[str, str]:
     """The digest of each name that `function` reaches, innermost first, then its own under ""."""
-    walk = _Walk()
+    walk = _Walk(lambda name, value: False)
     whole = walk.digest(function)
     return walk.named | {"": whole}
 
@@ -46,11 +52,14 @@ def package_fingerprint() -> str:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, ignore: _Ignore) -> None:
+        self._ignore = ignore
         self.named: dict[str, str] = {}
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 
-    def digest(self, value: Any) -> str:
+    def digest(self, value: Any, name: str = "") -> str:
+        if self._ignore(name, value):
+            return _hash(type(value).__name__)
         if type(value) in _PLAIN:
             return _hash(repr(value))
         if id(value) not in self._seen:
@@ -104,7 +113,7 @@ class _Walk:
         if own:
             reached = _with_globals(code, function.__globals__, reached)
         for name, value in reached.items():
-            digest = self.digest(value)
+            digest = self.digest(value, name)
             if own and digest != _CYCLE:
                 self.named.setdefault(name, digest)
             yield digest

@@ -111,3 +111,11 @@ def test_another_process_agrees(load, tmp_path):
     here, env = fingerprint(load()), os.environ | {"PYTHONHASHSEED": "7"}
     there = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
     assert there.strip() == here
+
+
+def test_an_ignored_part_counts_by_its_type(load):
+    def digest(*change):
+        return fingerprint(load(*change), lambda name, value: name == "by" or type(value) is set)
+
+    assert digest() == digest("44", "45") == digest('"d"', '"e"')
+    assert digest() not in (digest("44", "4.4"), digest("33", "34"))

@@ -4,7 +4,6 @@ from argparse import REMAINDER, Namespace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings
-from deap_wordle.errors import InputError
 from deap_wordle.parallel.hosts import read_hosts
 from deap_wordle.runs.recorder import tell_user
 
@@ -12,7 +11,8 @@ from deap_wordle.runs.recorder import tell_user
 def add_commands(command: AddCommand) -> None:
     """Declare the commands and their arguments."""
     sub = command(launch)
-    sub.add_argument("-n", "--workers", type=int, metavar="N", help="processes that compute")
+    about = "processes that compute (default: every slot of --hosts, or of the cluster job)"
+    sub.add_argument("-n", "--workers", type=int, metavar="N", help=about)
     add_settings(sub, "hosts", typed=True)
     sub.add_argument("script", type=Path, metavar="SCRIPT")
     sub.add_argument("args", nargs=REMAINDER, metavar="ARG")
@@ -23,6 +23,4 @@ def launch(args: Namespace) -> int:
     from deap_wordle.parallel.launch import launch
 
     hosts = read_hosts(args.hosts) if args.hosts else None
-    if args.workers is None and hosts is None:
-        raise InputError("launch needs -n N, or --hosts FILE")
     return launch(args.script, args.args, workers=args.workers, hosts=hosts, notify=tell_user)

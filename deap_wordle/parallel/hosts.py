@@ -1,11 +1,11 @@
 """Host files, and how many workers each host gets."""
 
-import ipaddress
+import itertools
 import os
 import re
 import socket
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deap_wordle.errors import InputError
@@ -14,44 +14,53 @@ from deap_wordle.textfiles import read_text
 LOCALHOST = "localhost"
 MAX_SLOTS = 4096
 _MAX_BYTES = 1_000_000
+_MAX_NAMES = 20_000
 # No leading dash and nothing that a shell reads: ssh may paste a name into a ProxyCommand.
 _WORD = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}"
-_NAME = re.compile(rf"(?:{_WORD}@){{0,2}}(?:{_WORD}|(?P<ipv6>[0-9A-Fa-f:.]+))")
-_COUNT = re.compile(r"(?:slots=)?([0-9]{1,9})")
+_IPV6 = r"(?=.*::|(?:[^:]*:){6})(?:[0-9A-Fa-f]{0,4}:){2,7}[0-9A-Fa-f.]{0,15}"
+_NAME = re.compile(rf"(?:{_WORD}@){{0,2}}(?:{_WORD}|{_IPV6})")
+_COUNT = re.compile(r"(?:(?:slots|workers) ?= ?)?(?:([0-9]{1,9})|all)")
+_SPAN = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
+_RANGES = re.compile(rf"\[({_SPAN}(?:,{_SPAN})*)\]")
 
 
 @dataclass(frozen=True)
 class Host:
-    """A machine, named as ssh names it, and how many processes it may run."""
+    """A machine, named as ssh names it, and how many processes it may run: None for one a core."""
 
     name: str
-    slots: int = 1
+    slots: int | None = 1
 
     def __post_init__(self) -> None:
-        if not _is_host_name(self.name):
+        if not _NAME.fullmatch(self.name):
             hint = " (a count follows a space, and a port belongs in ~/.ssh/config)"
             raise InputError(f"{self.name[:80]!r} is not a host name{hint * (':' in self.name)}")
-        if not 1 <= self.slots <= MAX_SLOTS:
-            raise InputError(f"{self.name}: the count must be 1 to {MAX_SLOTS}, not {self.slots}")
+        if self.slots is not None and not 1 <= self.slots <= MAX_SLOTS:
+            raise InputError(f"{self.name}: give 1 to {MAX_SLOTS} or 'all', not {self.slots}")
 
     @property
-    def is_local(self) -> bool:
-        """Whether this is the machine we are on, which needs no ssh."""
-        return self.name.lower() in {LOCALHOST, "127.0.0.1", "::1", socket.gethostname().lower()}
+    def address(self) -> str:
+        """Its name, or ``LOCALHOST`` if this is the machine we are on, which needs no ssh."""
+        local = self.name.lower() in {LOCALHOST, "127.0.0.1", "::1", socket.gethostname().lower()}
+        return LOCALHOST if local else self.name
 
 
 def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     """Read lines of ``[user@]host [count]``. The counts of a repeated host add up."""
     hosts: dict[str, Host] = {}
+    names = itertools.count(1)
     text = read_text(path, max_bytes=_MAX_BYTES).removeprefix("\ufeff")
     for number, line in enumerate(text.splitlines(), start=1):
-        if fields := line.partition("#")[0].split():
-            try:
-                host = _parse(*fields)
-                earlier = hosts[host.name].slots if host.name in hosts else 0
-                hosts[host.name] = Host(host.name, earlier + host.slots)
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
+        try:
+            for host in _parse(*line.partition("#")[0].split()):
+                if next(names) > _MAX_NAMES:
+                    raise InputError(f"more than the limit of {_MAX_NAMES:,} names")
+                if earlier := hosts.get(host.name):
+                    both = host.slots and earlier.slots and host.slots + earlier.slots
+                    host = Host(host.name, both)
+                hosts[host.name] = host
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
     if not hosts:
         raise InputError(f"{path}: lists no hosts")
     return list(hosts.values())
@@ -61,38 +70,40 @@ def place_workers(workers: int | None, hosts: Sequence[Host] | None) -> dict[str
     """How many workers to start on each host, beside the origin. Hosts fill in their order.
 
     The origin takes one of this machine's slots, or is one more if ``hosts`` gives it none.
+    A host whose cores are yet to be counted is taken to have the most.
     """
     if workers is not None and not 1 <= workers <= MAX_SLOTS:
         raise InputError(f"the number of workers must be 1 to {MAX_SLOTS}, not {workers}")
     free: Counter[str] = Counter()
     for host in hosts or [Host(LOCALHOST, workers or 1)]:
-        free[LOCALHOST if host.is_local else host.name] += host.slots
+        free[host.address] += host.slots or MAX_SLOTS
     if LOCALHOST in free:
         free[LOCALHOST] -= 1
-    slots = list(free.elements())
-    if workers is not None and workers > len(slots) + 1:
+    if workers is not None and workers > free.total() + 1:
         raise InputError(
-            f"{workers} workers do not fit: the hosts have room for {len(slots) + 1},"
+            f"{workers} workers do not fit: the hosts have room for {free.total() + 1},"
             " this process included"
         )
-    return dict(Counter(slots if workers is None else slots[: workers - 1]))
+    return dict(Counter(itertools.islice(free.elements(), workers - 1)) if workers else +free)
 
 
-def _parse(name: str, *rest: str) -> Host:
-    host = Host(name)
-    if not rest:
-        return host
-    text = " ".join(rest)
-    if not (count := _COUNT.fullmatch(text)):
-        raise InputError(f"{name}: expected a count of workers, not {text[:80]!r}")
-    return Host(name, int(count[1]))
+def _parse(names: str = "", *rest: str) -> Iterator[Host]:
+    if not (count := _COUNT.fullmatch(text := " ".join(rest) or "1")):
+        raise InputError(f"{names[:80]!r}: expected a count of workers or 'all', not {text[:80]!r}")
+    # As in SCOOP, commas part names only in SLURM's notation: "lab,4" is not two hosts.
+    pattern = r"(?:[^,\[]|\[[^\]]*)+" if "[" in names else ".+"
+    for group in re.findall(pattern, names):
+        yield from (Host(name, int(count[1]) if count[1] else None) for name in _expand(group))
 
 
-def _is_host_name(name: str) -> bool:
-    match = _NAME.fullmatch(name)
-    if match and match["ipv6"]:
-        try:
-            ipaddress.IPv6Address(match["ipv6"])
-        except ValueError:
-            return False
-    return match is not None
+def _expand(name: str) -> Iterator[str]:
+    """The names in a group such as ``node[01-04,07]``."""
+    if name.count("[") > 8 or not (ranges := _RANGES.search(name)):
+        yield name
+        return
+    for span in ranges[1].split(","):
+        first, _, last = span.partition("-")
+        if not (numbers := range(int(first), int(last or first) + 1)):
+            raise InputError(f"{name[:80]!r}: the range {span} runs backwards")
+        for number in numbers:
+            yield from _expand(name.replace(ranges[0], f"{number:0{len(first)}}", 1))

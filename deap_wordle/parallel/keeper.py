@@ -1,7 +1,7 @@
 """The process that starts, watches and ends the workers of one host.
 
-It hears ``plan``, ``start`` and ``beat``. It says ``version``, ``refused``, ``started``, ``ended``
-and ``beat``. When the coordinator hangs up or falls silent, it kills its workers and exits.
+It hears ``layout`` and ``start``. It says ``version``, ``cores``, ``refused``, ``started`` and
+``ended``. When the coordinator hangs up or falls silent, it kills its workers and exits.
 """
 
 import contextlib
@@ -12,13 +12,13 @@ import traceback
 from dataclasses import dataclass
 from typing import NoReturn
 
-from deap_wordle.parallel import engine, timing
 from deap_wordle.parallel.channel import Channel, signal_on_input
+from deap_wordle.parallel.commands import socket_files
+from deap_wordle.parallel.engine.controller import run_worker
 from deap_wordle.parallel.memory import keep_freed_memory
-from deap_wordle.parallel.plan import Plan
 from deap_wordle.version import __version__
 
-_WATCH_INTERVAL = 0.1
+_WATCH_INTERVAL, _FROZEN_WORKER, _SILENT_COORDINATOR = 0.1, 10.0, 20.0  # Seconds.
 
 
 @dataclass
@@ -29,16 +29,14 @@ class _Worker:
 
 
 class _Keeper:
-    _plan: Plan
-
     def __init__(self, *, remote: bool) -> None:
         self._remote = remote
         self._channel = Channel(0, 1 if remote else 0)
-        self._clock = timing.AwakeClock()
         self._workers: dict[str, _Worker] = {}
 
     def run(self) -> None:
         self._channel.send("version", __version__)
+        self._channel.send("cores", len(os.sched_getaffinity(0)))
         try:
             self._serve()
         finally:
@@ -48,26 +46,20 @@ class _Keeper:
                 os.waitpid(worker.pid, 0)
 
     def _serve(self) -> None:
-        heard = spoke = self._clock()
         while not self._channel.closed:
             for message in self._channel.receive(_WATCH_INTERVAL):
-                heard = self._clock()
                 match message:
-                    case ["plan", plan]:
-                        self._plan = plan
-                        if obstacle := _enter(plan):
+                    case ["layout", directory, argv, sockets, size]:
+                        self._argv, self._sockets, self._size = argv, sockets, size
+                        if obstacle := _enter(directory, argv, sockets):
                             self._channel.send("refused", obstacle)
                             return
                     case ["start", name]:
                         self._start(name)
             for name in list(self._workers):
                 self._watch(name)
-            now = self._clock()
-            if self._remote and now - heard > timing.SILENT_COORDINATOR:
+            if self._remote and self._channel.silence > _SILENT_COORDINATOR:
                 return
-            if now - spoke > timing.HEARTBEAT:
-                spoke = now
-                self._channel.send("beat")
 
     def _start(self, name: str) -> None:
         theirs, ours = os.pipe()
@@ -90,14 +82,7 @@ class _Keeper:
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             if self._remote:
                 os.dup2(2, 1)  # Standard output is the channel.
-            if numpy_random := sys.modules.get("numpy.random"):
-                numpy_random.seed()  # Or all forked workers would draw the same numbers.
-            plan, script = self._plan, None
-            if plan["argv"]:
-                sys.argv, script = plan["argv"], plan["argv"][0]
-                sys.path.insert(0, os.path.dirname(os.path.realpath(script)))
-            size = 1 + sum(plan["placement"].values())
-            engine.run_worker(name, sockets=plan["sockets"], size=size, script=script)
+            run_worker(name, sockets=self._sockets, size=self._size, argv=self._argv)
         except Exception:
             traceback.print_exc()
         finally:
@@ -108,10 +93,10 @@ class _Keeper:
         changed, status = os.waitpid(worker.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
         if not changed:
             stopped_at = worker.stopped_at
-            if stopped_at is not None and self._clock() - stopped_at > timing.FROZEN_WORKER:
+            if stopped_at is not None and self._channel.age - stopped_at > _FROZEN_WORKER:
                 _kill(worker)
         elif os.WIFSTOPPED(status):
-            worker.stopped_at = self._clock()
+            worker.stopped_at = self._channel.age
         elif os.WIFCONTINUED(status):
             worker.stopped_at = None
         else:
@@ -126,13 +111,13 @@ def _kill(worker: _Worker) -> None:
         os.killpg(worker.pid, signal.SIGKILL)
 
 
-def _enter(plan: Plan) -> str | None:
+def _enter(directory: str, argv: list[str], sockets: str) -> str | None:
     """Move to the run's folder, if this host has it, and say what stands in the way of work."""
     with contextlib.suppress(OSError):
-        os.chdir(plan["directory"])
-    if plan["argv"] and not os.path.isfile(plan["argv"][0]):
-        return f"it has no {os.path.join(plan['directory'], plan['argv'][0])}"
-    for path in plan["sockets"]["tasks"], plan["sockets"]["constants"]:
+        os.chdir(directory)
+    if argv and not os.path.isfile(argv[0]):
+        return f"it has no {os.path.join(directory, argv[0])}"
+    for path in socket_files(sockets):
         try:
             status = os.lstat(path)
         except OSError:
@@ -144,6 +129,7 @@ def _enter(plan: Plan) -> str | None:
 
 if __name__ == "__main__":
     signal_on_input(0, os.getpid(), signal.SIGCONT)  # If stopped, wake to see the end of the run.
+    signal.signal(signal.SIGHUP, lambda *_: None)  # It is for the origin to save, then end us.
     keep_freed_memory()
     _Keeper(remote="--remote" in sys.argv).run()
     os._exit(0)  # The origin is waiting, and nothing is left to tidy.

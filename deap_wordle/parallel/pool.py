@@ -1,16 +1,40 @@
-"""Running a job with a parallel ``map``."""
+"""Running a job with a parallel ``map``, in this process as the origin of a pool."""
 
+import contextlib
+import faulthandler
+import os
+import re
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from threadpoolctl import threadpool_limits
+
+from deap_wordle.errors import InputError
+from deap_wordle.parallel import commands
+from deap_wordle.parallel.channel import HEARTBEAT, SILENT_CHILD, Child
+from deap_wordle.parallel.errors import WorkerError
 from deap_wordle.parallel.hosts import Host, place_workers
-from deap_wordle.parallel.usage import Usage
+from deap_wordle.parallel.memory import keep_freed_memory
+from deap_wordle.parallel.scheduler import job_hosts
 
 T = TypeVar("T")
 
-_usage = Usage()
+_COORDINATOR_START, _COORDINATOR_EXIT = 120.0, 10.0  # Seconds.
+
+
+class Layout(NamedTuple):
+    """What the origin tells the coordinator. ``sockets`` is the stem of the broker's two files."""
+
+    workers: int | None
+    hosts: list[tuple[str, int | None]]
+    long_tasks: bool
+    argv: Sequence[str]
+    directory: str
+    roster: str
+    sockets: str
 
 
 def run_with_workers(
@@ -20,39 +44,104 @@ def run_with_workers(
     hosts: Sequence[Host] | None = None,
     roster: Path | None = None,
     notify: Callable[[str], None],
+    long_tasks: bool = False,
+    argv: Sequence[str] = (),
 ) -> T:
     """Call ``job(map_function)`` in this process, and return its result or raise its exception.
 
     Args:
         job: Its tasks must be picklable, and their functions importable.
         workers: How many processes compute, this one included. ``None`` fills ``hosts``.
-        hosts: Where they run; by default, here.
+        hosts: Where they run; by default here, and then on a cluster job's other nodes.
         roster: A JSON file that lists the other workers for as long as the run lasts.
         notify: Takes one-line messages, such as the loss of a worker, on the calling thread.
+        long_tasks: A worker takes this process's place, so that the map can yield each result
+            as it comes, in any order. It raises a task's exception after all the results.
+        argv: A script for workers to import, and its arguments. SCOOP then runs even with none.
 
     Raises:
         InputError: Before ``job`` is called, if a host cannot be used.
         WorkerError: From the map's results inside ``job``, if a task keeps killing workers.
     """
-    global _usage
-    _usage = Usage()
-    placement = place_workers(workers, hosts)
-    if not placement or not can_start_workers(notify):
-        return job(map)
-
-    from deap_wordle.parallel.origin import run_as_origin  # It imports only on Linux.
-
-    return run_as_origin(job, placement, notify=notify, usage=_usage, roster=roster)
-
-
-def last_usage() -> Usage:
-    """The origin's totals for the latest ``run_with_workers``; zeros if it had no workers."""
-    return _usage
-
-
-def can_start_workers(notify: Callable[[str], None]) -> bool:
-    """Whether this system can run the pool. If not, ``notify`` is told."""
-    supported = sys.platform == "linux"
-    if not supported:
+    hosts = hosts or (job_hosts(workers, notify) if workers else None)
+    if (placement := place_workers(workers, hosts)) and sys.platform != "linux":
         notify("workers need Linux; running in one process")
-    return supported
+        placement = {}
+    if not placement and not argv:
+        return job(map)
+    with contextlib.ExitStack() as stack:
+        sockets = coordinator = None
+        if placement:
+            sockets = f"{stack.enter_context(_private_folder())}/broker"
+            slots = [(host.name, host.slots) for host in hosts or ()]
+            listing = str(roster.resolve()) if roster else ""
+            layout = Layout(workers, slots, long_tasks, argv, os.getcwd(), listing, sockets)
+            coordinator = _CoordinatorProcess(layout, notify)
+            stack.callback(coordinator.stop)
+
+        # Slow, so it loads while the coordinator starts.
+        from deap_wordle.parallel.engine.controller import run_origin
+
+        keep_freed_memory()
+        stack.enter_context(threadpool_limits(1))
+        if not faulthandler.is_enabled():  # A task that crashes this process should be named.
+            faulthandler.enable(2)
+            stack.callback(faulthandler.disable)
+        size = coordinator.wait_until_ready() if coordinator else 1
+        lives = coordinator.lives if coordinator else lambda: False
+        return run_origin(job, sockets, lives, size, argv, long_tasks)
+
+
+class _CoordinatorProcess(Child):
+    def __init__(self, layout: Layout, notify: Callable[[str], None]) -> None:
+        super().__init__(commands.python_command("coordinator"), commands.child_environment())
+        self._notify, self._roster, self._size = notify, layout.roster, 0
+        self.send("layout", *layout)
+
+    def wait_until_ready(self) -> int:
+        """The number of processes that compute."""
+        while not self._size:
+            if not self.lives(HEARTBEAT) and not self._size:
+                raise WorkerError("SCOOP's broker did not start")
+        return self._size
+
+    def lives(self, timeout: float = 0) -> bool:
+        """Take in its messages, and end it if it is frozen."""
+        if self.closed:
+            return False
+        for message in self.receive(timeout):
+            match message:
+                case ["ready", size]:
+                    self._size = size
+                case ["failed", reason]:
+                    raise InputError(reason)
+                case ["notice", text]:
+                    self._notify(text)
+                case ["empty"]:
+                    self.end(_COORDINATOR_EXIT)
+                    return False
+        if self.closed or self.silence > (SILENT_CHILD if self._size else _COORDINATOR_START):
+            self.end(HEARTBEAT)
+            if self._size:
+                self._notify("lost SCOOP's broker and its workers; going on in one process")
+        return not self.closed
+
+    def end(self, patience: float) -> None:
+        running = self.process.returncode is None
+        super().end(patience)
+        if running and self.process.returncode and self._roster:  # It could not tidy up.
+            Path(self._roster).unlink(missing_ok=True)
+
+    def stop(self) -> None:
+        try:
+            if self._size:
+                self.lives()
+        finally:
+            self.send("stop")
+            self.end(_COORDINATOR_EXIT)
+
+
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    # A socket's path is limited to 107 bytes, and ssh reads some characters in it as syntax.
+    parent = None if re.fullmatch(r"[\w/.-]{1,70}", tempfile.gettempdir(), re.ASCII) else "/tmp"
+    return tempfile.TemporaryDirectory("", "deap-wordle-", parent, ignore_cleanup_errors=True)

@@ -1,12 +1,33 @@
 import contextlib
 import os
+import shlex
 import signal
 import sys
+import tempfile
 import uuid
 
 import pytest
 
 from tests.parallel.processes import processes_marked, wait_for
+
+# If the tests run in a cluster job, they must not use its nodes.
+for name in [name for name in os.environ if name.startswith(("SLURM", "PBS_", "PE_"))]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def stub_ssh(tmp_path, monkeypatch):
+    """Stands in for ssh, and runs the command here. Returns a function that lists the hosts."""
+    log, script = tmp_path / "ssh.log", tmp_path / "stub_ssh"
+    log.touch()
+    script.write_text(
+        'while [ "$1" != -- ]; do [ "$1" = -R ] && ln "${2#*:}" "${2%:*}"; shift; done\n'
+        f'echo "$2" >>"{log}"; STUB_HOST=$2 exec sh -c "$3"\n'
+    )
+    monkeypatch.setenv("DEAP_WORDLE_SSH", shlex.join(["sh", str(script)]))
+    monkeypatch.setenv("TMPDIR", "/tmp")  # A hard link stays on its file system.
+    monkeypatch.setattr(tempfile, "tempdir", "/tmp")
+    return lambda: sorted(log.read_text().split())
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ if __name__ == "__main__":
     _, workers, host_file, script, *args = sys.argv
     try:
         hosts = None if host_file == "-" else read_hosts(host_file)
-        sys.exit(launch(script, args, workers=int(workers), hosts=hosts, notify=_say))
+        count = None if workers == "None" else int(workers)
+        sys.exit(launch(script, args, workers=count, hosts=hosts, notify=_say))
     except InputError as error:
         _say(error)
         sys.exit(REFUSED)

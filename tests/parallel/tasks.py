@@ -65,6 +65,10 @@ def blas_threads():
     return {pool["num_threads"] for pool in threadpool_info()}
 
 
+def stub_host():
+    return os.environ.get("STUB_HOST", "localhost")
+
+
 def faulty_operator():
     raise ZeroDivisionError("no luck")
 

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pytest
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.launch import launch
-from tests.parallel.launcher import launch_command
+from tests.parallel.launcher import REFUSED, launch_command
 from tests.parallel.namespaces import private_machine
 from tests.parallel.processes import PATIENCE, processes_marked, wait_for
 
@@ -57,7 +58,8 @@ def run(command):
 @pytest.mark.parametrize("workers", [1, 3])
 def test_a_deap_script_gives_its_serial_result(tmp_path, workers):
     launched = run(launch_command(tmp_path, DEAP_SCRIPT, "-n", "a b", workers=workers))
-    serial = run([sys.executable, tmp_path / "script.py", "-n", "a b"])
+    source = (tmp_path / "script.py").read_text().replace("from scoop import futures", "")
+    serial = run([sys.executable, "-c", source.replace("futures.map", "map"), "-n", "a b"])
     assert (launched.returncode, launched.stderr) == (0, "")
     assert launched.stdout == serial.stdout
 
@@ -107,6 +109,86 @@ def test_the_rest_of_scoops_interface_works(tmp_path):
     """
     done = run(launch_command(tmp_path, source, workers=2))
     assert done.stdout == "all well\n", done.stderr
+
+
+AS_IN_SCOOP = """
+    import pathlib, scoop
+    from scoop import futures, logger, shared
+
+    def touch(name):
+        logger.info("touching %s", name)
+        pathlib.Path(__file__).with_name(name).touch()
+
+    if __name__ == "__main__":
+        kept, dropped = futures.submit(touch, "kept"), futures.submit(touch, "dropped")
+        assert dropped.cancel() and dropped.cancelled()
+        kept.result()
+        assert not kept.cancel() and not kept.cancelled()
+        shared.setConst(step=2)
+        assert list(futures.map(lambda x: x + 1, [1, 2], timeout=60)) == [2, 3]
+        assert list(futures.map(lambda x: x * shared.getConst("step", 60), [1, 2])) == [2, 4]
+        print(scoop.IS_RUNNING, scoop.SIZE, scoop.MAIN_MODULE == __file__)
+"""
+ON_WINDOWS = """
+import sys, types
+sys.modules["fcntl"] = None
+from deap_wordle.parallel import launch, pool
+pool.sys = types.SimpleNamespace(platform="win32")
+sys.exit(launch.launch(sys.argv[1], [], workers=2, notify=print))
+"""
+
+
+@pytest.mark.parametrize("linux", [True, False])
+def test_cancel_and_the_logger_work_as_in_scoop(tmp_path, linux):
+    command = launch_command(tmp_path, AS_IN_SCOOP, workers=2)
+    done = run(command if linux else [sys.executable, "-c", ON_WINDOWS, command[-1]])
+    alone = "workers need Linux; running in one process\nTrue 1 True\n"
+    assert done.stdout == ("True 2 True\n" if linux else alone), done.stderr
+    assert re.fullmatch(r"\[.*\] script +INFO +touching kept\n", done.stderr)
+    assert (tmp_path / "kept").exists() and not (tmp_path / "dropped").exists()
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("futures.map(partial(lambda x: x), [1])", r"script.py, line 10: <lambda> cannot .* def"),
+        ("futures.map(adder(1), [1])", r"script.py, line 6: adder.<locals>.<lambda> cannot"),
+        ("while 1: list(futures.map(guarded, [1, 2]))", r"'guarded'.* outside the __main__ guard"),
+    ],
+)
+def test_what_cannot_reach_a_worker_is_one_line(tmp_path, statement, message):
+    source = f"""
+        from functools import partial
+        from scoop import futures
+
+        def adder(n):
+            return lambda x: x + n
+
+        if __name__ == "__main__":
+            def guarded(x): pass
+            {statement}
+    """
+    done = run(launch_command(tmp_path, source, workers=2))
+    assert done.returncode == REFUSED
+    assert re.fullmatch(f".*{message}.*\n", done.stderr)
+
+
+def test_a_scripts_input_error_is_one_line_and_status_2(tmp_path):
+    (tmp_path / "script.py").write_text("import deap_wordle as dw\ndw.read_words('absent.txt')")
+    done = run([sys.executable, "-m", "deap_wordle", "launch", "-n", "1", tmp_path / "script.py"])
+    assert done.returncode == 2
+    assert re.fullmatch(r"deap-wordle: error: absent.txt.*\n", done.stderr)
+
+
+def test_starting_scoop_looks_up_no_name():
+    source = """
+import socket
+socket.getfqdn = socket.gethostbyname_ex = socket.gethostbyaddr = socket.getaddrinfo = None
+import deap_wordle.parallel.engine.controller
+assert socket.getfqdn is None
+"""
+    done = run([sys.executable, "-c", source])
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 from deap_wordle.errors import InputError
+from deap_wordle.parallel import channel
 from deap_wordle.parallel.errors import WorkerError
 from deap_wordle.parallel.hosts import Host
-from deap_wordle.parallel.pool import last_usage, run_with_workers
+from deap_wordle.parallel.pool import run_with_workers
 from tests.parallel import tasks
 from tests.parallel.processes import parent_of, processes_marked, wait_for
 
@@ -87,14 +88,88 @@ def test_no_process_hoards_tasks(pool, tmp_path):
     pool.run(job)
 
 
+class Traveller:
+    """Counts the times that it is unpickled."""
+
+    def __init__(self, log):
+        self.log = log
+
+    def __setstate__(self, state):
+        with open(state["log"], "a") as file:
+            print(os.getpid(), file=file)
+
+
 def test_arguments_travel_once_and_never_back(pool, tmp_path):
-    measure = partial(len, bytes(1_000_000))
-    pool.run(lambda parallel_map: tasks.on_each(parallel_map, tmp_path / "meeting", 2, measure))
-    usage = last_usage()
-    assert 2_000_000 < usage.bytes_sent < 2_010_000
-    assert 0 < usage.bytes_received < 10_000
-    assert 0 < usage.task_seconds < usage.job_seconds
-    assert 0 < usage.waiting_seconds < usage.job_seconds
+    def job(parallel_map):
+        tasks.on_each(parallel_map, tmp_path / "meeting", 2, partial(id, Traveller(log)))
+        return pool.pids()
+
+    log = tmp_path / "log"
+    assert pool.run(job) == [int(log.read_text())]
+
+
+def test_a_host_can_give_all_its_cores(pool, tmp_path, stub_ssh):
+    def job(parallel_map):
+        found = tasks.on_each(parallel_map, tmp_path / "meeting", 1 + cores, tasks.stub_host)
+        return sorted(found.values()), len(pool.pids())
+
+    cores = min(len(allowed := os.sched_getaffinity(0)), 2)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    try:
+        hosts = [Host("lab", None)]
+        assert pool.run(job, None, hosts) == (["lab"] * cores + ["localhost"], cores)
+        with pytest.raises(InputError, match=f"room for {1 + cores},"):
+            pool.run(pytest.fail, 2 + cores, hosts)
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def long_task(folder, name):
+    if name == "slow":
+        wait_for((folder / "seen").exists, "the origin to see the other result")
+    elif name == "deadly":
+        tasks.crash()
+    return name, os.getpid()
+
+
+def test_long_tasks_report_as_they_finish_and_fail_last(tmp_path):
+    def job(parallel_map):
+        results = parallel_map(long_task, [tmp_path] * 3, ["slow", "deadly", "quick"])
+        first = next(results)
+        (tmp_path / "seen").touch()
+        names, pids = zip(first, next(results), strict=True)
+        assert names == ("quick", "slow") and os.getpid() not in pids
+        with pytest.raises(WorkerError):
+            next(results)
+        return sorted(squares(parallel_map))
+
+    assert run_with_workers(job, workers=2, notify=print, long_tasks=True) == SQUARES
+
+
+def test_a_waiting_origin_computes_once_no_worker_is_left(tmp_path):
+    def job(parallel_map):
+        os.kill(parent_of(json.loads(roster.read_text())[0]["pid"]), signal.SIGKILL)
+        return sorted(squares(parallel_map))
+
+    roster, notices = tmp_path / "workers.json", []
+    options = {"roster": roster, "notify": notices.append, "long_tasks": True}
+    assert run_with_workers(job, workers=2, **options) == SQUARES
+    assert notices == ["lost the workers on localhost; going on without them"]
+
+
+def test_the_roster_keeps_to_its_folder_when_another_takes_its_name(tmp_path):
+    def job(parallel_map):
+        (first,) = pool.pids()
+        folder.rename(tmp_path / "moved")
+        folder.mkdir()
+        pool.roster.write_text("another run's")
+        os.kill(first, signal.SIGKILL)
+        tasks.on_each(parallel_map, tmp_path / "meeting", 2, os.getpid)
+
+    (folder := tmp_path / "run").mkdir()
+    (pool := Pool(folder)).run(job)
+    assert pool.roster.read_text() == "another run's"
+    assert not list((tmp_path / "moved").iterdir())
 
 
 def test_a_bound_method_sees_its_object_change(pool):
@@ -133,9 +208,9 @@ def test_what_cannot_be_pickled_is_an_error_and_kills_no_worker(pool, tmp_path):
     def job(parallel_map):
         with pytest.raises(RuntimeError, match="AwkwardError: this and that"):
             tasks.in_a_worker(parallel_map, tmp_path / "error", tasks.raise_awkward)
-        with pytest.raises(TypeError, match="cannot pickle 'generator'"):
+        with pytest.raises(InputError, match="cannot pickle 'generator'"):
             tasks.in_a_worker(parallel_map, tmp_path / "result", tasks.unpicklable_result)
-        with pytest.raises(TypeError, match="cannot pickle 'generator'"):
+        with pytest.raises(InputError, match="cannot pickle 'generator'"):
             list(parallel_map(tasks.square, [tasks.unpicklable_result()]))
         return squares(parallel_map)
 
@@ -220,6 +295,32 @@ def test_the_origin_finishes_alone_if_the_keeper_or_broker_dies(
     assert pool.run(job) == SQUARES
     assert notice in pool.notices[0]
     assert not pool.roster.exists()
+
+
+@pytest.mark.parametrize("wakes", [True, False])
+def test_a_frozen_coordinator_is_woken_or_left_behind(pool, monkeypatch, wakes):
+    def job(parallel_map):
+        os.kill(parent_of(parent_of(pool.pids()[0])), signal.SIGSTOP)
+        return squares(parallel_map)
+
+    if not wakes:
+        monkeypatch.setattr(channel, "signal_on_input", lambda *_: None)
+        monkeypatch.setattr("deap_wordle.parallel.pool.SILENT_CHILD", 3)
+    assert pool.run(job) == SQUARES
+    assert ["in one process" in notice for notice in pool.notices] == [True] * (not wakes)
+    assert not pool.roster.exists()
+
+
+def test_a_hang_up_is_left_to_the_origin(pool, tmp_path):
+    def job(parallel_map):
+        before = tasks.on_each(parallel_map, tmp_path / "before", 2, os.getpid)
+        (worker,) = pool.pids()
+        for pid in worker, parent_of(worker), parent_of(parent_of(worker)):
+            os.kill(pid, signal.SIGHUP)
+        assert squares(parallel_map) == SQUARES and not pool.notices
+        assert tasks.on_each(parallel_map, tmp_path / "after", 2, os.getpid) == before
+
+    pool.run(job)
 
 
 def interrupt_and_stall(origin):

@@ -105,9 +105,40 @@ def test_a_killed_launcher_leaves_no_process_on_either_host(lab, tmp_path):
 
 def test_an_unknown_host_key_is_refused_whatever_the_configuration(lab, tmp_path):
     lab.known_hosts.write_text("")
-    with open(lab.known_hosts.with_name("ssh_config"), "a") as configuration:
-        configuration.write("StrictHostKeyChecking no\n")
+    configure(lab, "StrictHostKeyChecking no\n")
     assert refusal(lab, tmp_path) == f"host {REMOTE}: Host key verification failed."
+
+
+def configure(lab, text):
+    with open(lab.known_hosts.with_name("ssh_config"), "a") as configuration:
+        configuration.write(text)
+
+
+def test_the_users_forwardings_stay_on_loopback_and_stop_nothing(lab, tmp_path):
+    # The second cannot be bound, as when another session holds its port.
+    forwards = f"LocalForward 7001 127.0.0.1:9\nLocalForward {UNREACHABLE}:7002 127.0.0.1:9\n"
+    configure(lab, f"{forwards}GatewayPorts yes\nExitOnForwardFailure yes\nAddressFamily inet\n")
+    with busy_run(lab, tmp_path) as process:
+        assert lab.here.listening() == ["127.0.0.1:7001"]
+        finish(process, tmp_path)
+
+
+def test_a_jump_host_follows_the_configuration_and_the_host_behind_it_does_not(lab, tmp_path):
+    known = lab.known_hosts.read_text()
+    gate = f"Host gate\nHostName {REMOTE}\nHostKeyAlias gate\n"
+    configure(lab, f"{gate}Host {REMOTE}\nProxyJump gate\nStrictHostKeyChecking no\n")
+    (askpass := tmp_path / "askpass").write_text("#!/bin/sh\necho yes\n")
+    askpass.chmod(0o755)
+    lab.here.env |= {"SSH_ASKPASS": str(askpass), "SSH_ASKPASS_REQUIRE": "force"}
+    for keys in known, known.replace(REMOTE, "gate"):
+        lab.known_hosts.write_text(keys)
+        assert refusal(lab, tmp_path) == f"host {REMOTE}: Host key verification failed."
+    lab.known_hosts.write_text(known + known.replace(REMOTE, "gate"))
+    with busy_run(lab, tmp_path) as process:
+        assert lab.here.listening() == []
+        networks, _ = finish(process, tmp_path)
+    assert networks.count(lab.there.network) == 2
+    wait_for(lambda: not lab.here.processes(), "both ssh processes to end")
 
 
 def test_an_unreachable_host_is_named(lab, tmp_path):

@@ -1,0 +1,120 @@
+"""SCOOP's broker, made to outlive its workers."""
+
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import zmq
+from scoop.broker import brokerzmq
+from scoop.broker.brokerzmq import INIT, REPLY, REQUEST, STATUS_DONE, TASK
+
+from deap_wordle.parallel.errors import WorkerError
+
+MAX_KILLS = 3
+ORIGIN = b"origin"
+_SUPERVISION_INTERVAL = 0.25
+
+
+@dataclass
+class _Task:
+    id: bytes
+    payload: zmq.Frame
+    owner: bytes
+    kills: int = 0
+
+
+class Broker:
+    """Stands in for the stock broker's socket, to track each task.
+
+    ``supervise`` is called when the descriptor ``wake_on`` is readable, when a worker connects,
+    and four times a second. ``run`` serves until it raises.
+    """
+
+    def __init__(self, tasks: str, constants: str, supervise: Callable[[], None], wake_on: int):
+        self._stock = brokerzmq.Broker(f"ipc://{tasks}", f"ipc://{constants}")
+        self._socket, self._stock.task_socket = self._stock.task_socket, self
+        self._socket.router_mandatory = 0  # Or sending to a dead worker would raise.
+        self._supervise, self._wake_on, self._due = supervise, wake_on, 0.0
+        self._poller = zmq.Poller()
+        self._poller.register(self._socket, zmq.POLLIN)
+        self._poller.register(wake_on, zmq.POLLIN)
+        self._inbox: deque[list[Any]] = deque()
+        self._tasks: dict[bytes, _Task] = {}
+        self._suspects: deque[_Task] = deque()
+        self._lost: set[bytes] = set()
+        self.connected: set[str] = set()
+        self.serving: set[str] = set()
+        self.run: Callable[[], None] = self._stock.run
+
+    def forget(self, worker: str, *, cause: str | None = None) -> None:
+        """Take back a lost worker's tasks. With a ``cause`` of death, they become suspects.
+
+        A suspect waits for the next worker that asks for a task. That spares the origin, and
+        idle workers that died at the same moment cannot count against it.
+        """
+        address = worker.encode()
+        self._lost.add(address)
+        if address in self._stock.available_workers:
+            self._stock.available_workers.remove(address)
+        for task_id in self._stock.assigned_tasks.pop(address, set()) & self._tasks.keys():
+            task = self._tasks[task_id]
+            task.kills += cause is not None
+            if not task.kills:
+                self._inbox.append([task.owner, TASK, task.id, task])
+            elif task.kills < MAX_KILLS:
+                self._suspects.append(task)
+            else:
+                error = WorkerError(f"a task killed {task.kills} workers in a row; {cause}")
+                del self._tasks[task_id]
+                self.send_multipart([task.owner, REPLY, task.id, pickle.dumps((None, error))])
+
+    def release_suspects(self) -> None:
+        """Let anyone run the suspects, for when no new worker is on its way."""
+        self._inbox.extend([task.owner, TASK, task.id, task] for task in self._suspects)
+        self._suspects.clear()
+
+    # The three methods below are the socket, as the stock broker uses it.
+
+    def poll(self, timeout: int) -> bool:
+        if not self._inbox:
+            ready = dict(self._poller.poll(int(_SUPERVISION_INTERVAL * 1000)))
+            if self._wake_on in ready or time.monotonic() >= self._due:
+                self._due = time.monotonic() + _SUPERVISION_INTERVAL
+                self._supervise()
+            if not self._inbox and self._socket in ready:
+                self._accept(self._socket.recv_multipart(copy=False))
+        return bool(self._inbox)
+
+    def recv_multipart(self) -> list[Any]:
+        return self._inbox.popleft()
+
+    def send_multipart(self, frames: list[Any]) -> None:
+        if isinstance(task := frames[-1], _Task):  # Its owner still has the arguments.
+            frames = [frames[0], TASK, task.id, b"" if frames[0] == task.owner else task.payload]
+        self._socket.send_multipart(frames, copy=False)
+
+    def _accept(self, frames: list[zmq.Frame]) -> None:
+        sender, kind = frames[0].bytes, frames[1].bytes
+        if sender in self._lost:  # Its tasks were dealt again, and must count once.
+            return
+        message: list[Any] = [
+            frame if index == 3 and kind in (TASK, REPLY) else frame.bytes  # Spare a large copy.
+            for index, frame in enumerate(frames)
+        ]
+        if kind in (TASK, REPLY, STATUS_DONE):  # Future.done() hands a task back.
+            self._stock.assigned_tasks[sender].discard(message[2])
+            self._tasks.pop(message[2], None)
+        if kind == TASK:
+            message[3] = self._tasks[message[2]] = _Task(*message[2:])
+        elif kind == INIT:
+            self.connected.add(sender.decode())
+            self._due = 0.0
+        elif kind == REQUEST and sender != ORIGIN:
+            self.serving.add(sender.decode())
+            if self._suspects:
+                task = self._suspects.popleft()
+                self._stock.unassigned_tasks.appendleft((task.id, task))
+        self._inbox.append(message)

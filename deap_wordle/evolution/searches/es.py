@@ -1,0 +1,93 @@
+"""An evolution strategy with mirrored samples and ranks."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deap_wordle.errors import check_number
+from deap_wordle.operators.context import random_stream
+
+T = TypeVar("T")
+
+_LAST_RATE = 0.1  # the share of the rate that is left from generation `ngen` on
+
+
+class EvolutionStrategy:
+    """Samples `lambda_` candidates around a centroid of `size` genes, and moves it to the fitter.
+
+    `sigma` is the samples' deviation. `rate` scales a step, and falls over `ngen` generations.
+    `decay` draws the genes to zero, so that one which nothing holds up does not drift. Only the
+    order of the fitnesses counts. The defaults suit genes whose founders are standard normal.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        lambda_: int,
+        ngen: int,
+        *,
+        sigma: float = 1.0,
+        rate: float = 0.2,
+        decay: float = 0.02,
+    ) -> None:
+        check_number("the number of genes", size, 1, whole=True)
+        check_number("the population of an evolution strategy", lambda_, 2, whole=True)
+        check_number("the number of generations", ngen, 0, whole=True)
+        check_number("sigma", sigma, 1e-6)
+        check_number("the rate", rate, 0)
+        check_number("the decay", decay, 0, 1)
+        self.lambda_, self.ngen = lambda_, ngen
+        self.sigma, self.rate, self.decay = sigma, rate, decay
+        #: The search's best estimate: shape (size,).
+        self.centroid: NDArray[np.float64] = np.zeros(size)
+        self.updates = 0
+
+    def start(self, founders: Sequence[Any]) -> None:
+        """Begin at the mean of the fittest quarter of the scored founders."""
+        ranks = _centred_ranks(founders)
+        self.centroid = _genes(founders)[ranks >= np.quantile(ranks, 0.75)].mean(0)
+
+    def generate(self, ind_init: Callable[[NDArray[np.float64]], T]) -> list[T]:
+        """Candidates in opposite pairs. An odd one out is the centroid itself."""
+        pairs, odd = divmod(self.lambda_, 2)
+        steps = self.sigma * random_stream().standard_normal((pairs, len(self.centroid)))
+        steps = np.concatenate([steps, -steps, np.zeros((odd, len(self.centroid)))])
+        return [ind_init(genes) for genes in self.centroid + steps]
+
+    def update(self, population: Sequence[Any]) -> None:
+        """Take a step from the scored candidates, which may come in any order."""
+        steps = (_genes(population) - self.centroid) / self.sigma
+        # Scaled so that ranks which say nothing give each gene a slope of deviation about 1.
+        slope = (_centred_ranks(population)[:, None] * steps).sum(0) * np.sqrt(3 / len(steps))
+        progress = min(self.updates / max(self.ngen, 1), 1)
+        rate = self.rate * (1 - (1 - _LAST_RATE) * progress)
+        self.centroid = self.centroid + rate * (slope - self.decay * self.centroid)
+        self.updates += 1
+
+    def get_state(self) -> dict[str, Any]:
+        """All that a resumed run needs. It holds `ngen`, so extending a run moves no step."""
+        return {"centroid": self.centroid, "updates": self.updates, "ngen": self.ngen}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """The inverse of `get_state`."""
+        self.centroid = np.array(state["centroid"], np.float64)
+        self.updates, self.ngen = int(state["updates"]), int(state["ngen"])
+
+
+def _genes(population: Sequence[Any]) -> NDArray[np.float64]:
+    """Shape (individuals, size)."""
+    return np.array([individual.genes for individual in population], np.float64)
+
+
+def _centred_ranks(population: Sequence[Any]) -> NDArray[np.float64]:
+    """Each one's share of the others that it beats, less the share that beat it: (individuals,).
+
+    Fitnesses compare value by value, as in DEAP, except that NaN is the worst.
+    """
+    values = np.array([individual.fitness.wvalues for individual in population], np.float64)
+    values[np.isnan(values)] = -np.inf
+    _, group, counts = np.unique(values, axis=0, return_inverse=True, return_counts=True)
+    ranks: NDArray[np.float64] = (2 * counts.cumsum() - counts)[group.ravel()] / len(values) - 1
+    return ranks

@@ -40,12 +40,12 @@ def embeddings(model):
     return np.hstack([counts, model.tails])
 
 
-def play(model, answer, forced=(), table=None):
+def play(model, answer, forced=(), table=None, hard=False):
     """The guesses, and whether any of them was a tie to within float32 rounding."""
     table = embeddings(model) if table is None else table
     grid, close = [], False
     for turn in range(6):
-        if turn < len(forced):
+        if turn < len(forced) and (not hard or is_legal(forced[turn], grid)):
             guess = forced[turn]
         else:
             scores = table @ latent(model, grid)
@@ -53,9 +53,22 @@ def play(model, answer, forced=(), table=None):
             for played, _ in grid:
                 if played in model.words:
                     scores[model.words.index(played)] = -np.inf
+            if hard:
+                scores[[not is_legal(word, grid) for word in model.words]] = -np.inf
             guess = model.words[scores.argmax()]
             close |= np.count_nonzero(scores > scores.max() - 2e-5 * size) > 1
         grid.append((guess, feedback(guess, answer)))
         if guess == answer:
             break
     return [guess for guess, _ in grid], close
+
+
+def is_legal(word, grid):
+    """Whether hard mode allows `word` after `grid`."""
+    for guess, colours in grid:
+        shown = [letter for letter, colour in zip(guess, colours, strict=True) if colour != "-"]
+        if any(colour == "G" and word[i] != guess[i] for i, colour in enumerate(colours)):
+            return False
+        if any(word.count(letter) < shown.count(letter) for letter in shown):
+            return False
+    return True

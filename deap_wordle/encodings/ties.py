@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.encodings import wiring as wired
+from deap_wordle.encodings.spelling import CODE, SPELLING, spelled_tails
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import ENCODED, TAIL, TURNS_SEEN, WEIGHTS, Floats, split_layers
@@ -25,7 +26,7 @@ def _ties() -> Iterator[list[Part]]:
     places: Any = np.arange(WEIGHTS)
     _, encoded, first, second, head = split_layers(places).values()
     letters, spelling = np.arange(ALPHABET), wired.SPELLING_OUT
-    by_position = np.arange(wired.SPELLING).reshape(WORD_LENGTH, -1)
+    by_position = np.arange(SPELLING).reshape(WORD_LENGTH, -1)
 
     def greens(position: int | slice, gain: float) -> list[Part]:
         units, outputs = wired.GREEN_UNITS[position], spelling[by_position[position]]
@@ -92,5 +93,5 @@ def move_ties(model: Model, step: NDArray[np.float64]) -> None:
     model.weights[table.places] += np.bincount(table.rows, table.gains * step[table.ties])
     if (tail_step := step[table.count :]).any():
         scale = np.zeros(TAIL, np.float32)
-        scale[: wired.SPELLING] = np.repeat(tail_step * FINE / 2, wired.CODE)
-        model.tails += scale * wired.spelled_tails(model.vocabulary.letters)
+        scale[:SPELLING] = np.repeat(tail_step * FINE / 2, CODE)
+        model.tails += scale * spelled_tails(model.vocabulary.letters)

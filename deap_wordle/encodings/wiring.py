@@ -6,15 +6,14 @@ word scores 0. That is left to the ties, in `ties.py`.
 """
 
 from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 
+from deap_wordle.encodings.spelling import CODE, LETTER_CODES, SPELLING
 from deap_wordle.game.feedback import GREEN, GREY, YELLOW
-from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary
+from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Vocabulary
 from deap_wordle.policy.network import (
     ENCODED,
-    TAIL,
     TILE,
     TURNS_SEEN,
     WEIGHTS,
@@ -23,8 +22,6 @@ from deap_wordle.policy.network import (
     split_layers,
 )
 
-CODE = 7  # the values of a tail that spell one position
-SPELLING = WORD_LENGTH * CODE
 LIFT = 64.0  # keeps the signed spelling evidence clear of ReLU's kink
 
 # Encoder units: a code and its gate for each position, then one for each common tile.
@@ -49,27 +46,6 @@ _LEVEL = {GREY: 1 / 64, GREEN: 1 / 8, YELLOW: 1.0}
 # where both pull the same way, and no small step leads out of there.
 _GREEN_PULL = 4.0
 _BY_FREQUENCY = "earotilsnucyhdpgmbfkwvxzqj"
-
-
-def _letter_codes() -> Floats:
-    """A unit vector for each letter, any two at a cosine of ±1/3: shape (26, 7).
-
-    Pairs out of eight, less their mean, give 28 such vectors. A Hadamard matrix turns them into
-    seven dimensions with exact arithmetic.
-    """
-    hadamard = np.array([[(-1) ** (i & j).bit_count() for j in range(1, 8)] for i in range(8)])
-    pairs = np.array([hadamard[i] + hadamard[j] for i, j in combinations(range(8), 2)])
-    return np.asarray(pairs[:ALPHABET] / np.sqrt(12), np.float32)
-
-
-LETTER_CODES = _letter_codes()
-
-
-def spelled_tails(letters: Ints) -> Floats:
-    """The tails (words, 38) that spell words (words, 5), one code a position."""
-    tails = np.zeros((len(letters), TAIL), np.float32)
-    tails[:, :SPELLING] = LETTER_CODES.take(letters, 0).reshape(-1, SPELLING)
-    return tails
 
 
 @lru_cache(maxsize=2)

@@ -1,7 +1,7 @@
 """Five-letter words, and a vocabulary's arrays."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -54,32 +54,37 @@ def spell(words: Iterable[str]) -> Ints:
 class Vocabulary:
     """Distinct words in a fixed order. It never changes, so a whole population shares one.
 
-    Make one with `Vocabulary.of`. It pickles as five bytes a word.
+    Make one with `Vocabulary.of`. It pickles as its `text`: five letters a word, in capitals for
+    a guess-only word, which may be played and is never the answer.
     """
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text, text = text, text.lower()
         self.words = tuple(text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH))
         self.index = {word: number for number, word in enumerate(self.words)}
         self.letters = spell([text])  # (words, 5)
 
     @staticmethod
-    def of(words: Iterable[str]) -> "Vocabulary":
+    def of(words: Iterable[str], guess_only: Collection[str] = ()) -> "Vocabulary":
         """The vocabulary of these words, in order and without repeats."""
         distinct = dict.fromkeys(clean_words(words))
         if not distinct:
             raise InputError("the word list is empty")
         if len(distinct) > MAX_WORDS:
             raise InputError(f"{len(distinct):,} words are past the limit of {MAX_WORDS:,}")
+        if guess_only := frozenset(guess_only):
+            if guess_only.issuperset(distinct):
+                raise InputError("every word is guess-only, so none can be the answer")
+            return _shared("".join(w.upper() if w in guess_only else w for w in distinct))
         return _shared("".join(distinct))
 
-    def plus(self, words: Iterable[str]) -> "Vocabulary":
+    def plus(self, words: Iterable[str], *, guess_only: bool = False) -> "Vocabulary":
         """This vocabulary, then those of `words` that it lacks."""
-        return _extended(self, words if isinstance(words, str) else tuple(words))
+        return _extended(self, words if isinstance(words, str) else tuple(words), guess_only)
 
     def first(self, count: int) -> "Vocabulary":
         """The first `count` words."""
-        return _shared(self._text[: count * WORD_LENGTH])
+        return _shared(self.text[: count * WORD_LENGTH])
 
     def lacks(self, words: Iterable[str]) -> list[str]:
         """Those of these clean words that are not here, each once."""
@@ -88,6 +93,21 @@ class Vocabulary:
     def numbers(self, words: Sequence[str]) -> Ints:
         """Where each of these clean words stands: shape (words,)."""
         return np.array([self.index[word] for word in words], np.intp)
+
+    @cached_property
+    def is_answer(self) -> NDArray[np.bool_]:
+        """Whether each word can be the answer: shape (words,)."""
+        return np.frombuffer(self.text[::WORD_LENGTH].encode(), np.uint8) >= ord("a")
+
+    @cached_property
+    def answers(self) -> Ints:
+        """Where the words that can be the answer stand: shape (answers,)."""
+        return np.flatnonzero(self.is_answer)
+
+    @cached_property
+    def guess_only(self) -> frozenset[str]:
+        """The words that are never the answer."""
+        return frozenset(self.words[i] for i in np.flatnonzero(~self.is_answer))
 
     @cached_property
     def counts(self) -> NDArray[np.int8]:
@@ -113,13 +133,13 @@ class Vocabulary:
         return len(self.words)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Vocabulary) and self._text == other._text
+        return isinstance(other, Vocabulary) and self.text == other.text
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash(self.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, (self._text,)
+        return _shared, (self.text,)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Vocabulary":
         return self
@@ -131,5 +151,6 @@ def _shared(text: str) -> Vocabulary:
 
 
 @lru_cache(maxsize=2)  # every genome adds the same shard
-def _extended(vocabulary: Vocabulary, words: tuple[str, ...]) -> Vocabulary:
-    return Vocabulary.of([*vocabulary.words, *clean_words(words)])
+def _extended(vocabulary: Vocabulary, words: tuple[str, ...], guess_only: bool) -> Vocabulary:
+    new = vocabulary.lacks(clean_words(words))
+    return Vocabulary.of([*vocabulary.words, *new], vocabulary.guess_only.union(new * guess_only))

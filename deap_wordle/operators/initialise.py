@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from deap_wordle.encodings.spelling import spelled_tails
 from deap_wordle.encodings.ties import move_ties, tie_count
-from deap_wordle.encodings.wiring import spelled_tails, wired_weights
+from deap_wordle.encodings.wiring import wired_weights
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.individual import Genome

@@ -1,5 +1,6 @@
 """Model files."""
 
+import json
 from dataclasses import asdict, fields
 from importlib import resources
 from typing import Any
@@ -9,24 +10,36 @@ from numpy.lib.npyio import NpzFile
 
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.archives import open_archive
-from deap_wordle.policy.model import Model, Traits
+from deap_wordle.policy.model import Genotype, Model, Traits
 from deap_wordle.policy.network import TAIL, WEIGHTS, Floats, split_layers
+from deap_wordle.policy.sparse import to_dense
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAX_BYTES = 64_000_000  # several times the largest model
 _TRAIT_KINDS = {float: "fiu", str: "U", bool: "b"}
 
 
-def save_model(model: Model, path: StrPath) -> None:
-    """Write a model or an individual to an `.npz` file, atomically and at exactly this path."""
+def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
+    """Write a model or an individual to an `.npz` file, atomically and at exactly this path.
+
+    Without `replace`, a file that is already there is an error.
+    """
     model.check_shapes()
-    arrays: dict[str, Any] = {"tails": model.tails, **_named_arrays(model.weights)}
+    weights = to_dense(model.read_weights())
+    arrays: dict[str, Any] = {"tails": model.read_tails(), **_named_arrays(weights)}
+    genotype = model.genotype
+    if genotype and not np.array_equal(genotype.genes, weights):  # else they go without saying
+        arrays["genes"] = genotype.genes
     if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
         raise InputError(f"cannot save {path}: {broken[0]} holds values that are not finite")
     arrays |= asdict(model.traits) | {"absent_letter": np.float32(model.traits.absent_letter)}
-    with atomic_write(path) as file:
+    if genotype:
+        arrays |= {"encoding": genotype.encoding, "arguments": json.dumps(genotype.arguments)}
+    if model.guess_only:
+        arrays["is_answer"] = model.vocabulary.is_answer
+    with atomic_write(path, replace=replace) as file:
         np.savez_compressed(
             file, format_version=FORMAT_VERSION, words=np.array(model.words), **arrays
         )
@@ -41,14 +54,35 @@ def load_model(path: StrPath | None = None) -> Model:
         words = arrays["words"]
         if words.ndim != 1 or words.dtype.kind != "U":
             raise ValueError("words is not a list of Unicode text")
-        vocabulary = Vocabulary.of(words.tolist())
+        vocabulary = Vocabulary.of(words.tolist(), _guess_only(arrays, words))
         if len(vocabulary) < len(words):
             raise ValueError("words holds a word twice")
         weights = np.empty(WEIGHTS, np.float32)
         for name, view in _named_arrays(weights).items():
             view[:] = _numbers(arrays, name, view.shape)
         tails = _numbers(arrays, "tails", (len(words), TAIL))
-        return Model(weights, tails, vocabulary, _traits(arrays))
+        return Model(weights, tails, vocabulary, _traits(arrays), _genotype(arrays, weights))
+
+
+def _guess_only(arrays: NpzFile, words: Any) -> list[str]:
+    if "is_answer" not in arrays:
+        return []
+    is_answer = arrays["is_answer"]
+    if is_answer.shape != words.shape or is_answer.dtype != bool:
+        raise ValueError("is_answer is not one truth value for each word")
+    return clean_words(words[~is_answer].tolist())
+
+
+def _genotype(arrays: NpzFile, weights: Floats) -> Genotype | None:
+    if "encoding" not in arrays:
+        return None
+    name, arguments = arrays["encoding"].item(), json.loads(arrays["arguments"].item())
+    genes = arrays.get("genes", weights)
+    if not isinstance(name, str) or not isinstance(arguments, dict):
+        raise ValueError("encoding and arguments do not name an encoding")
+    if genes.ndim != 1 or genes.dtype.kind not in "fiu" or not np.isfinite(genes).all():
+        raise ValueError("genes is not a list of finite numbers")
+    return Genotype(name, arguments, genes.astype(np.float64))
 
 
 def _named_arrays(weights: Floats) -> dict[str, Floats]:

@@ -44,6 +44,11 @@ def opened_games(answers: Ints, known: int, rng: np.random.Generator, *, turns: 
     return Games(answers, taken[:, 1:])
 
 
+def games_among(games: Games, places: Ints) -> Games:
+    """Games on a short list, as games on a longer one in which its words stand at `places`."""
+    return Games(places[games.answers], np.where(games.openers == OWN, OWN, places[games.openers]))
+
+
 def join_games(*batches: Games) -> Games:
     """Several batches as one."""
     turns = max(batch.openers.shape[1] for batch in batches)

@@ -1,5 +1,6 @@
 """The network's shape and its forward pass."""
 
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import COLOURS, MAX_GUESSES
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints
+from deap_wordle.policy.sparse import Pattern, Sparse, Weights, to_dense
 
 Floats = NDArray[np.float32]
 
@@ -17,6 +19,8 @@ TURNS_SEEN = MAX_GUESSES - 1
 ENCODED = 64
 LATENT = 64
 TAIL = LATENT - ALPHABET
+#: In a model with guess-only words, this value of a tail is 1 for those and 0 for answers.
+MARK = TAIL - 1
 
 #: Each layer's inputs and outputs.
 LAYERS = {
@@ -60,6 +64,7 @@ _TILE_STARTS = TILE * np.arange(WORD_LENGTH)
 _COLOUR_ROWS = np.zeros((len(COLOURS), TURN), np.float32)
 np.put_along_axis(_COLOUR_ROWS, _TILE_STARTS + ALPHABET + COLOURS, 1, axis=1)
 _COLOUR_INPUTS = np.flatnonzero(_COLOUR_ROWS.any(0))
+_COLOUR_FLAGS = _COLOUR_ROWS[:, _COLOUR_INPUTS]
 
 
 def turn_inputs(letters: Ints, codes: Ints) -> Floats:
@@ -67,6 +72,15 @@ def turn_inputs(letters: Ints, codes: Ints) -> Floats:
     rows = _COLOUR_ROWS.take(codes, 0)
     rows.put(letters + _TILE_STARTS + np.arange(0, rows.size, TURN)[:, None], 1)
     return rows
+
+
+_FEW = 128  # up to so many turns, one gather of all their rows stays in cache
+_ZEROS = np.zeros(2**16, np.float32)
+
+
+def tile_rows(letters: Ints, codes: Ints) -> Ints:
+    """The rows (6, n) of a network's `tiles` that guesses (n, 5) with colour codes (n,) sum."""
+    return np.vstack([codes + TURN, (letters + _TILE_STARTS).T])
 
 
 def _affine(rows: Floats, layer: Layer) -> Floats:
@@ -77,7 +91,9 @@ def _affine(rows: Floats, layer: Layer) -> Floats:
 
 def _relu(rows: Floats, *, in_place: bool = True) -> Floats:
     # An array of zeros takes NumPy's vector loop, which a scalar does not.
-    return np.maximum(rows, np.zeros(rows.shape[-1], np.float32), out=rows if in_place else None)
+    few = rows.size <= len(_ZEROS)
+    zeros = _ZEROS[: rows.size].reshape(rows.shape) if few else _ZEROS[: rows.shape[-1]]
+    return np.maximum(rows, zeros, out=rows if in_place else None)
 
 
 class Network:
@@ -88,29 +104,37 @@ class Network:
     Trunk units that feed nothing are left out: they are over half of a `tuned` genome.
     """
 
-    def __init__(self, weights: Floats) -> None:
-        hidden, self._encoded, first, second, head = split_layers(weights).values()
-        # A turn's inputs are one-hot, so the first product is a sum of rows.
-        self._by_letter = hidden.weight
-        self._by_colours = _affine(
-            _COLOUR_ROWS[:, _COLOUR_INPUTS], _keep_inputs(hidden, _COLOUR_INPUTS)
-        )
-        live = _feeding(head.weight)
-        head, second = _keep_inputs(head, live), _keep_outputs(second, live)
-        live = _feeding(second.weight)
-        second, first = _keep_inputs(second, live), _keep_outputs(first, live)
-        self._second, self._head = second, head
+    def __init__(self, weights: Weights) -> None:
+        if isinstance(weights, Sparse):
+            layout = _layout(weights.pattern)
+            tiles, layers = layout.tiles(weights.values), layout.layers(weights.values)
+        else:
+            hidden, *layers = _live_layers(weights)
+            tiles = _tile_table(hidden)
+        #: What each letter at each position, and each row of colours, adds to the encoder's sum.
+        self.tiles = tiles
+        self._encoded, first, self._second, self._head = layers
         self._by_turn = first.weight.reshape(TURNS_SEEN, ENCODED, len(first.bias))
         #: The state of an empty grid: shape (1, units).
         self.start: Floats = first.bias[None]
 
+    def hidden(self, rows: Ints) -> Floats:
+        """The encoder's hidden units (n, 128) for `tile_rows` (6, n). One-hot inputs just add."""
+        if rows.shape[1] <= _FEW:
+            return _relu(np.add.reduce(self.tiles.take(rows, 0)))
+        sums = self.tiles.take(rows[0], 0)
+        for inputs in rows[1:]:
+            sums += self.tiles.take(inputs, 0)
+        return _relu(sums)
+
+    def encoded_part(self, turn: int, hidden: Floats) -> Floats:
+        """What hidden units (n, 128) add to the state, from turn 0: (n, units)."""
+        part: Floats = _affine(hidden, self._encoded) @ self._by_turn[turn]
+        return part
+
     def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Floats:
         """What guesses (n, 5) with colours (n,) add to the state, from turn 0: (n, units)."""
-        hidden = self._by_colours.take(codes, 0)
-        for inputs in (letters + _TILE_STARTS).T:
-            hidden += self._by_letter.take(inputs, 0)
-        part: Floats = _affine(_relu(hidden), self._encoded) @ self._by_turn[turn]
-        return part
+        return self.encoded_part(turn, self.hidden(tile_rows(letters, codes)))
 
     def latents(self, states: Floats) -> Floats:
         """The latents (n, 64) of states (n, units)."""
@@ -122,6 +146,56 @@ class Network:
         for turn in range(letters.shape[1]):
             states += self.turn_part(turn, letters[:, turn], codes[:, turn])
         return self.latents(states)
+
+
+def _tile_table(hidden: Layer) -> Floats:
+    table = np.empty((TURN + len(COLOURS), len(hidden.bias)), np.float32)
+    table[:TURN] = hidden.weight
+    np.matmul(_COLOUR_FLAGS, hidden.weight.take(_COLOUR_INPUTS, 0), out=table[TURN:])
+    table[TURN:] += hidden.bias
+    return table
+
+
+class _Layout:
+    """Where a pattern's values lie in the live layers, worked out once for a whole population."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        numbers = np.arange(1, len(pattern.places) + 1, dtype=np.float32)
+        _, *layers = _live_layers(to_dense(Sparse(pattern, numbers)))
+        self._shapes = [(len(weight) + 1, len(bias)) for weight, bias in layers]
+        flat = np.concatenate([part.ravel() for layer in layers for part in layer])
+        self._size, self._targets = len(flat), np.flatnonzero(flat != 0)
+        self._sources = flat[self._targets].astype(np.intp) - 1
+        self._hidden = pattern.places[pattern.places < SPANS["encoder_hidden"].stop]
+        self._latest: tuple[bytes, Floats] | None = None
+
+    def layers(self, values: Floats) -> list[Layer]:
+        flat, layers = np.zeros(self._size, np.float32), []
+        flat[self._targets] = values.take(self._sources)
+        for rows, columns in self._shapes:
+            block, flat = flat[: rows * columns].reshape(rows, columns), flat[rows * columns :]
+            layers.append(Layer(block[:-1], block[-1]))
+        return layers
+
+    def tiles(self, values: Floats) -> Floats:
+        """The same table while the first layer is the same, as in a `tuned` population."""
+        latest, own = self._latest, values[: len(self._hidden)]
+        if latest is None or latest[0] != own.tobytes():
+            block = np.zeros((TURN + 1, LAYERS["encoder_hidden"][1]), np.float32)
+            block.ravel()[self._hidden] = own
+            latest = self._latest = own.tobytes(), _tile_table(Layer(block[:-1], block[-1]))
+        return latest[1]
+
+
+_layout = lru_cache(maxsize=16)(_Layout)
+
+
+def _live_layers(weights: Floats) -> list[Layer]:
+    hidden, encoded, first, second, head = split_layers(weights).values()
+    live = _feeding(head.weight)
+    head, second = _keep_inputs(head, live), _keep_outputs(second, live)
+    live = _feeding(second.weight)
+    return [hidden, encoded, _keep_outputs(first, live), _keep_inputs(second, live), head]
 
 
 def _feeding(outgoing: Floats) -> Ints:

@@ -1,8 +1,11 @@
 """Finding each latent's best word, which is half of the time that play takes."""
 
+import threading
+from functools import lru_cache
 from math import prod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deap_wordle.game.words import Ints
 from deap_wordle.policy.blas import favours_small_products
@@ -15,23 +18,32 @@ _LINE = 16  # floats in a cache line
 
 
 class Scorer:
-    """A model's embeddings (64, words), laid out for scoring, with one thread's work space."""
+    """A model's embeddings laid out for scoring, from counts (26, words) and tails (words, 38)."""
 
-    def __init__(self, embeddings: Floats) -> None:
-        while len(embeddings) > 1 and not embeddings[-1].any():  # `tuned` leaves three unused
-            embeddings = embeddings[:-1]
-        self._depth = len(embeddings)
+    def __init__(self, counts: Floats, tails: Floats) -> None:
+        while tails.shape[1] and not tails[:, -1].any():  # `tuned` leaves three unused
+            tails = tails[:, :-1]
+        self._depth = len(counts) + tails.shape[1]
         self._blocks = [
-            (start, _Block(embeddings[:, start : start + _WORDS]))
-            for start in range(0, embeddings.shape[1], _WORDS)
+            (start, _Block(counts[:, start : start + _WORDS], tails[start : start + _WORDS].T))
+            for start in range(0, len(tails), _WORDS)
         ]
 
-    def best_words(self, latents: Floats, played: Ints) -> Ints:
-        """For each latent (n, 64), the first best word (n,) that is not in its `played` (n, k)."""
+    def best_words(
+        self, latents: Floats, played: Ints, legal: NDArray[np.bool_] | None = None
+    ) -> Ints:
+        """For each latent (n, 64), the first best word (n,) that is not in its `played` (n, k).
+
+        With `legal` (n, words), only those words count.
+        """
         latents = latents[:, : self._depth]
-        best, top = self._blocks[0][1].best(latents, played)
-        for start, block in self._blocks[1:]:
-            word, score = block.best(latents, played - start)
+        if len(self._blocks) == 1:
+            return self._blocks[0][1].best(latents, played, legal)
+        best, top = np.zeros(len(latents), np.intp), np.full(len(latents), -np.inf, np.float32)
+        for start, block in self._blocks:
+            score = np.empty_like(top)
+            here = None if legal is None else legal[:, start : start + _WORDS]
+            word = block.best(latents, played - start, here, score)
             better = score > top
             best[better], top[better] = word[better] + start, score[better]
         return best
@@ -40,36 +52,50 @@ class Scorer:
 class _Block:
     """Some words' embeddings, padded and cut into strips that each make one product."""
 
-    def __init__(self, embeddings: Floats) -> None:
-        self._words = words = embeddings.shape[1]
-        strip = _STRIP if favours_small_products() else (words // _LINE + 1) * _LINE
+    def __init__(self, counts: Floats, tails: Floats) -> None:
+        self._words = words = counts.shape[1]
+        self._strip = strip = _STRIP if favours_small_products() else (words // _LINE + 1) * _LINE
         whole, rest = divmod(words, strip)
-        width = (whole + 1) * strip  # at least one spare word, to take the needless masks
-        self._strips = _aligned(whole + 1, len(embeddings), strip)
-        self._strips[:whole] = _cut(embeddings[:, : words - rest], strip)
-        self._strips[whole, :, :rest] = embeddings[:, words - rest :]
-        self._strips[whole, :, rest:] = 0
-        self._scores = _aligned(max(_NODES, _NODES * 2048 // width), width)
-        self._products = _cut(self._scores, strip)
+        self._width = (whole + 1) * strip  # at least one spare word, to take the needless masks
+        self._strips = strips = _aligned(whole + 1, len(counts) + len(tails), strip)
+        for part, target in (counts, strips[:, : len(counts)]), (tails, strips[:, len(counts) :]):
+            target[:whole] = _cut(part[:, : words - rest], strip)
+            target[whole, :, :rest] = part[:, words - rest :]
+        strips[whole, :, rest:] = 0
 
-    def best(self, latents: Floats, played: Ints) -> tuple[Ints, Floats]:
-        """The best word and its score. Entries of `played` outside the block are passed over."""
-        count, (step, width), cells = len(latents), self._scores.shape, self._scores.ravel()
-        starts = np.arange(count) % step * width
+    def best(
+        self,
+        latents: Floats,
+        played: Ints,
+        legal: NDArray[np.bool_] | None,
+        top: Floats | None = None,
+    ) -> Ints:
+        """The best word, with its score in `top`. Entries of `played` elsewhere are passed over."""
+        scores, products, numbers = _work_space(threading.get_ident(), self._width, self._strip)
+        best = np.empty(len(latents), np.intp)
         masked = np.minimum(played.view(np.uintp), self._words).view(np.intp)  # negatives too
-        masked += starts[:, None]
-        best, top = np.empty(count, np.intp), np.empty(count, np.float32)
-        for start in range(0, count, step):
-            rows, size = slice(start, start + step), min(step, count - start)
-            np.matmul(latents[rows], self._strips, out=self._products[:, :size])
-            cells[masked[rows]] = self._scores[:size, self._words :] = -np.inf
-            top[rows] = cells.take(starts[rows] + self._scores[:size].argmax(1, out=best[rows]))
-        return best, top
+        for start in range(0, len(best), len(scores)):
+            rows, size = slice(start, start + len(scores)), min(len(scores), len(best) - start)
+            np.matmul(latents[rows], self._strips, out=products[:, :size])
+            scores[numbers[:size], masked[rows]] = scores[:size, self._words :] = -np.inf
+            if legal is not None:
+                np.copyto(scores[:size, : self._words], -np.inf, where=~legal[rows])
+            scores[:size].argmax(1, out=best[rows])
+            if top is not None:
+                top[rows] = scores[numbers[:size, 0], best[rows]]
+        return best
+
+
+@lru_cache(maxsize=8)
+def _work_space(thread: int, width: int, strip: int) -> tuple[Floats, Floats, Ints]:
+    """One thread's scores, the same cut into strips, and their row numbers. All models share it."""
+    scores = _aligned(max(_NODES, _NODES * 2048 // width), width)
+    return scores, _cut(scores, strip), np.arange(len(scores))[:, None]
 
 
 def _cut(rows: Floats, strip: int) -> Floats:
     """A view of rows (n, strips * strip) as (strips, n, strip)."""
-    return rows.reshape(len(rows), -1, strip).transpose(1, 0, 2)
+    return rows.reshape(len(rows), rows.shape[1] // strip, strip).transpose(1, 0, 2)
 
 
 def _aligned(*shape: int) -> Floats:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.encodings import wiring
+from deap_wordle.encodings import spelling, wiring
 from deap_wordle.encodings.ties import move_ties, tie_count
 from deap_wordle.game.words import Vocabulary
 from tests import reference
@@ -11,7 +11,9 @@ from tests import reference
 @pytest.fixture
 def wired():
     words = Vocabulary.of(dw.bundled_words())
-    return dw.Model(wiring.wired_weights(words).copy(), wiring.spelled_tails(words.letters), words)
+    return dw.Model(
+        wiring.wired_weights(words).copy(), spelling.spelled_tails(words.letters), words
+    )
 
 
 def with_tie(model, tie):
@@ -20,7 +22,7 @@ def with_tie(model, tie):
 
 
 def test_letter_codes_are_equiangular_unit_vectors():
-    cosines = np.abs(wiring.LETTER_CODES @ wiring.LETTER_CODES.T)
+    cosines = np.abs(spelling.LETTER_CODES @ spelling.LETTER_CODES.T)
     assert cosines == pytest.approx(np.where(np.eye(26), 1, 1 / 3), abs=1e-6)
 
 
@@ -37,7 +39,7 @@ def test_letters_are_sorted_into_found_ruled_out_and_untried(wired, tie, letters
 
 def test_a_green_and_a_yellow_pull_opposite_ways(wired):
     latent = reference.latent(with_tie(wired, 5), [("crane", "GY---")])
-    pulls = latent[26:61].reshape(5, 7) @ wiring.LETTER_CODES.T
+    pulls = latent[26:61].reshape(5, 7) @ spelling.LETTER_CODES.T
     assert pulls[0].argmin() == ord("c") - 97
     assert pulls[1].argmax() == ord("r") - 97
 

@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,17 +7,18 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.policy import play as playing
-from deap_wordle.policy import scoring
+from deap_wordle.policy import scoring, trees
 from deap_wordle.policy.games import fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Traits
+from deap_wordle.policy.sparse import Sparse
 from tests import reference
 
 
-def assert_matches_reference(model, games):
-    outcome, table, compared = playing.play(model, games), reference.embeddings(model), 0
+def assert_matches_reference(model, games, hard=False):
+    outcome, table, compared = playing.play(model, games, hard=hard), reference.embeddings(model), 0
     for answer, openers, guesses, turns in zip(*games, outcome.guesses, outcome.turns, strict=True):
         forced = [model.words[i] for i in openers if i >= 0]
-        expected, close = reference.play(model, model.words[answer], forced, table)
+        expected, close = reference.play(model, model.words[answer], forced, table, hard)
         if not close:
             assert [model.words[i] for i in guesses if i >= 0] == expected
             assert turns == (len(expected) if model.words[answer] in expected else 7)
@@ -33,15 +36,57 @@ def test_merged_trees_match_one_game_at_a_time(any_genome):
     assert_matches_reference(any_genome, mixed_games(200))
 
 
+@pytest.mark.parametrize("block", [64, 4096])
+def test_hard_mode_matches_too(any_genome, monkeypatch, block):
+    monkeypatch.setattr(scoring, "_WORDS", block)
+    monkeypatch.setattr(trees, "_MASKS", 5)
+    assert_matches_reference(any_genome, mixed_games(200), hard=True)
+
+
+def test_hard_mode_plays_no_illegal_guess_where_the_easy_one_does(dense_genome):
+    def illegal(hard):
+        grids = [dw.play_game(dense_genome, word, hard=hard) for word in dense_genome.words[:20]]
+        return sum(not reference.is_legal(g[i][0], g[:i]) for g in grids for i in range(len(g)))
+
+    assert illegal(True) == 0 < illegal(False)
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_a_stack_gives_each_model_what_it_gets_alone(
+    trained_genome, dense_genome, hard, monkeypatch
+):
+    monkeypatch.setattr(trees, "_MODELS", 3)
+    rng, games = np.random.default_rng(0), mixed_games(200)
+    models = [dw.mutate_tied(deepcopy(trained_genome), rng=rng)[0] for _ in range(4)]
+    models += [
+        trained_genome.copy(),
+        dense_genome,
+        dw.Model(np.zeros(150_272), np.zeros((200, 38)), dense_genome.words),
+    ]
+    for model, outcome in zip(
+        models, playing.play_population(models, games, hard=hard), strict=True
+    ):
+        alone = playing.play(model, games, hard=hard)
+        assert all(map(np.array_equal, vars(outcome).values(), vars(alone).values()))
+
+
+def test_sparse_weights_play_as_dense_ones_do(trained_genome):
+    sparse, dense = deepcopy(trained_genome), trained_genome.copy()
+    assert isinstance(sparse.read_weights(), Sparse)
+    assert dense.weights is dense.read_weights()
+    games = mixed_games(200)
+    assert np.array_equal(playing.play(sparse, games).guesses, playing.play(dense, games).guesses)
+
+
 def test_the_bundled_champion_matches_too():
     model = dw.load_model()
     assert_matches_reference(model, mixed_games(len(model.words)))
 
 
 def test_blocks_of_games_nodes_and_words_change_nothing(any_genome, monkeypatch):
-    monkeypatch.setattr(playing, "_BATCH", 50)
-    monkeypatch.setattr(playing, "_SHARING", 0)
-    monkeypatch.setattr(playing, "_BLOCK", 7)
+    monkeypatch.setattr(trees, "_GAMES", 50)
+    monkeypatch.setattr(trees, "_SHARING", 0)
+    monkeypatch.setattr(trees, "_BLOCK", 7)
     monkeypatch.setattr(scoring, "_NODES", 1)
     monkeypatch.setattr(scoring, "_WORDS", 64)
     assert_matches_reference(any_genome, mixed_games(200))

@@ -11,6 +11,10 @@ from deap_wordle.policy import scoring
 SIZES = [7, 15, 16, 17, 63, 64, 65, 128, 255, 256, 257, 600]
 
 
+def scorer(embeddings):
+    return scoring.Scorer(embeddings[:26], embeddings[26:].T)
+
+
 @pytest.mark.parametrize("strips", [False, True])
 @given(st.sampled_from(SIZES), st.integers(1, 40), st.integers(0, 5), st.integers(0, 1000))
 def test_the_first_best_word_not_yet_played_wins(strips, words, nodes, turns, seed):
@@ -27,7 +31,7 @@ def test_the_first_best_word_not_yet_played_wins(strips, words, nodes, turns, se
     ]
 
     with mock.patch.multiple(scoring, favours_small_products=lambda: strips, _NODES=1, _WORDS=256):
-        assert scoring.Scorer(embeddings).best_words(latents, played).tolist() == expected
+        assert scorer(embeddings).best_words(latents, played).tolist() == expected
 
 
 @pytest.mark.parametrize("used", [[], [0], [0, 5, 60], [2, 63]])
@@ -36,5 +40,5 @@ def test_unused_dimensions_change_no_choice(used):
     embeddings = np.zeros((64, 100), np.float32)
     embeddings[used] = rng.integers(-9, 10, (len(used), 100))
     latents = rng.integers(-9, 10, (30, 64)).astype(np.float32)
-    chosen = scoring.Scorer(embeddings).best_words(latents, np.empty((30, 0), np.intp))
+    chosen = scorer(embeddings).best_words(latents, np.empty((30, 0), np.intp))
     assert chosen.tolist() == (latents @ embeddings).argmax(1).tolist()

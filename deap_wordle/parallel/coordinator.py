@@ -44,7 +44,11 @@ class _Coordinator:
     def __init__(self, origin: Channel, layout: Layout) -> None:
         self._origin, self._layout, self._parent = origin, layout, os.getppid()
         self._hosts = [Host(*host) for host in layout.hosts]
-        self._listed: list[dict[str, Any]] | None = None
+        self._listed: list[dict[str, Any]] = []
+        self._roster = None
+        if layout.roster:  # Keep to this folder, even if another takes its name.
+            folder, name = os.path.split(layout.roster)
+            self._roster = Path(f"/proc/self/fd/{os.open(folder, os.O_PATH)}", name)
         self._links: list[Link] = []
         self._workers: dict[str, _Worker] = {}
         self._serial = itertools.count(1)
@@ -62,17 +66,14 @@ class _Coordinator:
             for host in self._place(self._layout.workers if counted else None, self._hosts):
                 self._links.append(link := Link(host, self._layout.sockets))
                 self._epoll.register(link.reader, select.EPOLLIN)
-            if self._layout.roster:  # Keep to this folder, even if another takes its name.
-                os.chdir(os.path.dirname(self._layout.roster))
             self._broker.run()
         except InputError as error:
             self._origin.send("failed", str(error))
         finally:
             for link in self._links:
                 link.hang_up()
-            if self._listed is not None:
-                with contextlib.suppress(OSError):
-                    os.unlink(os.path.basename(self._layout.roster))
+            if self._roster:
+                self._roster.unlink(missing_ok=True)
             shutil.rmtree(Path(self._layout.sockets).parent, ignore_errors=True)
             deadline = time.monotonic() + HOST_EXIT
             for link in self._links:
@@ -96,12 +97,14 @@ class _Coordinator:
                 self._drop(link)
         if self._workers.keys() <= self._broker.serving:
             self._broker.release_suspects()
+        workers = [{"host": w.link.host, "pid": w.pid} for w in self._workers.values()]
+        if self._roster and workers != self._listed and all(w["pid"] for w in workers):
+            with contextlib.suppress(OSError):  # A full disk is for the origin to report.
+                write_text(self._roster, json.dumps(workers) + "\n")
+                self._listed = workers
         if not self._ready:
             self._check_start()
-        elif self._workers:
-            with contextlib.suppress(InputError):  # A full disk is for the origin to report.
-                self._update_roster()
-        else:
+        elif not self._workers:
             self._origin.send("empty")
             sys.exit()
 
@@ -137,7 +140,7 @@ class _Coordinator:
         placement = self._place(self._layout.workers, hosts)
         self._size = sum(placement.values()) + (not self._layout.long_tasks)
         for link in self._links:
-            link.send("layout", self._layout.directory, self._layout.argv, link.sockets, self._size)
+            link.send("layout", os.getcwd(), self._layout.argv, link.sockets, self._size)
             for _ in range(placement.get(link.host, 0)):
                 self._start_worker(link, false_starts=0)
 
@@ -171,13 +174,10 @@ class _Coordinator:
         self._origin.send("notice", f"lost the workers on {link.host}; going on without them")
 
     def _check_start(self) -> None:
-        late = {link for link in self._links if not link.cores} | {
-            worker.link
-            for name, worker in self._workers.items()
-            if worker.pid is None or name not in self._broker.connected
-        }
+        late = {link for link in self._links if not link.cores}
+        connected = self._broker.connected
+        late |= {w.link for name, w in self._workers.items() if not (w.pid and name in connected)}
         if not late:
-            self._update_roster()
             self._ready = True
             for link in self._links:
                 link.shows_output = True
@@ -185,15 +185,6 @@ class _Coordinator:
         elif self._origin.age > _HOST_START and (remote := [x.host for x in late if x.remote]):
             names = ", ".join(sorted(remote))
             raise InputError(f"host {names}: no answer in {_HOST_START:.0f} s")
-
-    def _update_roster(self) -> None:
-        workers = [{"host": w.link.host, "pid": w.pid} for w in self._workers.values() if w.pid]
-        if self._layout.roster and workers != self._listed:
-            try:
-                write_text(os.path.basename(self._layout.roster), json.dumps(workers) + "\n")
-            except OSError as error:
-                raise InputError(f"{self._layout.roster}: {error.strerror}") from None
-            self._listed = workers
 
 
 def _fate(status: int, frozen: bool) -> str:

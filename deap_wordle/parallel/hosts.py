@@ -1,11 +1,11 @@
-"""Host files, and how many workers each host gets."""
+"""The hosts of a host file or a cluster job, and how many workers each gets."""
 
 import itertools
 import os
 import re
 import socket
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from deap_wordle.errors import InputError
@@ -49,7 +49,7 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     """Read lines of ``[user@]host [count]``. The counts of a repeated host add up."""
     hosts: dict[str, Host] = {}
     names = itertools.count(1)
-    text = read_text(path, max_bytes=_MAX_BYTES).removeprefix("\ufeff")
+    text = read_text(path, max_bytes=_MAX_BYTES)
     for number, line in enumerate(text.splitlines(), start=1):
         try:
             for host in _parse(*line.partition("#")[0].split()):
@@ -64,6 +64,33 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     if not hosts:
         raise InputError(f"{path}: lists no hosts")
     return list(hosts.values())
+
+
+def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] | None:
+    """The nodes of any SLURM, PBS or SGE job: this one first, with room for what the rest lack."""
+    from deap_wordle.parallel.engine import utils
+
+    scheduler = utils.getEnv()
+    # Where srun started a copy of this command for each task, the other nodes are taken.
+    if scheduler == "other" or workers == 1 or os.getenv("SLURM_STEP_NUM_TASKS", "1") != "1":
+        return None
+    here = {_short(socket.gethostname()), _short(os.getenv("SLURMD_NODENAME", LOCALHOST))}
+    slots = Counter({LOCALHOST: 0})
+    try:
+        cores = int(os.getenv("SLURM_CPUS_PER_TASK", "1"))
+        for name, count in utils.getHosts():
+            slots[LOCALHOST if _short(name) in here else name] += count * cores
+        slots[LOCALHOST] += max((workers or 1) - slots.total(), 0)
+        hosts = [Host(name, count) for name, count in slots.items() if count]
+    except Exception as error:  # SCOOP checks nothing, so it may be of any kind.
+        cause = f"cannot list the nodes of this {scheduler} job ({type(error).__name__}: {error})"
+        if workers is None:
+            raise InputError(f"{cause}; give -n N, or --hosts FILE") from None
+        notify(f"{cause}; all workers run on this machine")
+        return None
+    if others := place_workers(workers, hosts).keys() - {LOCALHOST}:
+        notify(f"starting workers by ssh on {len(others)} other node(s) of this {scheduler} job")
+    return hosts
 
 
 def place_workers(workers: int | None, hosts: Sequence[Host] | None) -> dict[str, int]:
@@ -107,3 +134,7 @@ def _expand(name: str) -> Iterator[str]:
             raise InputError(f"{name[:80]!r}: the range {span} runs backwards")
         for number in numbers:
             yield from _expand(name.replace(ranges[0], f"{number:0{len(first)}}", 1))
+
+
+def _short(name: str) -> str:
+    return name.lower().partition(".")[0]

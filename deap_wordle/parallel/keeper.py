@@ -10,6 +10,7 @@ import signal
 import sys
 import traceback
 from dataclasses import dataclass
+from math import inf
 from typing import NoReturn
 
 from deap_wordle.parallel.channel import Channel, signal_on_input
@@ -25,7 +26,7 @@ _WATCH_INTERVAL, _FROZEN_WORKER, _SILENT_COORDINATOR = 0.1, 10.0, 20.0  # Second
 class _Worker:
     pid: int
     lifeline: int
-    stopped_at: float | None = None
+    stopped_at: float = inf
 
 
 class _Keeper:
@@ -37,15 +38,6 @@ class _Keeper:
     def run(self) -> None:
         self._channel.send("version", __version__)
         self._channel.send("cores", len(os.sched_getaffinity(0)))
-        try:
-            self._serve()
-        finally:
-            for worker in self._workers.values():
-                _kill(worker)
-            for worker in self._workers.values():
-                os.waitpid(worker.pid, 0)
-
-    def _serve(self) -> None:
         while not self._channel.closed:
             for message in self._channel.receive(_WATCH_INTERVAL):
                 match message:
@@ -59,7 +51,10 @@ class _Keeper:
             for name in list(self._workers):
                 self._watch(name)
             if self._remote and self._channel.silence > _SILENT_COORDINATOR:
-                return
+                break
+        for worker in self._workers.values():
+            _kill(worker)
+            os.waitpid(worker.pid, 0)
 
     def _start(self, name: str) -> None:
         theirs, ours = os.pipe()
@@ -92,18 +87,15 @@ class _Keeper:
         worker = self._workers[name]
         changed, status = os.waitpid(worker.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
         if not changed:
-            stopped_at = worker.stopped_at
-            if stopped_at is not None and self._channel.age - stopped_at > _FROZEN_WORKER:
+            if self._channel.age - worker.stopped_at > _FROZEN_WORKER:
                 _kill(worker)
-        elif os.WIFSTOPPED(status):
-            worker.stopped_at = self._channel.age
-        elif os.WIFCONTINUED(status):
-            worker.stopped_at = None
+        elif os.WIFSTOPPED(status) or os.WIFCONTINUED(status):
+            worker.stopped_at = self._channel.age if os.WIFSTOPPED(status) else inf
         else:
             _kill(worker)  # Whatever its tasks started.
             os.close(self._workers.pop(name).lifeline)
-            frozen = worker.stopped_at is not None
-            self._channel.send("ended", name, os.waitstatus_to_exitcode(status), frozen)
+            status, frozen = os.waitstatus_to_exitcode(status), worker.stopped_at < inf
+            self._channel.send("ended", name, status, frozen)
 
 
 def _kill(worker: _Worker) -> None:

@@ -9,9 +9,8 @@ from collections.abc import Callable, Sequence
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.commands import ONE_THREAD
 from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.parallel.hosts import Host
+from deap_wordle.parallel.hosts import Host, job_hosts
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.parallel.scheduler import job_hosts
 
 
 def launch(
@@ -26,9 +25,7 @@ def launch(
 
     Returns the exit status that ``python script`` would give, unless the script raises
     ``SystemExit``. It takes over the process: ``sys.argv`` and the rest stay as it leaves them.
-
-    Raises:
-        InputError: If the script is missing or a host cannot be used, or from the script.
+    An ``InputError``, whether the script's or about it or a host, is left to the caller.
     """
     argv = [os.fspath(script), *args]
     if not os.path.isfile(script):

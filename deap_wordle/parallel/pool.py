@@ -16,9 +16,8 @@ from deap_wordle.errors import InputError
 from deap_wordle.parallel import commands
 from deap_wordle.parallel.channel import HEARTBEAT, SILENT_CHILD, Child
 from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.parallel.hosts import Host, place_workers
+from deap_wordle.parallel.hosts import Host, job_hosts, place_workers
 from deap_wordle.parallel.memory import keep_freed_memory
-from deap_wordle.parallel.scheduler import job_hosts
 
 T = TypeVar("T")
 
@@ -32,8 +31,7 @@ class Layout(NamedTuple):
     hosts: list[tuple[str, int | None]]
     long_tasks: bool
     argv: Sequence[str]
-    directory: str
-    roster: str
+    roster: str | None
     sockets: str
 
 
@@ -70,12 +68,15 @@ def run_with_workers(
     if not placement and not argv:
         return job(map)
     with contextlib.ExitStack() as stack:
-        sockets = coordinator = None
+        coordinator = None
         if placement:
             sockets = f"{stack.enter_context(_private_folder())}/broker"
             slots = [(host.name, host.slots) for host in hosts or ()]
-            listing = str(roster.resolve()) if roster else ""
-            layout = Layout(workers, slots, long_tasks, argv, os.getcwd(), listing, sockets)
+            if roster:  # In case the coordinator cannot. Another folder may have the name by then.
+                stack.callback(os.close, folder := os.open(roster.parent, os.O_PATH))
+                stack.callback(Path(f"/proc/self/fd/{folder}", roster.name).unlink, missing_ok=True)
+            listing = str(roster.resolve()) if roster else None
+            layout = Layout(workers, slots, long_tasks, argv, listing, sockets)
             coordinator = _CoordinatorProcess(layout, notify)
             stack.callback(coordinator.stop)
 
@@ -87,23 +88,19 @@ def run_with_workers(
         if not faulthandler.is_enabled():  # A task that crashes this process should be named.
             faulthandler.enable(2)
             stack.callback(faulthandler.disable)
-        size = coordinator.wait_until_ready() if coordinator else 1
-        lives = coordinator.lives if coordinator else lambda: False
-        return run_origin(job, sockets, lives, size, argv, long_tasks)
+        if coordinator is None:
+            return run_origin(job, argv)
+        while not coordinator.size:
+            if not coordinator.lives(HEARTBEAT) and not coordinator.size:
+                raise WorkerError("SCOOP's broker did not start")
+        return run_origin(job, argv, sockets, coordinator.lives, coordinator.size, long_tasks)
 
 
 class _CoordinatorProcess(Child):
     def __init__(self, layout: Layout, notify: Callable[[str], None]) -> None:
         super().__init__(commands.python_command("coordinator"), commands.child_environment())
-        self._notify, self._roster, self._size = notify, layout.roster, 0
+        self._notify, self.size = notify, 0
         self.send("layout", *layout)
-
-    def wait_until_ready(self) -> int:
-        """The number of processes that compute."""
-        while not self._size:
-            if not self.lives(HEARTBEAT) and not self._size:
-                raise WorkerError("SCOOP's broker did not start")
-        return self._size
 
     def lives(self, timeout: float = 0) -> bool:
         """Take in its messages, and end it if it is frozen."""
@@ -112,7 +109,7 @@ class _CoordinatorProcess(Child):
         for message in self.receive(timeout):
             match message:
                 case ["ready", size]:
-                    self._size = size
+                    self.size = size
                 case ["failed", reason]:
                     raise InputError(reason)
                 case ["notice", text]:
@@ -120,21 +117,15 @@ class _CoordinatorProcess(Child):
                 case ["empty"]:
                     self.end(_COORDINATOR_EXIT)
                     return False
-        if self.closed or self.silence > (SILENT_CHILD if self._size else _COORDINATOR_START):
+        if self.closed or self.silence > (SILENT_CHILD if self.size else _COORDINATOR_START):
             self.end(HEARTBEAT)
-            if self._size:
+            if self.size:
                 self._notify("lost SCOOP's broker and its workers; going on in one process")
         return not self.closed
 
-    def end(self, patience: float) -> None:
-        running = self.process.returncode is None
-        super().end(patience)
-        if running and self.process.returncode and self._roster:  # It could not tidy up.
-            Path(self._roster).unlink(missing_ok=True)
-
     def stop(self) -> None:
         try:
-            if self._size:
+            if self.size:
                 self.lives()
         finally:
             self.send("stop")

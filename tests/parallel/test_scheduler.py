@@ -7,10 +7,9 @@ import subprocess
 import pytest
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel.hosts import place_workers
+from deap_wordle.parallel.hosts import job_hosts, place_workers
 from deap_wordle.parallel.launch import launch
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.parallel.scheduler import job_hosts
 from tests.parallel import tasks
 from tests.parallel.launcher import launch_command
 from tests.parallel.processes import PATIENCE

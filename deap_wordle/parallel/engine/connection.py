@@ -93,7 +93,7 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         future_id = pickle.loads(pickled_id.buffer)
         own = _control.futureDict.get(future_id)
         if kind.bytes == REPLY:
-            return None if own is None else _finished(own, payload.buffer)
+            return own and _finished(own, payload.buffer)
         self.asked, self.dealt = False, future_id
         if not payload:
             self.send(STATUS_DONE, pickled_id.bytes)
@@ -118,12 +118,11 @@ def task_message(future: Any) -> list[bytes]:
 
 
 def _finished(future: Any, reply: memoryview) -> Any:
-    future = copy.copy(future)
-    future.isDone = True
     try:
         future.resultValue, future.exceptionValue = pickle.loads(reply)
     except Exception as error:
         future.exceptionValue = error
+    future.isDone = True
     return future
 
 

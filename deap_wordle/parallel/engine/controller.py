@@ -122,11 +122,11 @@ def map_as_finished(function: Callable[..., T], *iterables: Iterable[Any]) -> It
 
 def run_origin(
     job: Callable[[Callable[..., Any]], T],
-    sockets: str | None,
-    broker_lives: Callable[[], bool],
-    size: int,
     argv: Sequence[str],
-    long_tasks: bool,
+    sockets: str | None = None,
+    broker_lives: Callable[[], bool] = lambda: False,
+    size: int = 1,
+    long_tasks: bool = False,
 ) -> T:
     """Call ``job`` with a map, as SCOOP's root future, and leave SCOOP as it was found.
 

@@ -2,21 +2,24 @@
 
 import os
 import re
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tomli
 import tomli_w
 
 from deap_wordle.atomic import write_text
 from deap_wordle.errors import InputError, suggestion
-from deap_wordle.runs.settings import KINDS, Settings
+from deap_wordle.runs.settings import ALIASES, KINDS, ORDERS, Settings
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
 # The parser's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+_SYNTAX = 'give each setting once as key = value, text in straight quotes as in preset = "tuned"'
+_ESCAPES = "in a file, backslashes need 'single quotes'"
+_WANTED = {Path: "a path", str: "a name", bool: "true or false"}
 
 
 class TomlFile:
@@ -27,15 +30,16 @@ class TomlFile:
         self.path, self._lines = path, text.split("\n")
         if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
             raise InputError(f"{path}: the file is empty")
-        if key := _LONG_KEY.search(text):
-            number = text.count("\n", 0, key.start()) + 1
-            raise InputError(f"{path}, line {number}: a dotted key has too many parts")
         try:
-            self.table = tomllib.loads(text)
-        except RecursionError:
-            raise InputError(f"{path}: nested too deeply to be a settings file") from None
-        except ValueError as error:
-            raise _syntax_error(path, text, error) from error
+            if key := _LONG_KEY.search(text):
+                raise tomli.TOMLDecodeError("A dotted key has too many parts", text, key.start())
+            self.table = tomli.loads(text.rstrip())
+        except tomli.TOMLDecodeError as error:
+            line = self._lines[error.lineno - 1].strip()
+            fault = f"{error.msg:.99} in {line[:60]!r}; " + (_ESCAPES if "\\" in line else _SYNTAX)
+            raise InputError(f"{path}, line {error.lineno}: {fault}") from error
+        except (RecursionError, ValueError):
+            raise InputError(f"{path}: a value is nested too deeply, or too long") from None
 
     def error(self, message: object, *keys: str) -> InputError:
         """An error at the line of a key, given after the names of the tables that hold it."""
@@ -52,15 +56,15 @@ class TomlFile:
         for key, value in table.items():
             name = re.sub("[- ]", "_", key.strip("- ").lower())
             try:
-                if name not in KINDS:
+                if (name := ALIASES.get(name, name)) not in KINDS:
                     if isinstance(value, dict) and not under:
-                        raise InputError(f"settings go at the top of the file, not under [{key}]")
+                        raise InputError(f"settings go at the top of the file, not in {key[:60]!r}")
                     raise InputError(f"unknown setting {key[:60]!r}; {suggestion(name, KINDS)}")
                 if name in values:
                     raise InputError(f"{name} is set twice")
                 values[name] = parse_setting(name, value)
                 Settings(**values)
-            except InputError as error:
+            except (ValueError, RecursionError) as error:  # also a value too large to print
                 raise self.error(error, *under, key) from error
         return {k: self.path.parent / v if isinstance(v, Path) else v for k, v in values.items()}
 
@@ -86,66 +90,31 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def write_settings(path: Path, settings: Settings, words: Path) -> None:
     """Write a run's settings, in a form that `--config` takes."""
-    table = {"words": words.name} | settings.essential()
-    if settings.shards is not None:
-        table["shards"] = {str(generation): size for generation, size in settings.shards.items()}
-    write_text(path, tomli_w.dumps(table))
+    shards = {"shards": {str(k): v for k, v in settings.shards.items()}} if settings.shards else {}
+    write_text(path, tomli_w.dumps({"words": words.name} | settings.essential() | shards))
 
 
 def parse_setting(name: str, value: Any) -> Any:
     """A value in its setting's type. `Settings` checks the range, and names what does not fit."""
-    kind = KINDS[name]
+    kind, text = KINDS[name], str(value).strip()
     if kind is dict:
         return _parse_shards(value)
-    if kind is Path:
-        if not isinstance(value, str) or not value.strip() or re.search("[\x00-\x1f]", value):
-            raise InputError(
-                f"{name} must be a path, not {value!r}"
-                + "; in a file, backslashes need 'single quotes'" * ("\\" in repr(value))
-            )
-        return Path(os.path.expanduser(value))
-    if kind is bool and not isinstance(value, bool):
-        raise InputError(f"{name} must be true or false, not {value!r}")
-    if kind is str and type(value) in (str, int):
-        return str(value).strip() if name in ("column", "label") else str(value).strip().lower()
-    if kind is str:
-        raise InputError(f"{name} must be a name, not {value!r}")
-    if isinstance(value, str):
-        with suppress(ValueError):
-            return kind(value)
-        return value.strip().lower()
-    if kind is float and type(value) is int:
-        return float(str(value))  # by way of text, a huge number is infinity and not an overflow
-    return int(value) if kind is int and isinstance(value, float) and value.is_integer() else value
+    if kind in (int, float):
+        with suppress(ValueError):  # by way of text, a huge number is infinity and not an overflow
+            return kind(value if isinstance(value, float) and value.is_integer() else text)
+        return text.lower() if isinstance(value, str) else value
+    is_path = isinstance(value, str) and text and not re.search("[\0-\x1f]", value)
+    if not {Path: is_path, str: type(value) in (str, int), bool: type(value) is bool}[kind]:
+        advice = f"; {_ESCAPES}" if "\\" in repr(value) else ""
+        raise InputError(f"{name} must be {_WANTED[kind]}, not {value!r}{advice}")
+    if kind is str or (name == "order" and text.lower() in ORDERS):
+        return text if name in ("column", "label") else text.lower()
+    return Path(os.path.expanduser(value)) if kind is Path else value
 
 
-def _parse_shards(value: Any) -> dict[int, Any]:
-    try:
-        pairs = (
-            value.items() if isinstance(value, dict) else [p.split(":") for p in value.split(",")]
-        )
-        shards = {int(generation): int(str(words)) for generation, words in pairs}
-    except (AttributeError, ValueError):
-        raise InputError(
-            f"shards must pair generations with sizes, as in '10:100,20:400', not {value!r}"
-        ) from None
-    if len(shards) < len(pairs):
-        raise InputError(f"shards names a generation twice in {value!r}")
-    return shards
-
-
-def _syntax_error(path: Path, text: str, error: ValueError) -> InputError:
-    lines = text.rstrip().split("\n")
-    cause, _, where = str(error).partition(" (at ")
-    number = min(
-        int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines), len(lines)
-    )
-    line = lines[number - 1].strip()
-    advice = (
-        'write key = value, with text in straight quotes as in preset = "tuned", and # comments'
-    )
-    if "overwrite" in cause:
-        advice = "give each setting once"
-    elif "\\" in line:
-        advice = "backslashes need 'single quotes'"
-    return InputError(f"{path}, line {number}: {cause} in {line[:60]!r}; {advice}")
+def _parse_shards(value: Any) -> dict[int, int]:
+    pairs = value.items() if type(value) is dict else [p.split(":") for p in str(value).split(",")]
+    with suppress(ValueError):
+        if len(shards := {int(at): int(str(size)) for at, size in pairs}) == len(pairs):
+            return shards
+    raise InputError(f"shards must be like '10:100,20:400', no generation twice, not {value!r}")

@@ -1,3 +1,4 @@
+import random
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -66,6 +67,8 @@ def test_files_as_people_save_them(config, text, encoding):
         ('shards = "5:70,6:60"', "more words"),
         (r'words = "C:\Users\ann.txt"', "single quotes"),
         (r'words = "lists\new.txt"', "single quotes"),
+        ("games = [1,", "Invalid value"),
+        pytest.param("games = 0x" + "f" * 5000, "4300", id="hexadecimal"),
         ("out = 3", "must be a path"),
     ],
 )
@@ -76,8 +79,14 @@ def test_a_mistake_names_the_file_the_line_and_the_cause(config, line, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(" \n", "empty"), ("\0\1\2", "not a text"), ("#" * 10**6 + "\n", "limit")],
-    ids=["empty", "binary", "huge"],
+    [
+        (" \n", "empty"),
+        ("\0\1\2", "not a text"),
+        ("#" * 10**6 + "\n", "limit"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("a = " + "9" * 5000, "too long"),
+    ],
+    ids=["empty", "binary", "huge", "deep", "long"],
 )
 def test_a_file_that_cannot_be_settings(config, text, message):
     with pytest.raises(InputError, match=rf"run\.toml: .*{message}"):
@@ -131,7 +140,7 @@ def test_the_manual_lists_every_setting():
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{{} = 1}}"])
 @pytest.mark.parametrize("part", ["a", '"a\\"b"', " 'a' "])
 def test_a_long_dotted_key_is_refused_before_it_is_parsed(config, form, part):
-    with pytest.raises(InputError, match=r"run\.toml, line 2: a dotted key has too many parts$"):
+    with pytest.raises(InputError, match=r"run\.toml, line 2: A dotted key has too many parts"):
         read_settings(config("seed = 1\n" + form.format(".".join([part] * 20_000))))
 
 
@@ -148,3 +157,40 @@ def test_a_mistake_in_an_inner_table_names_its_own_line(config, arms, line):
     assert file.settings(file.table["arms"]["a"], "arms", "a") == {"games": 2}
     with pytest.raises(InputError, match=f"line {line}: games must"):
         file.settings(file.table["arms"]["b"], "arms", "b")
+
+
+@pytest.mark.parametrize("depth", [300, 600, 990])
+def test_a_deep_value_is_refused(config, depth):
+    with pytest.raises(InputError, match=r"run\.toml"):
+        read_settings(config("games = " + "[" * depth + "]" * depth))
+
+
+def test_names_that_are_not_plain_settings(config, tmp_path):
+    values = read_settings(config('from = "old"\norder = "File"\nlabel = "Raw Tails"'))
+    assert values == {"from_model": tmp_path / "old", "order": "file", "label": "Raw Tails"}
+    assert read_settings(config('order = "File.txt"')) == {"order": tmp_path / "File.txt"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_damaged_file_gives_settings_or_a_one_line_error(config, seed):
+    rng = random.Random(seed)
+    pieces = [
+        *"[]{},.:=\"'#\\\n\t -+09é",
+        "",
+        '"""',
+        "\\n",
+        "inf",
+        "9" * 5000,
+        "[" * 2000,
+        "0x" + "f" * 5000,
+    ]
+    for _ in range(200):
+        text = TEXT + 'words = "a.txt"\nseed = 3\nskip_invalid = true\ncolumn = 2\n'
+        text += rng.choice(['shards = "4:60"', "[shards]\n4 = 60", "games = 5"])
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text) + 1)
+            text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 1, 5]) :]
+        try:
+            assert isinstance(gather_settings(config(text), {}), Settings)
+        except InputError as error:
+            assert re.fullmatch(r".*run\.toml(, line [1-9]\d*)?: .+", str(error))

@@ -1,12 +1,11 @@
 """Reading the text files that people write: word lists, settings and host files."""
 
-import math
 import os
-import re
+from math import inf
 
 from deap_wordle.errors import InputError
 
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CODECS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_text(path: str | os.PathLike[str], *, max_bytes: int) -> str:
@@ -20,16 +19,10 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
     if len(data) > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
-    # These files are not prose, and scoring them as prose turns valid UTF-8 into Windows-1252.
-    # With nothing to score, the first encoding that fits every byte wins.
+    # These files are not prose, so there is nothing to score: the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        steps=1,
-        chunk_size=0,
-        threshold=math.inf,
-        preemptive_behaviour=False,
+        data, steps=1, chunk_size=0, threshold=inf, cp_isolation=_CODECS, preemptive_behaviour=False
     ).best()
-    if match is None or _CONTROL_CHARACTER.search(str(match)):
+    if match is None or "\0" in str(match):
         raise InputError(f"{path}: not a text file; save it as plain text or CSV, in UTF-8")
     return str(match)

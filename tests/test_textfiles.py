@@ -66,3 +66,18 @@ def test_the_size_limit_is_inclusive(read):
 def test_names_a_path_that_cannot_be_read(tmp_path, name):
     with pytest.raises(InputError, match=tmp_path.name):
         read_text(tmp_path / name, max_bytes=10)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_damaged_bytes_are_decoded_faithfully_or_refused(read, seed):
+    rng, encodings = random.Random(seed), ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+    for _ in range(200):
+        data = bytearray(rng.choice(TEXTS[:-1]).encode(rng.choice(encodings)))
+        at = rng.randrange(len(data) + 1)
+        data[at : at + rng.randrange(3)] = rng.randbytes(rng.randrange(3))
+        try:
+            text = read(data)
+        except InputError as error:
+            assert "not a text file" in str(error)
+        else:
+            assert data in [text.encode(encoding, "replace") for encoding in encodings]

@@ -1,147 +1,92 @@
-"""Word files written as JSON, or as lists in JavaScript or Python."""
+"""The lists in JSON, JavaScript or Python text, parsed by `json`, `ast` or `json5`."""
 
+import ast
 import json
+import keyword
 import re
-from collections import defaultdict
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from deap_wordle.game.words import is_word
-from deap_wordle.wordfiles.columns import Cell, Column, FormatError, is_heading, show
+import json5
 
-_TOKEN = re.compile(
-    r"""(?P<comment>(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
-      | (?P<quoted>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)
-      | (?P<bare>[\w.+-]+)
-      | (?P<newline>\n)
-      | \S""",
-    re.VERBOSE,
-)
-_OPENING = r"""\s*+[\[{(](?:\s*+(?:["'\[\]{}(\#/]|[A-Za-z]\w*+\s*+[,:]))"""
-_DATA = re.compile(r"(?:\s|(?:\#|//).*|/\*(?s:.*?)\*/)*+" + _OPENING)
-_CODE = re.compile(r"(?m)^(?:\w[\w .:<>\[\]]*=|export default)" + _OPENING)
-_CONSTANTS = {"null": "", "None": ""} | {
-    name: f"<{name}>" for name in ("true", "false", "True", "False")
-}
+from deap_wordle.wordfiles.columns import FormatError
+
+MAX_DEPTH = 20
+MAX_MARKS = 1_000_000  # `ast` takes up to a kilobyte for each comma, colon or bracket.
+MAX_JSON5 = 50_000  # `json5` is pure Python, and reads about so many characters a second.
+
+_DOCSTRING = r"""(?s:"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z))"""
+_STRING = rf"""{_DOCSTRING}|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+_COMMENT = r"(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)"
+_FUNCTION = r"^(?:export |async )*+(?:def|function) .*+(?:\n(?![^ \t\n]).*+)*+"
+# A value is a balanced pair of brackets. Data opens with one; code assigns one to a name.
+_VALUE = rf"""[\[{{(](?:{_STRING}|[^][(){{}}"']++|""" * MAX_DEPTH + r")*+[]})]" * MAX_DEPTH
+_OPENING = r"""\s*+(?:[\[{(]\s*+(?:["'\[\]{}(#/]|[A-Za-z$_]\w*+\s*+[,:])|\{\s*+[-\d]++\s*+:)"""
+_CALL = r"\s*+(?:[\w. <>,]{0,40}+(?:\(|\[\]\w++)\s*+(?=[\[{]))?"  # as in new Set([...])
+_DATA = rf"(?:\s|{_COMMENT})*+{_OPENING}"
+_CODE = rf"(?m)^ *+(?:[\w$}}][\w .$<>\[\]*]*+(?::[^=\n]*+)?=|export default){_CALL}{_OPENING}"
+_ASSIGNS = r"(?:\[\w*+\])?(?: ?:[^=\n]{0,99}+)?[ +]{0,99}+=|(?<=default)|\.(?:append|extend|push)"
+_VALUES = rf"(?=[\[{{(])(?:{_VALUE}|.)(?:[\s,;+]*+(?={_OPENING})(?:{_VALUE}|.))*+"
+_ASSIGNMENT = rf"(?m){_STRING}|{_FUNCTION}|(\w*+)(?:{_ASSIGNS}){_CALL}({_VALUES})|\w+"
+_NOT_A_NAME = "|".join([r"[^\W\d]*+[-+.$\d][\w.$+-]*+", *filter(str.islower, keyword.kwlist)])
+_ENTRY = rf"""(?:{_STRING})(?=\s*+(["'])?)|((?:{_NOT_A_NAME})(?!\w))|\w+"""
+_JSON = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str)
+_CONSTANTS = {"true": True, "false": False, "null": None}
 
 
-def is_literal(text: str) -> bool:
-    """Whether the text opens with a bracketed value, or soon assigns one."""
-    return bool(_DATA.match(text) or _CODE.search(text[:4096]))
+def literal_values(text: str) -> Iterator[tuple[str, Any]]:
+    """Each value and its name; none in a plain file. A mapping is a tuple of pairs."""
+    if not (is_data := re.match(_DATA, text)) and not re.search(_CODE, text[:4096]):
+        return
+    code = re.sub(f"({_STRING})|{_COMMENT}", lambda m: m[1] or "\n" * m[0].count("\n"), text)
+    marks, has_strings = len(re.sub(rf"(?:{_STRING}|[\w\s]+)++", "", code)), False
+    assigned = ((m[1], m.span(2)) for m in re.finditer(_ASSIGNMENT, code) if m[2])
+    for name, span in [("", (0, len(code)))] if is_data else assigned:
+        for value in re.compile(rf"({_VALUE})|([\[{{(])|[^\s,;+]+").finditer(code, *span):
+            if not (source := value[1]):
+                fault = "a bracket opens here and is never closed, or is nested too deeply"
+                fault = fault if value[2] else f"unexpected {value[0][:40]!r} after the list"
+                raise FormatError(fault, code.count("\n", 0, value.start()) + 1)
+            has_strings = has_strings or re.search("[\"']", source) is not None
+            if has_strings and not is_data and not re.search(r"""["':]|^[\W\d]*+$""", source):
+                continue  # Beside quoted words, bare names are variables.
+            try:
+                yield name, _parse(source, marks, len(code))
+            except SyntaxError as error:  # In a program, it matters only where words may be lost.
+                if is_data or len(source) > 1000 or re.search("[\"'][A-Za-z]{5}[\"']", source):
+                    seen = re.findall(r"\w+", (error.text or "")[: error.offset]) or [source[0]]
+                    line = code.count("\n", 0, value.start()) + (error.lineno or 1)
+                    raise FormatError(f"not a valid list after {seen[-1][:40]!r}", line) from None
 
 
-def literal_columns(text: str) -> list[Column]:
-    """One column for each named list, each field of a record, and a mapping's keys and values."""
-    cells: list[Cell] = []
-    columns: defaultdict[str, list[Cell]] = defaultdict(list)
-
-    def gather(value: Any, name: str) -> None:
-        if isinstance(value, int):
-            columns[name].append(cells[value])
-        elif isinstance(value, list):
-            for item in value:
-                if isinstance(item, list):
-                    for place, field in enumerate(item, 1):
-                        gather(field, f"{name}[{place}]")
-                elif isinstance(item, dict) and len(item) > 1:
-                    gather_fields(item)
-                else:
-                    gather(item, name)
-        else:
-            gather_mapping(value, name)
-
-    def gather_mapping(mapping: dict[str, Any], name: str) -> None:
-        keys = [cells[int(key)] for key in mapping]
-        items = list(mapping.values())
-        scalars = {k: v for k, v in mapping.items() if isinstance(v, int)}
-        named = {k: v for k, v in scalars.items() if is_heading(cells[int(k)].text)}
-        if len(scalars) == len(items) and not any(is_word(cells[v].text) for v in named.values()):
-            columns[name or "keys"].extend(keys)  # From word to count, or from day to word.
-            gather(items, "values")
-            return
-        if len(keys) > 1 and not scalars:
-            columns["keys"].extend(keys)
-            shapes = {isinstance(v, dict) and tuple(cells[int(k)].text for k in v) for v in items}
-            if len(shapes) == 1 and all(shapes) and any(is_word(key.text) for key in keys):
-                for item in items:  # From word to a record about it.
-                    gather_fields(item)
-                return
-        # A lone value beside a list, such as a title, only describes it.
-        gather_fields({k: v for k, v in mapping.items() if k in named or k not in scalars})
-
-    def gather_fields(record: dict[str, Any]) -> None:
-        for key, item in record.items():
-            gather(item, cells[int(key)].text)
-
+def _parse(source: str, file_marks: int, file_length: int) -> Any:
+    with suppress(ValueError):
+        return _JSON.decode(source)
+    if file_marks > MAX_MARKS:
+        raise FormatError(f"only strict JSON may have over {MAX_MARKS:,} commas and brackets")
+    # Quotes make Python of break and 007, and "?" stops it from joining strings that lack a comma.
+    source = re.sub(_ENTRY, lambda m: repr(m[2]) if m[2] else m[0] + "?" * bool(m[1]), source)
     try:
-        values = list(_values(text, cells))
-        for name, value in values:
-            # Several values with no name are JSON Lines: the items of one list.
-            gather(value if name or len(values) == 1 else [value], name)
-    except RecursionError:
-        raise FormatError("brackets are nested too deeply") from None
-    return [Column(name, [cell for cell in found if cell.text]) for name, found in columns.items()]
+        with warnings.catch_warnings(action="ignore"):  # of escapes that only JavaScript has
+            return _value_of(ast.parse(source, mode="eval").body)
+    except SyntaxError:
+        with suppress(ValueError):
+            if file_length <= MAX_JSON5:
+                return json5.loads(source, object_pairs_hook=tuple)
+        raise
+    except (RecursionError, MemoryError):  # The second is how the parser's own stack overflows.
+        raise FormatError("an expression is nested too deeply") from None
 
 
-def _values(text: str, cells: list[Cell]) -> Iterator[tuple[str, Any]]:
-    """Each outermost value and the name it is assigned to.
-
-    The value is rewritten as strict JSON in which every scalar is an index into `cells`, which
-    this fills. So `json` checks the structure, and each entry still knows its line.
-    """
-    is_code = not _DATA.match(text)
-    parts: list[str] = []
-    opened: list[int] = []
-    line, start, name, previous = 1, 1, "", ""
-    for match in _TOKEN.finditer(text):
-        token, kind = match[0], match.lastgroup
-        if kind in ("comment", "newline"):
-            line += token.count("\n")
-            continue
-        if token in "[{(":
-            start = start if opened else line
-            opened.append(len(parts))
-            parts.append("[")
-        elif not opened:
-            if not is_code and token not in ",;":
-                raise FormatError(f"unexpected {show(token)} after the list", line)
-            if kind == "bare" and previous != ":":
-                name = token
-        elif token in "]})":
-            if parts[-1] == ",":
-                parts.pop()
-            parts.append("}" if parts[opened.pop()] == "{" else "]")
-            if not opened:
-                yield name, _parse(parts, cells)
-                parts = []
-        elif kind:
-            parts.append(f" {len(cells)}")
-            cells.append(Cell(line, len(cells), _scalar(token, line)))
-        else:
-            if token == ":":  # Only now is it known that the braces are not a Python set.
-                parts[-1] = f'"{parts[-1].strip()}"' if parts[-1].strip().isdecimal() else ":"
-                parts[opened[-1]] = "{"
-            parts.append(token)
-        previous = token
-    if opened:
-        raise FormatError("a bracket opens here and is never closed", start)
-
-
-def _parse(parts: list[str], cells: list[Cell]) -> Any:
-    source = "".join(parts)
-    try:
-        return json.loads(source)
-    except json.JSONDecodeError as error:
-        before = re.findall(r"\d+", source[max(0, error.pos - 100) : error.pos])
-        if not before:
-            raise FormatError("not a valid list") from None
-        cell = cells[int(before[-1])]
-        raise FormatError(f"not a valid list after {show(cell.text)}", cell.line) from None
-
-
-def _scalar(token: str, line: int) -> str:
-    if token[0] not in "\"'":
-        return _CONSTANTS.get(token, token)
-    if len(token) < 2 or token[-1] != token[0]:
-        raise FormatError(f"the quote in {show(token)} is never closed", line)
-    return re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), token[1:-1]).strip()
+def _value_of(node: ast.expr) -> Any:
+    """Like `ast.literal_eval`, but sets keep their order, and other code stays as its text."""
+    if isinstance(node, ast.List | ast.Tuple | ast.Set):
+        return [_value_of(item) for item in node.elts]
+    if isinstance(node, ast.Dict):
+        keys = (getattr(key, "id", None) or str(key and _value_of(key)) for key in node.keys)
+        return tuple(zip(keys, map(_value_of, node.values), strict=True))
+    if isinstance(node, ast.Name):
+        return _CONSTANTS.get(node.id, node.id)
+    return node.value if isinstance(node, ast.Constant) else ast.unparse(node)

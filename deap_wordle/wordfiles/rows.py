@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 
 from deap_wordle.game.words import is_word
 from deap_wordle.wordfiles.columns import Cell, FormatError
@@ -16,17 +15,30 @@ _QUOTE_OR_COMMENT = re.compile(
       | (?<=[ \t])(?:\#|//)[^\t\n]*+$""",
     re.VERBOSE | re.MULTILINE,
 )
+# Hunspell writes a count, then entries such as cigar/MS, cigar/12,7 or cigar/MS po:noun.
+_FLAGGED = r"(?m)^[^\W\d]{2,}+/(?![A-Za-z]{5}$)(?:[\d,]++|[^\s,;|]++)(?: *+$|\t| \w\w:)"
+_HUNSPELL_EXTRAS = r"(?m)\A\s*+\d++ *+$|(?:/|\t| \w\w:).*"
 _RULE = re.compile(r"[-=_*+|:;,\s]*")
 _DECORATED = re.compile(r"""(?:[-*•] +|\d+[.)] *(?=[^\W\d]{2}))?(?:(["'`])(.*)\1|(.*))""", re.S)
 
 
-def split_rows(text: str) -> Iterator[Row]:
-    """The rows, without comments. A blank line, a rule or an empty row gives an empty list."""
-    lines = _QUOTE_OR_COMMENT.sub(r"\1", text).split("\n")
-    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+def split_rows(text: str) -> list[Row]:
+    """The rows that hold anything, without comments or Hunspell's count and flags."""
+    text = _QUOTE_OR_COMMENT.sub(r"\1", text)
+    if _is_hunspell(text):
+        text = re.sub(_HUNSPELL_EXTRAS, "", text)
+    lines = ["" if _RULE.fullmatch(line) else line for line in text.split("\n")]
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE):
         return _split(["", *lines[1:]], declared[1])
     return _split(lines, _find_separator(lines))
+
+
+def _is_hunspell(text: str) -> bool:
+    """Whether it has a count and flags, or many flags, or a true count of bare words."""
+    (count, _, rest), flagged = text.strip().partition("\n"), len(re.findall(_FLAGGED, text))
+    if not count.strip().isdecimal():
+        return flagged > 1 + rest.count("\n") // 4
+    return flagged > 0 or (rest.replace("\n", "").isalpha() and count == str(len(rest.split())))
 
 
 def _find_separator(lines: list[str]) -> str | None:
@@ -41,29 +53,25 @@ def _find_separator(lines: list[str]) -> str | None:
     return next((separator for separator in common if separator != " "), None)
 
 
-def _split(lines: list[str], separator: str | None) -> Iterator[Row]:
+def _split(lines: list[str], separator: str | None) -> list[Row]:
     if separator is None:
-        for number, line in enumerate(lines, 1):
-            text = _clean(line)
-            yield [Cell(number, 0, text)] if text else []
-        return
+        return [[Cell(n, 0, text)] for n, text in enumerate(map(_clean, lines), 1) if text]
     if separator == " ":
         lines = [" ".join(line.split()) for line in lines]
-    else:
-        padding = re.compile(f'(?<=") +(?={re.escape(separator)}|$)')
-        lines = [padding.sub("", line) for line in lines]
+    padding = re.compile(f'(?<=") +(?={re.escape(separator)}|$)')
+    unpadded = (padding.sub("", line) + "\n" for line in lines)
     # Strict, because a stray quote would otherwise swallow the rows after it.
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    number = 1
+    reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, number = [], 1
     try:
         for fields in reader:
-            row = [Cell(number, place, _clean(field)) for place, field in enumerate(fields)]
-            yield row if any(cell.text for cell in row) else []
+            rows.append([Cell(number, place, _clean(field)) for place, field in enumerate(fields)])
             number = reader.line_num + 1
-    except csv.Error as error:
-        raise FormatError(f"cannot split this row; check its quotes ({error})", number) from None
+    except csv.Error:
+        raise FormatError(
+            "cannot split this row; check its quotes and its length", number
+        ) from None
+    return [row for row in rows if any(cell.text for cell in row)]
 
 
 def _clean(field: str) -> str:

@@ -1,19 +1,11 @@
 """The layout of a plain word file: its title, its header and its columns."""
 
-import math
 import re
+from contextlib import suppress
+from math import isclose
 
 from deap_wordle.game.words import is_word
-from deap_wordle.wordfiles.columns import (
-    Cell,
-    Column,
-    FormatError,
-    candidates,
-    is_heading,
-    is_number,
-    is_numeric,
-    show,
-)
+from deap_wordle.wordfiles.columns import Column, FormatError, candidates, is_heading, is_number
 from deap_wordle.wordfiles.rows import Row, split_rows
 
 _TITLE_ROWS = 10
@@ -25,9 +17,9 @@ _MISSING = re.compile(r"\W*|n/?a|nan|none|null|unknown|.*\d.*", re.IGNORECASE)
 
 def table_columns(text: str, wanted: str | None) -> list[Column]:
     """The columns below any title and header. A wrapped list is a single column."""
-    rows = _without_title([row for row in split_rows(text) if row], text.split("\n"), wanted)
-    if not rows:
+    if not (rows := split_rows(text)):
         return []
+    rows = _without_title(rows, text.split("\n"), wanted)
     if _is_header(rows, wanted):
         return _columns(_without_total(rows[1:]), rows[0])
     columns = _columns(_without_total(rows), [])
@@ -43,17 +35,15 @@ def _texts(row: Row) -> list[str]:
 def _columns(rows: list[Row], header: Row) -> list[Column]:
     width = max(map(len, [header, *rows]))
     columns = [Column(header[i].text if i < len(header) else "", []) for i in range(width)]
-    for row in rows:
-        for cell in row:
-            if cell.text:
-                columns[cell.place].cells.append(cell)
+    for cell in (cell for row in rows for cell in row if cell.text):
+        columns[cell.place].cells.append(cell)
     if width > 1 and len(possible := candidates(columns)) == 1:
         # A word that has slipped out of its column must be reported, not passed over.
         place = possible[0]
         for row in rows:
             if (place >= len(row) or not row[place].text) and any(map(is_word, _texts(row))):
                 stray = f"{' '.join(_texts(row))} (not in column {place + 1})"
-                columns[place].cells.append(Cell(row[0].line, place, stray))
+                columns[place].cells.append(row[0]._replace(place=place, text=stray))
         columns[place].cells.sort()
     return columns
 
@@ -72,17 +62,19 @@ def _names_words(top: list[Column], wanted: str | None) -> bool:
 
 
 def _without_title(rows: list[Row], lines: list[str], wanted: str | None) -> list[Row]:
-    if not rows:
-        return rows
     width = max(len(_texts(row)) for row in rows[len(rows) // 2 :][:100])
     start = 0
     for index, row in enumerate(rows[:-1][:_TITLE_ROWS]):
-        texts = _texts(row)
-        if len(texts) == width > 1 and not any(map(is_number, texts)):
-            # Whatever stands above a table's header is its title, unless it looks like data.
-            above = [_texts(earlier) for earlier in rows[start:index]]
-            is_data = any(len(t) == width and any(map(is_word, t)) for t in above)
-            if not is_data and _is_header(rows[index : index + 100], wanted):
+        texts, top = _texts(row), rows[index : index + 100]
+        is_full = len(texts) == width > 1 and not any(map(is_number, texts))
+        # Whatever stands above a table's header is its title, unless it looks like data.
+        above = [_texts(earlier) for earlier in rows[start:index]]
+        if not any(len(t) == width and any(map(is_word, t)) for t in above):
+            if _is_over_header(top, wanted):
+                if wanted and not wanted.isdecimal() and wanted.lower() in map(str.lower, texts):
+                    return [row, *rows[index + 2 :]]
+                start = index + 1
+            elif is_full and _is_header(top, wanted):
                 return rows[index:]
         set_apart = not re.search(r"\w", lines[row[0].line])
         if start == index and _is_title(texts, set_apart, width):
@@ -105,6 +97,24 @@ def _is_title(texts: list[str], set_apart: bool, width: int) -> bool:
     return len(texts) == 1 and len(tokens) > (1 if set_apart or width > 1 else 2)
 
 
+def _is_over_header(rows: list[Row], wanted: str | None) -> bool:
+    """Whether the first row only groups the headings of the second, as merged cells do."""
+    upper, lower = _texts(rows[0]), _texts(rows[1])
+    if min(len(upper), len(lower), len(rows) - 1) < 2 or any(map(is_number, lower)):
+        return False
+    below = _columns(rows[2:], rows[0])
+    possible, is_merged = candidates(below), len(set(upper)) < len(upper)
+    if any(is_word(below[index].name) for index in possible) and not _labels(below):
+        return False
+    is_named = all(is_heading(t) and not is_word(t) for _, i, t in rows[1] if i in possible)
+    return (is_merged or is_named or not _names_words(below, None)) and _is_header(rows[1:], wanted)
+
+
+def _labels(columns: list[Column]) -> list[str]:
+    """The names that stand over numbers."""
+    return [c.name for c in columns if c.is_numeric and not _MISSING.fullmatch(c.name)]
+
+
 def _is_header(rows: list[Row], wanted: str | None) -> bool:
     first, below = rows[0], _columns(rows[1:1000], rows[0])
     if _names_words(below, wanted) or [cell.text for cell in first] == ["", "0"]:  # From pandas.
@@ -112,39 +122,30 @@ def _is_header(rows: list[Row], wanted: str | None) -> bool:
     possible = candidates(below)
     tops = [below[index].name for index in possible]
     others = [column for index, column in enumerate(below) if index not in possible]
-    labels = [n for n, cells in others if is_numeric(cells) and not _MISSING.fullmatch(n)]
+    labels = _labels(others)
     if labels and not any(map(is_word, tops)):
         return bool(tops) or len(rows) > 1
-    if labels and any(map(is_heading, tops)):
-        return True
-    if any(
-        _LABEL.fullmatch(n) and (n in labels or "words" in map(str.lower, tops)) for n, _ in others
-    ):
+    beside = [name for name, _ in others] if "words" in map(str.lower, tops) else labels
+    if (labels and any(map(is_heading, tops))) or any(map(_LABEL.fullmatch, beside)):
         return True
     if any(is_number(name) for name, _ in others) and not labels:
         return False
     doubtful = [top for top in tops if is_word(top) and (labels or top.lower() == "words")]
     if doubtful and wanted is None and len(first) < _WIDE + len(others):
-        name = doubtful[0]
-        raise FormatError(
-            f"{show(name)} could be a heading or a word; give --column {name} if it is a heading, "
-            f"or --column {possible[tops.index(name)] + 1} if it is a word",
-            first[0].line,
-        )
+        name, number = doubtful[0], possible[tops.index(doubtful[0])] + 1
+        advice = f"give --column {name} if it is a heading, or --column {number} if it is a word"
+        raise FormatError(f"{name!r} could be a heading or a word; {advice}", first[0].line)
     return False
 
 
 def _without_total(rows: list[Row]) -> list[Row]:
     """Drop a spreadsheet's last row if it says "total" and is the sum of a column."""
-    if len(rows) < 3 or "total" not in map(str.lower, _texts(rows[-1])):
-        return rows
-    for _, cells in _columns(rows, []):
-        try:
-            *values, total = (float(cell.text.replace(",", ".")) for cell in cells)
-        except ValueError:
-            continue
-        if values and cells[-1] in rows[-1] and math.isclose(sum(values), total, rel_tol=1e-6):
-            return rows[:-1]
+    if len(rows) > 2 and "total" in map(str.lower, _texts(rows[-1])):
+        for _, cells in _columns(rows, []):
+            with suppress(ValueError):
+                *values, total = (float(cell.text.replace(",", ".")) for cell in cells)
+                if values and cells[-1] in rows[-1] and isclose(sum(values), total, rel_tol=1e-6):
+                    return rows[:-1]
     return rows
 
 
@@ -152,7 +153,7 @@ def _is_wrapped(rows: list[Row], columns: list[Column]) -> bool:
     """Whether the words run along the lines rather than down a column."""
     if len(rows) == 1:
         return sum(not is_number(text) for text in _texts(rows[0])) > 1
-    if len(columns) == 1 or any(is_numeric(cells) for _, cells in columns):
+    if len(columns) == 1 or any(column.is_numeric for column in columns):
         return False
     texts = [cell.text for _, cells in columns for cell in cells]
     if len(candidates(columns)) < 2 or 3 * sum(map(is_word, texts)) < 2 * len(texts):

@@ -1,14 +1,16 @@
 """Reading word lists in the forms that people keep them."""
 
+import json
 import os
 import re
 from typing import NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import is_word
+from deap_wordle.game.words import MAX_WORDS, is_word
 from deap_wordle.textfiles import read_text
-from deap_wordle.wordfiles.columns import FormatError, choose, show
-from deap_wordle.wordfiles.literals import is_literal, literal_columns
+from deap_wordle.wordfiles.columns import FormatError, choose
+from deap_wordle.wordfiles.literals import literal_values
+from deap_wordle.wordfiles.nested import nested_columns
 from deap_wordle.wordfiles.tables import table_columns
 
 MAX_BYTES = 16_000_000
@@ -51,23 +53,33 @@ def read_word_list(
     try:
         return _parse(text, None if column is None else str(column).strip(), skip_invalid)
     except FormatError as error:
-        where = f"{path}, line {error.line}" if error.line else f"{path}"
-        raise InputError(f"{where}: {error}") from None
+        message, line, *_ = *error.args, 0
+        raise InputError(f"{path}{f', line {line}' if line else ''}: {message}") from None
 
 
 def _parse(text: str, column: str | None, skip_invalid: bool) -> WordList:
+    # Far past the limit, no layout could help, and finding one would be slow.
+    if len(set(re.findall(r"\b[A-Za-z]{5}\b", text[:4_000_000].lower()))) > 4 * MAX_WORDS:
+        raise FormatError(f"over {4 * MAX_WORDS:,} words are past the limit of {MAX_WORDS:,}")
     for pattern, plain in _TYPOGRAPHY.items():
         text = re.sub(pattern, plain, text)
-    columns = literal_columns(text) if is_literal(text) else table_columns(text, column)
+    values, is_all = list(literal_values(text)), str(column).lower() == "all"
+    columns = nested_columns(values, is_all) if values else table_columns(text, column)
     cells = choose(columns, column) if columns else []
     words = [cell.text.lower() for cell in cells if is_word(cell.text)]
     skipped = len(cells) - len(words)
     if skipped and not skip_invalid:
-        bad = next(cell for cell in cells if not is_word(cell.text))
+        line, _, entry = bad = next(cell for cell in cells if not is_word(cell.text))
         advice = f"--skip-invalid drops such entries ({skipped:,} here)"
-        if bad is cells[0] and not any(name for name, _ in columns):
+        if not line:  # The parsers of literals keep no lines, so look for the entry.
+            spellings = "|".join(map(re.escape, [entry.strip("<>")[:99], json.dumps(entry)[1:-1]]))
+            found = re.search(
+                rf"""(?im)(?:^|["'\[{{(,:/]) *+(?:{spellings}) *+(?:$|["'\]}}),:])""", text
+            )
+            line = text.count("\n", 0, found.start()) + 1 if found else 0
+        elif bad is cells[0] and not any(name for name, _ in columns):
             advice = f"if it is a title or heading, start its line with #; {advice}"
-        raise FormatError(f"{show(bad.text)} is not five letters from a to z; {advice}", bad.line)
+        raise FormatError(f"{entry[:40]!r} is not five letters from a to z; {advice}", line)
     if not words:
         raise FormatError("no five-letter words found")
     return WordList(list(dict.fromkeys(words)), skipped)

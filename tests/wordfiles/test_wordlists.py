@@ -1,5 +1,8 @@
 import json
+import random
 import re
+import string
+from itertools import islice, product
 
 import pytest
 from hypothesis import given, settings
@@ -7,21 +10,12 @@ from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.words import MAX_WORDS, is_word
+from deap_wordle.wordfiles import wordlists
 from deap_wordle.wordfiles.wordlists import MAX_BYTES, read_word_list, read_words
 
 WORDS = ["cigar", "rebut", "sissy"]
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-
-
-@pytest.fixture(scope="module")
-def save(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lists") / "list.txt"
-
-    def save(text, encoding="utf-8"):
-        path.write_bytes(text.encode(encoding))
-        return path
-
-    return save
 
 
 LISTS = [
@@ -69,6 +63,34 @@ TABLES = [
     "| word | n |\n|---|--:|\n| cigar | 1 |\n| rebut | 2 |\n| sissy | 3 |",
     "word,count\ncigar,1\nrebut,2\nsissy,3\nTotal,6",
 ]
+STACKED_HEADERS = [
+    f"{header}\n1,cigar\n2,rebut\n3,sissy"
+    for header in [
+        "Puzzle,Puzzle\nday,word",
+        "Puzzle,\nday,word",
+        "Today,Today\nday,word",
+        "Words,Words\nday,word",
+        "2021,2021\nday,word",
+        "Puzzle,Answer\nday,word",
+        "Puzzle,Puzzle\nindex,words",
+        "Game,Puzzle\nday,vocab",
+        "Game,Game\nPuzzle,Puzzle\nday,word",
+        "My list\n\nPuzzle,Puzzle\nday,word",
+        "Author,Ann\n\nday,Words",
+    ]
+] + [
+    ",Puzzle,Puzzle\n,day,word\n0,1,cigar\n1,2,rebut\n2,3,sissy",
+    "Puzzle\tPuzzle\nword\tnote\ncigar\tfine\nrebut\tok\nsissy\tok",
+]
+HUNSPELL = [
+    "3\ncigar/MS\nrebut/S\nsissy",
+    "3\r\ncigar\r\nrebut\r\nsissy/S\r\n",
+    "3\ncigar\nrebut\nsissy",
+    "49000\ncigar/12,7\nrebut/3\nsissy",
+    "3\n\tthese lines about today\ncigar/S.() po:noun\nrebut\tst:other\nsissy po:noun",
+    "3\ncigar/MS\t1\nrebut/S\t2\nsissy",
+    "cigar/MS\nrebut/S\nsissy",
+]
 LITERALS = [
     '["cigar","rebut","sissy"]',
     '[\n  "cigar",\n  "rebut",\n  "\\u0073issy"\n]\n',
@@ -88,9 +110,44 @@ LITERALS = [
     "/* 'about' */\nexport const WORDS: string[] = [\n'cigar', // first\n'rebut', 'sissy',\n];",
     "const list = ['cigar', 'rebut', 'sissy']\nexport default list",
 ]
+KEYED = [
+    f'{declared} = {{0: "cigar", 1: "rebut", 2: "sissy"}}{end}'
+    for declared, end in [
+        ("const days", ";"),
+        ("export const days: Record<number, string>", " as const;"),
+        ("const days: { [day: number]: string }", ";"),
+        ("const days: {\n  [day: number]: string;\n}", ";"),
+        ("days: dict[int, str]", ""),
+    ]
+] + [
+    '{0: "cigar", // it\'s first\n 1: "rebut", /* ] */ 2: "sissy",}',
+    "days = {2021-06-19: 'cigar', 2021-06-20: 'rebut', 2021-06-21: 'sissy'}",
+    'const days = new Map([[0, "cigar"], [1, "rebut"], [2, "sissy"]]);',
+    '{"word": "cigar", "word": "rebut", "word": "sissy"}',
+    '{$id: 007, path: "C:\\Users", words: ["cigar", "rebut", "sissy"]}',
+]
+PROGRAMS = [
+    f'words = ["cigar", "rebut", "sissy"]\n{code}'
+    for code in [
+        "def pick():\n    return words[0]",
+        'def pick(skip=["humph"]):\n\n    words = ["other"]\n    return words[len(skip) // 2]',
+        'function pick() {\n  const words = ["other"];\n  return /[(]/.test(words[0]);\n}',
+        "const pick = (guess, other) => words[Math.floor(Math.random() * words.length)];",
+        "words = [word.upper() for word in words]\nprint(words[0], len(words))",
+        "board = [[0] * 5 for _ in range(6)]\nboth = [first, other]",
+        '"""Or words = ["other"], if it\'s\nwords = ["humph"]."""',
+    ]
+] + [
+    'import os\n\nWORDS: list[str] = ["cigar"] + ["rebut"]\nWORDS += ["sissy"]',
+    'data = ["cigar"]\ndata.append("rebut")\ndata.extend(["sissy"])',
+    'WORDS = frozenset({"cigar", "rebut", "sissy"})',
+    'class Lists {\n  static String[] WORDS = {"cigar", "rebut", "sissy"};\n}',
+    'var words = []string{"cigar", "rebut", "sissy"}',
+]
+FORMS = LISTS + TABLES + STACKED_HEADERS + HUNSPELL + LITERALS + KEYED + PROGRAMS
 
 
-@pytest.mark.parametrize("text", LISTS + TABLES + LITERALS)
+@pytest.mark.parametrize("text", FORMS)
 def test_reads_each_form(save, text):
     assert read_word_list(save(text)) == (WORDS, 0)
 
@@ -113,6 +170,10 @@ def test_reads_each_encoding(save, encoding):
         ("cigar,1\nrebut,2\ntotal,9", "cigar rebut total"),
         ('["words", "false"]', "words false"),
         ("cigar 5120", "cigar"),
+        ("[break, class, while]", "break class while"),
+        ("counts = {break: 3, false: 2, cigar: 1}", "break false cigar"),
+        ("word,count\nguess,many\ncigar,1\nrebut,2", "guess cigar rebut"),
+        ("2\n6/19/2021,cigar\n6/20/2021,rebut", "cigar rebut"),
     ],
 )
 def test_keeps_words_that_look_like_headings(save, text, words):
@@ -136,6 +197,13 @@ def test_keeps_words_that_look_like_headings(save, text, words):
         ("cat 5\ncigar 3\nrebut 1", 1, "cat"),
         ("# note\nword,n\ncigar,1\nseñor,2\nrebut,3", 4, "señor"),
         ('[\n"cigar",\n"cat",\n"rebut"]', 3, "cat"),
+        ("12345\ncigar\nrebut", 1, "12345"),
+        ("cigar\nblack/white\nrebut", 2, "black/white"),
+        ("3\ncigar/S\ncat/MS\nrebut", 3, "cat"),
+        ("word,n\ncat,many\ncigar,1\nrebut,2", 2, "cat"),
+        ('[\n"cigar",\n"se\\u00f1or",\n"rebut"]', 3, "señor"),
+        ('# the cat sat\nwords = ["cigar",\n"cat", "rebut"]', 3, "cat"),
+        ('words = ["cigar",\n*more, "rebut"]', 2, "*more"),
         ('["cigar", false, "rebut"]', 1, "<false>"),
     ],
 )
@@ -169,6 +237,33 @@ def test_an_ambiguous_file_needs_a_column(save, text, column, words):
     assert read_words(save(text), column=column) == words.split()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"words": ["cigar"], "valid": ["aahed"]}',
+        '{"answers": ["cigar"], "guesses": ["aahed"]}',
+        '{"lists": {"daily": ["cigar"], "other": ["aahed"], "spare": []}}',
+        '{"words": {"cigar": 5}, "valid": {"aahed": 1}}',
+        '{"daily": {"words": ["cigar"]}, "valid": {"words": ["aahed"]}}',
+        '[{"label": "cigar"}, {"label": "aahed"}]',
+        "const lists = {words: ['cigar'], valid: ['aahed']};",
+        'WORDS = ["cigar"]\nVALID = ["aahed"]\nBOTH = [WORDS, VALID]\nprint(VALID)',
+        '{"cigar": [1, 2], "aahed": [3, 4]}',
+        '{"cigar": {"count": 5}, "aahed": {"count": 1}}',
+        '{"cigar": "aahed"}',
+    ],
+)
+def test_all_columns_hold_the_entries_and_not_the_names_of_lists(save, text):
+    assert read_words(save(text), column="all") == ["cigar", "aahed"]
+
+
+@pytest.mark.parametrize(
+    ("column", "word"), [("Answers", "cigar"), ("guesses", "aahed"), (2, "aahed")]
+)
+def test_a_column_may_be_named_by_its_group(save, column, word):
+    assert read_words(save("Answers,Guesses\nword,word\ncigar,aahed"), column=column) == [word]
+
+
 def test_a_word_outside_its_column_is_reported(save):
     text = "".join(f"{number},{word}\n" for number, word in enumerate(bundled_words()[:9]))
     with pytest.raises(InputError, match=r"line 10: 'humph \(not in column 2\)'"):
@@ -190,6 +285,11 @@ def test_an_unknown_column_lists_the_known_ones(save, column):
         ('["cigar"]\nrebut', "line 2: unexpected 'rebut'"),
         ('word,note\ncigar,"open\nrebut,x', "line 2: cannot split"),
         pytest.param("[" * 20_000 + "]" * 20_000, "nested too deeply", id="deep"),
+        pytest.param("['cigar', f" + "()" * 20_000 + "]", "nested too deeply", id="calls"),
+        pytest.param("['cigar', " + "~" * 20_000 + "x]", "nested too deeply", id="operators"),
+        pytest.param("[a, " + "," * 1_000_000 + "]", "only strict JSON", id="many"),
+        ('words = ["cigar"]\nvalid = ["aahed",\n?]', "line 3: not a valid list"),
+        ('words = ["cigar"]\nvalid = ["aahed"', "line 2: a bracket opens here"),
         pytest.param("x" * (MAX_BYTES + 1), "larger than the limit", id="large"),
         ("PK\x03\x04\0\0", "not a text file"),
     ],
@@ -204,6 +304,23 @@ def test_takes_the_words_out_of_a_dictionary(save, form):
     entries = [entry for word in bundled_words() for entry in (word[:3], word, word + "'s")]
     path = save("".join(map(form.format, entries)))
     assert read_word_list(path, skip_invalid=True) == (bundled_words(), 2 * len(entries) // 3)
+
+
+def many_words(count):
+    return list(map("".join, islice(product(string.ascii_lowercase, repeat=5), count)))
+
+
+def test_a_list_far_past_the_limit_is_refused_before_its_layout_is_sought(save, monkeypatch):
+    monkeypatch.delattr(wordlists, "table_columns")
+    with pytest.raises(InputError, match=r"list\.txt: .* past the limit of 50,000"):
+        read_words(save("\n".join(many_words(5 * MAX_WORDS))))
+
+
+def test_the_longest_list_in_javascript_needs_no_slow_parser(save, monkeypatch):
+    monkeypatch.delattr("json5.loads")
+    words = many_words(MAX_WORDS)
+    entries = "".join(f"  {word}: 1, // seen\n" for word in words)
+    assert read_words(save(f"const counts = {{\n{entries}}};")) == words
 
 
 WRITERS = [
@@ -234,3 +351,32 @@ def test_any_text_gives_words_or_a_one_line_error(save, text):
         assert set(read_words(save(text))) == {"cigar"}
     except InputError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(3))
+def test_a_damaged_file_gives_words_or_a_one_line_error(save, seed):
+    rng = random.Random(seed)
+    pieces = [
+        *"[]{}(),;:=\"'#/*\\\n\t .-+$07é",
+        "",
+        '"""',
+        "\\ud800",
+        "\\N",
+        "**",
+        "lambda",
+        "total",
+    ]
+    for _ in range(300):
+        text = rng.choice(FORMS)
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(text) + 1)
+            text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 1, 5]) :]
+        column, skips = rng.choice([None, None, "all", 2, "word"]), rng.random() < 0.5
+        try:
+            words = read_words(save(text), column=column, skip_invalid=skips)
+        except InputError as error:
+            assert re.fullmatch(r".*list\.txt(, line [1-9]\d*)?: .{1,600}", str(error))
+            assert str(error).isprintable()
+        else:
+            assert words and all(is_word(word) for word in words)

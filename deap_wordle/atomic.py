@@ -3,8 +3,9 @@
 import errno
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from secrets import token_hex
 from time import sleep
@@ -14,8 +15,8 @@ from deap_wordle.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
-_WINDOWS = os.name == "nt"
 _PAUSES = (0.05, 0.2, 0.75, 2.0, 2.0, 5.0)  # seconds that a reader gets to close a file
+_guards: ContextVar[tuple[tuple[Path, Callable[[], None]], ...]] = ContextVar("guards", default=())
 
 
 @contextmanager
@@ -33,12 +34,14 @@ def atomic_write(
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
     mark = token_hex(4)  # a process id may recur, in another container or on another host
     draft = path.with_name(f".{path.name}.{mark}.part")
+    _check_guard(path)
     try:
         with naming_errors(path):
             with open(draft, "xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            _check_guard(path)
             if keep_old_as and path.exists():
                 _rename(path, keep_old_as)
             if replace:
@@ -57,10 +60,29 @@ def write_text(path: StrPath, text: str, *, replace: bool = True) -> None:
         file.write(text.encode(errors="replace"))
 
 
+@contextmanager
+def guarded(folder: Path, check: Callable[[], None]) -> Iterator[None]:
+    """Call `check`, which may raise an error, before each atomic write to a file in `folder`."""
+    token = _guards.set((*_guards.get(), (folder.resolve(), check)))
+    try:
+        yield
+    finally:
+        _guards.reset(token)
+
+
+def _check_guard(path: Path) -> None:
+    if check := dict(_guards.get()).get(path.parent.resolve()):
+        check()
+
+
 def _rename(source: Path, target: Path) -> None:
-    for pause in _PAUSES if _WINDOWS else ():  # there, a file that anyone has open cannot move
-        with suppress(PermissionError):
+    """On Windows and its shared drives, a file that anyone has open gives EACCES."""
+    for pause in _PAUSES:
+        try:
             return os.replace(source, target)
+        except PermissionError as error:
+            if error.errno != errno.EACCES:
+                raise
         sleep(pause)
     return os.replace(source, target)
 

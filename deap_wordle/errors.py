@@ -7,8 +7,15 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
-FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
-_BAD_PATH = (*FORBIDDEN, errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG)
+_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
+_BAD_PATH = (
+    *_FORBIDDEN,
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.ELOOP,
+    errno.ENAMETOOLONG,
+)
 
 
 class InputError(ValueError):
@@ -31,6 +38,13 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
+def check_label(label: Any) -> None:
+    """Raise an error unless `label` is None or a short line of text."""
+    fits = isinstance(label, str) and label.strip() and len(label) <= 200 and label.isprintable()
+    if label is not None and not fits:
+        raise InputError(f"label must be one line of up to 200 characters, not {label!r:.220}")
+
+
 def suggestion(name: str, known: Collection[str]) -> str:
     """The end of a message about an unknown name."""
     return f"did you mean {get_close_matches(name, known, n=1, cutoff=0)[0]!r}?"
@@ -39,3 +53,9 @@ def suggestion(name: str, known: Collection[str]) -> str:
 def is_users_fault(error: OSError) -> bool:
     """Whether a path was wrong or forbidden, as against a fault such as a full disk."""
     return error.errno in _BAD_PATH
+
+
+def path_message(error: OSError, path: object) -> str:
+    """What was wrong with a path, and what to do."""
+    remedy = "change its permissions, or choose another place"
+    return f"{path}: {error.strerror}; {remedy if error.errno in _FORBIDDEN else 'check the path'}"

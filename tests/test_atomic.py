@@ -75,7 +75,6 @@ def test_windows_waits_for_a_reader_to_close_the_file(tmp_path, monkeypatch):
     busy = PermissionError(errno.EACCES, "Access is denied")
     replace = mock.Mock(wraps=os.replace, side_effect=[busy, busy, mock.DEFAULT, *[busy] * 99])
     monkeypatch.setattr(os, "replace", replace)
-    monkeypatch.setattr(atomic, "_WINDOWS", True)
     monkeypatch.setattr(atomic, "sleep", lambda seconds: None)
     write_text(tmp_path / "file", "first")
     with pytest.raises(PermissionError):

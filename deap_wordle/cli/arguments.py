@@ -8,6 +8,8 @@ from typing import Any, NoReturn
 from deap_wordle.cli import launching, models, playing, reporting, training, wordlists
 from deap_wordle.version import __version__
 
+_LISTS = {"teach": ("new", str), "report": ("folders", Path), "evaluate": ("models", Path)}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -19,8 +21,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = build_parser()
     args, rest = parser.parse_known_args(argv)
     # argparse fills a list only from one unbroken stretch, but people put flags anywhere.
-    listed = {"teach": ("new", str), "report": ("folders", Path)}.get(args.command)
-    if listed and not any(word.startswith("-") for word in rest):
+    listed = _LISTS.get(args.command)
+    if listed and hasattr(args, listed[0]) and not any(word.startswith("-") for word in rest):
         getattr(args, listed[0]).extend(map(listed[1], rest))
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")

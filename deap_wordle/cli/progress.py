@@ -1,5 +1,6 @@
 """A run's progress on standard error: a bar on a terminal, and plain lines in a log."""
 
+import errno
 import sys
 from time import monotonic
 from typing import Any, Self
@@ -30,7 +31,11 @@ class ProgressDisplay:
 
     def notify(self, message: str) -> None:
         """Print a message, clear of the bar."""
-        tqdm.write(message, file=sys.stderr)
+        try:
+            tqdm.write(message, file=sys.stderr)
+        except OSError as error:
+            if error.errno != errno.EIO:  # the terminal has hung up
+                raise
 
     def show(self, generation: Generation, total: int) -> None:
         """Move the bar on, or print a line if one is due."""

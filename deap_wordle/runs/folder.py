@@ -1,22 +1,28 @@
 """The run folder: its files, its lock, and its two small JSON records."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import is_word
-from deap_wordle.policy.archives import check_version
+from deap_wordle.policy.archives import NewerFormatError, check_version
+from deap_wordle.policy.files import load_model
+from deap_wordle.policy.model import Model
+from deap_wordle.runs.lock import FolderLock
 from deap_wordle.textfiles import read_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAX_BYTES = 16_000_000
+_MAX_DEPTH = 8  # of our JSON, with room to spare; all that reads it may then recurse
+_WINDOWS = sys.platform == "win32"
 _ROSTER_STARTS = b"[]", b'[{"host": '
 
 
@@ -28,6 +34,7 @@ class Progress:
     generations: int  # the total asked for
     finished: bool
     champion_id: int  # of `champion.npz`; until the run finishes, the fittest on one sample
+    rows: dict[str, int] = field(default_factory=dict)  # of each table; format 1 has none
 
 
 class RunFolder:
@@ -41,6 +48,10 @@ class RunFolder:
         self.generations = self.path / "generations.csv"
         self.individuals = self.path / "individuals.csv"
         self.scores = self.path / "scores.csv"
+        self.tests = self.path / "fittest.tests.csv"
+        self.genes = self.path / "fittest.genes.csv"
+        self.statistics = self.path / "generations.statistics.csv"
+        self.attributes = self.path / "individuals.attributes.csv"
         self.checkpoint = self.path / "checkpoint.npz"
         self.spare_checkpoint = self.path / "checkpoint.previous.npz"
         self.damaged_checkpoint = self.path / "checkpoint.damaged.npz"
@@ -49,22 +60,11 @@ class RunFolder:
         self.report = self.path / "report.html"
         self.workers = self.path / "workers.json"
         self._files = [file for name, file in vars(self).items() if name != "path"]
-        self._lock = FileLock(self.path / ".lock", timeout=0)
+        self.lock = FolderLock(self.path)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Make the folder if need be, and keep other processes out while this one lives."""
-        if self.path.exists() and not self.path.is_dir():
-            raise InputError(f"{self.path}: is a file, not a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise InputError(f"{self.path}: another process is running in this folder") from None
-        try:
-            yield
-        finally:
-            self._lock.release()
+        return self.lock.held()
 
     def holds_run(self) -> bool:
         """Whether a run has begun here."""
@@ -89,16 +89,17 @@ class RunFolder:
             if file != self.report:  # anyone may be writing that, with no lock
                 remove_drafts(file)
 
-    def read_words(self) -> list[str]:
-        """The word list, as `write_words` left it."""
-        words = read_text(self.words, max_bytes=_MAX_BYTES).split()
+    def read_words(self, file: Path | None = None) -> list[str]:
+        """A word list, by default the answers, as `write_words` left it."""
+        file = file or self.words
+        words = read_text(file, max_bytes=_MAX_BYTES).split()
         if not words or not all(map(is_word, words)):
-            raise InputError(f"{self.words}: damaged (it is not a list of five-letter words)")
+            raise InputError(f"{file}: damaged (it is not a list of five-letter words)")
         return words
 
-    def write_words(self, words: Iterable[str]) -> None:
-        """Write the word list, one word a line."""
-        write_text(self.words, _lines(words))
+    def write_words(self, words: Iterable[str], file: Path | None = None) -> None:
+        """Write a word list, one word a line."""
+        write_text(file or self.words, _lines(words))
 
     def read_about(self) -> dict[str, Any]:
         """`run.json`: the format and package versions, and under `run` what defines the run."""
@@ -114,23 +115,58 @@ class RunFolder:
             raise InputError(f"{self.about}: damaged (it does not describe a run)")
         return about
 
-    def write_about(self, run: dict[str, Any], versions: dict[str, str]) -> None:
-        """Write `run.json`, once, as the run begins."""
-        about = {"format_version": FORMAT_VERSION, "versions": versions, "run": run}
+    def write_about(self, run: dict[str, Any], versions: dict[str, str], **more: Any) -> None:
+        """Write `run.json`. Unlike `run`, what is in `more` may change at a resume."""
+        about = {"format_version": FORMAT_VERSION, "versions": versions, **more, "run": run}
         write_text(self.about, json.dumps(about, indent=2, default=int) + "\n")
+
+    def update_about(self, **changes: Any) -> None:
+        """Change what a resume may change. An older folder that goes on takes today's format."""
+        about = self.read_about()
+        if (changed := about | {"format_version": FORMAT_VERSION} | changes) != about:
+            self.write_about(**changed)
 
     def read_progress(self) -> Progress | None:
         """`progress.json`, or None before a generation has been saved."""
-        if not self.progress.exists():
-            return None
-        values = _read_json(self.progress)
-        if {name: type(value) for name, value in values.items()} != Progress.__annotations__:
-            raise InputError(f"{self.progress}: damaged; delete it, and resume writes it again")
-        return Progress(**values)
+        try:
+            values = {"rows": {}} | _read_json(self.progress)
+        except InputError as error:
+            if not self.progress.exists():
+                return None
+            raise InputError(f"{error}; {self.how_to_rebuild()}") from error
+        kinds = {name: type(value) for name, value in values.items()}
+        if kinds == Progress.__annotations__ | {"rows": dict}:
+            counts = values["generation"], *values["rows"].values()
+            if all(type(count) is int and 0 <= count < 2**53 for count in counts):
+                return Progress(**values)
+        raise InputError(f"{self.progress}: damaged; {self.how_to_rebuild()}")
+
+    def how_to_rebuild(self) -> str:
+        """The remedy for a damaged `progress.json` or `champion.npz`."""
+        if not self.settings.exists():
+            return "to rebuild it from the checkpoint, run the script again"
+        return f"to rebuild it from the checkpoint, run: deap-wordle resume {shell_path(self.path)}"
+
+    def read_champion(self) -> Model:
+        """The model in `champion.npz`."""
+        try:
+            return load_model(self.champion)
+        except InputError as error:
+            if isinstance(error, NewerFormatError) or not self.checkpoint.exists():
+                raise
+            raise InputError(f"{error}; {self.how_to_rebuild()}") from error
 
     def write_progress(self, progress: Progress) -> None:
         """Write `progress.json`."""
         write_text(self.progress, json.dumps(asdict(progress), indent=2) + "\n")
+
+
+def shell_path(path: Path) -> str:
+    """A path as a command must have it, to stay one argument and never become an option."""
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    if _WINDOWS:  # cmd.exe knows only double quotes, which no file's name holds
+        return text if re.fullmatch(r"[\w.:/\\-]+", text) else f'"{text}"'
+    return shlex.quote(text)
 
 
 def _lines(words: Iterable[str]) -> str:
@@ -138,10 +174,22 @@ def _lines(words: Iterable[str]) -> str:
 
 
 def _read_json(path: Path) -> dict[str, Any]:
+    text = read_text(path, max_bytes=_MAX_BYTES)
     try:
-        values = json.loads(read_text(path, max_bytes=_MAX_BYTES))
+        values = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: damaged ({error.msg})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(
+            f"{path}: damaged (it is nested too deeply, or a number is huge)"
+        ) from error
     if not isinstance(values, dict):
         raise InputError(f"{path}: damaged (it is not a JSON object)")
+    if _deeper_than(_MAX_DEPTH, values):
+        raise InputError(f"{path}: damaged (it is nested too deeply)")
     return values
+
+
+def _deeper_than(depth: int, value: Any) -> bool:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(depth == 0 or _deeper_than(depth - 1, part) for part in parts)

@@ -1,85 +1,117 @@
 """Recording a run in a folder, and going on from what is there."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import perf_counter
 from typing import Any
 
 from deap_wordle.atomic import StrPath
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_label
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.fame import choose_champion
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.step import Resident
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
+from deap_wordle.policy.archives import NewerFormatError
 from deap_wordle.policy.files import save_model
+from deap_wordle.runs import description
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from deap_wordle.runs.fixed_test import FixedTest
 from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.identity import (
-    changed_versions,
-    check_same_run,
-    describe_script,
-    package_versions,
+from deap_wordle.runs.likeness import code_digest, founders_digest
+from deap_wordle.runs.lock import LockLostError
+from deap_wordle.runs.notices import long_step
+from deap_wordle.runs.notices import tell_user as tell_user
+from deap_wordle.runs.signals import Stopper
+from deap_wordle.runs.tables import (
+    Rows,
+    add_rows,
+    append_rows,
+    check_tables,
+    rewind_tables,
+    start_tables,
+    sync_tables,
+    written_rows,
 )
-from deap_wordle.runs.signals import Interrupted, on_signals
-from deap_wordle.runs.tables import append_rows, rewind_tables, start_tables, sync_tables
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
-
-
-def tell_user(message: str) -> None:
-    """Print a message on standard error."""
-    print(message, file=sys.stderr, flush=True)
 
 
 class Recorder:
     """Keeps a run of `ea_curriculum` in a folder: its tables, checkpoints and champion.
 
     If the folder already holds the run, it goes on from the last checkpoint, so a script resumes
-    by being run again. Ctrl-C or SIGTERM saves, then exits with 130 or 143. `notify` takes
-    messages for the user.
+    by being run again. Ctrl-C, SIGTERM or SIGHUP saves, then exits with 130, 143 or 129. Reports
+    group runs by their `label`. `notify` takes messages for the user.
     """
 
     _latest: Checkpoint  # the last whole generation, whether saved or not
     _clock: float
 
-    def __init__(self, folder: StrPath, *, notify: Callable[[str], None] = tell_user) -> None:
-        self.folder, self._notify = RunFolder(folder), notify
+    def __init__(
+        self,
+        folder: StrPath,
+        *,
+        label: str | None = None,
+        notify: Callable[[str], None] = tell_user,
+    ) -> None:
+        check_label(label)
+        self.folder, self._label, self._notify = RunFolder(folder), label, notify
 
     @contextmanager
     def recording(
         self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
     ) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self._ngen, self._signal, self._stopping = ngen, 0, False
-        with self.folder.locked(), on_signals(self._on_signal):
-            self._begin(fresh, toolbox, schedule)
+        self._ngen, self._stopper = ngen, Stopper(self._announce_stop)
+        self._test = FixedTest(toolbox, self.folder)
+        with self.folder.locked(), self._stopper.listening():
+            with long_step("Opening the run", self._notify):
+                self._begin(fresh, toolbox, schedule)
             try:
+                self._stopper.check()
                 yield self._latest.state
-                if self._signal:
-                    raise Interrupted(self._signal)
+                self._stopper.check()
                 self._finish(toolbox)
+            except LockLostError:
+                raise
             except BaseException:
-                self._stopping = True
+                self._stopper.shield()
                 self._save_what_there_is()
                 raise
-        if self._signal:  # too late to stop the run, but not to stop what follows it
-            raise Interrupted(self._signal)
+        self._stopper.check()  # too late to stop the run, but not to stop what follows it
 
     def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
         records, seconds = state.records[-len(censuses) :], perf_counter() - self._clock
-        rows = append_rows(self.folder, self._latest.rows, records, censuses, seconds)
+        rows = self._latest.rows
+        if self._test.is_due(state):
+            rows = add_rows(self.folder, rows, self._test.rows(state))
+        rows = append_rows(self.folder, rows, records, censuses, seconds)
         self._latest, self._clock = Checkpoint(state, rows), perf_counter()
         if self._clock >= self._next_save or state.generation == 0:
-            self._save()
-        return bool(self._signal)
+            try:
+                self._save()
+            except PermissionError as error:  # on Windows, a reader that keeps a file open
+                self._notify(f"{error.filename}: {error.strerror}; it will be saved later")
+                self._plan_next_save(self._clock)
+        return bool(self._stopper.number)
 
     def _describe(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> dict[str, Any]:
-        return describe_script(fresh, toolbox, schedule)
+        return description.describe_script(fresh, toolbox, schedule)
+
+    def _operators(self, toolbox: Toolbox) -> dict[str, Any]:
+        return description.operators_of(toolbox)
+
+    def _likeness(self, fresh: State, toolbox: Toolbox) -> dict[str, Any]:
+        """What `run.json` needs, besides the description, to show that two runs are alike."""
+        code = code_digest(fresh, toolbox)
+        if not self.folder.about.exists():
+            return {"code_sha256": code, "founders": founders_digest(fresh, toolbox)}
+        same = self.folder.read_about().get("code_sha256") == code
+        return {} if same else {"code_sha256": None}
 
     def _claim_folder(self, toolbox: Toolbox) -> None:
         self.folder.check_unused(toolbox.words)
@@ -89,14 +121,23 @@ class Recorder:
         return "run the script again"
 
     def _begin(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> None:
-        folder, description = self.folder, self._describe(fresh, toolbox, schedule)
+        folder = self.folder
+        described, operators = self._describe(fresh, toolbox, schedule), self._operators(toolbox)
         if folder.about.exists():
-            check_same_run(folder, description)
+            description.check_same_run(folder, described, operators)
         else:
             self._claim_folder(toolbox)
-            folder.write_about(description, package_versions())
+            folder.write_about(
+                described | description.describe_operators(operators),
+                description.package_versions(),
+                description_version=description.VERSION,
+                label=self._label,
+                preset=getattr(toolbox, "preset", None),
+                **self._likeness(fresh, toolbox),
+            )
         folder.remove_drafts()
         self._saved: int | None = None
+        self._finished = False
         objectives = len(fresh.population[0].fitness.weights)
         # Any of these shows a history, which starting afresh would wipe.
         signs = folder.checkpoint, folder.spare_checkpoint, folder.progress, folder.champion
@@ -105,71 +146,107 @@ class Recorder:
         else:
             self._latest = Checkpoint(fresh, start_tables(folder, objectives))
             self._save()
+        if self._latest.state.generation < self._ngen:
+            folder.update_about(**self._likeness(fresh, toolbox))
+        if self._label is not None:
+            folder.update_about(label=self._label)
         self._clock = perf_counter()
 
     def _resume(self, container: type[Genome], objectives: int) -> None:
-        started = perf_counter()
-        self._latest = load_checkpoint(self.folder, container, self._notify)
+        started, folder = perf_counter(), self.folder
+        self._latest = load_checkpoint(folder, container, self._notify)
         self._saved = generation = self._latest.state.generation
         if generation > self._ngen:
             raise InputError(
-                f"{self.folder.path} is at generation {generation}, past the {self._ngen} asked for"
+                f"{folder.path} is at generation {generation}, past the {self._ngen} asked for"
             )
-        rewind_tables(self.folder, self._latest.rows, objectives)
-        if changed := changed_versions(self.folder):
+        ends = check_tables(folder, self._latest.rows, objectives)
+        self._finished = generation == self._ngen and self._has_results(objectives)
+        if changed := description.changed_versions(folder):
             self._notify(
                 f"The run began with {', '.join(changed)}, so it may differ from an unbroken one."
             )
         if 0 <= generation < self._ngen:
             self._notify(f"Resuming after generation {generation} of {self._ngen}.")
-            self._save_champion(self._fittest(), finished=False)
+        if not self._finished:
+            # Progress goes back first, so that it never claims rows that have gone.
+            if generation >= 0:
+                self._save_champion(self._latest.state)
+            else:
+                folder.progress.unlink(missing_ok=True)
+            rewind_tables(folder, ends)
         self._plan_next_save(started)
 
-    def _on_signal(self, number: int) -> None:
-        if not self._signal:
-            self._signal = number
-            # The signal may have cut into another print, or ended the `tee` that reads them.
-            with suppress(RuntimeError, OSError):
-                self._notify("Stopping after this step. Interrupt again to stop at once.")
-        elif not self._stopping:
-            raise Interrupted(self._signal)
+    def _has_results(self, objectives: int) -> bool:
+        """Whether the run has finished, with all that it made at its end still whole."""
+        try:
+            progress = self.folder.read_progress()
+            if not (progress and progress.finished and progress.generation == self._ngen):
+                return False
+            population = self.folder.read_about()["run"]["population"]
+            check_tables(self.folder, written_rows(self.folder, progress, population), objectives)
+            self.folder.read_champion()
+        except NewerFormatError:
+            raise
+        except InputError:
+            return False
+        return True
+
+    def _announce_stop(self) -> None:
+        # The signal may have cut into another print, or ended the `tee` that reads them.
+        with suppress(RuntimeError, OSError):
+            self._notify("Stopping.")
 
     def _save(self) -> None:
-        started, generation = perf_counter(), self._latest.state.generation
-        if generation == self._saved:
+        started, state = perf_counter(), self._latest.state
+        if state.generation == self._saved:
             return
-        sync_tables(self.folder)
-        save_checkpoint(self.folder, self._latest)
-        self._saved = generation
-        if generation >= 0:
-            self._save_champion(self._fittest(), finished=False)
+        with self._stopper.shielded():
+            sync_tables(self.folder)
+            save_checkpoint(self.folder, self._latest)
+            self._saved = state.generation
+            if state.generation >= 0:
+                self._save_champion(state)
         self._plan_next_save(started)
 
     def _plan_next_save(self, started: float) -> None:
         now = perf_counter()
         self._next_save = now + max(_SHORTEST_GAP, _WORK_PER_SAVE * (now - started))
 
-    def _fittest(self) -> Genome:
-        return max(self._latest.state.population, key=lambda one: one.fitness.wvalues)
+    def _save_champion(self, state: State) -> None:
+        fittest = max(state.population, key=lambda one: one.fitness.wvalues)
+        # Progress goes first: beside one that says "finished", this would pass for the best.
+        self._write_progress(fittest, self._latest.rows, finished=False)
+        save_model(fittest, self.folder.champion)
 
-    def _save_champion(self, champion: Genome, *, finished: bool) -> None:
-        save_model(champion, self.folder.champion)
+    def _write_progress(self, champion: Genome, rows: Rows, *, finished: bool) -> None:
         generation = self._latest.state.generation
-        self.folder.write_progress(Progress(generation, self._ngen, finished, champion.id or 0))
+        progress = Progress(generation, self._ngen, finished, champion.id or 0, rows)
+        self.folder.write_progress(progress)
 
     def _finish(self, toolbox: Toolbox) -> None:
-        self._save()
-        state, progress = self._latest.state, self.folder.read_progress()
-        if progress and progress.finished and self.folder.champion.exists():
+        if self._finished:
             return
-        champion = choose_champion(state.population, seed=toolbox.seed, map=toolbox.map)
-        if self._signal:
-            raise Interrupted(self._signal)
-        self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
-        self._save_champion(champion, finished=True)
+        self._save()
+        self._stopper.check()
+        state, rows = self._latest
+        with long_step("Choosing the champion on every word", self._notify):
+            champion = choose_champion(state.population, seed=toolbox.seed, map=toolbox.map)
+            # No checkpoint counts these rows, so an extended run drops them, and is then like one
+            # that was long from the start.
+            if not self._test.is_due(state):
+                rows = add_rows(self.folder, rows, self._test.rows(state))
+        self._stopper.check()
+        with self._stopper.shielded():
+            sync_tables(self.folder)
+            save_model(champion, self.folder.champion)
+            self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
+            self._write_progress(champion, rows, finished=True)
 
     def _save_what_there_is(self) -> None:
-        with suppress(OSError, InputError):  # the error that ended the run is the one to show
+        self.folder.lock.check()
+        # The error that ended the run is the one to show.
+        with suppress(OSError, MemoryError, InputError), long_step("Saving", self._notify):
             self._save()
         at = "its start" if self._saved == -1 else f"generation {self._saved}"
         with suppress(OSError):

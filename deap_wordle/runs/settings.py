@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.errors import InputError, check_choice, check_label, check_number
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.presets import PRESETS, Preset
 
@@ -60,11 +60,12 @@ class Settings:
     selection: str | None = _setting(None, str, "of parents: ranked or roulette")
     cxpb: float | None = _setting(None, float, "the probability of crossover")
     mutpb: float | None = _setting(None, float, "the probability of mutation")
-    workers: int | None = _setting(None, int, "processes that compute, this one included")
-    hosts: Path | None = _setting(None, Path, "a file of ssh hosts and their worker counts")
+    workers: int | None = _setting(None, int, "processes that compute, on all hosts, this one too")
+    hosts: Path | None = _setting(None, Path, "a file of ssh hosts, each with a count or 'all'")
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, PRESETS)
+        check_label(self.label)
         check_number("seed", self.seed, 0, 2**63 - 1, whole=True)
         check_number("generations", self.generations, 1, MAX_GENERATIONS, whole=True)
         check_number("population", self.population, 2, whole=True)

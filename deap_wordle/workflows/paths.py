@@ -13,7 +13,10 @@ def open_model(path: Path | None) -> Model:
     """A model file, a run folder's champion or, for no path or `bundled`, the bundled champion."""
     if path is None or (path == Path("bundled") and not path.exists()):
         return load_model()
-    return load_model(RunFolder(path).champion if path.is_dir() else path)
+    if path.is_dir():
+        return RunFolder(path).read_champion()
+    run = RunFolder(path.parent)
+    return run.read_champion() if path == run.champion else load_model(path)
 
 
 def check_new_file(path: Path) -> None:
@@ -23,4 +26,4 @@ def check_new_file(path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     if not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path}: the folder {path.parent} cannot be written to")
+        raise InputError(f"{path}: the folder {path.parent} cannot be written to; choose another")

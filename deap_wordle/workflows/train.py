@@ -14,9 +14,9 @@ from deap_wordle.operators.individual import Genome
 from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.policy.files import load_model
 from deap_wordle.policy.scorecard import Scorecard, evaluate_model
 from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.settings import FROM_PRESET, Settings
 from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.runs.settings_recorder import SettingsRecorder
@@ -40,7 +40,7 @@ class Trained(NamedTuple):
     scorecard: Scorecard
 
 
-def train(settings: Settings, watcher: Watcher) -> Trained:
+def train(settings: Settings, watcher: Watcher, *, report: bool = True) -> Trained:
     """Start a run in `settings.out`, and see it to its end."""
     if settings.out is None:
         raise InputError("train needs a folder for the run: give --out DIR")
@@ -51,7 +51,7 @@ def train(settings: Settings, watcher: Watcher) -> Trained:
     with folder.locked():
         folder.check_unused(words)
         _evolve(SettingsRecorder(folder, settings, words, watcher.notify), toolbox, hosts, watcher)
-        return _conclude(folder, words, watcher)
+        return _conclude(folder, words, watcher, report)
 
 
 def resume(
@@ -61,6 +61,7 @@ def resume(
     generations: int | None = None,
     workers: int | None = None,
     hosts: Path | None = None,
+    report: bool = True,
 ) -> Trained:
     """Go on with the run in a folder, up to `generations` in all if that is given."""
     folder = RunFolder(path)
@@ -86,14 +87,15 @@ def resume(
             )
         else:
             _evolve(recorder, toolbox, _hosts(settings), watcher)
-        return _conclude(folder, words, watcher)
+        return _conclude(folder, words, watcher, report)
 
 
 def toolbox_for(settings: Settings, words: list[str]) -> Toolbox:
     """The toolbox that the settings describe."""
-    check_memory(settings.population, len(words))
     options = {name: getattr(settings, name) for name in ("preset", "start_words", *FROM_PRESET)}
-    return make_toolbox(words, seed=settings.seed, **options)
+    toolbox = make_toolbox(words, seed=settings.seed, **options)
+    check_memory(settings.population, len(toolbox.words))
+    return toolbox
 
 
 def run_loop(settings: Settings, toolbox: Toolbox, **options: Any) -> tuple[list[Genome], Any]:
@@ -134,14 +136,17 @@ def _evolve(
     )
 
 
-def _conclude(folder: RunFolder, words: list[str], watcher: Watcher) -> Trained:
-    champion = load_model(folder.champion)
+def _conclude(folder: RunFolder, words: list[str], watcher: Watcher, report: bool) -> Trained:
+    folder.lock.check()
+    champion = folder.read_champion()
     if len(champion.words) < len(words):
         watcher.notify(f"The schedule reached {len(champion.words):,} of {len(words):,} words.")
-    if not folder.report.exists():
+    if report and not folder.report.exists():
         watcher.notify(f"The champion is saved in {folder.champion}. Writing the report.")
-        _write_report(folder)
-    return Trained(folder, evaluate_model(champion))
+        with long_step("Writing the report", watcher.notify):
+            _write_report(folder)
+    with long_step("Scoring the champion", watcher.notify):
+        return Trained(folder, evaluate_model(champion))
 
 
 def _write_report(folder: RunFolder) -> None:

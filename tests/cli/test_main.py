@@ -3,12 +3,14 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 import deap_wordle as dw
 from deap_wordle.cli import launching, models, playing, reporting, training, wordlists
 from deap_wordle.cli.progress import ProgressDisplay
+from deap_wordle.runs.folder import RunFolder
 from tests.parallel.processes import PATIENCE, wait_for
 from tests.runs.ways import PROGRAM, command, error_line, interrupted_at, train_line
 
@@ -99,3 +101,34 @@ def test_a_log_gets_few_lines_but_every_shard(capsys):
     lines = capsys.readouterr().err.splitlines()
     assert "generation 77/1001: 100 words, median win rate 50.0%" in lines
     assert len(lines) < 30 and lines[-1].startswith("generation 1001/1001")
+
+
+@posix
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("assist <&- >&- 2>&-", 0), ("evaluate missing.npz 2>&-", 2), ("play crane >/dev/full", 1)],
+)
+def test_a_closed_or_full_stream_is_no_traceback(tmp_path, line, status):
+    if "full" in line and not os.path.exists("/dev/full"):
+        pytest.skip("needs /dev/full")
+    line = ["sh", "-c", f'"$@" {line}', "sh", *PROGRAM]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert len(done.stderr.splitlines()) == (status == 1)
+
+
+@posix
+def test_a_terminal_that_hangs_up_saves_the_run(tmp_path):
+    ours, theirs = os.openpty()
+    line = [*PROGRAM, *train_line(run := tmp_path / "run", 10**6)]
+    heed = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # these tests may be under nohup
+    with subprocess.Popen(line, stdout=theirs, stderr=theirs, preexec_fn=heed) as process:
+        try:
+            wait_for((run / "progress.json").exists, "the first generation")
+            process.send_signal(signal.SIGHUP)
+            os.close(ours)
+            assert process.wait(PATIENCE) == 129
+        finally:
+            process.kill()
+            os.close(theirs)
+    assert RunFolder(run).read_progress().generation == len(dw.load_run(run).generations) - 1

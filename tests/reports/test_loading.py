@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.runs.folder import Progress, RunFolder
 from tests.reports.pedigrees import FOUNDER, write_run
 
 
@@ -31,7 +32,8 @@ def test_an_operator_may_be_called_na(tmp_path):
     assert run.individuals["operator"].tolist() == ["founder", "NA"]
 
 
-def test_tables_that_run_ahead_or_are_cut_off_are_trimmed(known):
+def test_rows_that_are_still_being_written_are_left_out(known):
+    RunFolder(known.path).write_progress(Progress(2, 4, False, 16))
     for name, cut in ("generations.csv", 5), ("individuals.csv", 9), ("scores.csv", 30):
         (known.path / name).write_bytes((known.path / name).read_bytes()[:-cut])
     run = dw.load_run(known.path)
@@ -46,23 +48,24 @@ def test_tables_that_run_ahead_or_are_cut_off_are_trimmed(known):
         ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x"), "no column diversity"),
         ("generations.csv", 3, lambda s: s.replace(b",50,", b",many,"), "vocabulary cannot be"),
         ("generations.csv", 3, lambda s: b"0" + s[1:], "generation is 0, not 1"),
-        ("generations.csv", 4, lambda s: s[:20] + b"\n", "values for 23 columns"),
-        ("individuals.csv", 2, lambda s: b"7," + s, "15 values for 14"),
-        ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "15 values for 14"),
+        ("generations.csv", 4, lambda s: s[:20] + b"\n", "is missing"),
+        ("individuals.csv", 2, lambda s: b"7," + s, "too many values"),
+        ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "saw 16"),
         ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5"), "parent cannot be"),
         ("individuals.csv", 6, lambda s: b"", "id is 5, not 4"),
-        ("individuals.csv", 7, lambda s: b"\xff" + s, "not text"),
-        ("individuals.csv", 18, lambda s: b"", "lacks id 19"),
-        ("scores.csv", 5, lambda s: b"\n" + s, "0 values"),
+        ("individuals.csv", 7, lambda s: b"\xff" + s, "id cannot be"),
+        ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n", "not text"),
+        ("individuals.csv", 18, lambda s: b"", "the run wrote 17 rows"),
+        ("scores.csv", 5, lambda s: b"\n" + s, "generation is missing"),
         ("scores.csv", 9, lambda s: s.replace(b"1,3,3", b"1,3,2"), "id is 2, not 3"),
-        ("scores.csv", 21, lambda s: s[:-1], "ends before generation 4"),
+        ("scores.csv", 21, lambda s: s[:-1], "the run wrote 20 rows"),
     ],
 )
 def test_damage_is_named_by_file_and_line(known, name, line, change, why):
     lines = (known.path / name).read_bytes().splitlines(keepends=True)
     lines[line - 1] = change(lines[line - 1])
     (known.path / name).write_bytes(b"".join(lines))
-    with pytest.raises(dw.InputError, match=f"{name}, line {line}: damaged .*{why}"):
+    with pytest.raises(dw.InputError, match=rf"{name}.*line {line}\b.*{why}"):
         dw.load_run(known.path)
 
 

@@ -196,7 +196,7 @@ def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped
         ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv, line 1"),
         ("individuals.csv", None, "individuals.csv: missing"),
         ("run.json", lambda data: data[:30], "run.json, line 3"),
-        ("run.json", lambda data: data.replace(b'version": 1', b'version": 2'), "upgrade"),
+        ("run.json", lambda data: data.replace(b'version": 2', b'version": 3'), "upgrade"),
     ],
 )
 def test_damage_past_repair_is_named_and_wipes_nothing(

@@ -108,7 +108,7 @@ def table(folder, name):
 
 def outcome(folder):
     """All that one seed decides: the champion, the progress and the tables, timings aside."""
-    tables = {name: table(folder, name) for name in ("generations", "individuals", "scores")}
+    tables = {file.stem: table(folder, file.stem) for file in folder.glob("*.csv")}
     progress = RunFolder(folder).read_progress()
     return tables | {"champion": dw.load_model(folder / "champion.npz"), "progress": progress}
 

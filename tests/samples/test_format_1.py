@@ -1,6 +1,7 @@
 """Files that the first release wrote must keep opening. Never write these samples again."""
 
 import shutil
+from dataclasses import astuple
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.policy.model import Traits
 from deap_wordle.runs.checkpoint import load_checkpoint
-from deap_wordle.runs.folder import Progress, RunFolder
+from deap_wordle.runs.folder import RunFolder
 from tests.runs.ways import command, table
 
 SAMPLES = Path(__file__).parent / "format-1"
@@ -60,6 +61,6 @@ def test_the_run_loads_reports_and_exports(run, tmp_path, capsys):
 
 def test_the_run_resumes(run):
     assert command("resume", run) == 0
-    assert RunFolder(run).read_progress() in [Progress(6, 6, True, id_) for id_ in range(14)]
+    assert astuple(RunFolder(run).read_progress())[:3] == (6, 6, True)
     assert table(run, "scores")[:8] == table(SAMPLES / "run", "scores")
     assert dw.load_run(run).generations["vocabulary"].tolist() == [10, 10, 15, 15, 15, 20, 20]

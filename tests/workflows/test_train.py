@@ -154,7 +154,6 @@ def test_an_extension_keeps_the_first_schedule_and_is_remembered(run):
         ("settings.toml", "vocabulary.txt", "other.txt", "words must stay"),
         ("settings.toml", "games = 16", "games = 32", "games was 16 and is now 32"),
         ("settings.toml", "games", "gmes", "did you mean 'games'"),
-        ("progress.json", "true", '"yes"', "progress.json: damaged"),
     ],
 )
 def test_an_edited_folder_is_refused(finished, capsys, name, old, new, message):

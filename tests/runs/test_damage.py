@@ -1,0 +1,236 @@
+"""A damaged file is never read as whole, and a sound one is never called damaged."""
+
+import errno
+import io
+import json
+import os
+import random
+import re
+import shutil
+import struct
+import tracemalloc
+import zipfile
+import zlib
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.runs.checkpoint import load_checkpoint
+from deap_wordle.runs.folder import RunFolder
+from tests.runs.ways import GENERATIONS, WAYS, command, contents, error_line, outcome
+
+SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
+COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
+TRIALS = int(os.environ.get("FUZZ_TRIALS", 30))
+ODD_VALUES = [None, True, -1, 0, 2**70, 1.5, "", "x", [], [[]], {}, {"a": {}}]
+
+
+@pytest.fixture
+def copy(tmp_path, capsys):
+    def of(source):
+        capsys.readouterr()
+        return shutil.copytree(source, tmp_path / "run")
+
+    return of
+
+
+def cut_at_a_line_end(path):
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[:-1]))
+
+
+@pytest.mark.parametrize("name", ["generations", "scores", "individuals", "fittest.tests"])
+def test_every_reader_sees_a_table_cut_at_a_line_end(unbroken, copy, tmp_path, capsys, name):
+    cut_at_a_line_end((run := copy(unbroken(COMMAND))) / f"{name}.csv")
+    lines = [("export", run, "--out", tmp_path / "out.csv"), ("report", run)]
+    before = contents(run)
+    for line in lines + [("resume", run)] * (name != "fittest.tests"):
+        assert command(*line) == 2
+        assert re.search(rf"{name}\.csv: cut off at line \d+.*restore", error_line(capsys))
+    assert contents(run) == before and not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["generations", "scores", "individuals"])
+def test_so_does_every_reader_of_format_1(copy, name):
+    cut_at_a_line_end((run := copy(SAMPLES / "tuned")) / f"{name}.csv")
+    with pytest.raises(dw.InputError, match=name):
+        dw.load_run(run)
+    assert command("resume", run) == 2
+
+
+@pytest.mark.parametrize("name", ["champion.npz", "progress.json"])
+def test_a_cut_result_is_rebuilt_as_the_message_says(way, unbroken, copy, name):
+    run = copy(unbroken(way))
+    (run / name).write_bytes((run / name).read_bytes()[:40])
+    remedy = "deap-wordle resume" if way is COMMAND else "run the script again"
+    with pytest.raises(dw.InputError, match=f"{name}.*damaged.*to rebuild it.*{remedy}"):
+        assert dw.load_run(run).champion
+    assert way.run(run) == 0
+    assert outcome(run) == outcome(unbroken(way))
+
+
+def test_evaluate_says_how_to_rebuild_a_champion(copy, capsys):
+    ((run := copy(SAMPLES / "tuned")) / "champion.npz").write_bytes(b"PK")
+    for model in run, run / "champion.npz":
+        assert command("evaluate", model) == 2
+        assert "deap-wordle resume" in error_line(capsys)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (MemoryError(), "out of memory"),
+        (zlib.error("Error -4 while decompressing data"), "out of memory"),
+        (OSError(errno.EIO, "Input/output error"), "checkpoint.npz: Input/output error"),
+    ],
+)
+def test_a_system_fault_sets_no_checkpoint_aside(unbroken, copy, capsys, fault, message):
+    before = contents(run := copy(unbroken(COMMAND)))
+    with mock.patch.object(np.lib.format, "read_array", side_effect=fault):
+        assert COMMAND.run(run, GENERATIONS + 1) == 1
+    assert message in error_line(capsys)
+    assert contents(run) == before
+
+
+@pytest.mark.parametrize("name", ["run.json", "progress.json"])
+@pytest.mark.parametrize("inside", ["[" * 10**5, "[" * 900 + "]" * 900, "9" * 5000], ids=len)
+def test_monstrous_json_gets_one_line(copy, name, inside):
+    path = copy(SAMPLES / "tuned") / name
+    path.write_text(path.read_text().replace("{", f'{{"a": {inside}, ', 2))
+    with pytest.raises(dw.InputError, match=f"{name}.*damaged"):
+        dw.load_run(path.parent)
+
+
+def with_member(path, name, change):
+    """Rewrite one member of an archive, so that its checksum is right."""
+    with zipfile.ZipFile(path) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for member, data in members.items():
+            archive.writestr(member, change(data) if member == name else data)
+
+
+def header(text):
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text.encode()
+
+
+def read_checkpoint(path):
+    return load_checkpoint(RunFolder(path.parent), dw.individual_class(), pytest.fail)
+
+
+READERS = {"champion.npz": dw.load_model, "checkpoint.npz": read_checkpoint}
+
+
+@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize(
+    ("dtype", "shape"),
+    [
+        ("<f4", f"({10**9},)"),
+        ("<f4", f"({10**30},)"),
+        ("<f4", f"(0, {10**30})"),
+        ("<f4", f"({2**32}, {2**32})"),
+        ("<U0", f"({10**10},)"),
+        ("<U99999999", "()"),
+        ("<f4", "(" + "-" * 9000 + "1,)"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_forged_header_is_damage_and_allocates_nothing(copy, name, dtype, shape):
+    path = copy(SAMPLES / "tuned") / name
+    forged = header(f"{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}}}")
+    with_member(path, "format_version.npy", lambda _: forged)
+    tracemalloc.start()
+    with pytest.raises(dw.InputError, match=f"{name}: damaged"):
+        READERS[name](path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5_000_000
+
+
+def scrambled(data, rng):
+    start = rng.randrange(len(data))
+    end = start + rng.choice([0, 1, 1, 5, len(data)])
+    odd = [
+        b"",
+        b"\n",
+        b",",
+        b'"',
+        b"-",
+        b"\0",
+        b"\xff",
+        b"\r",
+        b"9" * 30,
+        b"1e999",
+        b"nan",
+        b"True",
+    ]
+    return (
+        data[:start] + rng.choice([*odd, rng.randbytes(1), data[start // 2 : start]]) + data[end:]
+    )
+
+
+def with_an_odd_value(value, rng):
+    if not value or not isinstance(value, dict | list) or rng.random() < 0.05:
+        return rng.choice(ODD_VALUES)
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    value[key] = with_an_odd_value(value[key], rng)
+    return value
+
+
+def fuzz(path, change, read, trials):
+    """The number of changed files that were refused. Any other error fails the test."""
+    whole, rng, refused = path.read_bytes(), random.Random(path.name), 0
+    for _ in range(trials):
+        change(rng)
+        try:
+            read()
+        except dw.InputError as error:
+            assert path.parent.name in str(error) and len(str(error).splitlines()) == 1
+            refused += 1
+        path.write_bytes(whole)
+    return refused
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("run.json", "progress.json", "vocabulary.txt", "generations.csv", "scores.csv"),
+        *("individuals.csv", "fittest.tests.csv", "individuals.attributes.csv"),
+    ],
+)
+def test_fuzzed_text_is_read_or_refused(unbroken, copy, name):
+    path = copy(unbroken(SCRIPT)) / name
+
+    def change(rng):
+        if name.endswith(".json") and rng.random() < 0.7:
+            path.write_text(json.dumps(with_an_odd_value(json.loads(path.read_text()), rng)))
+        else:
+            path.write_bytes(scrambled(path.read_bytes(), rng))
+
+    assert fuzz(path, change, lambda: dw.load_run(path.parent), TRIALS // 4) > 0
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_fuzzed_archives_are_read_or_refused(unbroken, copy, name):
+    path = copy(unbroken(SCRIPT)) / name
+    RunFolder(path.parent).spare_checkpoint.unlink(missing_ok=True)
+    with zipfile.ZipFile(path) as archive:
+        members = archive.namelist()
+
+    def odd_state(data, rng):
+        state, out = json.loads(np.load(io.BytesIO(data)).tobytes()), io.BytesIO()
+        np.save(out, np.frombuffer(json.dumps(with_an_odd_value(state, rng)).encode(), np.uint8))
+        return out.getvalue()
+
+    def change(rng):
+        if (kind := rng.randrange(3)) == 0:
+            path.write_bytes(scrambled(path.read_bytes(), rng))
+        elif kind == 1 and "state.npy" in members:
+            with_member(path, "state.npy", lambda data: odd_state(data, rng))
+        else:
+            with_member(path, rng.choice(members), lambda d: scrambled(d[:128], rng) + d[128:])
+
+    assert fuzz(path, change, lambda: READERS[name](path), TRIALS) > TRIALS // 3

@@ -52,7 +52,7 @@ def test_rows_that_are_still_being_written_are_left_out(known):
         ("individuals.csv", 2, lambda s: b"7," + s, "too many values"),
         ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "saw 16"),
         ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5"), "parent cannot be"),
-        ("individuals.csv", 6, lambda s: b"", "id is 5, not 4"),
+        ("individuals.csv", 6, lambda s: b"5" + s[1:], "id is 5, not 4"),
         ("individuals.csv", 7, lambda s: b"\xff" + s, "id cannot be"),
         ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n", "not text"),
         ("individuals.csv", 18, lambda s: b"", "the run wrote 17 rows"),

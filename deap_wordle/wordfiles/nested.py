@@ -50,5 +50,6 @@ def _mapping_entries(pairs: Any, name: str, is_all: bool) -> Iterable[tuple[str,
     below = [list(_entries(item if are_records else [(key, item)], is_all)) for key, item in pairs]
     are_names = is_all and words <= _FEW_KEYS and any(is_word(t) for part in below for _, t in part)
     are_names &= not are_records or any(isinstance(item, list) for _, item in pairs[0][1])
+    are_names |= words <= _FEW_KEYS and not any(below) and any(is_heading(key) for key, _ in pairs)
     keys = ("" if are_names else key.strip() for key, _ in pairs)
     return (e for key, part in zip(keys, below, strict=True) for e in [("keys", key), *part])

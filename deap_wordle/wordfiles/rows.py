@@ -68,9 +68,7 @@ def _split(lines: list[str], separator: str | None) -> list[Row]:
             rows.append([Cell(number, place, _clean(field)) for place, field in enumerate(fields)])
             number = reader.line_num + 1
     except csv.Error:
-        raise FormatError(
-            "cannot split this row; check its quotes and its length", number
-        ) from None
+        raise FormatError("cannot split this row; check its quotes", number) from None
     return [row for row in rows if any(cell.text for cell in row)]
 
 

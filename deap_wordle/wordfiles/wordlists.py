@@ -36,7 +36,7 @@ class WordList(NamedTuple):
 def read_words(
     path: str | os.PathLike[str], *, column: str | int | None = None, skip_invalid: bool = False
 ) -> list[str]:
-    """Read a list, table or JSON file as lower-case words, in file order, without repeats.
+    """Read a list, table, JSON or code as lower-case words, in file order, without repeats.
 
     `column` is a heading, a number counted from 1, or "all"; it is needed only where the file is
     ambiguous. An entry that is not five letters from a to z raises `InputError`, unless
@@ -67,15 +67,14 @@ def _parse(text: str, column: str | None, skip_invalid: bool) -> WordList:
     columns = nested_columns(values, is_all) if values else table_columns(text, column)
     cells = choose(columns, column) if columns else []
     words = [cell.text.lower() for cell in cells if is_word(cell.text)]
-    skipped = len(cells) - len(words)
-    if skipped and not skip_invalid:
+    if (skipped := len(cells) - len(words)) and not skip_invalid:
         line, _, entry = bad = next(cell for cell in cells if not is_word(cell.text))
         advice = f"--skip-invalid drops such entries ({skipped:,} here)"
         if not line:  # The parsers of literals keep no lines, so look for the entry.
-            spellings = "|".join(map(re.escape, [entry.strip("<>")[:99], json.dumps(entry)[1:-1]]))
-            found = re.search(
-                rf"""(?im)(?:^|["'\[{{(,:/]) *+(?:{spellings}) *+(?:$|["'\]}}),:])""", text
+            either = "|".join(
+                map(re.escape, [entry[:99].strip("<>"), json.dumps(entry[:99])[1:-1]])
             )
+            found = re.search(rf"""(?im)(^|["'\[{{(,:/]) *+({either}) *+($|["'\]}}),:])""", text)
             line = text.count("\n", 0, found.start()) + 1 if found else 0
         elif bad is cells[0] and not any(name for name, _ in columns):
             advice = f"if it is a title or heading, start its line with #; {advice}"

@@ -280,6 +280,7 @@ def test_an_unknown_column_lists_the_known_ones(save, column):
     ("text", "message"),
     [
         *[(text, "no five-letter words") for text in ["", " \n", "# about", "[]", "word,count"]],
+        ('{"words": [], "valid": []}', "no five-letter words"),
         ('["cigar",\n"rebut"', "line 1: a bracket opens here"),
         ('["cigar",\n"rebut" "sissy"]', "line 2: not a valid list after 'rebut'"),
         ('["cigar"]\nrebut', "line 2: unexpected 'rebut'"),

@@ -1,45 +1,50 @@
 """The commands that score or change a saved model."""
 
 import json
-from argparse import Namespace
-from dataclasses import asdict
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tqdm import tqdm
-
+from deap_wordle.cli.meter import meter
 from deap_wordle.cli.options import (
     MODEL,
     OPTIONAL_MODEL,
     AddCommand,
     add_out,
+    add_settings,
     add_words,
     given_words,
 )
-from deap_wordle.cli.scores import scorecard_lines, win_rates
+from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
 from deap_wordle.errors import check_number
+from deap_wordle.game.bundled import word_commonness
 from deap_wordle.operators.inject import INJECTIONS
+from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.policy.files import save_model
-from deap_wordle.policy.scorecard import evaluate_model
+from deap_wordle.policy.model import Model
 from deap_wordle.polishing import polish as polishing
 from deap_wordle.polishing.polish import DEFAULT_STEPS
-from deap_wordle.runs.recorder import tell_user
-from deap_wordle.workflows.evaluate import evaluate_known
+from deap_wordle.runs.notices import long_step, tell_user
+from deap_wordle.workflows import teach as teaching
+from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
-from deap_wordle.workflows.teach import teach_and_save
+from deap_wordle.workflows.words import load_words
 
 
 def add_commands(command: AddCommand) -> None:
     """Declare the commands and their arguments."""
     sub = command(evaluate)
-    sub.add_argument("model", nargs="?", type=Path, metavar="MODEL", help=OPTIONAL_MODEL)
-    add_words(sub, "the answers to play (default: the model's own words)")
+    sub.add_argument("models", nargs="*", type=Path, metavar="MODEL", help=OPTIONAL_MODEL)
+    add_words(sub, "the answers to play (default: the model's own)")
+    _add_guesses(sub)
+    add_settings(sub, "hard")
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the random openers")
     sub.add_argument("--json", action="store_true", help="print JSON")
 
     sub = command(teach)
     sub.add_argument("model", type=Path, metavar="MODEL", help=MODEL)
     sub.add_argument("new", nargs="*", metavar="WORD")
-    add_words(sub, "a list of words to add")
+    add_words(sub, "a list of answers to add")
+    _add_guesses(sub)
     sub.add_argument(
         "--injection", type=str.lower, choices=INJECTIONS, help="(default: the model's)"
     )
@@ -51,27 +56,57 @@ def add_commands(command: AddCommand) -> None:
         "--steps", type=int, default=DEFAULT_STEPS, metavar="N", help="(default: %(default)s)"
     )
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the training games")
+    _add_guesses(sub)
+    add_settings(sub, "column", "skip_invalid", "hard", typed=True)
+    sub.add_argument(
+        "--favour-common", action="store_true", help="let common English words count for more"
+    )
     add_out(sub)
 
 
+def _add_guesses(parser: ArgumentParser) -> None:
+    about = "allowed guesses; those new to the model are added as guess-only words"
+    parser.add_argument("--guesses", type=Path, metavar="FILE", help=about)
+
+
 def evaluate(args: Namespace) -> None:
-    """score a model, with its own opener and with a random one"""
-    model = open_model(args.model)
-    answers = given_words(args) if args.words else list(model.words)
-    scorecard, unknown = evaluate_known(model, answers, args.seed, tell_user)
-    if args.json:
-        print(json.dumps(asdict(scorecard) | {"unknown_words": unknown}, indent=2))
-        return
-    print(*scorecard_lines(scorecard), sep="\n")
-    if unknown:
-        print(f"\nNot played, because the model does not know them: {', '.join(unknown)}")
+    """score models, with their own opener and with a random one"""
+    check_number("--seed", args.seed, 0, whole=True)
+    paths, hard = args.models or [Path("bundled")], bool(args.hard)
+    models = [open_model(path) for path in args.models or [None]]
+    names = [str(path) if len(paths) > 1 else "the model" for path in paths]
+    answers, guesses = given_words(args) if args.words else None, _given_guesses(args)
+    played = [
+        answers and known_answers(model, name, answers, tell_user)
+        for model, name in zip(models, names, strict=True)
+    ]
+    listed, results = set(answers or ()), []
+    for path, model, name, known in zip(paths, models, names, played, strict=True):
+        if model.traits.hard and not hard:
+            tell_user(f"Note: {name} was trained in hard mode, which --hard turns on.")
+        player = _with_guesses(model, [word for word in guesses if word not in listed])
+        card = metered_scores(player, known, meter, seed=args.seed, hard=hard)
+        results.append((str(path), Evaluation(card, model.vocabulary.lacks(answers or ()))))
+    if len(results) > 1 and args.json:
+        print(json.dumps([{"model": name} | found.as_json() for name, found in results], indent=2))
+    elif len(results) > 1:
+        print(*comparison_lines(results, listed=bool(answers)), sep="\n")
+    elif args.json:
+        print(json.dumps(results[0][1].as_json(), indent=2))
+    else:
+        print(*evaluation_lines(results[0][1], listed=bool(answers)), sep="\n")
 
 
 def teach(args: Namespace) -> None:
     """add words to a model by injection, with no training"""
     model, given = open_model(args.model), args.new + (given_words(args) if args.words else [])
-    for label, card in teach_and_save(model, given, args.out, args.injection, tell_user).items():
-        print(f"Win rate on {label} ({card.words:,}): {win_rates(card)}")
+    guesses = _given_guesses(args)
+    scores = teaching.teach_and_save(
+        model, given, guesses, args.out, args.injection, tell_user, meter
+    )
+    for label, card in scores.items():
+        mode = ", in hard mode" if card.hard else ""
+        print(f"Win rate on {label} ({card.words:,}){mode}: {win_rates(card)}")
     print(f"Model: {args.out}")
 
 
@@ -80,9 +115,37 @@ def polish(args: Namespace) -> None:
     check_new_file(args.out)
     check_number("--steps", args.steps, 1, whole=True)
     check_number("--seed", args.seed, 0, whole=True)
-    model = open_model(args.model)
-    tell_user(f"Before: {win_rates(evaluate_model(model))}")
-    with tqdm(total=args.steps, unit="step", disable=None, leave=False) as bar:
-        polishing.polish(model, steps=args.steps, seed=args.seed, progress=bar.update)
-    save_model(model, args.out)
-    print(*scorecard_lines(evaluate_model(model)), "", f"Model: {args.out}", sep="\n")
+    keep_freed_memory()
+    model = _with_guesses(open_model(args.model), _given_guesses(args))
+    hard = bool(args.hard or model.traits.hard)
+    before = win_rates(metered_scores(model, None, meter, hard=hard))
+    tell_user(f"Before{', in hard mode' if hard else ''}: {before}")
+    commonness = word_commonness() if args.favour_common else None
+    with meter("polishing", args.steps, "steps") as advance:
+        polishing.polish(
+            model,
+            steps=args.steps,
+            seed=args.seed,
+            hard=hard,
+            commonness=commonness,
+            progress=advance,
+        )
+    save_model(model, args.out, replace=False)
+    after = scorecard_lines(metered_scores(model, None, meter, hard=hard))
+    print(*after, "", f"Model: {args.out}", sep="\n")
+
+
+def _given_guesses(args: Namespace) -> list[str]:
+    """The list that `--guesses` names. Where there is a `--words`, `--column` belongs to that."""
+    if args.guesses is None:
+        return []
+    column = None if getattr(args, "words", None) else args.column
+    return load_words(args.guesses, column, bool(args.skip_invalid), tell_user)
+
+
+def _with_guesses(model: Model, guesses: list[str]) -> Model:
+    if not (new := model.vocabulary.lacks(guesses)):
+        return model
+    tell_user(f"Adding {len(new):,} guess-only words by injection.")
+    with long_step("Injecting the new words", tell_user):
+        return teaching.teach(model, guesses=new)

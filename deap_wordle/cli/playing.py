@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from deap_wordle.cli.assist import Assistant
-from deap_wordle.cli.options import OPTIONAL_MODEL, AddCommand
+from deap_wordle.cli.options import OPTIONAL_MODEL, AddCommand, add_settings
 from deap_wordle.cli.tiles import tile_row
 from deap_wordle.errors import check_number
 from deap_wordle.game.feedback import WIN, code_of
@@ -29,20 +29,22 @@ def add_commands(command: AddCommand) -> None:
         metavar="N",
         help="show the next best words at each turn (3 if N is left out)",
     )
+    add_settings(sub, "hard")
 
     sub = command(assist)
     sub.add_argument("--model", type=Path, help=OPTIONAL_MODEL)
+    add_settings(sub, "hard")
 
 
 def play(args: Namespace) -> None:
     """watch a model play one game"""
     check_number("--runners-up", args.runners_up, 0, whole=True)
-    model = open_model(args.model)
-    grid = play_game(model, args.answer, args.opener)
+    model, hard = open_model(args.model), bool(args.hard)
+    grid = play_game(model, args.answer, args.opener, hard=hard)
     for turn, (guess, colours) in enumerate(grid):
         line = f"{turn + 1}  {tile_row(guess, colours)}"
         if args.runners_up:
-            ranked = rank_guesses(model, grid[:turn], top=args.runners_up + 1)
+            ranked = rank_guesses(model, grid[:turn], top=args.runners_up + 1, hard=hard)
             others = [word for word, _ in ranked if word != guess][: args.runners_up]
             line += f"   runners-up: {', '.join(others) or 'none'}"
         print(line)
@@ -56,4 +58,4 @@ def play(args: Namespace) -> None:
 
 def assist(args: Namespace) -> None:
     """get suggestions for a real puzzle"""
-    Assistant(open_model(args.model)).run()
+    Assistant(open_model(args.model), hard=bool(args.hard)).run()

@@ -1,6 +1,6 @@
 """How well a model plays, with its own opener and with a random one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +8,16 @@ import numpy as np
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import LOSS
 from deap_wordle.game.words import Ints, clean_words
-from deap_wordle.policy.games import fresh_games, opened_games
+from deap_wordle.policy.games import Games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import known_numbers, play
+from deap_wordle.policy.random_play import play_random_legal, random_starts
+
+#: The ways in which a game starts, by the number of forced guesses.
+STARTS = "own_opener", "random_opener", "two_random_guesses"
+
+_BATCH = 8192  # games between reports of progress
+_HARD_BATCH = 1024
 
 
 @dataclass(frozen=True)
@@ -45,18 +52,60 @@ class Scorecard:
     own_opener: Tally
     random_opener: Tally
     two_random_guesses: Tally
+    #: The number of the model's words that may be played and are never the answer.
+    guess_only: int = 0
+    #: Whether the games were in hard mode.
+    hard: bool = False
+    #: In hard mode, the same three tallies, by name, for a player of random legal words.
+    control: dict[str, Tally] | None = None
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        """The model's three tallies, by name."""
+        return {start: getattr(self, start) for start in STARTS}
 
 
 def evaluate_model(
-    model: Model, answers: Sequence[str] | None = None, *, seed: int = 0
+    model: Model,
+    answers: Sequence[str] | None = None,
+    *,
+    seed: int = 0,
+    hard: bool = False,
+    progress: Callable[[int], object] | None = None,
 ) -> Scorecard:
-    """Play each answer, by default the model's own words, after 0, 1 and 2 random guesses."""
+    """Play each answer, by default the model's own, after 0, 1 and 2 random guesses.
+
+    In hard mode the random guesses are legal, and a control plays the same games, since the mask
+    is itself a help. `progress` is called with the number of games just played, of three an answer.
+    """
     check_number("seed", seed, 0, whole=True)
-    distinct = model.words if answers is None else list(dict.fromkeys(clean_words(answers)))
-    if not distinct:
+    if answers is None:
+        numbers = model.answers
+    else:
+        numbers = known_numbers(model, list(dict.fromkeys(clean_words(answers))))
+    if not len(numbers):
         raise InputError("there are no answers to play")
-    numbers, rng = known_numbers(model, distinct), np.random.default_rng(seed)
-    batches = [fresh_games(numbers)]
-    batches += [opened_games(numbers, len(model.words), rng, turns=turns) for turns in (1, 2)]
-    tallies = [Tally.of(play(model, games).turns) for games in batches]
-    return Scorecard(len(numbers), model.traits.gradients, *tallies)
+    rng, tallies, control = np.random.default_rng(seed), {}, {}
+    size = _HARD_BATCH if hard else len(numbers)  # in hard mode, even drawing the games takes time
+    for forced, start in enumerate(STARTS):
+        own, chance = [], []
+        for some in np.array_split(numbers, -(-len(numbers) // size)):
+            drawn = random_starts(model.vocabulary, some, forced, rng, hard=hard)
+            for first in range(0, len(some), _BATCH):
+                games = Games(*(part[first : first + _BATCH] for part in drawn))
+                own.append(play(model, games, hard=hard).turns)
+                if hard:
+                    chance.append(play_random_legal(model.vocabulary, games, rng))
+                if progress:
+                    progress(len(games.answers))
+        tallies[start] = Tally.of(np.concatenate(own))
+        if hard:
+            control[start] = Tally.of(np.concatenate(chance))
+    return Scorecard(
+        len(numbers),
+        model.traits.gradients,
+        **tallies,
+        guess_only=len(model.guess_only),
+        hard=bool(hard),
+        control=control or None,
+    )

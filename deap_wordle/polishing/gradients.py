@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from deap_wordle.game.feedback import MAX_GUESSES
 from deap_wordle.game.words import ALPHABET, Ints
@@ -20,7 +21,7 @@ class Grids(NamedTuple):
 
 
 class Trace:
-    """A model's `scores` (grids, k) for some `words` (grids, k), and how it came by them.
+    """How a model comes by its scores for some `words` (grids, k).
 
     `inputs` and `sums` hold what went into each layer and what came out, before any ReLU. They
     have a row for each turn played in the encoder, and for each grid after it.
@@ -28,7 +29,6 @@ class Trace:
 
     def __init__(self, model: Model, grids: Grids, words: Ints) -> None:
         self._layers, self._grids, self._words = model.layers, grids, words
-        self._known = len(model.words)
         self.inputs: dict[str, Floats] = {}
         self.sums: dict[str, Floats] = {}
         self._seen = np.arange(TURNS_SEEN) < grids.turns[:, None]
@@ -42,40 +42,44 @@ class Trace:
         rows = (encoded[grids.games] * self._seen[..., None]).reshape(len(words), -1)
         rows = np.maximum(self._forward("trunk_first", rows), 0)
         rows = np.maximum(self._forward("trunk_second", rows), 0)
-        latents = self._forward("head", rows)
-        self._embedded = np.ascontiguousarray(model.embeddings().T).take(words, 0)
-        self.scores: Floats = (self._embedded @ latents[..., None])[..., 0]
+        self._forward("head", rows)
+        self._embeddings = np.ascontiguousarray(model.embeddings().T)
+
+    def scores(self) -> Floats:
+        """The score of each of the words: shape (grids, k)."""
+        return (self._embeddings.take(self._words, 0) @ self.sums["head"][..., None])[..., 0]
 
     def _forward(self, name: str, rows: Floats) -> Floats:
         self.inputs[name] = rows
         self.sums[name] = rows @ self._layers[name].weight + self._layers[name].bias
         return self.sums[name]
 
-    def backward(self, slopes: Floats) -> dict[str, Floats]:
+    def backward(self, slopes: Floats, *, encoder: bool = True) -> dict[str, Floats]:
         """From a loss's slopes in the scores (grids, k), its slopes in each layer's `sums`.
 
         A layer's gradient is then `inputs.T @ slopes`. The entry "tails" has shape (words, 38).
+        The encoder's entries can be left out.
         """
-        found = {"head": (slopes[:, None] @ self._embedded)[:, 0]}
+        grids, places = np.nonzero(slopes)
+        entries = slopes[grids, places], (grids, self._words[grids, places])
+        by_word = csr_array(entries, shape=(len(slopes), len(self._embeddings)))
+        found = {"head": by_word @ self._embeddings}
 
         def through(name: str) -> Floats:
-            return found[name] @ self._layers[name].weight.T
+            return np.asarray(found[name] @ self._layers[name].weight.T)
 
         found["trunk_second"] = through("head") * (self.sums["trunk_second"] > 0)
         found["trunk_first"] = through("trunk_second") * (self.sums["trunk_first"] > 0)
-        by_grid = through("trunk_first").reshape(-1, TURNS_SEEN, ENCODED) * self._seen[..., None]
-        by_game = np.zeros((*self._played.shape, ENCODED), np.float32)
-        for turns in range(1, MAX_GUESSES):
-            chosen = self._grids.turns == turns
-            by_game[self._grids.games[chosen]] += by_grid[chosen]
-        found["encoder_output"] = by_game[self._played]
-        found["encoder_hidden"] = through("encoder_output") * (self.sums["encoder_hidden"] > 0)
+        if encoder:
+            by_grid = (
+                through("trunk_first").reshape(-1, TURNS_SEEN, ENCODED) * self._seen[..., None]
+            )
+            by_game = np.zeros((*self._played.shape, ENCODED), np.float32)
+            for turns in range(1, MAX_GUESSES):
+                chosen = self._grids.turns == turns
+                by_game[self._grids.games[chosen]] += by_grid[chosen]
+            found["encoder_output"] = by_game[self._played]
+            found["encoder_hidden"] = through("encoder_output") * (self.sums["encoder_hidden"] > 0)
 
-        grids, places = np.nonzero(slopes)
-        words, shares = self._words[grids, places], slopes[grids, places].astype(np.float64)
-        tails = [
-            np.bincount(words, shares * latent.take(grids), self._known)
-            for latent in self.sums["head"].T[ALPHABET:]
-        ]
-        found["tails"] = np.array(tails, np.float32).T
+        found["tails"] = np.asarray(by_word.T @ self.sums["head"][:, ALPHABET:])
         return found

@@ -3,40 +3,82 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import clean_words, name_some
 from deap_wordle.operators.inject import named_injection
 from deap_wordle.policy.files import save_model
+from deap_wordle.policy.marks import fit_price, free_mark
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.scorecard import Scorecard, evaluate_model
+from deap_wordle.policy.network import MARK
+from deap_wordle.policy.scorecard import Scorecard
+from deap_wordle.runs.notices import long_step
+from deap_wordle.workflows.evaluate import Meter, metered_scores
 from deap_wordle.workflows.paths import check_new_file
 
 
-def teach(model: Model, words: Iterable[str], *, injection: str | None = None) -> Model:
+def teach(
+    model: Model,
+    words: Iterable[str] = (),
+    *,
+    guesses: Iterable[str] | None = None,
+    injection: str | None = None,
+) -> Model:
     """A copy of `model` that also knows `words`, after its own. There is no training.
 
-    Known words are passed over. `injection` is `raw`, `median` or `calibrated`; by default, the
-    method and hint grids are those that the model names.
+    Known answers are passed over, and a guess-only word among `words` becomes an answer. Those of
+    `guesses` that are new and not among `words` come last, as guess-only words. `injection` is
+    `raw`, `median` or `calibrated`; by default, the method and hint grids are those that the
+    model names.
     """
     inject = named_injection(injection or model.traits.injection, model.traits.hints)
-    return inject(model.copy(), words)[0]
+    words, taught = clean_words(words), model.copy()
+    guesses = [] if guesses is None else clean_words(guesses)
+    guess_only = model.guess_only.union(model.vocabulary.lacks(guesses)).difference(words)
+    if not (guess_only or model.guess_only):
+        return inject(taught, words)[0]
+    if not model.guess_only:
+        free_mark(taught)
+    # A mark is given, not injected, so the injection sees a model without marks or their price.
+    bare = taught.copy()
+    bare.guess_only, head = (), bare.layers["head"]
+    bare.tails[:, MARK] = head.weight[:, -1] = head.bias[-1] = 0
+    (bare,) = inject(bare, words + guesses)
+    taught.vocabulary, taught.tails = bare.vocabulary, bare.tails
+    taught.guess_only = guess_only
+    taught.tails[:, MARK] = ~taught.vocabulary.is_answer
+    if not model.guess_only:
+        with np.errstate(all="ignore"):
+            fit_price(taught)
+    return taught
 
 
 def teach_and_save(
-    model: Model, words: list[str], out: Path, injection: str | None, notify: Callable[[str], None]
+    model: Model,
+    words: list[str],
+    guesses: list[str],
+    out: Path,
+    injection: str | None,
+    notify: Callable[[str], None],
+    meter: Meter,
 ) -> dict[str, Scorecard]:
     """Write the taught model to a new file. Returns its scores, by the words they were won on."""
     check_new_file(out)
-    if not (words := clean_words(words)):
-        raise InputError("name the words to teach, or give --words FILE")
-    if known := [word for word in dict.fromkeys(words) if word in model.vocabulary.index]:
+    if not (words := clean_words(words)) and not guesses:
+        raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
+    old = dict.fromkeys(model.words[number] for number in model.answers)
+    if known := [word for word in dict.fromkeys(words) if word in old]:
         notify(f"Skipped {len(known):,} that the model already knows: {name_some(known)}")
-    taught = teach(model, words, injection=injection)
-    save_model(taught, out)
-    scores = {
-        "old words before": evaluate_model(model),
-        "old words after": evaluate_model(taught, model.words),
+    with long_step("Injecting the new words", notify):
+        taught = teach(model, words, guesses=guesses, injection=injection)
+        save_model(taught, out, replace=False)
+    if guesses:
+        notify(f"Added {len(taught.guess_only - model.guess_only):,} guess-only words.")
+    played = {"old words before": (model, list(old)), "old words after": (taught, list(old))}
+    if new := [word for word in dict.fromkeys(words) if word not in old]:
+        played["new words"] = taught, new
+    return {
+        label: metered_scores(player, answers, meter, hard=model.traits.hard)
+        for label, (player, answers) in played.items()
     }
-    if new := taught.words[len(model.words) :]:
-        scores["new words"] = evaluate_model(taught, new)
-    return scores

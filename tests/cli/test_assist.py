@@ -4,15 +4,16 @@ import sys
 import pytest
 
 import deap_wordle as dw
+from tests import reference
 from tests.runs.ways import command
 
 
 @pytest.fixture
 def talk(model_file, monkeypatch, capsys):
-    def talk(*replies, model=model_file):
+    def talk(*replies, model=model_file, flags=()):
         typed = "".join(f"{reply}\n" for reply in replies).encode(errors="surrogateescape")
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), encoding="utf-8"))
-        assert command("assist", "--model", model) == 0
+        assert command("assist", "--model", model, *flags) == 0
         return capsys.readouterr()
 
     return talk
@@ -61,6 +62,49 @@ def test_a_grid_that_no_word_fits_gets_a_warning_while_it_can_be_undone(talk):
     assert out.endswith("Out of guesses.\n")
 
 
+@pytest.mark.parametrize("reply", ["refused", "No", "not in word list", "r"])
+def test_a_refused_word_gives_way_to_the_next(talk, trained_genome, reply):
+    first, second, third = (word for word, _ in dw.rank_guesses(trained_genome, top=3))
+    out, err = talk(reply, reply, "undo", "ggggg")
+    assert suggestions(out) == [first, second, third, second]
+    assert f"Took back the refusal of {second.upper()}" in err
+    assert out.endswith("Solved in 1.\n")
+
+
+def test_a_refusal_lasts_for_the_whole_puzzle(talk, trained_genome):
+    later, instead = dw.rank_guesses(trained_genome, [("crane", "-Y---")], top=2)
+    assert suggestions(talk(f"refused {later.word}", "crane -y---").out)[-1] == instead.word
+
+
+def test_a_slip_is_named_and_can_be_fixed(talk, trained_genome):
+    dw.save_model(
+        dw.Model(trained_genome.weights, trained_genome.tails[:2], ["crane", "moist"]), "two.npz"
+    )
+    out, err = talk("dumpy -y---", "craft ggg--", "fix 1 -----", "crane ggggg", model="two.npz")
+    assert "if row 1, DUMPY, was ----- and not -Y---, type: fix 1 -----" in err
+    assert err.count("Warning") == 2 and "teach" in err
+    assert out.endswith("Solved in 3.\n")
+    assert "No typing slip" in talk("dumpy ggggy", "craft gg-g-", model="two.npz").err
+
+
+@pytest.mark.parametrize("reply", ["fix", "fix 2 gy--g", "fix 0 gy--g", "fix 1", "fix 1 gy"])
+def test_a_bad_fix_is_asked_again(talk, reply):
+    out, err = talk("-----", reply)
+    assert "Try again" in err and out == talk("-----").out
+
+
+def test_guess_only_words_that_fit_are_named(talk, trained_genome):
+    dw.save_model(dw.teach(trained_genome, guesses=["xyzzy"]), "more.npz")
+    assert "only guess-only words fit this grid: xyzzy" in talk("xyzza gggg-", model="more.npz").err
+
+
+def test_hard_mode_suggests_and_takes_only_legal_words(talk, dense_genome):
+    dw.save_model(dense_genome, "poor.npz")
+    out, err = talk("crane --y-g", "moist -----", model="poor.npz", flags=["--hard"])
+    assert reference.is_legal(suggestions(out)[1], [("crane", "--Y-G")])
+    assert "Hard mode forbids MOIST" in err and "MOIST" not in out
+
+
 def test_quit_and_the_end_of_input_leave_a_clean_line(talk):
     assert talk("quit", "ggggg") == talk()
     assert talk().err.endswith("> \n")
@@ -68,4 +112,6 @@ def test_quit_and_the_end_of_input_leave_a_clean_line(talk):
 
 def test_a_model_that_runs_out_of_words(talk):
     dw.save_model(dw.make_toolbox(["cigar"]).individual(), "one.npz")
-    assert "every word that it knows" in talk("-----", model="one.npz").err
+    out, err = talk("-----", "ggggg", "refused", "moody ggggg", model="one.npz")
+    assert "every word that it knows" in err and err.count("Try again") == 2
+    assert out.endswith("Solved in 2.\n")

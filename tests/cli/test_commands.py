@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.cli.scores import percent
 from tests.runs.ways import command, contents, error_line
 
 pytestmark = pytest.mark.usefixtures("model_file")
@@ -20,7 +21,7 @@ def test_evaluate_prints_the_scores_of_the_games_played(trained_genome, capsys):
     assert scores["random_opener"]["distribution"]["1"] == 0
     assert command("evaluate", "model.npz") == 0
     heading, _, own, *_ = capsys.readouterr().out.splitlines()
-    assert heading == "200 words, evolution alone"
+    assert heading == "200 words, evolution alone, on any designed prior"
     assert own.split()[2] == f"{np.mean(turns < 7):.1%}"
     assert list(map(int, own.split()[4:])) == np.bincount(turns, minlength=8)[1:].tolist()
 
@@ -32,8 +33,89 @@ def test_evaluate_names_the_words_that_it_cannot_play(some_words, capsys):
     out, err = capsys.readouterr()
     assert (json.loads(out)["words"], json.loads(out)["unknown_words"]) == (3, ["xyzzy"])
     assert "xyzzy" in err and "skipped 1 invalid entry" in err
+    wins = 3 * json.loads(out)["own_opener"]["win_rate"] / 4
+    assert json.loads(out)["whole_list"]["own_opener"] == pytest.approx(wins)
     assert command(*line) == 0
-    assert "xyzzy" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "xyzzy" in out and f"list of 4, unknown words counted as lost: {wins:.1%} (own" in out
+
+
+def test_several_models_share_a_table(dense_genome, capsys):
+    dw.save_model(dense_genome, "poor.npz")
+    assert command("evaluate", "model.npz", "poor.npz", "--json") == 0
+    both = json.loads(capsys.readouterr().out)
+    assert command("evaluate", "poor.npz", "--json") == 0
+    assert both[1] == {"model": "poor.npz"} | json.loads(capsys.readouterr().out)
+    assert command("evaluate", "model.npz", "poor.npz") == 0
+    _, *rows = map(str.split, capsys.readouterr().out.splitlines())
+    assert [row[:3] for row in rows] == [
+        [one["model"], "200", percent(one["own_opener"]["win_rate"])] for one in both
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evaluate model.npz",
+        "evaluate model.npz model.npz",
+        "polish model.npz --steps 1 --out new.npz",
+    ],
+)
+def test_a_hard_mode_figure_stands_beside_its_control(trained_genome, capsys, line):
+    assert command(*line.split(), "--hard") == 0
+    control = dw.evaluate_model(trained_genome, hard=True).control["own_opener"]
+    assert percent(control.win_rate) in capsys.readouterr().out.partition("a random legal word")[2]
+
+
+def test_play_in_hard_mode(dense_genome, some_words, capsys):
+    dw.save_model(dense_genome, "poor.npz")
+    assert command("play", some_words[7], "--model", "poor.npz", "--hard") == 0
+    played = [row.split()[1].lower() for row in capsys.readouterr().out.splitlines()[:-1]]
+    hard, easy = (dw.play_game(dense_genome, some_words[7], hard=h) for h in (True, False))
+    assert played == [guess for guess, _ in hard] != [guess for guess, _ in easy]
+
+
+def test_each_command_adds_guesses_as_guess_only_words(some_words, capsys):
+    Path("all.txt").write_text("\n".join([*some_words, "xyzzy", "plugh"]))
+    for line in "teach model.npz --out taught.npz", "polish model.npz --steps 1 --out polished.npz":
+        assert command(*line.split(), "--guesses", "all.txt") == 0
+        assert dw.load_model(line.split()[-1]).guess_only == {"xyzzy", "plugh"}
+    capsys.readouterr()
+    assert command("evaluate", "model.npz", "--guesses", "all.txt") == 0
+    out = capsys.readouterr().out
+    assert out.startswith("200 words and 2 guess-only")
+    assert command("evaluate", "taught.npz") == 0
+    assert capsys.readouterr().out == out
+
+
+@pytest.mark.parametrize(
+    ("rate", "text"),
+    [
+        (1, "100.0%"),
+        (0.9995, "99.95%"),
+        (0.99998, "99.998%"),
+        (0.9, "90.0%"),
+        (1e-4, "0.01%"),
+        (0, "0.0%"),
+    ],
+)
+def test_a_rate_never_passes_for_all_or_none(rate, text):
+    assert percent(rate) == text
+
+
+@pytest.mark.parametrize("line", ["teach model.npz xyzzy", "polish model.npz --steps 1"])
+def test_a_file_that_appears_during_the_work_is_not_replaced(monkeypatch, line):
+    copy = dw.Model.copy
+    monkeypatch.setattr(dw.Model, "copy", lambda m: Path("new.npz").write_text("mine") and copy(m))
+    assert command(*line.split(), "--out", "new.npz") == 2
+    assert Path("new.npz").read_text() == "mine"
+
+
+def test_progress_reaches_a_log(monkeypatch, capsys):
+    monkeypatch.setattr("deap_wordle.cli.meter._DELAY", -1)
+    assert command("polish", "model.npz", "--steps", 2, "--out", "new.npz") == 0
+    err = capsys.readouterr().err
+    assert "playing: 200/600 games" in err and "polishing: 1/2 steps" in err
 
 
 def test_the_bundled_champion_is_the_default_and_can_be_taught(capsys):
@@ -122,9 +204,10 @@ def test_words_prints_the_list_as_read(capsys):
         ("evaluate missing.npz", "missing.npz: No such file"),
         ("evaluate list.txt", "list.txt: damaged, or not a deap-wordle model"),
         ("evaluate .", "champion.npz: No such file"),
-        ("evaluate model.npz other.npz", "unrecognized arguments: other.npz"),
+        ("evaluate model.npz other.npz", "other.npz: No such file"),
         ("evaluate model.npz --words list.txt", "xyzzy; add them with teach"),
         ("evaluate model.npz --seed -1", "seed"),
+        ("evaluate model.npz --guesses missing.txt", "missing.txt"),
         ("play cat", "'cat' is not five letters"),
         ("play xyzzy", "teach"),
         ("play xyzzy --runners-up -1", "--runners-up"),

@@ -1,7 +1,7 @@
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.policy.advice import fitting_words
+from deap_wordle.policy.advice import fitting_words, is_legal, likely_slips
 from tests import reference
 
 
@@ -19,6 +19,30 @@ def test_scores_are_the_networks_and_played_words_are_left_out(dense_genome):
         dict(zip(dense_genome.words[1:], scores[1:], strict=True)), abs=1e-4
     )
     assert ranked == sorted(ranked, key=lambda guess: -guess.score)
+
+
+@pytest.mark.parametrize(
+    "grid", [[], [("salet", "-Y--G")], [("eerie", "Y-Y-G"), ("crane", "-G--G")]]
+)
+def test_hard_mode_leaves_out_just_the_forbidden_words(dense_genome, grid):
+    ranked = dw.rank_guesses(dense_genome, grid, top=None)
+    legal = [guess for guess in ranked if reference.is_legal(guess.word, grid)]
+    assert dw.rank_guesses(dense_genome, grid, top=None, hard=True) == legal
+    assert [guess for guess in ranked if is_legal(guess.word, grid)] == legal
+
+
+@pytest.mark.parametrize(
+    ("typed", "slips"),
+    [
+        (["-----", "GGG-Y"], [(1, "GGG--")]),
+        (["-----", "GG-G-"], [(1, "GGG--")]),
+        (["-Y---", "GGG--"], [(0, "-----")]),
+        (["GGGGY", "GG-G-"], []),
+    ],
+)
+def test_a_slip_in_one_row_is_found(trained_genome, typed, slips):
+    model = dw.Model(trained_genome.weights, trained_genome.tails[:2], ["crane", "moist"])
+    assert likely_slips(model, list(zip(["dumpy", "craft"], typed, strict=True))) == slips
 
 
 def test_fitting_words(trained_genome):

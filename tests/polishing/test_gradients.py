@@ -32,7 +32,7 @@ def plain_scores(weights, embeddings, grids, words):
 
 def test_the_scores_are_those_of_play(case):
     model, grids, words, _ = case
-    network, scores = Network(model.weights), Trace(model, grids, words).scores
+    network, scores = Network(model.weights), Trace(model, grids, words).scores()
     for row, (game, turns) in enumerate(zip(grids.games, grids.turns, strict=True)):
         latent = network.grid_latents(grids.letters[[game], :turns], grids.codes[[game], :turns])
         assert scores[row] == pytest.approx(latent[0] @ model.embeddings()[:, words[row]], abs=1e-4)

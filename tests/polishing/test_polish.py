@@ -6,7 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.errors import InputError
-from deap_wordle.polishing.learner import Learner
+from deap_wordle.polishing.optimiser import Optimiser
 
 
 def cost(model):
@@ -18,7 +18,7 @@ def cost(model):
 
 @pytest.fixture(scope="module")
 def polished(trained_genome):
-    return dw.polish(trained_genome.copy(), steps=80, seed=1)[0]
+    return dw.polish(trained_genome.copy(), steps=50, seed=1)[0]
 
 
 def test_a_champion_improves(trained_genome, polished):
@@ -27,7 +27,40 @@ def test_a_champion_improves(trained_genome, polished):
 
 def test_an_untrained_dense_genome_improves(dense_genome):
     model = dw.Model(dense_genome.weights, dense_genome.tails[:40], dense_genome.words[:40])
-    assert cost(dw.polish(model.copy(), steps=100, seed=1)[0]) < cost(model) - 1
+    assert cost(dw.polish(model.copy(), steps=60, seed=1)[0]) < cost(model) - 1
+
+
+def test_it_learns_to_spend_a_guess_on_a_family(trained_genome):
+    family = [f"{letter}ight" for letter in "flmnrstw"]
+    start = dw.Model(trained_genome.weights, trained_genome.tails[:60], trained_genome.words[:60])
+    model = dw.teach(start, family, guesses=["forms", "lawns"])
+    assert dw.play_games(model, family, ["eight"] * 8).max() == 7
+    model = dw.teach(model, ["eight"])
+    dw.polish(model, steps=60, seed=1, commonness=dict.fromkeys(family, 20) | {"eight": 1})
+    grids = [dw.play_game(model, word) for word in family]
+    assert [grid[-1][0] for grid in grids] == family
+    assert model.guess_only & {guess for grid in grids for guess, _ in grid}
+    assert model.tails[:, -1].tolist() == [word in model.guess_only for word in model.words]
+
+
+def test_common_words_are_won_sooner(trained_genome):
+    first, second = trained_genome.words[::2], trained_genome.words[1::2]
+    weights = dict.fromkeys(first, 0.02) | dict.fromkeys(second, 1)
+    (model,) = dw.polish(trained_genome.copy(), steps=30, seed=1, commonness=weights)
+
+    def lead(player):
+        rare, common = (dw.evaluate_model(player, half).random_opener for half in (first, second))
+        return rare.mean_guesses - common.mean_guesses
+
+    assert lead(model) > lead(trained_genome) + 0.15
+
+
+def test_hard_mode_is_recorded_and_is_then_the_default(dense_genome):
+    model = dw.Model(dense_genome.weights, dense_genome.tails[:30], dense_genome.words[:30])
+    hard, easy = (dw.polish(model.copy(), steps=3, seed=1, hard=h)[0] for h in (True, False))
+    assert hard.traits.hard and not easy.traits.hard and hard != easy
+    model.traits = hard.traits
+    assert dw.polish(model, steps=3, seed=1)[0] == hard
 
 
 def test_the_wired_detectors_are_left_alone(trained_genome, polished):
@@ -61,7 +94,7 @@ def test_one_seed_gives_one_result(dense_genome):
 
 @pytest.mark.parametrize("damage", [0.0, np.nan])
 def test_steps_that_do_harm_are_not_kept(trained_genome, monkeypatch, damage):
-    monkeypatch.setattr(Learner, "step", lambda self, *_: self._model.weights.fill(damage))
+    monkeypatch.setattr(Optimiser, "step", lambda self, *_: self._model.weights.fill(damage))
     done = []
     assert dw.polish(trained_genome.copy(), steps=3, progress=done.append)[0] == trained_genome
     assert sum(done) == 3
@@ -87,7 +120,19 @@ def test_a_degenerate_model_does_not_crash(trained_genome, value):
 
 
 @pytest.mark.parametrize(
-    "options", [{"steps": 0}, {"steps": 1.5}, {"seed": -1}, {"seed": "1"}, {"progress": 3}]
+    "options",
+    [
+        {"steps": 0},
+        {"steps": 1.5},
+        {"seed": -1},
+        {"seed": "1"},
+        {"progress": 3},
+        {"hard": "yes"},
+        *(
+            {"commonness": bad}
+            for bad in ({}, [1], {"cigar": 0}, {"cigar": np.nan}, {"cigar": "1"})
+        ),
+    ],
 )
 def test_bad_arguments_are_refused(trained_genome, options):
     with pytest.raises(InputError, match=next(iter(options))):
@@ -120,7 +165,7 @@ def test_training_recovers_from_a_wild_step(trained_genome, monkeypatch):
         sums.append(np.abs(self._model.weights).sum())
         self._model.weights.fill(0)
 
-    monkeypatch.setattr(Learner, "step", wreck)
-    monkeypatch.setattr("deap_wordle.polishing.polish._EXAM_EVERY", 1)
+    monkeypatch.setattr(Optimiser, "step", wreck)
+    monkeypatch.setattr("deap_wordle.polishing.polish._VALIDATE_EVERY", 1)
     dw.polish(trained_genome.copy(), steps=2, seed=1)
     assert sums[1] > 0

@@ -70,6 +70,22 @@ class NaturalGradient:
         )
 
 
+class Whitener:
+    """The running second moment of some rows."""
+
+    def __init__(self, width: int) -> None:
+        self._measured = 0
+        self._moment = np.zeros((width, width), np.float32)
+
+    def inverse(self, rows: Floats) -> Floats:
+        """Take in `rows` (n, width), and give the moment's damped inverse (width, width)."""
+        self._measured += 1
+        found = rows.T @ rows / len(rows)
+        self._moment += max(1 / self._measured, 1 - _MEMORY) * (found - self._moment)
+        floor = _IDLE_UNIT * _typical(self._moment.diagonal())
+        return _inverse(self._moment, _SLOPE_DAMPING, floor)
+
+
 def _typical(variances: Floats) -> float:
     varying = variances[variances > 1e-9]
     return float(np.median(varying)) if len(varying) else 1.0

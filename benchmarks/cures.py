@@ -15,7 +15,7 @@ from common import QUICK, breed, make_parser, markdown, run_jobs, scores, spread
 from deap import cma
 
 import deap_wordle as dw
-from deap_wordle.encodings.ties import move_ties, tie_count
+from deap_wordle.encodings.tied import move_ties, tie_count
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import loop_step
 from deap_wordle.policy.advice import fitting_words

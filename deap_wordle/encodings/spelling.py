@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary
-from deap_wordle.policy.network import TAIL, Floats
+from deap_wordle.policy.network import MARK, TAIL, Floats
 
 CODE = 7  # the values of a tail that spell one position
 SPELLING = WORD_LENGTH * CODE
@@ -35,7 +35,8 @@ def spelled_tails(letters: Ints) -> Floats:
 
 @lru_cache(maxsize=4)
 def shared_spelled_tails(words: Vocabulary) -> Floats:
-    """The same for a vocabulary, read-only, so that a population can share one array."""
+    """The same for a vocabulary, with its marks. It is read-only, for a population to share."""
     tails = spelled_tails(words.letters)
+    tails[:, MARK] = ~words.is_answer
     tails.flags.writeable = False
     return tails

@@ -2,7 +2,7 @@
 
 They tell the head which letters were found, which were ruled out, and which letter was green or
 yellow at each position. They do not say what to do about it: with all tied values at zero, every
-word scores 0. That is left to the ties, in `ties.py`.
+word scores 0. That is left to the ties, in `tied.py`.
 """
 
 from functools import lru_cache
@@ -48,13 +48,21 @@ _GREEN_PULL = 4.0
 _BY_FREQUENCY = "earotilsnucyhdpgmbfkwvxzqj"
 
 
+def common_tiles(words: Vocabulary) -> tuple[int, ...]:
+    """The 88 most common of the 130 (position, letter) pairs, as `26 * position + letter`."""
+    counts = (words.letters[:, :, None] == np.arange(ALPHABET)).sum(0)
+    rarity = np.array([_BY_FREQUENCY.index(chr(ord("a") + i)) for i in range(ALPHABET)])
+    order = np.argsort((rarity - ALPHABET * counts).ravel(), kind="stable")
+    return tuple(np.sort(order[: len(TILE_UNITS)]).tolist())
+
+
 @lru_cache(maxsize=2)
-def wired_weights(words: Vocabulary) -> Floats:
-    """The detectors for a word list, read-only: shape (150272,)."""
+def wired_weights(tiles: tuple[int, ...]) -> Floats:
+    """The detectors, with a unit for each of `tiles`, read-only: shape (150272,)."""
     weights = np.zeros(WEIGHTS, np.float32)
     hidden, encoded, first, second, _ = split_layers(weights).values()
     _wire_greens(hidden, encoded)
-    _wire_tiles(hidden, encoded, words)
+    _wire_tiles(hidden, encoded, tiles)
     encoded.bias[PLAYED_OUT] = 1
     _wire_trunk(first, second)
     weights.flags.writeable = False
@@ -73,12 +81,9 @@ def _wire_greens(hidden: Layer, encoded: Layer) -> None:
         encoded.weight[units, outputs], encoded.weight[gate, outputs] = -_GREEN_PULL, _GREEN_PULL
 
 
-def _wire_tiles(hidden: Layer, encoded: Layer, words: Vocabulary) -> None:
-    """There are units for 88 of the 130 (position, letter) pairs: the list's most common."""
-    counts = (words.letters[:, :, None] == np.arange(ALPHABET)).sum(0)
-    rarity = np.array([_BY_FREQUENCY.index(chr(ord("a") + i)) for i in range(ALPHABET)])
-    order = np.argsort((rarity - ALPHABET * counts).ravel(), kind="stable")
-    for unit, tile in zip(TILE_UNITS, np.sort(order[: len(TILE_UNITS)]), strict=True):
+def _wire_tiles(hidden: Layer, encoded: Layer, tiles: tuple[int, ...]) -> None:
+    """A tile's unit gives its colour's level if its letter stands at its position."""
+    for unit, tile in zip(TILE_UNITS, tiles, strict=True):
         position, letter = divmod(tile, ALPHABET)
         hidden.weight[TILE * position + letter, unit], hidden.bias[unit] = 2, -2
         for colour, level in _LEVEL.items():

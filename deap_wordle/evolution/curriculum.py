@@ -1,13 +1,44 @@
-"""The curriculum: when shards of new words arrive."""
+"""The curriculum: the order of the words, and when shards of them arrive."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, log2
 
-from deap_wordle.errors import InputError, check_number
+import numpy as np
+
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.game.words import Vocabulary, clean_words, name_some
+from deap_wordle.operators.context import Purpose, derive_stream
 
 _GROWING_SHARE = 0.6  # of a run; the rest is spent on the whole list
+
+
+def teaching_order(
+    answers: Iterable[str], guesses: Iterable[str], order: str | Iterable[str], seed: int
+) -> Vocabulary:
+    """All the words, in the order that they are taught. Guess-only ones are spaced evenly.
+
+    `order` is `shuffled`, `file`, or the words to take first, after which the rest follow as given.
+    """
+    listed = Vocabulary.of(answers)
+    kinds: list[Sequence[str]] = [listed.words, listed.lacks(clean_words(guesses))]
+    if not isinstance(order, str):
+        first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order)))}
+        if unknown := sorted(first.keys() - {*kinds[0], *kinds[1]}):
+            raise InputError(f"the order names words that the list lacks: {name_some(unknown)}")
+        kinds = [sorted(words, key=lambda word: first.get(word, len(first))) for words in kinds]
+    elif order == "shuffled":
+        streams = (derive_stream(seed, Purpose.WORD_ORDER, *place) for place in ((), (1,)))
+        kinds = [
+            [words[i] for i in rng.permutation(len(words))]
+            for words, rng in zip(kinds, streams, strict=True)
+        ]
+    else:
+        check_choice("order (or a list of words)", order, ("shuffled", "file"))
+    shares = np.concatenate([np.arange(len(words)) / max(len(words), 1) for words in kinds])
+    both = [*kinds[0], *kinds[1]]
+    return Vocabulary.of((both[i] for i in shares.argsort(kind="stable")), kinds[1])
 
 
 @dataclass(frozen=True, kw_only=True)

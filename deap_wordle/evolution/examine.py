@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.measures import Shock, fingerprint, measure_shock, shock_games
+from deap_wordle.evolution.measures import Shock, fingerprint, mean_tail_length
+from deap_wordle.evolution.parcels import map_parcels
+from deap_wordle.evolution.shards import take_shard
+from deap_wordle.evolution.spread import Exposure, exposed_answers
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Vocabulary, name_some
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import (
     Purpose,
     derive_stream,
@@ -18,20 +22,20 @@ from deap_wordle.operators.context import (
     loop_step,
 )
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.inject import tail_lengths
+from deap_wordle.operators.score import COLOUR_CREDIT, draw_games, fitness_of
 from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.games import Games
+from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.network import Floats
-from deap_wordle.policy.play import play
+from deap_wordle.policy.play import play, play_population
 
-_TASK = 4  # individuals in one call of a worker
+_AT_ONCE = 16  # individuals whose weights and games are held together
 
 
 class Entrant(NamedTuple):
-    """An individual to score on the first `exposure` words. `place` names its random stream."""
+    """An individual to score on the words of `exposure`. `place` names its random stream."""
 
     individual: Genome
-    exposure: int
+    exposure: Exposure
     place: tuple[Purpose, int]
 
 
@@ -44,77 +48,101 @@ class Result(NamedTuple):
     tail_length: float
     fingerprint: Floats
     shock: Shock | None
+    games: int = 0
 
 
 def examine(
     toolbox: Toolbox, entrants: Sequence[Entrant], vocabulary: Vocabulary, generation: int
 ) -> tuple[list[Genome], list[Result]]:
     """The individuals, knowing `vocabulary` and with a fresh fitness, and their results."""
-    tasks = [entrants[start : start + _TASK] for start in range(0, len(entrants), _TASK)]
-    work = partial(_examine_some, toolbox.for_worker(), vocabulary, generation)
-    replies = [reply for some in toolbox.map(work, tasks) for reply in some]
+    size = toolbox.task_size if toolbox.has_workers() else _AT_ONCE
+    tasks = [(vocabulary, entrants[at : at + size]) for at in range(0, len(entrants), size)]
+    with toolbox.for_scoring() as sent:
+        answers = map_parcels(toolbox.map, partial(_examine_some, sent, generation), tasks)
+    replies = [reply for some in answers for reply in some]
     individuals = []
     for entrant, (changed, result) in zip(entrants, replies, strict=True):
         individual = entrant.individual if changed is None else changed
         individual.id, individual.fitness.values = entrant.individual.id, result.fitness
+        if changed is not None and changed.encoding.name == entrant.individual.encoding.name:
+            changed.encoding = entrant.individual.encoding  # and not a worker's copy of it
         individuals.append(individual)
     return individuals, [result for _, result in replies]
 
 
 def _examine_some(
-    toolbox: Toolbox, vocabulary: Vocabulary, generation: int, entrants: Sequence[Entrant]
+    toolbox: Toolbox, generation: int, task: tuple[Vocabulary, Sequence[Entrant]]
 ) -> list[tuple[Genome | None, Result]]:
     """A worker's task. An individual travels back only if it has learnt words."""
-    games: dict[int, Games] = {
-        exposure: toolbox.games(exposure, derive_stream(toolbox.seed, Purpose.GAMES, generation))
-        for exposure in {entrant.exposure for entrant in entrants}
-    }
+    vocabulary, entrants = task
     replies: list[tuple[Genome | None, Result]] = []
-    with one_thread(), global_generators_restored():
-        for individual, exposure, (purpose, number) in entrants:
-            rng = derive_stream(toolbox.seed, purpose, generation, number)
-            changed, shock = None, None
-            if individual.vocabulary != vocabulary:
-                with loop_step(rng):
-                    changed, shock = _teach(toolbox, individual, vocabulary, generation)
-                individual = changed
-            with loop_step(rng, games[exposure]) as step:
-                fitness = _checked(toolbox.evaluate(individual), individual, generation)
-            if step.played and step.played[0] is individual:
-                outcome = step.played[1]
-            else:
-                outcome = play(individual, games[exposure])
-            length = float(tail_lengths(individual.tails).mean())
-            scores = fitness, outcome.win_rate, outcome.classic_score
-            replies.append((changed, Result(*scores, length, fingerprint(individual), shock)))
+    with one_thread():
+        for exposure, alike in groupby(entrants, lambda entrant: entrant.exposure):
+            rng = derive_stream(toolbox.seed, Purpose.GAMES, generation)
+            games = draw_games(toolbox.games, exposed_answers(vocabulary, exposure), rng)
+            replies += _examine_on(toolbox, generation, vocabulary, list(alike), games)
     return replies
 
 
-def _teach(
-    toolbox: Toolbox, old: Genome, vocabulary: Vocabulary, generation: int
-) -> tuple[Genome, Shock | None]:
-    """A clone of `old` with just the words of `vocabulary`, so that one set of games fits all."""
-    new, shock = toolbox.clone(old), None
-    if missing := old.vocabulary.lacks(vocabulary.words):
-        (new,) = toolbox.inject(new, missing)
-        if left_out := new.vocabulary.lacks(vocabulary.words):
-            raise InputError(f"inject did not add {name_some(left_out)}")
-        games = shock_games(len(old.words), derive_stream(toolbox.seed, Purpose.SHOCK, generation))
-        shock = measure_shock(old, new, games)
-    if new.vocabulary != vocabulary:
-        new.tails = new.tails[new.vocabulary.numbers(vocabulary.words)]
-        new.vocabulary = vocabulary
-    return new, shock
+def _examine_on(
+    toolbox: Toolbox, generation: int, vocabulary: Vocabulary, entrants: list[Entrant], games: Games
+) -> list[tuple[Genome | None, Result]]:
+    individuals = old = [entrant.individual for entrant in entrants]
+    shocks: Sequence[Shock | None] = [None] * len(old)
+    learning, stock = any(one.vocabulary != vocabulary for one in old), toolbox.evaluates_games()
+    streams = [
+        derive_stream(toolbox.seed, purpose, generation, number)
+        for _, _, (purpose, number) in entrants
+        if learning or not stock  # our own `evaluate` draws nothing
+    ]
+    if learning:
+        individuals, shocks = take_shard(toolbox, old, streams, vocabulary, generation)
+    if stock:
+        models = [individual.view() for individual in individuals]
+        outcomes = play_population(models, games, hard=toolbox.hard)
+        credit = toolbox.evaluate.keywords.get("colour_credit", COLOUR_CREDIT)
+        fitnesses = [fitness_of(*pair, credit) for pair in zip(individuals, outcomes, strict=True)]
+    else:
+        with global_generators_restored():
+            scored = [
+                call_evaluate(toolbox, individual, games, rng, f"in generation {generation}")
+                for individual, rng in zip(individuals, streams, strict=True)
+            ]
+        fitnesses, outcomes = [pair[0] for pair in scored], [pair[1] for pair in scored]
+        models = [individual.view() for individual in individuals]
+    lengths = {id(model.read_tails()): model for model in models}  # a search's all share one
+    length = {key: mean_tail_length(model) for key, model in lengths.items()}
+    return [
+        (
+            None if individual is old[i] else individual,
+            Result(
+                fitnesses[i],
+                outcomes[i].win_rate,
+                outcomes[i].classic_score,
+                length[id(models[i].read_tails())],
+                fingerprint(models[i]),
+                shocks[i],
+                len(games.answers),
+            ),
+        )
+        for i, individual in enumerate(individuals)
+    ]
 
 
-def _checked(values: object, individual: Genome, generation: int) -> tuple[float, ...]:
+def call_evaluate(
+    toolbox: Toolbox, individual: Genome, games: Games, rng: np.random.Generator, when: str
+) -> tuple[tuple[float, ...], Outcome]:
+    """The checked fitness from any `evaluate`, on these games, and how they went."""
+    with loop_step(rng, games) as step:
+        values = toolbox.evaluate(individual)
     count = len(individual.fitness.weights)
-    if np.shape(values) != (count,):  # type: ignore[call-overload]
+    if np.shape(values) != (count,):
         raise InputError(f"evaluate must return a tuple of {count} number(s), not {values!r}")
     fitness = tuple(np.asarray(values, float).tolist())
     if not all(map(isfinite, fitness)):
         raise InputError(
-            f"evaluate gave the fitness {fitness} in generation {generation}: "
-            "NaN and infinity cannot be ranked"
+            f"evaluate gave the fitness {fitness} {when}: NaN and infinity cannot be ranked"
         )
-    return fitness
+    if step.played and step.played[0] is individual:
+        return fitness, step.played[1]
+    return fitness, play(individual, games, hard=toolbox.hard)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.examine import Entrant, examine
+from deap_wordle.evolution.examine import Entrant, call_evaluate, examine
 from deap_wordle.evolution.step import Resident
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.operators.context import Purpose, derive_stream
+from deap_wordle.operators.context import Purpose, derive_stream, global_generators_restored
 from deap_wordle.operators.individual import Genome
-from deap_wordle.policy.games import fresh_games, join_games, opened_games
+from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.games import Games, fresh_games, games_among, join_games, opened_games
 from deap_wordle.policy.play import play
 
 
@@ -47,24 +48,45 @@ def choose_champion(
     *,
     finalists: int | None = 16,
     seed: int = 0,
-    map: Callable[..., Iterable[float]] = map,
+    map: Callable[..., Iterable[Any]] = map,
+    toolbox: Toolbox | None = None,
 ) -> Genome:
     """The best player, judged on every word rather than on one generation's sample.
 
     The `finalists` with the best fitness (None for all) play each of their words with their own
-    opener and with a random one. The largest vocabulary wins, then the best published score.
+    opener and with a random one. The largest vocabulary wins, then the best published score. Give
+    the `toolbox` to use its `map` and, if you changed it, its `evaluate` in place of that score.
     """
     if not individuals:
         raise InputError("there are no individuals to choose from")
     most = max(len(individual.words) for individual in individuals)
     shortlist = _best([one for one in individuals if len(one.words) == most], finalists)
-    return shortlist[int(np.argmax(list(map(partial(_score_on_all_words, seed), shortlist))))]
+    if toolbox is not None:
+        seed, map = toolbox.seed, toolbox.map
+    if toolbox is None or (toolbox.evaluates_games() and shortlist[0].fitness.weights[0] > 0):
+        scores = list(map(partial(_published_score, seed), shortlist))
+    else:
+        with toolbox.for_scoring() as sent:
+            scores = list(map(partial(_own_score, sent), shortlist))
+    return shortlist[scores.index(max(scores))]
 
 
-def _score_on_all_words(seed: int, individual: Genome) -> float:
-    answers = np.arange(len(individual.words))
+def _published_score(seed: int, individual: Genome) -> float:
+    return play(individual, _all_games(seed, individual), hard=individual.traits.hard).classic_score
+
+
+def _own_score(toolbox: Toolbox, individual: Genome) -> tuple[float, ...]:
+    games, copy = _all_games(toolbox.seed, individual), toolbox.clone(individual)
+    rng = derive_stream(toolbox.seed, Purpose.CHAMPION, 1)
+    with one_thread(), global_generators_restored():
+        copy.fitness.values, _ = call_evaluate(toolbox, copy, games, rng, "for the champion")
+    return tuple(copy.fitness.wvalues)
+
+
+def _all_games(seed: int, individual: Genome) -> Games:
+    answers = np.arange(len(individual.answers))
     opened = opened_games(answers, len(answers), derive_stream(seed, Purpose.CHAMPION))
-    return play(individual, join_games(fresh_games(answers), opened)).classic_score
+    return games_among(join_games(fresh_games(answers), opened), individual.answers)
 
 
 def _best(individuals: Sequence[Genome], count: int | None) -> list[Genome]:

@@ -28,11 +28,14 @@ def evolve_islands(
 ) -> tuple[list[Genome], list[list[Resident]]]:
     """The population after the planned generations, and the residents of each generation.
 
-    Several islands are the tasks of `toolbox.map`. A single one maps its evaluations instead.
+    Several islands are the tasks of `toolbox.map`. A single one maps its evaluations instead, and
+    so does each if breeding cannot leave this process. The run is the same either way.
     """
-    if len(islands) == 1:
-        return _evolve(toolbox, plans, islands[0])
-    replies = list(toolbox.map(partial(_evolve, toolbox.for_worker(), plans), islands))
+    if len(islands) > 1 and toolbox.can_breed_on_workers():
+        with toolbox.for_breeding() as sent:
+            replies = list(toolbox.map(partial(_evolve, sent, plans), islands))
+    else:
+        replies = [_evolve(toolbox, plans, island) for island in islands]
     populations, censuses = zip(*replies, strict=True)
     return list(chain(*populations)), [list(chain(*parts)) for parts in zip(*censuses, strict=True)]
 

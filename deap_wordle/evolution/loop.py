@@ -1,10 +1,12 @@
 """The curriculum loop."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from math import ceil, floor
 from typing import Any
 
+import numpy as np
 from deap import tools
 
 from deap_wordle.errors import InputError, check_number
@@ -12,6 +14,13 @@ from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.fame import update_hall_of_fame
 from deap_wordle.evolution.islands import evolve_islands, split_population
 from deap_wordle.evolution.limits import check_memory
+from deap_wordle.evolution.sampling import (
+    advance_search,
+    check_strategy,
+    restore_strategy,
+    save_strategy,
+    start_search,
+)
 from deap_wordle.evolution.state import Generation, Recording, State
 from deap_wordle.evolution.step import Plan, Resident
 from deap_wordle.evolution.summary import summarise
@@ -35,6 +44,7 @@ def ea_curriculum(
     islands: int = 1,
     migration_interval: int = 5,
     recorder: Recording | None = None,
+    strategy: Any = None,
 ) -> tuple[list[Genome], Any]:
     """Evolve `population` in place while its vocabulary grows; return it and a `Logbook`.
 
@@ -55,16 +65,26 @@ def ea_curriculum(
     :param migration_interval: the generations in a round. Between rounds, each island's best
         replaces the worst of the next island.
     :param recorder: a `Recorder`. If its folder holds a run, that run goes on.
+    :param strategy: any object with DEAP's `generate(ind_init)` and `update(population)`, to use
+        in place of `vary`. The founders give it its words, and go to its `start` if it has one.
     """
+    if strategy is not None and not population and isinstance(toolbox, Toolbox):
+        population.append(toolbox.individual())
     if not isinstance(schedule, Schedule):
         schedule = Schedule(shards=schedule)
     state = _first_state(population, toolbox, ngen, schedule, islands, migration_interval)
+    if strategy is not None:
+        check_strategy(strategy, toolbox, islands)
+        state = replace(state, strategy=strategy)
     words = _teaching_order(population, toolbox)
     with (
         recorder.recording(state, toolbox, ngen, schedule)
         if recorder
         else nullcontext(state) as state
     ):
+        state = replace(state, strategy=strategy, records=_with_totals(state.records, toolbox))
+        if state.centre is not None and (state.generation < ngen or state.strategy_state):
+            restore_strategy(strategy, state.strategy_state)
         logbook = _logbook(state, stats)
         if halloffame is not None and state.hall_of_fame:
             halloffame.clear()
@@ -75,12 +95,12 @@ def ea_curriculum(
             state, censuses = _next_round(state, toolbox, words, ngen, stats, halloffame)
             population[:] = state.population
             stop = recorder is not None and recorder.record(state, censuses)
-            for record in state.records[-len(censuses) :]:
+            for record in map(_row, state.records[-len(censuses) :]):
                 _log(logbook, record)
                 if verbose:
                     print(logbook.stream)
-                home = population if record["gen"] == state.generation else None
-                if callback and callback(Generation(record["gen"], record, home)):
+                home = population if len(logbook) > state.generation else None
+                if callback and callback(Generation(len(logbook) - 1, record, home)):
                     stop = True
     return population, logbook
 
@@ -92,8 +112,27 @@ def _logbook(state: State, stats: Any) -> Any:
         for name, chapter in stats.items():
             logbook.chapters[name].header = chapter.fields
     for record in state.records:
-        _log(logbook, record)
+        _log(logbook, _row(record))
     return logbook
+
+
+def _row(record: dict[str, Any]) -> dict[str, Any]:
+    """The logbook is the user's, so there their statistics keep their names, as in DEAP."""
+    ours = {name: value for name, value in record.items() if name != "statistics"}
+    return {**ours, **record.get("statistics", {})}
+
+
+def _with_totals(records: Sequence[dict[str, Any]], toolbox: Toolbox) -> tuple[dict[str, Any], ...]:
+    """The first release's rows, with the sums of evaluations and games that they lack."""
+    rows, evaluations, games = [], 0, 0
+    for record in records:
+        if "evaluations" not in record:
+            known = [floor(record["exposure_mean"]), ceil(record["exposure_mean"])]
+            counts = [len(toolbox.games(n, np.random.default_rng(0)).answers) for n in known]
+            evaluations += record["nevals"]
+            games += round(record["nevals"] * np.interp(record["exposure_mean"], known, counts))
+        rows.append({"evaluations": evaluations, "games": games} | record)
+    return tuple(rows)
 
 
 def _log(logbook: Any, record: dict[str, Any]) -> None:
@@ -132,7 +171,10 @@ def _known_words(population: list[Genome]) -> Vocabulary:
 
 def _teaching_order(population: list[Genome], toolbox: Toolbox) -> Vocabulary:
     """The words that any founder knows, then the rest of the toolbox's."""
-    return _known_words(population).plus(toolbox.words)
+    vocabularies = {individual.vocabulary for individual in population}
+    theirs = {word for vocabulary in vocabularies for word in vocabulary.guess_only}
+    guess_only = theirs.difference(toolbox.words) | toolbox.guess_only
+    return Vocabulary.of([*_known_words(population).words, *toolbox.words], guess_only)
 
 
 def _next_round(
@@ -154,22 +196,33 @@ def _next_round(
         plans.append(Plan(generation, words.first(size), history))
         win_rate = None
 
-    islands = split_population(state.population, state.islands, migrate=on_beat and first > 1)
-    population, censuses = evolve_islands(toolbox, islands, plans)
+    centre, parents = state.centre, [individual.id or 0 for individual in state.population]
+    if centre is None:
+        islands = split_population(state.population, state.islands, migrate=on_beat and first > 1)
+        population, censuses = evolve_islands(toolbox, islands, plans)
+        if state.strategy is not None:
+            centre = start_search(state.strategy, toolbox, population)
+    else:
+        population, residents, centre = advance_search(
+            state.strategy, toolbox, centre, plans[0], state.records[-1]["evaluations"]
+        )
+        censuses, parents = [residents], []
 
-    records, parents = [], [individual.id or 0 for individual in state.population]
+    records = list(state.records)
     for plan, residents in zip(plans, censuses, strict=True):
-        records.append(summarise(plan, residents, parents))
+        records.append(summarise(plan, residents, parents, records[-1] if records else None))
         parents = [resident.id for resident in residents]
     if halloffame is not None:
         update_hall_of_fame(halloffame, toolbox, population, censuses[-1], last)
     if stats:
-        records[-1] |= stats.compile(population)
+        records[-1]["statistics"] = stats.compile(population)
     return replace(
         state,
         generation=last,
         population=population,
         history=history,
         hall_of_fame=list(halloffame or ()),
-        records=(*state.records, *records),
+        records=tuple(records),
+        strategy_state=save_strategy(state.strategy),
+        centre=centre,
     ), censuses

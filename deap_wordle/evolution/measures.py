@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from deap_wordle.game.feedback import LOSS
+from deap_wordle.game.words import Ints
 from deap_wordle.operators.inject import tail_lengths
-from deap_wordle.operators.score import sample_games
+from deap_wordle.operators.score import draw_games, sample_games
 from deap_wordle.policy.games import OWN, UNPLAYED, Games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import WEIGHTS, Floats
-from deap_wordle.policy.play import play
+from deap_wordle.policy.play import play_population
+from deap_wordle.policy.sparse import Pattern, Sparse, to_sparse
 
 _SHOCK_GAMES = 150
 _FINGERPRINT = 256
@@ -30,23 +32,34 @@ class Shock(NamedTuple):
     new_tail_length: float
 
 
-def shock_games(known: int, rng: np.random.Generator) -> Games:
-    """The games that measure shock, alike under every preset so that runs compare."""
-    return sample_games(known, rng, count=_SHOCK_GAMES)
+def shock_games(model: Model, rng: np.random.Generator) -> Games:
+    """The games that measure a model's shock, alike under every preset so that runs compare."""
+    return draw_games(partial(sample_games, count=_SHOCK_GAMES), model.answers, rng)
 
 
-def measure_shock(old: Model, new: Model, games: Games) -> Shock:
-    """Compare a model with itself after injection, on games among the old words."""
-    known = len(old.words)
-    before, after = play(old, games), play(new, games)
-    return Shock(
-        int((before.turns < LOSS).sum()),
-        int((after.turns < LOSS).sum()),
-        int((after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum()),
-        int((after.guesses >= known).sum()),
-        float(np.median(tail_lengths(old.tails))),
-        float(np.median(tail_lengths(new.tails[known:]))),
-    )
+def measure_shocks(
+    old: Sequence[Model], new: Sequence[Model], games: Games, *, hard: bool = False
+) -> list[Shock]:
+    """Compare models with themselves after injection, on games among the old words of them all."""
+    known = len(old[0].words)
+    befores, afters = (play_population(models, games, hard=hard) for models in (old, new))
+    return [
+        Shock(
+            int((before.turns < LOSS).sum()),
+            int((after.turns < LOSS).sum()),
+            int((after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum()),
+            int((after.guesses >= known).sum()),
+            float(np.median(tail_lengths(was.read_tails()))),
+            float(np.median(tail_lengths(now.read_tails()[known:]))),
+        )
+        for was, now, before, after in zip(old, new, befores, afters, strict=True)
+    ]
+
+
+def mean_tail_length(model: Model) -> float:
+    """The mean length of a model's tails."""
+    tails = model.read_tails()
+    return float(np.sqrt(np.einsum("ij,ij->i", tails, tails)).mean())
 
 
 def shock_summary(shocks: Sequence[Shock]) -> dict[str, float]:
@@ -72,8 +85,17 @@ def _signs() -> Floats:
 
 def fingerprint(model: Model) -> Floats:
     """A count sketch (256,) of the weights. It keeps distances, and is small enough to send."""
-    sketch: Floats = np.einsum("ij,ij->j", model.weights.reshape(-1, _FINGERPRINT), _signs())
+    weights = to_sparse(model.read_weights())  # or reading `weights` would change the last bits
+    if isinstance(weights, Sparse):
+        columns, signs = _signs_at(weights.pattern)
+        return np.bincount(columns, signs * weights.values, _FINGERPRINT).astype(np.float32)
+    sketch: Floats = np.einsum("ij,ij->j", weights.reshape(-1, _FINGERPRINT), _signs())
     return sketch
+
+
+@lru_cache(maxsize=16)
+def _signs_at(pattern: Pattern) -> tuple[Ints, Floats]:
+    return pattern.places % _FINGERPRINT, _signs().take(pattern.places)
 
 
 def diversity(fingerprints: Sequence[Floats]) -> float:

@@ -10,6 +10,8 @@ from deap_wordle.evolution.step import Resident
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 
+_RIVALS = 3  # of a centroid, which its own samples seldom beat
+
 
 @dataclass(frozen=True)
 class State:
@@ -22,7 +24,25 @@ class State:
     islands: int
     migration_interval: int
     hall_of_fame: list[Genome] = field(default_factory=list)
-    records: tuple[dict[str, Any], ...] = ()  # the logbook's rows
+    records: tuple[
+        dict[str, Any], ...
+    ] = ()  # the logbook's rows, with the user's under "statistics"
+    strategy: Any = None  # the live object, which only `strategy_state` holds still
+    strategy_state: dict[str, Any] | None = None
+    centre: Genome | None = None  # what a strategy's candidates vary; it is unscored, with no id
+
+    @property
+    def leader(self) -> Genome:
+        """The best guess at a champion: a strategy's centroid, or else the fittest."""
+        if self.centre is not None and hasattr(self.strategy, "centroid"):
+            return self.centre
+        return max(self.population, key=lambda one: one.fitness.wvalues)
+
+    @property
+    def finalists(self) -> list[Genome]:
+        """Those who compete to be the champion."""
+        ranked = sorted(self.population, key=lambda one: one.fitness.wvalues, reverse=True)
+        return ranked if self.leader is not self.centre else [self.leader, *ranked[:_RIVALS]]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,16 @@
 """One generation of one grid: breed, inject, score."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.examine import Entrant, Result, examine
 from deap_wordle.evolution.grid import grid_columns
+from deap_wordle.evolution.pedigree import noting_parents
+from deap_wordle.evolution.spread import exposure_size, exposures
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import (
@@ -14,7 +19,7 @@ from deap_wordle.operators.context import (
     global_generators_restored,
     loop_step,
 )
-from deap_wordle.operators.individual import Genome, Origin
+from deap_wordle.operators.individual import OWN_STATE, Genome, Origin
 from deap_wordle.policy.blas import one_thread
 
 
@@ -47,6 +52,7 @@ class Resident(NamedTuple):
     column: int
     exposure: int
     result: Result
+    attributes: dict[str, Any] | None = None  # of a newborn: its user's numbers and text
 
 
 def advance(toolbox: Toolbox, island: Island, plan: Plan) -> tuple[Island, list[Resident]]:
@@ -54,30 +60,53 @@ def advance(toolbox: Toolbox, island: Island, plan: Plan) -> tuple[Island, list[
     size, generation = len(island.individuals), plan.generation
     if generation == 0:
         offspring = [toolbox.clone(founder) for founder in island.individuals]
+        for founder in offspring:
+            founder.traits = replace(founder.traits, hard=toolbox.hard)
         origins: Sequence[Origin | None] = [Origin(None, None, "founder")] * size
     else:
         offspring, origins = _breed(toolbox, island, generation)
     cells = range(island.first_cell, island.first_cell + size)
-    exposures = [int(words) for words in toolbox.spread(plan.history, generation, size)]
+    reach = exposures(toolbox.spread(plan.history, generation, size), plan.history)
     entrants = []
-    for cell, child, origin, exposure in zip(cells, offspring, origins, exposures, strict=True):
+    for cell, child, origin, exposure in zip(cells, offspring, origins, reach, strict=True):
         if origin:  # An id follows from time and place, so islands need no shared counter.
             child.id = generation * island.all_cells + cell
         entrants.append(Entrant(child, exposure, (Purpose.SCORING, cell)))
     offspring, results = examine(toolbox, entrants, plan.vocabulary, generation)
-    residents = [
-        Resident(
-            offspring[i].id or 0,
-            origins[i],
-            island.number,
-            cells[i],
-            *divmod(i, grid_columns(size)),
-            exposures[i],
-            results[i],
-        )
-        for i in range(size)
-    ]
+    residents = residents_of(offspring, origins, entrants, results, island.number)
     return island._replace(individuals=offspring, immigrant=None), residents
+
+
+def residents_of(
+    individuals: Sequence[Genome],
+    origins: Sequence[Origin | None],
+    entrants: Sequence[Entrant],
+    results: Sequence[Result],
+    island: int = 0,
+) -> list[Resident]:
+    """The records of one grid's scored individuals."""
+    return [
+        Resident(
+            individual.id or 0,
+            origins[i],
+            island,
+            entrants[i].place[1],
+            *divmod(i, grid_columns(len(individuals))),
+            exposure_size(entrants[i].exposure),
+            results[i],
+            _attributes(individual) if origins[i] else None,
+        )
+        for i, individual in enumerate(individuals)
+    ]
+
+
+def _attributes(individual: Genome) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(individual).items()
+        if name not in OWN_STATE and name != "id" and not name.startswith("_")
+        if isinstance(value, int | float | str | np.number | np.bool_)
+    }
 
 
 def _breed(
@@ -85,7 +114,7 @@ def _breed(
 ) -> tuple[list[Genome], list[Origin | None]]:
     parents = island.individuals
     rng = derive_stream(toolbox.seed, Purpose.BREEDING, generation, island.number)
-    with one_thread(), global_generators_restored(), loop_step(rng):
+    with one_thread(), global_generators_restored(), loop_step(rng), noting_parents(toolbox):
         offspring = list(toolbox.vary(parents, toolbox))
     if len(offspring) != len(parents):
         raise InputError(f"vary must return {len(parents)} individuals, not {len(offspring)}")
@@ -96,7 +125,7 @@ def _breed(
     taken = set(map(id, parents))
     origins: list[Origin | None] = []
     for cell, child in enumerate(offspring):
-        # A user's `vary` names no origin, but a clone still carries its parent's id.
+        # Where neither `mate` nor `mutate` had a part, a clone still carries its parent's id.
         origin = vars(child).pop("origin", None) or Origin(child.id, None, "other")
         origins.append(None if child is parents[cell] else origin)
         if id(child) in taken:

@@ -9,8 +9,17 @@ from deap_wordle.evolution.measures import diversity, reproduction, shock_summar
 from deap_wordle.evolution.step import Plan, Resident
 
 
-def summarise(plan: Plan, residents: Sequence[Resident], parents: Sequence[int]) -> dict[str, Any]:
-    """The row for `residents`, bred from the ids `parents`. Fitness means the first objective."""
+def summarise(
+    plan: Plan,
+    residents: Sequence[Resident],
+    parents: Sequence[int],
+    before: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The row for `residents`, which follows the row `before`. Fitness is the first objective.
+
+    They were bred from the ids `parents`. A strategy's samples have none.
+    """
+    before = before or {"evaluations": 0, "games": 0}
     results = [resident.result for resident in residents]
     fitness = np.array([result.fitness[0] for result in results])
     win_rate = np.array([result.win_rate for result in results])
@@ -33,10 +42,13 @@ def summarise(plan: Plan, residents: Sequence[Resident], parents: Sequence[int])
         "gen": plan.generation,
         "nevals": len(residents),
         "vocabulary": len(plan.vocabulary),
+        "evaluations": before["evaluations"] + len(residents),
+        "games": before["games"] + sum(result.games for result in results),
     }
     record |= {name: float(value) for name, value in measured.items()}
-    if plan.generation > 0:
+    if plan.generation > 0 and parents:
         sources = [one.origin[:2] if one.origin else (one.id, None) for one in residents]
         record |= reproduction(parents, sources)
+    if plan.generation > 0:
         record |= shock_summary([result.shock for result in results if result.shock])
     return record

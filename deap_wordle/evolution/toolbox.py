@@ -1,34 +1,43 @@
-"""The toolbox."""
+"""The toolbox, and what of it goes to workers."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
-from math import inf
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from pickle import PicklingError
+from typing import TYPE_CHECKING, Any
 
 from deap import base
 
-from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.evolution.limits import check_memory
-from deap_wordle.evolution.presets import PRESETS, SPREADS
-from deap_wordle.game.bundled import bundled_words
+from deap_wordle.encodings.encoding import Encoding
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.registrations import (
+    Alias,
+    Decorated,
+    cannot_travel,
+    function_name,
+    is_picklable,
+)
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.individual import Genome, individual_class
-from deap_wordle.operators.initialise import init_from_model
-from deap_wordle.operators.inject import named_injection
-from deap_wordle.operators.score import evaluate_games, sample_games
+from deap_wordle.operators.score import evaluate_games
 
 #: The registrations that decide the course of a run.
 OPERATORS = ("evaluate", "games", "inject", "mate", "mutate", "select", "spread", "vary")
+_SCORING = ("evaluate", "games", "inject", "clone")
 
 
 class Toolbox(base.Toolbox):  # type: ignore[misc]
-    """A DEAP toolbox that also holds the `seed`, and the `words` in the order they are taught."""
+    """A DEAP toolbox that also holds the `seed`, the `encoding` and the `words`."""
 
     seed: int
     vocabulary: Vocabulary
+    encoding: Encoding
+    #: The name of the preset, and of the words' order: `shuffled`, `file` or `given`.
+    preset: str
+    order: str
+    hard: bool = False
+    #: The individuals in one task of a parallel `map`. It never changes the run.
+    task_size: int = 8
 
     if TYPE_CHECKING:
 
@@ -36,102 +45,91 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The whole list, in the seeded order of the curriculum."""
+        """The whole list, guess-only words included, in the order of the curriculum."""
         return self.vocabulary.words
 
+    @property
+    def guess_only(self) -> frozenset[str]:
+        """Those of the words that are never the answer."""
+        return self.vocabulary.guess_only
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name == "games":  # `evaluate` holds this, for the loops that draw no games
+            vars(self).setdefault("current_games", Alias(value)).function = value
+
+    def decorate(self, alias: str, *decorators: Callable[..., Any]) -> None:
+        """As DEAP's does, but the alias can still be pickled."""
+        old = getattr(self, alias)
+        self.register(alias, Decorated(old.func, decorators), *old.args, **old.keywords)
+
+    def evaluates_games(self) -> bool:
+        """Whether `evaluate` is our own, which can then serve many individuals at once."""
+        evaluate = self.evaluate
+        return type(evaluate) is partial and evaluate.func is evaluate_games and not evaluate.args
+
+    def has_workers(self) -> bool:
+        """Whether `map` is any but the built-in one."""
+        return getattr(self.map, "func", self.map) is not map
+
+    def can_breed_on_workers(self) -> bool:
+        """Not if an alias cannot be pickled, or has a decorator that may record, as `History`'s."""
+        return self.has_workers() and all(
+            not isinstance(getattr(value, "func", None), Decorated) and self._travels(value)
+            for name, value in vars(self).items()
+            if name not in (*_SCORING, "map", "current_games")
+        )
+
     def for_worker(self) -> "Toolbox":
-        """A copy that can travel with a task: the operators, and the built-in `map`."""
+        """A copy that can travel with a task: the operators and the user's own aliases."""
+        ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
+        return self._copy(vars(self).keys() - {*ours, "as_made"})
+
+    @contextmanager
+    def for_scoring(self) -> Iterator["Toolbox"]:
+        """The least copy that scores individuals. An alias that will not pickle is then named."""
+        aliases = [getattr(self, alias) for alias in _SCORING]
+        if any(value is self for alias in aliases for value in _arguments(alias)):
+            names: Collection[str] = vars(self)
+        else:
+            names = (*_SCORING, "seed", "hard")
+        with self._naming_unpicklables():
+            yield self._copy(names) if self.has_workers() else self
+
+    @contextmanager
+    def for_breeding(self) -> Iterator["Toolbox"]:
+        """The same, with every alias."""
+        with self._naming_unpicklables():
+            yield self._copy(vars(self))
+
+    def _copy(self, names: Collection[str]) -> "Toolbox":
         copy = Toolbox()
-        for name in (*OPERATORS, "clone", "seed"):
-            setattr(copy, name, getattr(self, name))
+        for name in vars(self).keys() & set(names) - {"map"}:
+            value = vars(self)[name]
+            if name not in _SCORING and not self._travels(value):
+                value = partial(cannot_travel, name, function_name(value))
+            elif any(argument is self for argument in _arguments(value)):
+                args = [copy if one is self else one for one in value.args]
+                keywords = {k: copy if v is self else v for k, v in value.keywords.items()}
+                value = partial(value.func, *args, **keywords)
+            vars(copy)[name] = value
         return copy
 
+    def _travels(self, value: Any) -> bool:
+        return type(value) in (int, bool, str) or is_picklable(value, besides=self)
 
-def make_toolbox(
-    words: Iterable[str] | None = None,
-    *,
-    seed: int = 0,
-    preset: str = "tuned",
-    start_words: int | Literal["all"] = 50,
-    weights: Sequence[float] = (1.0,),
-    injection: str | None = None,
-    hints: str | None = None,
-    spread: str | None = None,
-    games: int | None = None,
-    colour_credit: float | None = None,
-    cxpb: float | None = None,
-    mutpb: float | None = None,
-) -> Toolbox:
-    """A toolbox for `ea_curriculum` or for DEAP's own loops. None keeps the preset's choice.
-
-    :param words: the word list; by default the bundled one.
-    :param seed: orders the words, and seeds everything else that is drawn.
-    :param preset: `tuned`, or `classic` for the published design.
-    :param start_words: how many words a new individual knows, or `"all"`.
-    :param weights: the DEAP weights of the fitness; see `evaluate_games`.
-    :param injection: `raw`, `median` or `calibrated`.
-    :param hints: the hint grids, `rotations` or `anagrams`.
-    :param spread: a shard's reach, `global` or `spatial`.
-    :param games: score each generation on a sample of this many games.
-    :param colour_credit: the weight in the fitness of colours found.
-    :param cxpb: the probability that a child has two parents, in `ea_curriculum`.
-    :param mutpb: the probability that a child mutates, in `ea_curriculum`.
-    """
-    check_number("seed", seed, 0, whole=True)
-    check_choice("preset", preset, PRESETS)
-    chosen = PRESETS[preset].overridden(
-        injection=injection,
-        hints=hints,
-        spread=spread,
-        games=games,
-        colour_credit=colour_credit,
-        cxpb=cxpb,
-        mutpb=mutpb,
-    )
-    listed = Vocabulary.of(bundled_words() if words is None else words).words
-    if start_words == "all":
-        start_words = len(listed)
-    check_number("start_words (or 'all')", start_words, 1, whole=True)
-    if not isinstance(weights, Sequence) or not weights:
-        raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
-    for weight in weights:
-        if not isinstance(weight, Real) or not 0 < abs(float(weight)) < inf:
-            raise InputError(f"a fitness weight must be a number other than 0, not {weight!r}")
-
-    toolbox = Toolbox()
-    toolbox.seed = int(seed)
-    order = derive_stream(seed, Purpose.WORD_ORDER).permutation(len(listed))
-    toolbox.vocabulary = Vocabulary.of(listed[i] for i in order)
-    container, rng = individual_class(weights), derive_stream(seed, Purpose.TOOLBOX)
-    initialise = partial(
-        chosen.initialise, container, toolbox.vocabulary, start_words=start_words, rng=rng
-    )
-    draw = chosen.draw_games if chosen.games is None else partial(sample_games, count=chosen.games)
-
-    toolbox.register("individual", _individual, initialise, chosen.injection, chosen.hints)
-    toolbox.register("population", _population, toolbox)
-    toolbox.register("from_model", init_from_model, container)
-    toolbox.register("games", draw)
-    toolbox.register(
-        "evaluate", evaluate_games, colour_credit=chosen.colour_credit, games=draw, seed=seed
-    )
-    toolbox.register("mutate", chosen.mutate, rng=rng)
-    toolbox.register("mate", chosen.mate, rng=rng)
-    toolbox.register("select", chosen.select, rng=rng)
-    toolbox.register("inject", named_injection(chosen.injection, chosen.hints))
-    toolbox.register("vary", chosen.vary, cxpb=chosen.cxpb, mutpb=chosen.mutpb)
-    toolbox.register("spread", SPREADS[chosen.spread])
-    return toolbox
+    @contextmanager
+    def _naming_unpicklables(self) -> Iterator[None]:
+        # Some engines can send a lambda, so only a failure shows that this one cannot.
+        try:
+            yield
+        except (PicklingError, AttributeError, TypeError, InputError) as error:
+            if self.has_workers() and re.search("pickl|local object", repr(error), re.IGNORECASE):
+                for alias in ("games", *_SCORING):
+                    if not self._travels(operator := getattr(self, alias)):
+                        cannot_travel(alias, function_name(operator))
+            raise
 
 
-def _individual(initialise: Callable[[], Genome], injection: str, hints: str) -> Genome:
-    individual = initialise()
-    individual.traits = replace(individual.traits, injection=injection, hints=hints)
-    return individual
-
-
-def _population(toolbox: Toolbox, n: int) -> list[Genome]:
-    # Looks `individual` up at each call, so that registering another one takes effect.
-    check_number("the population", n, 0, whole=True)
-    check_memory(n, len(toolbox.words))
-    return [toolbox.individual() for _ in range(n)]
+def _arguments(alias: Any) -> tuple[Any, ...]:
+    return (*alias.args, *alias.keywords.values()) if isinstance(alias, partial) else ()

@@ -5,6 +5,7 @@ Streams derive from the seed and the place in the run, never from the process th
 """
 
 import random
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,6 +30,8 @@ class Purpose(IntEnum):
     SHOCK = 6
     CHAMPION = 7
     HALL_OF_FAME = 8
+    SPREAD = 20
+    SEARCH = 21
 
 
 def derive_stream(seed: int, purpose: Purpose, *place: int) -> np.random.Generator:
@@ -46,6 +49,7 @@ class Step:
 
 
 _step: ContextVar[Step | None] = ContextVar("step", default=None)
+_global_generators = threading.RLock()
 
 
 def current_step() -> Step | None:
@@ -55,13 +59,17 @@ def current_step() -> Step | None:
 
 @contextmanager
 def global_generators_restored() -> Iterator[None]:
-    """Put the global generators back after some steps. It costs too much to do for each one."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
+    """Hold the global generators for some steps, then put them back.
+
+    It costs too much to do for each step. Other threads wait, since they would draw from them too.
+    """
+    with _global_generators:
+        python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002
 
 
 @contextmanager

@@ -12,19 +12,22 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from deap_wordle.encodings.spelling import shared_spelled_tails, spelled_tails
 from deap_wordle.errors import check_choice
+from deap_wordle.game.words import spell
 from deap_wordle.operators.hints import (
     Hints,
     anagram_hints,
     green_hint,
     hint_grids,
+    published_hints,
     rotation_hints,
 )
 from deap_wordle.operators.individual import forget_fitness
 from deap_wordle.operators.ridge import ridge_predict
 from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats, Network
+from deap_wordle.policy.network import MARK, TAIL, Floats, Network
 
 M = TypeVar("M", bound=Model)
 Doubles = NDArray[np.float64]
@@ -54,8 +57,33 @@ def inject_calibrated(
     return _inject(individual, words, hints, _calibrated_tails)
 
 
-INJECTIONS = {"raw": inject_raw, "median": inject_median, "calibrated": inject_calibrated}
-HINTS: dict[str, Hints] = {"rotations": rotation_hints, "anagrams": anagram_hints}
+def inject_spelled(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
+    """Give each word the tail that spells it. That is a designed prior: the network has no part."""
+    _inject(individual, words, hints, lambda _, new, __: spelled_tails(spell(new)).astype(float))
+    shared = shared_spelled_tails(individual.vocabulary)
+    if np.array_equal(individual.read_tails(), shared):
+        individual.share_tails(shared)
+    return (individual,)
+
+
+INJECTIONS = {
+    "raw": inject_raw,
+    "median": inject_median,
+    "calibrated": inject_calibrated,
+    "spelled": inject_spelled,
+}
+HINTS: dict[str, Hints] = {
+    "rotations": rotation_hints,
+    "anagrams": anagram_hints,
+    "published": published_hints,
+}
+
+
+def mark_guess_only(model: Model) -> None:
+    """If the model has guess-only words, say which they are in each tail's last value."""
+    marks = ~model.vocabulary.is_answer
+    if marks.any() and not np.array_equal(model.read_tails()[:, MARK], marks):
+        model.tails[:, MARK] = marks
 
 
 def named_injection(injection: str, hints: str) -> Callable[..., tuple[Model]]:
@@ -81,7 +109,7 @@ def _inject(
 ) -> tuple[M]:
     if new := individual.vocabulary.plus(words).words[len(individual.words) :]:
         with one_thread(), np.errstate(all="ignore"):
-            tails = make_tails(individual, new, hints).astype(np.float32)
+            tails = make_tails(individual, new, hints).astype(np.float32, order="C")
         tails[~np.isfinite(tails).all(1)] = 0
         individual.add_words(new, tails)
         forget_fitness(individual)
@@ -89,24 +117,21 @@ def _inject(
 
 
 def _raw_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
-    network, grids = Network(model.weights), hint_grids(words, hints)
-    latents = [grids.tails(network, grid) for grid in range(grids.count)]
-    tails: Doubles = np.mean(latents, 0, dtype=np.float64)
-    return tails
+    return hint_grids(words, hints).mean(Network(model.read_weights()))[:, -TAIL:]
 
 
 def _median_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
     tails = _raw_tails(model, words, hints)
-    return tails * (np.median(tail_lengths(model.tails)) / tail_lengths(tails))[:, None]
+    return tails * (np.median(tail_lengths(model.read_tails())) / tail_lengths(tails))[:, None]
 
 
 def _calibrated_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
     spaced = slice(None, None, -(-len(model.words) // _FIT_WORDS))
-    known = model.tails[spaced]
-    network, grids = Network(model.weights), hint_grids(model.words[spaced] + words, hints)
+    known = model.read_tails()[spaced]
+    network, grids = Network(model.read_weights()), hint_grids(model.words[spaced] + words, hints)
 
     def fit(count: int) -> tuple[float, Doubles]:
-        latents = np.hstack([grids.tails(network, grid) for grid in range(count)])
+        latents = np.hstack([grids.latents(network, grid)[:, -TAIL:] for grid in range(count)])
         return ridge_predict(latents[: len(known)], known, latents[len(known) :])
 
     error, tails = fit(1)
@@ -114,5 +139,5 @@ def _calibrated_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Dou
         _, tails = min((error, tails), fit(grids.count), key=lambda result: result[0])
     lengths = tail_lengths(tails)
     if (usable := lengths[np.isfinite(lengths) & (lengths > 0)]).size:
-        tails *= np.median(tail_lengths(model.tails)) / np.median(usable)
+        tails *= np.median(tail_lengths(model.read_tails())) / np.median(usable)
     return tails

@@ -5,12 +5,23 @@ from collections.abc import Callable
 import numpy as np
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import Purpose, current_step, derive_stream
-from deap_wordle.policy.games import OWN, Games, Outcome, fresh_games, join_games, opened_games
+from deap_wordle.policy.games import (
+    OWN,
+    Games,
+    Outcome,
+    fresh_games,
+    games_among,
+    join_games,
+    opened_games,
+)
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
 
 DrawGames = Callable[[int, np.random.Generator], Games]
+
+COLOUR_CREDIT = 0.5
 
 
 def sample_games(known: int, rng: np.random.Generator, *, count: int = 128) -> Games:
@@ -36,23 +47,30 @@ def three_games_per_word(known: int, rng: np.random.Generator | None = None) -> 
     return Games(answers, np.where(forced, (answers[:, None] + offsets) % known, OWN))
 
 
+def draw_games(games: DrawGames, answers: Ints, rng: np.random.Generator) -> Games:
+    """The games that `games` draws on some of a model's words, at the places `answers` (n,)."""
+    drawn = games(len(answers), rng)
+    return drawn if answers[-1] == len(answers) - 1 else games_among(drawn, answers)
+
+
 def play_generation(model: Model, *, games: DrawGames = sample_games, seed: int = 0) -> Outcome:
-    """Play the games that a fitness should rest on.
+    """Play the games that a fitness should rest on, in hard mode if the model's toolbox says so.
 
     Inside `ea_curriculum` they are the generation's. Outside, they are one fixed sample that
     `games` draws from `seed`.
     """
     step = current_step()
     if step is None or step.games is None:
-        return play(model, games(len(model.words), derive_stream(seed, Purpose.FIXED_GAMES)))
-    step.played = model, play(model, step.games)
+        sample = draw_games(games, model.answers, derive_stream(seed, Purpose.FIXED_GAMES))
+        return play(model, sample, hard=model.traits.hard)
+    step.played = model, play(model, step.games, hard=model.traits.hard)
     return step.played[1]
 
 
 def evaluate_games(
     individual: Model,
     *,
-    colour_credit: float = 0.5,
+    colour_credit: float = COLOUR_CREDIT,
     games: DrawGames = sample_games,
     seed: int = 0,
 ) -> tuple[float, ...]:
@@ -62,8 +80,13 @@ def evaluate_games(
     found. With two it is the win rate and the mean guesses, a loss counting 7. A third value is
     the share of colours found.
     """
-    count = len(individual.fitness.weights) if hasattr(individual, "fitness") else 1
     outcome = play_generation(individual, games=games, seed=seed)
+    return fitness_of(individual, outcome, colour_credit)
+
+
+def fitness_of(individual: Model, outcome: Outcome, colour_credit: float) -> tuple[float, ...]:
+    """What `evaluate_games` gives an individual for an outcome."""
+    count = len(individual.fitness.weights) if hasattr(individual, "fitness") else 1
     if count == 1:
         return (outcome.classic_score + colour_credit * outcome.colour_credit,)
     objectives = (outcome.win_rate, float(outcome.turns.mean()), outcome.colour_credit)

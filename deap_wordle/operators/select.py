@@ -1,9 +1,10 @@
 """Selection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isnan
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.operators.context import random_stream
@@ -20,21 +21,58 @@ def select_ranked(
     """Draw `k` individuals with weight `1 / rank**pressure`, where the best has rank 1.
 
     They come in pairs of two different individuals, so that mates differ. Equals are ranked at
-    random. The published pressure is 0.5.
+    random.
     """
+    return _draw_pairs(individuals, k, lambda n: -pressure * np.log(np.arange(1, n + 1)), rng)
+
+
+def select_sqrt_rank(
+    individuals: Sequence[Genome], k: int, *, rng: np.random.Generator | None = None
+) -> list[Genome]:
+    """The published selection: pairs as above, with weight √rank, where the worst has rank 1."""
+    return _draw_pairs(individuals, k, lambda n: np.log(np.arange(n, 0, -1)) / 2, rng)
+
+
+def select_roulette(
+    individuals: Sequence[Genome],
+    k: int,
+    *,
+    floor: float = 1e-6,
+    rng: np.random.Generator | None = None,
+) -> list[Genome]:
+    """The earlier published selection: by the first fitness value, counted as at least `floor`."""
     if k == 0:
         return []
+    _check(individuals)
+    weights = np.maximum([individual.fitness.wvalues[0] for individual in individuals], floor)
+    drawn = random_stream(rng).choice(len(individuals), k, p=weights / weights.sum())
+    return [individuals[i] for i in drawn]
+
+
+def _draw_pairs(
+    individuals: Sequence[Genome],
+    k: int,
+    log_weights: Callable[[int], NDArray[np.float64]],
+    rng: np.random.Generator | None,
+) -> list[Genome]:
+    """`log_weights(n)` has shape (n,), from the best to the worst."""
+    if k == 0:
+        return []
+    _check(individuals)
+    rng = random_stream(rng)
+    ranked = [individuals[i] for i in rng.permutation(len(individuals))]
+    ranked.sort(key=lambda individual: individual.fitness.wvalues, reverse=True)
+    logs = log_weights(len(ranked))
+    chosen: list[Genome] = []
+    while len(chosen) < k:
+        # The top two after Gumbel noise are a weighted draw without replacement.
+        pair = np.argsort(-logs - rng.gumbel(size=len(ranked)))[:2]
+        chosen += [ranked[rank] for rank in pair]
+    return chosen[:k]
+
+
+def _check(individuals: Sequence[Genome]) -> None:
     if not individuals:
         raise InputError("there are no individuals to select from")
     if any(isnan(value) for individual in individuals for value in individual.fitness.wvalues):
         raise InputError("a fitness is NaN, which cannot be ranked")
-    rng = random_stream(rng)
-    ranked = [individuals[i] for i in rng.permutation(len(individuals))]
-    ranked.sort(key=lambda individual: individual.fitness.wvalues, reverse=True)
-    log_weights = -pressure * np.log(np.arange(1, len(ranked) + 1))
-    chosen: list[Genome] = []
-    while len(chosen) < k:
-        # The top two after Gumbel noise are a weighted draw without replacement.
-        pair = np.argsort(-log_weights - rng.gumbel(size=len(ranked)))[:2]
-        chosen += [ranked[rank] for rank in pair]
-    return chosen[:k]

@@ -176,6 +176,13 @@ class Model:
         weights, tails = self.read_weights().copy(), self.read_tails().copy()
         return Model(weights, tails, self.vocabulary, self.traits, deepcopy(self.genotype))  # type: ignore[arg-type]
 
+    def view(self) -> "Model":
+        """A plain model that shares this one's arrays, for reading only."""
+        view = object.__new__(Model)
+        view._weights, view._tails = self.read_weights(), self.read_tails()
+        view.vocabulary, view.traits = self.vocabulary, self.traits
+        return view
+
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Model)
@@ -186,23 +193,26 @@ class Model:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_weights": to_sparse(self.read_weights())}
+        weights = to_sparse(self.read_weights())
+        return vars(self) | {"_weights": weights}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self._weights is not None:  # an engine may hand over read-only buffers
-            self._weights = self._weights.copy()
+        weights = state["_weights"]  # an engine may hand it over in a read-only buffer
+        self._restore(state | {"_weights": None if weights is None else weights.copy()})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = object.__new__(type(self))
+        twin, state = object.__new__(type(self)), self.__getstate__()
         memo[id(self)] = twin
-        for name, value in self.__getstate__().items():
+        for name, value in state.items():
             if isinstance(value, Sparse):
-                value = value.copy()
+                state[name] = value.copy()
             elif name != "traits" and (name != "_tails" or value.flags.writeable):
-                value = deepcopy(value, memo)
-            vars(twin)[name] = value
+                state[name] = deepcopy(value, memo)
+        twin._restore(state)
         return twin
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.words):,} words>"
@@ -213,22 +223,3 @@ def letter_counts(vocabulary: Vocabulary, absent_letter: float) -> Floats:
     """The fixed part of the embeddings: shape (26, words)."""
     counts = vocabulary.counts.T
     return np.ascontiguousarray(np.where(counts > 0, counts, absent_letter), np.float32)
-
-
-def pack_weights(weights: Floats) -> NDArray[Any]:
-    """The weights as they are or, if nearly all are zero, rows of places and bits: shape (2, n)."""
-    bits = weights.view(np.uint32)
-    used = bits != 0
-    if np.count_nonzero(used) >= WEIGHTS // 4:
-        return weights
-    places = np.flatnonzero(used)
-    return np.stack([places.astype(np.uint32), bits[places]])
-
-
-def unpack_weights(packed: NDArray[Any]) -> Floats:
-    """The inverse of `pack_weights`."""
-    if packed.ndim == 1:
-        return packed
-    bits = np.zeros(WEIGHTS, np.uint32)
-    bits[packed[0]] = packed[1]
-    return bits.view(np.float32)

@@ -2,26 +2,24 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from deap_wordle.atomic import atomic_write
+from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.state import State
-from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.archives import NewerFormatError, open_archive
-from deap_wordle.policy.model import Traits, pack_weights, unpack_weights
 from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.genomes import read_genomes, write_genomes
 from deap_wordle.runs.plain import from_plain, to_plain
 from deap_wordle.runs.tables import Rows
 
-FORMAT_VERSION = 1
-_OWN = {"_weights", "_tails", "vocabulary", "traits", "fitness"}  # the rest are `attributes`
+FORMAT_VERSION = 2
 
 
 class Checkpoint(NamedTuple):
@@ -34,21 +32,14 @@ class Checkpoint(NamedTuple):
 def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint) -> None:
     """Write a checkpoint atomically, and keep the one before it as a spare."""
     state = checkpoint.state
-    arrays: dict[str, Any] = {}
-    vocabularies: dict[Vocabulary, int] = {}
-    genomes = []
-    for number, genome in enumerate([*state.population, *state.hall_of_fame]):
-        arrays[f"weights_{number}"] = pack_weights(genome.weights)
-        arrays[f"tails_{number}"] = genome.tails
-        genomes.append(
-            {
-                "vocabulary": vocabularies.setdefault(genome.vocabulary, len(vocabularies)),
-                "traits": asdict(genome.traits),
-                "fitness": vars(genome.fitness),
-                "attributes": {k: v for k, v in vars(genome).items() if k not in _OWN},
-            }
-        )
-    described = {
+    centre = [] if state.centre is None else [state.centre]
+    genomes, arrays = write_genomes([*state.population, *state.hall_of_fame, *centre])
+    search = state.strategy_state
+    if search is not None:  # as JSON, a covariance matrix would be slow and lose its layout
+        large = [k for k, v in search.items() if type(v) is np.ndarray and v.dtype.kind in "biuf"]
+        arrays |= {f"strategy_{name}": search[name] for name in large}
+        search = {name: value for name, value in search.items() if name not in large}
+    described = genomes | {
         "generation": state.generation,
         "shards": state.schedule.shards,
         "shard_win_rate": state.schedule.win_rate,
@@ -57,8 +48,8 @@ def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint) -> None:
         "migration_interval": state.migration_interval,
         "records": state.records,
         "population": len(state.population),
-        "genomes": genomes,
-        "vocabularies": [" ".join(vocabulary.words) for vocabulary in vocabularies],
+        "centres": len(centre),
+        "strategy": search,
         "rows": checkpoint.rows,
     }
     text = np.frombuffer(json.dumps(to_plain(described)).encode(), np.uint8)
@@ -67,16 +58,22 @@ def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint) -> None:
 
 
 def load_checkpoint(
-    folder: RunFolder, container: type[Genome], notify: Callable[[str], None]
+    folder: RunFolder,
+    container: type[Genome],
+    notify: Callable[[str], None],
+    encoding: Encoding | None = None,
 ) -> Checkpoint:
-    """The newest checkpoint that is whole, with individuals of class `container`."""
+    """The newest checkpoint that is whole, with individuals of class `container`.
+
+    `encoding` is the toolbox's. A user's own cannot be rebuilt from its name.
+    """
     try:
-        return _load(folder.checkpoint, container)
+        return _load(folder.checkpoint, container, encoding)
     except NewerFormatError:
         raise
     except InputError as error:
         try:
-            spare = _load(folder.spare_checkpoint, container)
+            spare = _load(folder.spare_checkpoint, container, encoding)
         except InputError:
             raise InputError(f"{error}, and there is no earlier checkpoint to use") from error
         notify(f"{error}; going on from the checkpoint before it")
@@ -85,21 +82,14 @@ def load_checkpoint(
         return spare
 
 
-def _load(path: Path, container: type[Genome]) -> Checkpoint:
+def _load(path: Path, container: type[Genome], encoding: Encoding | None) -> Checkpoint:
     with open_archive(path, "checkpoint", FORMAT_VERSION) as arrays:
         saved = from_plain(json.loads(arrays["state"].tobytes()))
-        vocabularies = [Vocabulary.of(text.split()) for text in saved["vocabularies"]]
-        genomes = []
-        for number, entry in enumerate(saved["genomes"]):
-            genome = container(
-                unpack_weights(arrays[f"weights_{number}"]),
-                arrays[f"tails_{number}"],
-                vocabularies[entry["vocabulary"]],
-                Traits(**entry["traits"]),
-            )
-            vars(genome.fitness).update(entry["fitness"])
-            vars(genome).update(entry["attributes"])
-            genomes.append(genome)
+        genomes = read_genomes(saved, arrays, container, encoding)
+        centre = genomes.pop() if saved.get("centres") else None
+        if (search := saved.get("strategy")) is not None:
+            names = [name for name in arrays if name.startswith("strategy_")]
+            search |= {name.removeprefix("strategy_"): arrays[name] for name in names}
         state = State(
             generation=saved["generation"],
             population=genomes[: saved["population"]],
@@ -109,5 +99,7 @@ def _load(path: Path, container: type[Genome]) -> Checkpoint:
             migration_interval=saved["migration_interval"],
             hall_of_fame=genomes[saved["population"] :],
             records=saved["records"],
+            strategy_state=search,
+            centre=centre,
         )
         return Checkpoint(state, saved["rows"])

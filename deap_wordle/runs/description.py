@@ -87,7 +87,7 @@ def operators_of(toolbox: Toolbox) -> dict[str, Any]:
 
 
 def _stock_individual() -> Any:
-    from deap_wordle.evolution.toolbox import _individual
+    from deap_wordle.evolution.assembly import _individual
 
     return _individual
 

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from deap import tools
 
+from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.state import State
-from deap_wordle.evolution.toolbox import Toolbox, make_toolbox
+from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.aliases import unwrap

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.loop import ea_curriculum
 from deap_wordle.evolution.state import Generation
-from deap_wordle.evolution.toolbox import Toolbox, make_toolbox
+from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.memory import keep_freed_memory

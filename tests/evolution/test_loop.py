@@ -114,7 +114,10 @@ def test_shards_reach_every_genome_through_a_users_inject(toolbox):
 
 
 def test_a_spatial_shard_is_known_at_once_and_tested_later(some_words):
-    toolbox, tested = dw.make_toolbox(some_words, preset="classic", start_words=10), []
+    toolbox, tested = (
+        dw.make_toolbox(some_words, preset="classic", start_words=10, spread="spatial"),
+        [],
+    )
     toolbox.register(
         "evaluate",
         lambda one: tested.append((len(one.words), len(current_step().games.answers))) or (0,),

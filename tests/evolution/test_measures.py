@@ -5,7 +5,7 @@ import deap_wordle as dw
 from deap_wordle.evolution.measures import (
     diversity,
     fingerprint,
-    measure_shock,
+    measure_shocks,
     reproduction,
     shock_summary,
 )
@@ -43,7 +43,7 @@ def test_shock_on_a_known_case(some_words):
     old.layers["head"].bias[26] = 1
     new = old.copy()
     new.add_words(some_words[6:8], 3 * np.eye(38)[[0, 0]])
-    summary = shock_summary([measure_shock(old, new, fresh_games(np.arange(6)))])
+    summary = shock_summary(measure_shocks([old], [new], fresh_games(np.arange(6))))
     assert summary == pytest.approx(
         {"wins_kept": 4 / 6, "new_word_share": 12 / 30, "old_tail_length": 1, "new_tail_length": 3}
     )

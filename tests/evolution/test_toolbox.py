@@ -43,7 +43,7 @@ def test_a_task_carries_no_word_table():
 
 def test_a_model_remembers_how_it_was_taught(some_words):
     traits = dw.make_toolbox(some_words, preset="classic", injection="raw").individual().traits
-    assert (traits.injection, traits.hints) == ("raw", "anagrams")
+    assert (traits.injection, traits.hints) == ("raw", "published")
 
 
 @pytest.mark.parametrize(

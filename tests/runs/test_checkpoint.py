@@ -83,7 +83,7 @@ def test_nothing_is_unpickled(tmp_path):
 def test_a_newer_checkpoint_is_not_passed_over_for_the_spare(tmp_path):
     saved(folder := RunFolder(tmp_path))
     saved(folder)
-    rewrite(folder.checkpoint, format_version=2)
+    rewrite(folder.checkpoint, format_version=3)
     with pytest.raises(dw.InputError, match="upgrade deap-wordle"):
         load_checkpoint(folder, CONTAINER, pytest.fail)
     assert folder.checkpoint.exists()

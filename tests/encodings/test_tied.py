@@ -3,7 +3,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.encodings import spelling, wiring
-from deap_wordle.encodings.ties import move_ties, tie_count
+from deap_wordle.encodings.tied import move_ties, tie_count
 from deap_wordle.game.words import Vocabulary
 from tests import reference
 
@@ -12,7 +12,9 @@ from tests import reference
 def wired():
     words = Vocabulary.of(dw.bundled_words())
     return dw.Model(
-        wiring.wired_weights(words).copy(), spelling.spelled_tails(words.letters), words
+        wiring.wired_weights(wiring.common_tiles(words)).copy(),
+        spelling.spelled_tails(words.letters),
+        words,
     )
 
 

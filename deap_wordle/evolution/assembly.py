@@ -1,0 +1,188 @@
+"""Assembling a toolbox from a preset and the user's choices."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
+from numbers import Real
+from typing import Any, Literal
+
+from deap_wordle.encodings.direct import Direct
+from deap_wordle.encodings.encoding import Encoding
+from deap_wordle.encodings.registry import choose_encoding
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.evolution.curriculum import teaching_order
+from deap_wordle.evolution.limits import check_memory
+from deap_wordle.evolution.presets import PRESETS, SPREADS, Preset
+from deap_wordle.evolution.registrations import Decorated
+from deap_wordle.evolution.spread import spread_from_centres
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.bundled import bundled_words
+from deap_wordle.operators.classes import new_individual
+from deap_wordle.operators.context import Purpose, derive_stream
+from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.initialise import init_encoded, init_from_genes, init_from_model
+from deap_wordle.operators.inject import named_injection
+from deap_wordle.operators.mate import mate_blend
+from deap_wordle.operators.mutate import mutate_genes
+from deap_wordle.operators.score import evaluate_games, sample_games
+
+
+def make_toolbox(
+    words: Iterable[str] | None = None,
+    *,
+    seed: int = 0,
+    preset: str = "tuned",
+    start_words: int | Literal["all"] = 50,
+    weights: Sequence[float] = (1.0,),
+    injection: str | None = None,
+    hints: str | None = None,
+    spread: str | None = None,
+    games: int | None = None,
+    colour_credit: float | None = None,
+    cxpb: float | None = None,
+    mutpb: float | None = None,
+    encoding: str | Encoding | type[Encoding] | None = None,
+    selection: str | None = None,
+    order: str | Iterable[str] = "shuffled",
+    guesses: Iterable[str] | None = None,
+    hard: bool = False,
+) -> Toolbox:
+    """A toolbox for `ea_curriculum` or for DEAP's own loops. None keeps the preset's choice.
+
+    :param words: the answers; by default the bundled one.
+    :param seed: orders the words, and seeds everything else that is drawn.
+    :param preset: `tuned`, `symmetric`, or `classic` for the published design.
+    :param start_words: how many words a new individual knows, or `"all"`.
+    :param weights: the DEAP weights of the fitness; see `evaluate_games`.
+    :param injection: `raw`, `median`, `calibrated` or `spelled`.
+    :param hints: the hint grids, `rotations`, `anagrams` or `published`.
+    :param spread: a shard's reach, `global`, `spatial` or `scattered`.
+    :param games: score each generation on a sample of this many games.
+    :param colour_credit: the weight in the fitness of colours found.
+    :param cxpb: the probability that a child has two parents, in `ea_curriculum`.
+    :param mutpb: the probability that a child mutates, in `ea_curriculum`.
+    :param encoding: `tied`, `symmetric`, `direct` or your own `Encoding`. Naming one makes each
+        individual a list of its genes, which DEAP's own operators need.
+    :param selection: `ranked`, or the earlier published `roulette`.
+    :param order: of the curriculum: `shuffled`, `file`, or the words to teach first.
+    :param guesses: further words that may be played, and are never the answer.
+    :param hard: play in hard mode.
+    """
+    check_number("seed", seed, 0, whole=True)
+    check_choice("preset", preset, PRESETS)
+    choices = {
+        "injection": injection,
+        "hints": hints,
+        "spread": spread,
+        "games": games,
+        "colour_credit": colour_credit,
+        "cxpb": cxpb,
+        "mutpb": mutpb,
+        "selection": selection,
+    }
+    chosen = PRESETS[preset].overridden(**choices)
+    if not isinstance(hard, bool):
+        raise InputError(f"hard must be True or False, not {hard!r}")
+    answers = bundled_words() if words is None else words
+    listed = teaching_order(answers, () if guesses is None else guesses, order, seed)
+    if start_words == "all":
+        start_words = len(listed)
+    check_number("start_words (or 'all')", start_words, 1, whole=True)
+    if not isinstance(weights, Sequence) or not weights:
+        raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
+    for weight in weights:
+        if not isinstance(weight, Real) or not 0 < abs(float(weight)) < inf:
+            raise InputError(f"a fitness weight must be a number other than 0, not {weight!r}")
+
+    toolbox = Toolbox()
+    toolbox.seed, toolbox.vocabulary, toolbox.hard = int(seed), listed, hard
+    toolbox.preset, toolbox.order = preset, order if isinstance(order, str) else "given"
+    own = choose_encoding(chosen.encoding, listed)
+    toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed)
+    # Released programs hand populations to NumPy, which would take sequences apart.
+    sequence = encoding is not None or not chosen.initialise
+    container: Any = partial(new_individual, tuple(weights), sequence)
+    known, rng = listed.first(start_words), derive_stream(seed, Purpose.TOOLBOX)
+    # Every weight can be a gene under any preset. Another encoding brings its own founders.
+    foreign = not isinstance(toolbox.encoding, Direct) and toolbox.encoding.name != own.name
+    if foreign:
+        chosen = replace(chosen, mutate=mutate_genes, mate=mate_blend)
+    if isinstance(own, Direct) and not foreign and chosen.initialise:
+        initialise = partial(chosen.initialise, container, known, rng=rng)
+    else:
+        founders = own if isinstance(toolbox.encoding, Direct) else toolbox.encoding
+        initialise = partial(init_encoded, container, known, founders, rng=rng)
+        if founders is not toolbox.encoding:
+            initialise = partial(_with_direct_genes, container, initialise)
+
+    traits = {"injection": chosen.injection, "hints": chosen.hints, "hard": hard}
+    from_genes = partial(init_from_genes, container, known, toolbox.encoding)
+    from_model = partial(init_from_model, container, toolbox.encoding)
+    toolbox.register("individual", _individual, initialise, traits)
+    toolbox.register("population", _population, toolbox)
+    toolbox.register("from_genes", _individual, from_genes, traits)
+    toolbox.register("from_model", _individual, from_model, {"hard": hard})
+    draw = chosen.draw_games if chosen.games is None else partial(sample_games, count=chosen.games)
+    toolbox.register("games", draw)
+    toolbox.register(
+        "evaluate",
+        evaluate_games,
+        colour_credit=chosen.colour_credit,
+        games=toolbox.current_games,
+        seed=seed,
+    )
+    toolbox.register("mutate", chosen.mutate, rng=rng)
+    _register_breeding(toolbox, chosen, rng)
+    toolbox.as_made = choices, {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
+    return toolbox
+
+
+_BY_PRESET = ("mate", "select", "vary", "inject", "spread")
+
+
+def _register_breeding(toolbox: Toolbox, chosen: Preset, rng: Any) -> None:
+    select, vary = chosen.selecting()
+    toolbox.register("mate", chosen.mate, rng=rng)
+    toolbox.register("select", select, rng=rng)
+    toolbox.register("vary", vary, cxpb=chosen.cxpb, mutpb=chosen.mutpb)
+    toolbox.register("inject", named_injection(chosen.injection, chosen.hints))
+    spread = SPREADS[chosen.spread]
+    toolbox.register(
+        "spread", spread, **{"seed": toolbox.seed} if spread is spread_from_centres else {}
+    )
+
+
+def restore_preset(toolbox: Toolbox, preset: str) -> None:
+    """Give a toolbox an earlier version of its preset, wherever the user has changed nothing."""
+    choices, made = toolbox.as_made
+    earlier = Toolbox()
+    earlier.seed, toolbox.preset = toolbox.seed, preset
+    rng = derive_stream(toolbox.seed, Purpose.TOOLBOX)
+    _register_breeding(earlier, PRESETS[preset].overridden(**choices), rng)
+    for alias, function in made.items():
+        now, then = getattr(toolbox, alias), getattr(earlier, alias)
+        if now is function:
+            setattr(toolbox, alias, then)
+        elif isinstance(now.func, Decorated) and now.func.function is function.func:
+            setattr(toolbox, alias, then)
+            toolbox.decorate(alias, *now.func.decorators)
+
+
+def _individual(
+    initialise: Callable[..., Genome], traits: dict[str, Any], *args: Any, **kwargs: Any
+) -> Genome:
+    individual = initialise(*args, **kwargs)
+    individual.traits = replace(individual.traits, **traits)
+    return individual
+
+
+def _with_direct_genes(container: type[Genome], initialise: Callable[[], Genome]) -> Genome:
+    return init_from_model(container, Direct(), initialise())
+
+
+def _population(toolbox: Toolbox, n: int) -> list[Genome]:
+    # Looks `individual` up at each call, so that registering another one takes effect.
+    check_number("the population", n, 0, whole=True)
+    check_memory(n, len(toolbox.words))
+    return [toolbox.individual() for _ in range(n)]

@@ -1,0 +1,163 @@
+"""A checkpoint's genomes, as arrays and JSON values, to the last bit and in little space.
+
+Genes stand for weights wherever they suffice. Other arrays are stored as their difference from the
+previous genome's, which in a population is small, and so deflates well.
+"""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deap_wordle.encodings.direct import Direct
+from deap_wordle.encodings.encoding import Encoding
+from deap_wordle.encodings.registry import rebuild_encoding
+from deap_wordle.game.words import WORD_LENGTH, Vocabulary
+from deap_wordle.operators.classes import individual_class
+from deap_wordle.operators.individual import OWN_STATE, Genome
+from deap_wordle.operators.sequence import GeneSequence
+from deap_wordle.policy.model import Traits
+from deap_wordle.policy.network import TAIL, WEIGHTS, Floats
+from deap_wordle.policy.sparse import Pattern, Sparse, Weights
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def write_genomes(genomes: Sequence[Genome]) -> tuple[dict[str, Any], Arrays]:
+    """The values and the arrays that hold `genomes`."""
+    arrays: Arrays = {}
+    vocabularies: dict[Vocabulary, int] = {}
+    patterns: dict[Pattern, int] = {}
+    encodings: list[tuple[str, dict[str, Any]]] = []
+    entries, weight_chain, tail_chain = [], _Chain(), _Chain()
+    for number, genome in enumerate(genomes):
+        state = genome.__getstate__()
+        if (named := (genome.encoding.name, genome.encoding.arguments)) not in encodings:
+            encodings.append(named)
+        entry = {
+            "vocabulary": vocabularies.setdefault(genome.vocabulary, len(vocabularies)),
+            "encoding": encodings.index(named),
+            "sequence": isinstance(genome, GeneSequence),
+            "traits": asdict(genome.traits),
+            "fitness": vars(genome.fitness),
+            "attributes": {k: v for k, v in state.items() if k not in OWN_STATE},
+        }
+        if isinstance(weights := state["_weights"], Sparse):
+            entry["pattern"] = patterns.setdefault(weights.pattern, len(patterns))
+            weights = weights.values
+        if weights is not None:
+            arrays[f"weights_{number}"] = weight_chain.deflate(weights)
+        if state.get("_genes") is not None:
+            arrays[f"genes_{number}"] = state["_genes"]
+        if not number or genome.read_tails() is not genomes[number - 1].read_tails():
+            arrays[f"tails_{number}"] = tail_chain.deflate(genome.read_tails().T.ravel())
+        entries.append(entry)
+    arrays |= {f"pattern_{n}": pattern.places.astype(np.uint32) for pattern, n in patterns.items()}
+    texts = [vocabulary.text for vocabulary in vocabularies]
+    return {"genomes": entries, "texts": texts, "encodings": encodings}, arrays
+
+
+def read_genomes(
+    saved: dict[str, Any], arrays: Mapping[str, Any], container: type[Genome], own: Encoding | None
+) -> list[Genome]:
+    """The inverse of `write_genomes`. `container` and `own` are the toolbox's."""
+    if "vocabularies" in saved:
+        return _read_format_1(saved, arrays, container, own or Direct())
+    vocabularies = [_vocabulary(text) for text in saved["texts"]]
+    encodings = [rebuild_encoding(*named, own) for named in saved["encodings"]]
+    genomes: list[Genome] = []
+    weight_chain, tail_chain = _Chain(), _Chain()
+    for number, entry in enumerate(saved["genomes"]):
+        vocabulary, encoding = vocabularies[entry["vocabulary"]], encodings[entry["encoding"]]
+        if encoding is None:
+            raise ValueError(f"its encoding is {saved['encodings'][entry['encoding']][0]}")
+        weights: Weights = Sparse(Pattern.of(np.arange(0), WEIGHTS), np.empty(0, np.float32))
+        if "pattern" in entry:
+            pattern = _pattern(arrays[f"pattern_{entry['pattern']}"])
+            values = weight_chain.inflate(arrays[f"weights_{number}"], len(pattern.places))
+            weights = Sparse(pattern, values)
+        elif f"weights_{number}" in arrays:
+            weights = weight_chain.inflate(arrays[f"weights_{number}"], WEIGHTS)
+        if shares := f"tails_{number}" not in arrays:
+            genomes[-1].share_tails()
+            tails = genomes[-1].read_tails()
+        else:
+            tails = tail_chain.inflate(arrays[f"tails_{number}"], TAIL * len(vocabulary))
+            tails = tails.reshape(TAIL, -1).T
+        kind = container
+        if entry["sequence"] != issubclass(container, GeneSequence):
+            model = container(weights, tails, vocabulary)  # type: ignore[arg-type]
+            kind = individual_class(model.fitness.weights, sequence=entry["sequence"])
+        genome = _genome(kind, weights, tails, vocabulary, entry)
+        if shares:
+            genome.share_tails(tails)
+        if f"genes_{number}" in arrays:
+            genome.record_genes(arrays[f"genes_{number}"], encoding)
+        if f"weights_{number}" not in arrays:
+            genome.drop_weights()  # type: ignore[attr-defined]
+        genomes.append(genome)
+    return genomes
+
+
+def _read_format_1(
+    saved: dict[str, Any], arrays: Mapping[str, Any], container: type[Genome], encoding: Encoding
+) -> list[Genome]:
+    """It has no genes, so they start at zero, as those of a model of that format do."""
+    vocabularies = [Vocabulary.of(text.split()) for text in saved["vocabularies"]]
+    genomes = []
+    for number, entry in enumerate(saved["genomes"]):
+        weights = arrays[f"weights_{number}"]
+        if weights.ndim == 2:  # places, then bits
+            weights = Sparse(_pattern(weights[0]), weights[1].view(np.float32))
+        tails, vocabulary = arrays[f"tails_{number}"], vocabularies[entry["vocabulary"]]
+        genomes.append(_genome(container, weights, tails, vocabulary, entry))
+        if not isinstance(encoding, Direct):
+            genomes[-1].record_genes(np.zeros(encoding.size), encoding)
+    return genomes
+
+
+def _genome(
+    container: type[Genome], weights: Any, tails: Floats, words: Vocabulary, entry: dict[str, Any]
+) -> Genome:
+    genome = container(weights, tails, words, Traits(**entry["traits"]))
+    vars(genome.fitness).update(entry["fitness"])
+    vars(genome).update(entry["attributes"])
+    return genome
+
+
+def _vocabulary(text: str) -> Vocabulary:
+    words = [text[at : at + WORD_LENGTH] for at in range(0, len(text), WORD_LENGTH)]
+    return Vocabulary.of(words, [word.lower() for word in words if word.isupper()])
+
+
+def _pattern(places: NDArray[Any]) -> Pattern:
+    if places.dtype.kind != "u" or (np.diff(places.astype(int), append=WEIGHTS) <= 0).any():
+        raise ValueError("the places of its weights are out of order")
+    return Pattern.of(places, WEIGHTS)
+
+
+class _Chain:
+    """Float32 arrays, each as the deflated bytes of its bits less those of the one before."""
+
+    def __init__(self) -> None:
+        self._last = np.empty(0, "<i4")
+
+    def _before(self, size: int) -> NDArray[Any]:
+        return self._last if len(self._last) == size else np.zeros(size, "<i4")
+
+    def deflate(self, values: Floats) -> NDArray[np.uint8]:
+        bits = values.astype("<f4").view("<i4")
+        change, self._last = bits - self._before(len(bits)), bits
+        planes = change.view(np.uint8).reshape(-1, 4).T  # the high bytes are nearly all alike
+        packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
+        return np.frombuffer(packer.compress(planes.tobytes()) + packer.flush(), np.uint8)
+
+    def inflate(self, data: NDArray[np.uint8], size: int) -> Floats:
+        unpacker = zlib.decompressobj()
+        planes = np.frombuffer(unpacker.decompress(data.tobytes(), 4 * size + 1), np.uint8)
+        change = np.ascontiguousarray(planes.reshape(4, size).T).view("<i4").ravel()
+        self._last = change + self._before(size)
+        return self._last.view("<f4").astype(np.float32)

@@ -160,6 +160,7 @@ def run_worker(name: str, *, sockets: str, size: int, argv: Sequence[str]) -> No
     connection = Connection(sockets, broker_lives=lambda: True)
     _control.execQueue = _Queue(connection)
     connection.send(INIT, pickle.dumps({}))
+    connection.socket.poll()  # Be known to the broker before the script can fail.
     if argv:
         module = sys.modules["__main__"] = sys.modules[_SCRIPT_MODULE] = ModuleType(_SCRIPT_MODULE)
         module.__file__ = script = argv[0]

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.parallel.conftest import mark
+from tests.parallel.conftest import mark, stub_ssh
 from tests.runs.conftest import unbroken
 
-__all__ = ["mark", "unbroken"]
+__all__ = ["mark", "stub_ssh", "unbroken"]
 
 
 @pytest.fixture(autouse=True)

@@ -65,6 +65,16 @@ def test_a_killed_worker_and_a_resume_with_another_count(run, unbroken, islands)
     assert outcome(run) == outcome(unbroken(COMMAND, islands=islands))
 
 
+def test_a_cluster_job_that_is_hung_up_on(run, unbroken, tmp_path, monkeypatch, stub_ssh):
+    (tmp_path / "nodes").write_text("localhost 1\nn2 1\n")
+    monkeypatch.setenv("PE_HOSTFILE", str(tmp_path / "nodes"))
+    with interrupted_at(3, signal.SIGHUP):
+        assert command(*train_line(run, workers=2)) == 129
+    assert stub_ssh() == ["n2"]
+    assert command("resume", run, "--workers", 1) == 0
+    assert outcome(run) == outcome(unbroken(COMMAND))
+
+
 def test_two_hosts_and_a_report_at_the_end(run, unbroken, tmp_path):
     with two_hosts(tmp_path / "lab") as lab:
         done = lab.here.run([*PROGRAM, *train_line(run, hosts=lab.host_file, islands=3)])

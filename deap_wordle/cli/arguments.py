@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from deap_wordle.cli import launching, models, playing, reporting, training, wordlists
+from deap_wordle.cli import launching, models, playing, reporting, studies, training, wordlists
 from deap_wordle.version import __version__
 
 _LISTS = {"teach": ("new", str), "report": ("folders", Path), "evaluate": ("models", Path)}
@@ -46,6 +46,6 @@ def build_parser() -> argparse.ArgumentParser:
         sub.set_defaults(run=run)
         return sub
 
-    for family in training, models, playing, reporting, wordlists, launching:
+    for family in training, studies, models, playing, reporting, wordlists, launching:
         family.add_commands(command)
     return parser

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand
+from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.workflows.paths import check_new_file
 
 
@@ -12,6 +13,8 @@ def add_commands(command: AddCommand) -> None:
     sub = command(report)
     sub.add_argument("folders", nargs="+", type=Path, metavar="DIR")
     sub.add_argument("--out", type=Path, metavar="FILE", help="where to write the page")
+    sub.add_argument("--watch", action="store_true", help="keep it current until the runs end")
+    sub.add_argument("--runs", action="store_true", help="for a study, draw each run's page too")
 
     sub = command(export)
     sub.add_argument("folder", type=Path, metavar="DIR")
@@ -20,10 +23,22 @@ def add_commands(command: AddCommand) -> None:
 
 
 def report(args: Namespace) -> None:
-    """write a run's HTML report, or compare several runs"""
-    from deap_wordle.reports.page import write_report
+    """write the HTML report of a run or a study, or compare several runs"""
+    from deap_wordle.reports.page import write_report, write_run_reports
+    from deap_wordle.reports.watching import watch_report
 
-    print(write_report(args.folders, out=args.out))
+    if args.watch:
+        for number, path in enumerate(watch_report(args.folders, args.out)):
+            if number == 0:
+                print(path, flush=True)
+    if args.runs:
+        for folder in args.folders:
+            write_run_reports(folder)
+    if args.runs or not args.watch:
+        with long_step("Writing the report", tell_user):
+            path = write_report(args.folders, out=args.out)
+    if not args.watch:
+        print(path)
 
 
 def export(args: Namespace) -> None:
@@ -31,5 +46,5 @@ def export(args: Namespace) -> None:
     from deap_wordle.reports import export_phylogeny, load_run
 
     check_new_file(args.out)
-    export_phylogeny(load_run(args.folder), args.out, tree=args.tree)
+    export_phylogeny(load_run(args.folder), args.out, tree=args.tree, replace=False)
     print(args.out)

@@ -1,7 +1,7 @@
 """Lineage statistics, plots and the HTML page.
 
 The public names are listed in `__init__.pyi`. Each loads on first use, so that reading a run does
-not wait for seaborn.
+not wait for Matplotlib.
 """
 
 import lazy_loader

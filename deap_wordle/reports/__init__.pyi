@@ -7,6 +7,10 @@ from .curves import plot_win_rate as plot_win_rate
 from .descent import line_of_descent as line_of_descent
 from .descent import offspring_counts as offspring_counts
 from .descent import operator_success as operator_success
+from .discoveries import habit_onsets as habit_onsets
+from .discoveries import plot_genes as plot_genes
+from .discoveries import plot_habits as plot_habits
+from .discoveries import plot_learning as plot_learning
 from .joining import join_runs as join_runs
 from .lineages import ancestry as ancestry
 from .lineages import lineage_shares as lineage_shares
@@ -19,3 +23,7 @@ from .pictures import plot_grid as plot_grid
 from .pictures import plot_guesses as plot_guesses
 from .pictures import plot_lineages as plot_lineages
 from .shards import shard_effects as shard_effects
+from .studies import Study as Study
+from .studies import load_study as load_study
+from .study_plots import plot_curves as plot_curves
+from .study_plots import plot_seeds as plot_seeds

@@ -1,20 +1,31 @@
 """The figures and tables that the pages show. The words around them are in the templates."""
 
+from collections.abc import Callable
 from math import ceil
 from typing import Any
 
 from deap_wordle.reports import curves
 from deap_wordle.reports.champion import REPLAYS, SUSPECTS, Trial
 from deap_wordle.reports.descent import line_of_descent, operator_success
-from deap_wordle.reports.figures import draw
-from deap_wordle.reports.joining import differing_settings, group_runs
+from deap_wordle.reports.discoveries import (
+    HABIT_LEVEL,
+    HABITS,
+    habit_onsets,
+    plot_genes,
+    plot_habits,
+    plot_learning,
+)
+from deap_wordle.reports.figures import Image, draw
+from deap_wordle.reports.joining import differing_settings, group_runs, shown_settings
 from deap_wordle.reports.lineages import ancestry
 from deap_wordle.reports.loading import Run
+from deap_wordle.reports.pedigree import has_pedigree
 from deap_wordle.reports.pictures import plot_grid, plot_lineages, plot_tallies
 from deap_wordle.reports.shards import shard_effects
-from deap_wordle.reports.style import palette
+from deap_wordle.reports.style import LONGEST_NAME, palette
 
-_CURVES = {
+_CURVES: dict[str, Callable[..., Any]] = {
+    "learning": plot_learning,
     "fitness": curves.plot_fitness,
     "win_rate": curves.plot_win_rate,
     "childless": curves.plot_childless,
@@ -27,31 +38,55 @@ _ERAS = 5
 
 def run_contents(run: Run) -> dict[str, Any]:
     """The values for the page of one run."""
-    last = len(run.generations) - 1
-    contents: dict[str, Any] = {"run": run, "last": last, "trial": None}
+    last, bred = len(run.generations) - 1, has_pedigree(run)
+    contents: dict[str, Any] = {
+        "run": run,
+        "last": last,
+        "bred": bred,
+        "settings": shown_settings(run),
+    }
     if last < 0:
-        return contents
-    every = max(ceil((last + 1) / _ERAS), 5)
-    plots = {name: draw(plot, run) for name, plot in _CURVES.items()}
-    plots |= {"lineages": draw(plot_lineages, run), "grid": draw(plot_grid, run)}
-    if last > every:
+        return contents | {"trial": None}
+    plots = {name: draw(plot, run) for name, plot in _curves([run]).items()}
+    if len(run.tests):
+        plots["habits"] = draw(plot_habits, run)
+    if len(run.genes):
+        longest = min(max(map(len, run.genes.columns)), LONGEST_NAME)
+        plots["genes"] = draw(plot_genes, run, left=0.03 + 0.0125 * longest)
+    trial = None if run.champion is None else Trial.of(run.champion)
+    if trial:
+        plots["guesses"] = draw(plot_tallies, trial.tallies())
+    onsets = habit_onsets(run).replace({"habit": HABITS}).to_dict("records")
+    contents |= {"trial": trial, "replays": REPLAYS, "suspects": SUSPECTS, "plots": plots}
+    contents |= {"onsets": onsets, "level": HABIT_LEVEL}
+    contents["shards"] = shard_effects(run).to_dict("records")
+    return contents | (_pedigree_contents(run, plots) if bred else {})
+
+
+def _pedigree_contents(run: Run, plots: dict[str, Image]) -> dict[str, Any]:
+    every = max(ceil(len(run.generations) / _ERAS), 5)
+    plots = plots | {"lineages": draw(plot_lineages, run), "grid": draw(plot_grid, run)}
+    if len(run.generations) - 1 > every:
         plots["eras"] = draw(plot_lineages, run, every=every)
     unevenness = run.scores.groupby("generation")["exposure"].std()
     if unevenness.max() > 0:
         plots["spread"] = draw(plot_grid, run, value="exposure", generation=unevenness.idxmax())
-    if run.champion is not None:
-        contents["trial"] = trial = Trial.of(run.champion)
-        plots["guesses"] = draw(plot_tallies, trial.tallies())
-    return contents | {
+    return {
         "plots": plots,
         "every": every,
-        "replays": REPLAYS,
-        "suspects": SUSPECTS,
-        "latest": run.generations.join(ancestry(run).drop(columns="generation")).iloc[-1],
-        "shards": shard_effects(run).to_dict("records"),
+        "latest": ancestry(run).iloc[-1],
         "operators": operator_success(run).to_dict("records"),
         "descent": [] if run.champion_id is None else line_of_descent(run).to_dict("records"),
     }
+
+
+def _curves(runs: list[Run]) -> dict[str, Callable[..., Any]]:
+    """The plots by generation that apply to any of the runs."""
+    applies = {
+        "learning": any(len(run.tests) for run in runs),
+        "childless": any(map(has_pedigree, runs)),
+    }
+    return {name: plot for name, plot in _CURVES.items() if applies.get(name, True)}
 
 
 def comparison_contents(runs: list[Run]) -> dict[str, Any]:
@@ -61,15 +96,29 @@ def comparison_contents(runs: list[Run]) -> dict[str, Any]:
         {"label": label, "colour": colour, "results": [_result(run) for run in members]}
         for (label, members), colour in zip(grouped.items(), palette(len(grouped)), strict=True)
     ]
-    # The page has one key for all its plots, since the names may be long.
-    plots = {name: draw(plot, runs, legend=False) for name, plot in _CURVES.items()}
-    return {"runs": runs, "groups": groups, "plots": plots, "differing": differing_settings(runs)}
+    firsts = {label: members[0] for label, members in grouped.items()}
+    return {
+        "runs": runs,
+        "groups": groups,
+        # The page has one key for all its plots, since the names may be long.
+        "plots": {name: draw(plot, runs, legend=False) for name, plot in _curves(runs).items()},
+        "unbred": [label for label, run in firsts.items() if not has_pedigree(run)],
+    } | design_contents(firsts)
+
+
+def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
+    """The priors of some groups and the settings that part them, from a run of each."""
+    priors: dict[str, list[str]] = {}
+    for name, run in firsts.items():
+        priors.setdefault(run.prior, []).append(name)
+    differing = differing_settings(list(firsts.values()))
+    return {"priors": priors, "firsts": firsts, "differing": differing}
 
 
 def _result(run: Run) -> dict[str, Any]:
     result: dict[str, Any] = {"run": run, "last": len(run.generations) - 1}
     if (model := run.champion) is not None:
-        own, forced = Trial.of(model).tallies().values()
-        result |= {"own": own, "forced": forced, "words": len(model.words)}
-        result["gradients"] = model.traits.gradients
+        own, forced = (trial := Trial.of(model)).tallies().values()
+        result |= {"own": own, "forced": forced, "words": len(trial.own)}
+        result |= {"gradients": model.traits.gradients, "hard_card": trial.hard_card}
     return result

@@ -1,14 +1,13 @@
 """Plots by generation, with shards marked.
 
-Each takes one run or several. Several give a line for each group of runs that differ only in
-seed: their median, in a band from the lowest to the highest.
+Each takes one run or several. Several give a line for each group of runs: their median, in a
+band from the lowest to the highest.
 """
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
@@ -18,7 +17,9 @@ from deap_wordle.reports.style import (
     AMBER,
     GREEN,
     GREY,
+    add_band,
     add_legend,
+    add_line,
     axes_or_current,
     label_generations,
     palette,
@@ -96,27 +97,12 @@ def _plot(
     if len(runs) > 1:
         groups = group_runs(runs)
         for (name, members), colour in zip(groups.items(), palette(len(groups)), strict=True):
-            seeds = pd.concat([run.generations[column] for run in members], axis=1)
-            entries[name] = _line(ax, seeds.median(axis=1), colour)
-            if len(members) > 1:
-                low, high = seeds.min(axis=1), seeds.max(axis=1)
-                ax.fill_between(seeds.index, low, high, color=colour, alpha=0.2, linewidth=0)
+            entries[name] = add_band(ax, [run.generations[column] for run in members], colour)
     else:
         others = companions(runs[0]) if companions else {}
         for (name, values), colour in zip(others.items(), (AMBER, GREY), strict=False):
-            entries[name] = _line(ax, values, colour, dots=values.hasnans)
-        entries[label] = _line(ax, runs[0].generations[column], GREEN)
+            entries[name] = add_line(ax, values, colour, dots=values.hasnans)
+        entries[label] = add_line(ax, runs[0].generations[column], GREEN)
     label_generations(ax, runs, ylabel, share=share)
-    if drawn := {name: line for name, line in entries.items() if name and line}:
-        add_legend(ax, drawn)
+    add_legend(ax, entries)
     return ax
-
-
-def _line(ax: Axes, values: "pd.Series[Any]", colour: str, *, dots: bool = False) -> Artist | None:
-    if (values := values.dropna()).empty:
-        return None
-    style: dict[str, Any] = {}
-    if dots or len(values) == 1:
-        style = {"marker": "o", "linestyle": "", "clip_on": False, "zorder": 3}
-    sns.lineplot(x=values.index, y=values.to_numpy(), estimator=None, color=colour, ax=ax, **style)
-    return ax.lines[-1]

@@ -3,13 +3,13 @@
 from base64 import b64encode
 from collections.abc import Callable
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
-import seaborn as sns
 from matplotlib.figure import Figure
 
 _INK = "#4a5159"
+_WIDTH = 5  # inches, at 100 of the page's pixels each
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # the browser sets the text, which is quicker and smaller
     "svg.hashsalt": "deap-wordle",  # so that a run always gives the same page
@@ -20,27 +20,54 @@ _STYLE: dict[str, Any] = {
     "axes.edgecolor": "#c5c9ce",
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.grid": True,
     "axes.grid.axis": "y",
+    "axes.titley": 1.0,  # or each plot measures its axes to make room for a title
     "grid.color": "#eceef0",
     "xtick.color": _INK,
     "ytick.color": _INK,
+    "xtick.bottom": False,
+    "ytick.left": False,
     "lines.linewidth": 1.7,
+    "lines.solid_capstyle": "round",
 }
 
 
-def draw(plot: Callable[..., Any], *args: Any, legend: bool = True, **options: Any) -> str:
-    """`plot(*args, **options)` as the URL of an SVG image. It leaves pyplot alone."""
-    with matplotlib.style.context(["default", dict(sns.axes_style("whitegrid")), _STYLE]):
-        figure = Figure(figsize=(5, 3.1))
-        # Fixed margins, because a layout engine draws everything twice.
-        figure.subplots_adjust(left=0.155, right=0.96, bottom=0.15, top=0.89)
+class Image(NamedTuple):
+    """An SVG image as a URL, and its height at a width of 500."""
+
+    url: str
+    height: int
+
+
+def draw(
+    plot: Callable[..., Any],
+    *args: Any,
+    legend: bool = True,
+    left: float = 0.155,
+    height: float = 3.1,
+    **options: Any,
+) -> Image:
+    """`plot(*args, **options)`, `height` inches tall, with a share of the width at its `left`.
+
+    It leaves pyplot alone.
+    """
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=(_WIDTH, height))
+        # Fixed places throughout, because to find them Matplotlib lays every label out again.
+        figure.subplots_adjust(left=left, right=0.96, bottom=0.47 / height, top=1 - 0.4 / height)
         ax = plot(*args, ax=figure.subplots(), **options)
+        ax.xaxis.set_label_coords(0.5, -0.27 / (height - 0.87))
+        ax.yaxis.set_label_coords(-0.135, 0.5)
         if (key := ax.get_legend()) and legend:
             labels = [text.get_text() for text in key.get_texts()]
             place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-            ax.legend(key.legend_handles, labels, ncols=3, frameon=False, **place)
+            style = {"frameon": False, "borderpad": 0.1, "labelspacing": 0.1}
+            ax.legend(key.legend_handles, labels, ncols=3 - (len(labels) > 3), **place, **style)
         elif key:
             key.remove()
         image = BytesIO()
         figure.savefig(image, format="svg", dpi=120, metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
+    url = "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
+    return Image(url, round(100 * height))

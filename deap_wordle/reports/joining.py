@@ -1,8 +1,10 @@
-"""Several runs side by side, grouped by their settings."""
+"""Several runs side by side, in groups."""
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain, count
 from typing import Any
 
 import pandas as pd
@@ -11,11 +13,10 @@ from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.runs.folder import RunFolder
-from deap_wordle.textfiles import read_text
 
 Runs = Run | StrPath | Iterable[Run | StrPath]
 
-_MAX_BYTES = 100_000_000
+_TABLES = ("generations", "individuals", "scores", "tests", "genes", "statistics")
 
 
 def join_runs(
@@ -23,11 +24,11 @@ def join_runs(
 ) -> pd.DataFrame:
     """One table of several runs or folders, with the columns `run`, `group` and `seed` added.
 
-    `table` is "generations", "individuals", "scores", or a statistic such as `shard_effects`.
-    Runs that differ only in their seed share a group.
+    `table` is the name of one of a `Run`'s tables, or a statistic such as `shard_effects`.
+    Groups follow labels. Other runs share one only if they are known to differ in seed alone.
     """
     if isinstance(table, str):
-        check_choice("table", table, ("generations", "individuals", "scores"))
+        check_choice("table", table, _TABLES)
     parts = {
         (run.name, group, run.settings["seed"]): (
             getattr(run, table) if isinstance(table, str) else table(run)
@@ -40,10 +41,14 @@ def join_runs(
     return joined.reset_index(labels).reset_index(drop=True)
 
 
+def list_runs(runs: Runs) -> list[Run | StrPath]:
+    """One run or folder, or several, as a list."""
+    return [runs] if isinstance(runs, Run | str | os.PathLike) else list(runs)
+
+
 def gather_runs(runs: Runs) -> list[Run]:
     """The runs, each once. Those that share a name take as much of their paths as parts them."""
-    given = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
-    loaded = (run if isinstance(run, Run) else load_run(run) for run in given)
+    loaded = (run if isinstance(run, Run) else load_run(run) for run in list_runs(runs))
     distinct = list({run.path: run for run in loaded}.values())
     if not distinct:
         raise InputError("name at least one run")
@@ -54,40 +59,55 @@ def gather_runs(runs: Runs) -> list[Run]:
 
 
 def group_runs(runs: Runs) -> dict[str, list[Run]]:
-    """The runs that differ only in seed, labelled by a name or by what sets them apart."""
-    designs: list[dict[str, Any]] = []
-    groups: list[list[Run]] = []
+    """The runs in groups, each under its label, a run's name or what sets it apart.
+
+    Runs without a label share a group only if their records show that they differ in seed alone.
+    A label vouches for what records cannot show, but it never joins runs whose settings differ.
+    """
+    groups: dict[Any, list[Run]] = {}
     for run in gather_runs(runs):
-        if (design := _design(run)) not in designs:
-            designs.append(design)
-            groups.append([])
-        groups[designs.index(design)].append(run)
-    differing = differing_settings([members[0] for members in groups])
-    labelled = {}
-    for members in groups:
-        settings = members[0].settings
-        label = ", ".join(f"{key}={settings[key]}" for key in differing if key in settings)
-        if len(members) == 1 or not 0 < len(differing) <= 2 or not label or label in labelled:
-            label = members[0].name + (f" and {len(members) - 1} more" if members[1:] else "")
-        labelled[label] = members
-    return labelled
+        key = (run.label, _visible_design(run)) if run.label else run.design or run.path
+        groups.setdefault(key, []).append(run)
+    named: dict[str, list[Run]] = {}
+    for members in groups.values():
+        rivals = [other[0] for other in groups.values() if other[0].label == members[0].label]
+        name = _name(members, differing_settings(rivals), len(rivals))
+        taken = {run.label for run, *_ in groups.values() if run.label != members[0].label}
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        named[next(name for name in names if name not in named and name not in taken)] = members
+    return named
+
+
+def _name(members: list[Run], differing: list[str], rivals: int) -> str:
+    run, others = members[0], len(members) - 1
+    values = [f"{key}={run.settings[key]}" for key in differing if key in run.settings]
+    by_settings = ", ".join(values) if len(differing) <= 2 else ""
+    by_name = run.name + (f" and {others} more" if others else "")
+    if run.label:
+        return run.label if rivals == 1 else f"{run.label} ({by_settings or by_name})"
+    return by_settings if by_settings and others else by_name
 
 
 def differing_settings(runs: list[Run]) -> list[str]:
-    """The settings, other than the seed and the list's digest, on which some runs disagree."""
-    keys = dict.fromkeys(key for run in runs for key in run.settings)
+    """The settings, other than seeds and digests, on which some runs disagree."""
+    keys = dict.fromkeys(key for run in runs for key in shown_settings(run) if key != "seed")
     return [
         key
         for key in keys
-        if key not in ("seed", "word_list_sha256")
-        and any(run.settings.get(key) != runs[0].settings.get(key) for run in runs)
+        if any(run.settings.get(key) != runs[0].settings.get(key) for run in runs)
     ]
 
 
-def _design(run: Run) -> dict[str, Any]:
-    files, design = RunFolder(run.path), run.settings | {"seed": None}
-    if files.words.exists():  # the digest is of the teaching order, which the seed shuffles
-        design["word_list_sha256"] = frozenset(read_text(files.words, max_bytes=_MAX_BYTES).split())
-    if progress := files.read_progress():  # the length sets the shards' schedule
-        design["generations"] = progress.generations
-    return design
+def shown_settings(run: Run) -> dict[str, Any]:
+    """A run's settings, but for digests, empty values and its operators' copies of the seed."""
+    return {
+        key: value
+        for key, value in run.settings.items()
+        if value is not None and not key.endswith(("_sha256", ".seed"))
+    }
+
+
+def _visible_design(run: Run) -> str:
+    progress = RunFolder(run.path).read_progress()  # the length sets the shards' schedule
+    settings = shown_settings(run) | {"seed": None}
+    return json.dumps([settings, progress and progress.generations], sort_keys=True)

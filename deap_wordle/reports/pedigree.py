@@ -10,6 +10,11 @@ from deap_wordle.reports.loading import Run
 NOBODY = -1
 
 
+def has_pedigree(run: Run) -> bool:
+    """Whether a run's individuals have parents. A strategy draws each one afresh."""
+    return run.search == "grid"
+
+
 class Pedigree:
     """Each array has shape (individuals,), but for `residents`: (generations, cells)."""
 

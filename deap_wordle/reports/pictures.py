@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from math import ceil, isqrt
 
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.policy.scorecard import Tally
@@ -15,6 +15,7 @@ from deap_wordle.reports.lineages import lineage_shares
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.style import AMBER, GREEN, axes_or_current, label_generations, palette
 
+_SHADES = LinearSegmentedColormap.from_list("shades", ["#a5cd90", "#33858d", "#2c3172"])
 _COLOURED_LINES = 8
 _STEPS = 400  # more generations than this are too fine to see
 
@@ -61,18 +62,17 @@ def plot_grid(
     cells = np.full((y.max() + 1, x.max() + 1), np.nan)
     cells[y, x] = run.scores[value][run.scores["generation"] == generation]
     cells[np.isinf(cells)] = np.nan
-    ax = sns.heatmap(
+    ax = axes_or_current(ax)
+    mesh = ax.pcolormesh(
         cells,
-        cmap="crest_r" if value == "fitness" and run.direction < 0 else "crest",
-        square=True,
-        xticklabels=False,
-        yticklabels=False,
-        linewidths=0.5 if max(cells.shape) < 40 else 0,
+        cmap=_SHADES.reversed() if value == "fitness" and run.direction < 0 else _SHADES,
+        edgecolors="white",
+        linewidth=0.5 if max(cells.shape) < 40 else 0,
         rasterized=cells.size > 400,
-        cbar_kws={"label": value.replace("_", " ")},
-        ax=axes_or_current(ax),
     )
-    ax.set_xlabel(f"generation {generation}")
+    ax.figure.colorbar(mesh, ax=ax, label=value.replace("_", " "), ticks=MaxNLocator(5))
+    ax.set(xlabel=f"generation {generation}", xticks=[], yticks=[], aspect=1, frame_on=False)
+    ax.invert_yaxis()
     return ax
 
 
@@ -85,16 +85,14 @@ def plot_guesses(run: Run, *, ax: Axes | None = None) -> Axes:
 
 def plot_tallies(tallies: Mapping[str, Tally], *, ax: Axes | None = None) -> Axes:
     """`plot_guesses`, for games that have been played already."""
-    bars = [
-        (opener, length, games / sum(tally.distribution.values()))
-        for opener, tally in tallies.items()
-        for length, games in tally.distribution.items()
-    ]
-    openers, lengths, shares = map(list, zip(*bars, strict=True))
-    ax = axes_or_current(ax)
-    sns.barplot(
-        x=lengths, y=shares, hue=openers, palette=[GREEN, AMBER], saturation=1, errorbar=None, ax=ax
-    )
+    ax, width = axes_or_current(ax), 0.8 / len(tallies)
+    for place, (opener, tally) in enumerate(tallies.items()):
+        games = np.array(list(tally.distribution.values()))
+        lefts = np.arange(len(games)) - 0.4 + place * width
+        colour = (GREEN, AMBER)[place]
+        ax.bar(lefts, games / games.sum(), width, align="edge", color=colour, label=opener)
+    ax.set_xticks(range(len(games)), list(tally.distribution))
+    ax.legend()
     ax.set(xlabel="guesses", ylabel="share of games")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return ax

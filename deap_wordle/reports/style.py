@@ -1,11 +1,14 @@
-"""What the plots share: colours, axes and legends."""
+"""What the plots share: colours, lines, axes and legends."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-import matplotlib.pyplot as plt
-import seaborn as sns
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from deap_wordle.reports.loading import Run
@@ -13,18 +16,60 @@ from deap_wordle.reports.shards import shard_rows
 
 GREEN, AMBER, GREY = "#2f7d4f", "#d0901a", "#8a9099"
 _COLOURS = (GREEN, AMBER, "#3b6fb6", "#b8483e", "#7d5ba6", "#2a9fa8", "#c96fa5", "#6b5b45")
+LONGEST_NAME = 28  # characters beside an axis
 
 
 def palette(count: int) -> list[str]:
     """`count` different colours."""
     if count <= len(_COLOURS):
         return list(_COLOURS[:count])
-    return list(sns.color_palette("husl", count).as_hex())
+    return [to_hex(colour) for colour in colormaps["turbo"](np.linspace(0.03, 0.97, count))]
 
 
 def axes_or_current(ax: Axes | None) -> Axes:
-    """The axes given, or else pyplot's current ones, as in seaborn."""
-    return plt.gca() if ax is None else ax
+    """The axes given, or else pyplot's current ones."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt  # slow to load, and a page has no use for it
+
+    return plt.gca()
+
+
+def add_line(
+    ax: Axes, values: "pd.Series[Any]", colour: str, *, dots: bool = False
+) -> Artist | None:
+    """A line of values against their index, unless there are none."""
+    if (values := values.dropna()).empty:
+        return None
+    style: dict[str, Any] = {}
+    if dots or len(values) == 1:
+        style = {"marker": "o", "linestyle": "", "clip_on": False, "zorder": 3}
+    return ax.plot(values.index.to_numpy(float), values.to_numpy(float), color=colour, **style)[0]
+
+
+def add_band(ax: Axes, seeds: Iterable["pd.Series[Any]"], colour: str) -> Artist | None:
+    """The median of several series, in a band from the lowest to the highest."""
+    if not (series := [one for one in (seed.dropna() for seed in seeds) if len(one)]):
+        return None
+    # Seeds may be measured at different places, so each is read off its own line.
+    places = np.unique(np.concatenate([one.index.to_numpy(float) for one in series]))
+    table = [
+        np.interp(places, one.index.to_numpy(float), one.to_numpy(float), np.nan, np.nan)
+        for one in series
+    ]
+    if len(series) > 1:
+        low, high = np.nanmin(table, 0), np.nanmax(table, 0)
+        ax.fill_between(places, low, high, color=colour, alpha=0.2, linewidth=0)
+    return add_line(ax, pd.Series(np.nanmedian(table, 0), places), colour)
+
+
+def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:
+    """Label the rows 0, 1 and so on, from the top down. The names stay text."""
+    half = LONGEST_NAME // 2
+    short = [n if len(n) <= LONGEST_NAME else f"{n[: half - 1]}\u2026{n[-half:]}" for n in names]
+    ax.set_yticks(range(len(names)), short, parse_math=False, **style)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(False, axis="y")
 
 
 def label_generations(ax: Axes, runs: Iterable[Run], ylabel: str, *, share: bool = False) -> None:
@@ -41,8 +86,9 @@ def label_generations(ax: Axes, runs: Iterable[Run], ylabel: str, *, share: bool
         ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def add_legend(ax: Axes, entries: Mapping[str, Artist]) -> None:
-    """A legend whose labels stay as they are, though they hold `$` or begin with `_`."""
-    legend = ax.legend(list(entries.values()), ["entry"] * len(entries))
-    for text, label in zip(legend.get_texts(), entries, strict=True):
-        text.set(text=label, parse_math=False)
+def add_legend(ax: Axes, lines: Mapping[str, Artist | None]) -> None:
+    """A legend of the lines drawn. Labels stay as they are, though they hold `$` or begin `_`."""
+    if entries := {name: line for name, line in lines.items() if name and line}:
+        legend = ax.legend(list(entries.values()), ["entry"] * len(entries))
+        for text, label in zip(legend.get_texts(), entries, strict=True):
+            text.set(text=label, parse_math=False)

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import deap_wordle as dw
+from tests.reports.pedigrees import write_study
 
 NAME = "<b>x</b> =1+1 $a$ 単語 " + "long" * 20
 
@@ -25,13 +26,14 @@ def pages(recorded, tmp_path_factory):
     named = replace(real, name=NAME, settings=real.settings | {"mutate": NAME})
     other = dw.load_run(shutil.copytree(real.path, folder / "=1+1"))
     return {
+        "study": dw.write_report(write_study(folder / "s", {NAME: [0.1], "b": [0.2]}, real).path),
         "run": dw.write_report(named, folder / "run.html"),
         "comparison": dw.write_report([named, other], folder / "comparison.html"),
     }
 
 
 @pytest.mark.parametrize("width", [320, 390, 1280])
-@pytest.mark.parametrize(("kind", "plots"), [("run", 10), ("comparison", 6)])
+@pytest.mark.parametrize(("kind", "plots"), [("run", 13), ("comparison", 7), ("study", 4)])
 def test_the_page_stands_alone_and_fits(browser, pages, kind, plots, width):
     page, requests, messages = browser.new_page(viewport={"width": width, "height": 800}), [], []
     page.on("request", lambda request: requests.append(request.url))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import deap_wordle as dw
@@ -23,9 +25,35 @@ def test_runs_that_differ_only_in_seed_share_a_group(tmp_path):
 def test_the_words_part_groups_but_their_order_does_not(tmp_path):
     runs = []
     for seed, words in enumerate(["crane slate", "slate crane", "crane pious"]):
-        runs.append(write_run(tmp_path / f"r{seed}", KNOWN, seed=seed, word_list_sha256=words))
-        (runs[-1].path / "vocabulary.txt").write_text(words)
+        runs.append(write_run(tmp_path / f"r{seed}", KNOWN, seed=seed, word_list_sha256=words).path)
+        (runs[-1] / "vocabulary.txt").write_text(words)
     assert [group for _, group, _ in labels(runs)] == ["r0 and 1 more", "r0 and 1 more", "r2"]
+
+
+def test_groups_follow_labels_but_never_join_other_settings(tmp_path):
+    def run(name, label, **settings):
+        return replace(write_run(tmp_path / name, KNOWN, **settings), label=label, design=None)
+
+    runs = [run("a", "mine", seed=1), run("b", "yours", seed=1), run("c", "mine", seed=2)]
+    assert [row[:2] for row in labels(runs)] == [["a", "mine"], ["c", "mine"], ["b", "yours"]]
+    runs = [run("d", "x", games=8), run("e", "x", games=9), run("mine", None), *runs]
+    groups = ["x (games=8)", "x (games=9)", "mine (2)", "mine", "mine", "yours"]
+    assert [group for _, group, _ in labels(runs)] == groups
+
+
+def test_scripts_are_pooled_by_seed_and_parted_by_a_lambda(tmp_path):
+    def script(name, seed, mutate):
+        toolbox = dw.make_toolbox(dw.bundled_words()[:9], seed=seed, games=2)
+        toolbox.register("mutate", mutate)
+        recorder = dw.Recorder(tmp_path / name)
+        dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False, recorder=recorder)
+        return recorder.folder.path
+
+    runs = [script(f"a{seed}", seed, lambda one: (one,)) for seed in (1, 2)]
+    runs.append(script("b", 3, lambda one: dw.mutate_tied(one)))
+    assert [group for _, group, _ in labels(runs)] == ["a1 and 1 more", "a1 and 1 more", "b"]
+    unknown = [replace(dw.load_run(run), design=None) for run in runs[:2]]
+    assert [group for _, group, _ in labels(unknown)] == ["a1", "a2"]
 
 
 def test_runs_of_one_name_are_told_apart(tmp_path):

@@ -7,6 +7,8 @@ import matplotlib.pyplot as plt
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.cli.main import main
+from deap_wordle.reports.champion import Trial
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.tables import start_tables
 from tests.reports.conftest import evolve
@@ -28,7 +30,8 @@ def test_the_page_opens_with_both_win_rates(copy_of_real, real):
     assert text(folder / "report.html").startswith(
         f"deap-wordle report copy After 6 generations, the champion wins "
         f"{card.own_opener.win_rate:.1%} of its 60 words with its own opener, and "
-        f"{card.random_opener.win_rate:.1%} with a random opener. It was bred by evolution alone."
+        f"{card.random_opener.win_rate:.1%} with a random opener. No gradient of the network was "
+        f"used. What was designed: {real.prior}"
     )
     assert dict(plt.rcParams) == style
     assert not plt.get_fignums()
@@ -61,7 +64,8 @@ def test_unusual_runs(tmp_path, options, phrase):
 
 
 def test_a_run_with_nothing_recorded(known, real, tmp_path):
-    start_tables(RunFolder(known.path), 1)
+    start_tables(folder := RunFolder(known.path), 1)
+    folder.progress.unlink()
     assert "has not recorded a generation yet" in text(dw.write_report(known.path))
     assert "known has no champion yet" in text(dw.write_report([known.path, real], tmp_path / "2"))
 
@@ -89,3 +93,38 @@ def test_a_comparison_overwrites_only_a_report(tmp_path, monkeypatch):
     first = page.read_bytes()
     page.write_bytes(first + b"stale")
     assert dw.write_report(runs, page).read_bytes() == first
+
+
+def test_a_search_with_no_pedigree_shows_its_genes(tmp_path, real):
+    flags = (
+        "--preset symmetric --search es --generations 2 --population 4 --games 4 --start-words 9"
+    )
+    (words := tmp_path / "words.txt").write_text("\n".join(dw.bundled_words()[::100]))
+    assert (
+        main(["train", "--words", str(words), "--out", str(tmp_path / "es"), *flags.split()]) == 0
+    )
+    page, run = text(tmp_path / "es" / "report.html"), dw.load_run(tmp_path / "es")
+    assert run.prior not in ("", real.prior)
+    for phrase in run.prior, "A pedigree does not apply", "Genes over time", "It keeps greens":
+        assert phrase in page
+    for phrase in "Founders' lines", "Childless", "came from", "evolution alone":
+        assert phrase not in page
+    page = text(dw.write_report([run, real], tmp_path / "both.html"))
+    for phrase in run.prior, real.prior, "A pedigree does not apply to es,":
+        assert phrase in page
+
+
+def test_hard_mode_with_guess_only_words(tmp_path):
+    evolve(tmp_path, ngen=1, size=4, games=4, hard=True, guesses=dw.bundled_words()[7::40])
+    champion = dw.load_run(tmp_path).champion
+    card, page = dw.evaluate_model(champion, hard=True), text(dw.write_report(tmp_path))
+    assert (
+        f"wins {card.own_opener.win_rate:.1%} of its 60 answers in hard mode with its own opener, "
+        f"and {card.random_opener.win_rate:.1%} with a random opener. It may also guess 53 words "
+        f"that cannot win. A player of random legal words wins "
+        f"{card.control['own_opener'].win_rate:.1%}"
+    ) in page
+    trial = Trial.of(champion)
+    named = [game.answer for game in trial.sample_games()] + [w for w, _ in trial.lost_words()]
+    assert named
+    assert not champion.guess_only.intersection(named)

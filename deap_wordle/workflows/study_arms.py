@@ -1,0 +1,226 @@
+"""The two kinds of arm. Each describes itself, and can run on a host that has none of our files."""
+
+import inspect
+import json
+import platform
+import random
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from os import PathLike, fspath
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from deap_wordle.errors import InputError, suggestion
+from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.state import Generation, State
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.operators.context import global_generators_restored
+from deap_wordle.runs.description import check_same_run, describe_script, operators_of
+from deap_wordle.runs.fingerprints import named_fingerprints
+from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.likeness import founders_digest
+from deap_wordle.runs.recorder import Recorder
+from deap_wordle.runs.settings import ALIASES, KINDS, Settings
+from deap_wordle.runs.settings_file import parse_setting
+from deap_wordle.runs.study_folder import Slot
+from deap_wordle.workflows.train import resume, toolbox_for, train
+from deap_wordle.workflows.words import load_words
+
+#: Takes the seed and a `Recorder`, and calls `ea_curriculum` with that recorder.
+ArmFunction = Callable[[int, Recorder], object]
+
+#: Settings that a study decides, and how to say them instead.
+RESERVED = {
+    "seed": "give the study's seeds",
+    "out": "give the study's folder",
+    "workers": "give the study its workers",
+    "hosts": "give the study its hosts",
+    "label": "an arm's name is its label",
+}
+_WORD_LISTS = ("words", "guesses", "order")
+
+
+class _Silent:
+    """A `Watcher` that shows nothing, since a study has one progress bar."""
+
+    def notify(self, message: str) -> None:
+        pass
+
+    def show(self, generation: Generation, total: int) -> None:
+        pass
+
+
+class _Compared(BaseException):
+    """Ends the user's function at its loop, whatever exceptions that function catches."""
+
+    def __init__(self, change: str | None) -> None:
+        self.change = change
+
+
+class _Probe(Recorder):
+    """Compares the run that a script sets up with the one in its folder, and runs nothing."""
+
+    def recording(self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule) -> Any:
+        try:
+            check_same_run(
+                self.folder, describe_script(fresh, toolbox, schedule), operators_of(toolbox)
+            )
+        except InputError as error:
+            raise _Compared(
+                str(error).rpartition("other settings: ")[2].partition(";")[0]
+            ) from None
+        if (progress := self.folder.read_progress()) and progress.generations != ngen:
+            raise _Compared(f"ngen was {progress.generations} and is now {ngen}")
+        same = self.folder.read_about().get("founders") == founders_digest(fresh, toolbox)
+        raise _Compared(None if same else "its founders are not the same")
+
+
+@dataclass(frozen=True)
+class SettingsArm:
+    """Runs of `train`."""
+
+    name: str
+    settings: Settings
+    given: frozenset[str]  # the settings that the user named
+    files: dict[str, bytes]  # the contents of the settings that are files
+
+    @classmethod
+    def of(
+        cls, name: str, given: Mapping[str, Any], notify: Callable[[str], None]
+    ) -> "SettingsArm":
+        """The arm, with its files read and its settings checked."""
+        values, files = {}, {}
+        for key, value in given.items():
+            key = ALIASES.get(key, key)
+            if key in RESERVED:
+                raise InputError(f"an arm cannot set {key}: {RESERVED[key]}")
+            if key not in KINDS:
+                raise InputError(f"unknown setting {key!r}; {suggestion(str(key), KINDS)}")
+            if isinstance(value, PathLike):
+                values[key] = Path(fspath(value))
+            elif key in _WORD_LISTS and isinstance(value, Iterable) and not isinstance(value, str):
+                files[key] = _lines(Vocabulary.of(value).words)
+            elif value is not None:
+                plain = value.item() if isinstance(value, np.generic) else value
+                values[key] = parse_setting(key, plain)
+        settings = Settings(**values, label=name).in_full()
+        if "words" not in files:
+            words = load_words(settings.words, settings.column, settings.skip_invalid, notify)
+            files["words"] = _lines(words)
+        settings = replace(settings, column=None, skip_invalid=False)
+        toolbox_for(settings, files["words"].decode().split())
+        return cls(name, settings, frozenset(given), files)
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides its runs, as JSON values."""
+        settings = {k: v for k, v in self.settings.essential().items() if k not in RESERVED}
+        files = {name: sha256(data).hexdigest() for name, data in self.files.items()}
+        return {"settings": json.loads(json.dumps(settings)), "files": files}
+
+    def change_since(self, saved: dict[str, Any], slots: list[Slot]) -> str | None:
+        """What sets it apart from its description and its runs, if anything does."""
+        if not isinstance(saved.get("settings"), dict) or not isinstance(saved.get("files"), dict):
+            return "it was a function"
+        now = self.describe()
+        for name in {**saved["files"], **now["files"]}:
+            if saved["files"].get(name) != now["files"].get(name):
+                return f"{'the word list' if name == 'words' else name} is not the same"
+        # A setting that a later release added is no change, unless the user has set it.
+        for name in *saved["settings"], *sorted(self.given):
+            if (old := saved["settings"].get(name)) != (new := now["settings"].get(name)):
+                return f"{name} was {old!r} and is now {new!r}"
+        return None
+
+    def run(self, seed: int, folder: RunFolder) -> None:
+        """Start the run, or go on with it."""
+        if folder.holds_run():
+            resume(folder.path, _Silent(), report=False)
+            return
+        with TemporaryDirectory() as scratch:
+            paths: dict[str, Any] = {name: Path(scratch, f"{name}.txt") for name in self.files}
+            for name, path in paths.items():
+                path.write_bytes(self.files[name])
+            settings = replace(self.settings, seed=seed, out=folder.path, column="1", **paths)
+            train(settings, _Silent(), report=False)
+
+
+@dataclass(frozen=True)
+class FunctionArm:
+    """Runs of the user's own function."""
+
+    name: str
+    function: ArmFunction
+
+    def __post_init__(self) -> None:
+        try:
+            inspect.signature(self.function).bind(0, None)
+        except TypeError:
+            raise InputError(
+                "an arm is a dict of settings, or a function that takes (seed, recorder) and "
+                "passes that recorder to ea_curriculum"
+            ) from None
+
+    def describe(self) -> dict[str, Any]:
+        """The digests of the function and of all that it uses."""
+        python = ".".join(platform.python_version_tuple()[:2])
+        return {"function": named_fingerprints(self.function), "python": python}
+
+    def change_since(self, saved: dict[str, Any], slots: list[Slot]) -> str | None:
+        """What sets it apart from its description and its runs, if anything does."""
+        if not isinstance(old := saved.get("function"), dict):
+            return "it was a set of settings"
+        now = self.describe()
+        if saved.get("python") != now["python"]:
+            return f"its code cannot be checked, since it began under Python {saved.get('python')}"
+        if old.get("") == (new := now["function"])[""]:
+            done = next(filter(Slot.is_done, slots), None)
+            return done and self._change_in_run(done)
+        name = next((name for name in new if old.get(name, new[name]) != new[name]), "")
+        return f"{name}, which it uses, is not the same" if name else "its function is not the same"
+
+    def _change_in_run(self, done: Slot) -> str | None:
+        """Its code does not show what it reads, such as a word file. So let it set up a run."""
+        try:
+            self._call(done.seed, _Probe(done.run.path))
+        except _Compared as compared:
+            return compared.change
+        except Exception as error:
+            return f"it now fails ({' '.join(f'{type(error).__name__}: {error}'.split())})"
+        return "it no longer records a run"
+
+    def run(self, seed: int, folder: RunFolder) -> None:
+        """Start the run, or go on with it."""
+        self._call(seed, Recorder(folder.path, label=self.name, notify=_Silent().notify))
+        if not ((progress := folder.read_progress()) and progress.finished):
+            raise InputError("it recorded no whole run: pass recorder= to ea_curriculum")
+
+    def _call(self, seed: int, recorder: Recorder) -> None:
+        # DEAP's operators draw from the global generators, which hold whatever ran here before.
+        with global_generators_restored():
+            random.seed(seed)
+            np.random.seed(seed % 2**32)  # noqa: NPY002
+            self.function(seed, recorder)
+
+
+Arm = SettingsArm | FunctionArm
+
+
+def make_arm(name: str, given: Any, notify: Callable[[str], None]) -> Arm:
+    """The arm for a dict of settings or a function."""
+    if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 80:
+        raise InputError(f"an arm's name must be one line of 1 to 80 characters, not {name!r:.90}")
+    try:
+        if isinstance(given, Mapping):
+            return SettingsArm.of(name, given, notify)
+        return FunctionArm(name, given)
+    except InputError as error:
+        raise InputError(f"arm {name!r}: {error}") from error
+
+
+def _lines(words: Iterable[str]) -> bytes:
+    return "".join(f"{word}\n" for word in words).encode()

@@ -1,0 +1,44 @@
+import pytest
+
+from deap_wordle.cli.main import main
+from deap_wordle.reports import watching
+from tests.reports.pedigrees import KNOWN, write_run, write_study
+
+RELOAD = 'http-equiv="refresh"'
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    def watch(folder, *steps):
+        """The page at each pause, in which the next step happens, and at the end."""
+        steps, pages = iter(steps), []
+
+        def pause(seconds):
+            pages.append((folder / "report.html").read_text("utf-8"))
+            (folder / "report.html").write_text("not written again")
+            next(steps)()
+
+        monkeypatch.setattr(watching, "sleep", pause)
+        assert main(["report", str(folder), "--watch"]) == 0
+        return [*pages, (folder / "report.html").read_text("utf-8")]
+
+    return watch
+
+
+def test_the_page_follows_a_run_to_its_end(tmp_path, watch, capsys):
+    write_run(tmp_path, KNOWN[:2])
+    first, idle, last = watch(
+        tmp_path, lambda: None, lambda: write_run(tmp_path, KNOWN, champion=16)
+    )
+    assert "at generation 1" in first
+    assert RELOAD in first
+    assert idle == "not written again"
+    assert "at generation 4" in last
+    assert RELOAD not in last
+    assert capsys.readouterr().out == f"{tmp_path / 'report.html'}\n"
+
+
+def test_the_page_follows_a_study_to_its_end(tmp_path, watch, real):
+    write_study(tmp_path, {"a": [None]}, real)
+    first, last = watch(tmp_path, lambda: write_study(tmp_path, {"a": [0.5]}, real))
+    assert (RELOAD in first, RELOAD in last, "50.0%" in last) == (True, False, True)

@@ -1,0 +1,298 @@
+import json
+import multiprocessing
+import os
+import re
+import runpy
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.runs.study_folder import StudyFolder
+from deap_wordle.workflows import study as workflow
+from deap_wordle.workflows import study_tasks
+from deap_wordle.workflows.study import StudyError, run_study
+
+ROOT = Path(__file__).parents[2]
+WORDS = dw.bundled_words()[::70]
+TINY = {"words": WORDS, "generations": 2, "population": 4, "games": 8, "start_words": 20}
+
+
+def evolve(seed, recorder, *, words=WORDS, sigma=0.3, callback=None):
+    toolbox = dw.make_toolbox(words, seed=seed, games=8, start_words=20)
+    toolbox.register("mutate", lambda one: dw.mutate_tied(one, sigma=(sigma, sigma)))
+    population = toolbox.population(n=4)
+    dw.ea_curriculum(population, toolbox, 2, verbose=False, recorder=recorder, callback=callback)
+
+
+ARMS = {"settings": TINY, "function": lambda seed, recorder: evolve(seed, recorder)}
+
+
+@pytest.fixture(autouse=True)
+def no_page(monkeypatch):
+    """The page takes longer than these runs do, and has tests of its own."""
+    monkeypatch.setattr("deap_wordle.reports.page.write_study_report", lambda study: None)
+
+
+@pytest.fixture(scope="module")
+def unbroken_study(tmp_path_factory):
+    return run_study(ARMS, tmp_path_factory.mktemp("study"), 2, verbose=False)
+
+
+@pytest.fixture
+def copy(unbroken_study, tmp_path):
+    return shutil.copytree(unbroken_study.path, tmp_path / "copy")
+
+
+def assert_same(study, other):
+    for table, timings in ("results", ["path", "seconds"]), ("curves", []):
+        pd.testing.assert_frame_equal(
+            *(getattr(one, table).drop(columns=timings) for one in (study, other)), check_exact=True
+        )
+    for key, run in study.runs.items():
+        pd.testing.assert_frame_equal(run.scores, other.runs[key].scores, check_exact=True)
+
+
+def noting(done):
+    def map_(function, tasks):
+        done.extend((task.folder, task.seed) for task in tasks)
+        return map(function, tasks)
+
+    return map_
+
+
+def test_each_result_is_an_ordinary_run(unbroken_study):
+    assert unbroken_study.report.exists()
+    results = unbroken_study.results
+    assert results[["arm", "seed"]].to_numpy().tolist() == [[a, s] for a in ARMS for s in (1, 2)]
+    for result in results.itertuples():
+        run = dw.load_run(result.path)
+        card = dw.evaluate_model(run.champion)
+        assert (run.label, run.settings["seed"], run.finished) == (result.arm, result.seed, True)
+        assert result.win_rate == card.own_opener.win_rate
+        assert result.random_opener_win_rate == card.random_opener.win_rate
+        assert result.games == 3 * 4 * 8
+    assert dw.join_runs(results["path"])["group"].unique().tolist() == list(ARMS)
+    assert len(unbroken_study.curves) == sum(len(r.tests) for r in unbroken_study.runs.values()) > 0
+
+
+def test_identical_arms_never_differ(tmp_path):
+    study = run_study({"a": TINY, "b": TINY}, tmp_path, 3, measures=["win_rate", "fitness"])
+    assert study.comparisons["verdict"].tolist() == ["control", "cannot tell"] * 2
+    assert "cannot tell b from a in last mean fitness: they are equal on every seed" in str(study)
+    assert "2 comparisons were made" in str(study)
+
+
+def test_only_what_is_missing_runs(copy, unbroken_study):
+    assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken_study)
+    assert done == []
+    shutil.rmtree(copy / "function" / "seed-1")
+    run_study(ARMS | {"new": TINY}, copy, [1, 3], map=noting(done))
+    assert done == [("function", 1), ("new", 1), ("settings", 3), ("function", 3), ("new", 3)]
+    assert_same(run_study(ARMS, copy, 2, map=noting(done)), unbroken_study)
+    assert len(done) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "arm", "change"),
+    [
+        ("settings", TINY | {"generations": 3}, "generations was 2 and is now 3"),
+        ("settings", TINY | {"shard_every": 1}, "shard_every was None and is now 1"),
+        ("settings", TINY | {"words": ["aaaaa", *WORDS[1:]]}, "the word list is not the same"),
+        ("settings", evolve, "it was a set of settings"),
+        ("function", TINY, "it was a function"),
+        ("function", lambda seed, recorder: evolve(seed, recorder, sigma=1), "its function is not"),
+    ],
+)
+def test_a_changed_arm_is_refused_by_name(copy, name, arm, change):
+    before = (copy / "study.json").read_bytes()
+    with pytest.raises(dw.InputError, match=f"arm '{name}' has changed since it ran: {change}"):
+        run_study({"first": TINY} | ARMS | {name: arm}, copy, 2)
+    assert (copy / "study.json").read_bytes() == before
+    assert not (copy / "first").exists()
+
+
+def test_a_function_changes_with_the_word_file_that_it_reads(tmp_path):
+    (file := tmp_path / "words.txt").write_text("\n".join(WORDS))
+    arms = {"reads": lambda seed, recorder: evolve(seed, recorder, words=dw.read_words(file))}
+    run_study(arms, tmp_path / "study", 1)
+    run_study(arms, tmp_path / "study", 1)
+    file.write_text("\n".join(["aaaaa", *WORDS[1:]]))
+    with pytest.raises(
+        dw.InputError, match=r"'reads' has changed .* the word list is not the same"
+    ):
+        run_study(arms, tmp_path / "study", 1)
+    shutil.rmtree(tmp_path / "study" / "reads")
+    assert "aaaaa" in run_study(arms, tmp_path / "study", 1).runs["reads", 1].champion.words
+
+
+def test_runs_of_other_code_are_named(copy, monkeypatch, capsys):
+    for module in workflow, study_tasks:
+        monkeypatch.setattr(module, "package_fingerprint", lambda: "later")
+    shutil.rmtree(copy / "settings" / "seed-1")
+    assert "2 versions of deap-wordle's code" in str(run_study(ARMS, copy, 2))
+    assert "3 of them ran on other code" in capsys.readouterr().err
+
+
+def test_a_failing_arm_loses_no_other_and_can_be_mended(copy, unbroken_study):
+    arms = {
+        "raises": partial(evolve, callback=lambda generation: 1 / (1 - generation.number) < 0),
+        "exits": lambda seed, recorder: sys.exit("no luck"),
+        "forgets": lambda seed, recorder: None,
+    }
+    shutil.rmtree(copy / "function")
+    with pytest.raises(StudyError, match=r"3 of 5 runs failed.*'raises'.*ZeroDivision") as raised:
+        run_study(arms | ARMS, copy, 1)
+    study = raised.value.study
+    assert study.results["arm"].tolist() == list(ARMS)
+    assert "in evolve" in Path(study.failures["details"][0]).read_text()
+    assert "exits failed on seed 1: SystemExit: no luck" in str(study)
+    assert "pass recorder= to ea_curriculum" in study.failures["error"][2]
+    mended = run_study({"raises": evolve}, copy, 1).runs["raises", 1]
+    assert mended.scores.equals(unbroken_study.runs["function", 1].scores)
+
+
+def test_a_function_that_ignores_its_seed_is_warned_of(tmp_path):
+    study = run_study({"fixed": lambda seed, recorder: evolve(1, recorder)}, tmp_path, 2)
+    assert "Runs of fixed share a seed" in study.warnings[0]
+
+
+def test_workers_without_our_disk_send_their_runs_back(copy, unbroken_study, monkeypatch):
+    def elsewhere(function, tasks):
+        with monkeypatch.context() as patch:
+            patch.setattr(StudyFolder, "is_claimed_by", lambda *_: False)
+            parcels = list(map(function, reversed(tasks)))
+        assert not (copy / "function").exists()
+        return parcels
+
+    shutil.rmtree(copy / "function")
+    (copy / "settings" / "seed-2.json").unlink()
+    (copy / "settings" / "seed-2" / "stale").touch()
+    with pytest.raises(StudyError, match="2 of 6 runs failed") as raised:
+        run_study(ARMS | {"bad": lambda seed, recorder: 1 / 0}, copy, 2, map=elsewhere)
+    assert_same(raised.value.study, unbroken_study)
+    assert not (copy / "settings" / "seed-2" / "stale").exists()
+
+
+def test_two_workers_give_the_same_results_though_an_arm_crashes_them(tmp_path, unbroken_study):
+    with pytest.raises(StudyError, match=r"1 of 6 runs failed.*killed 3 workers") as raised:
+        crashes = {
+            "crashes": lambda seed, recorder: evolve(seed, recorder) if seed > 1 else os._exit(3)
+        }
+        run_study(ARMS | crashes, tmp_path, 2, workers=2)
+    assert len(raised.value.study.results) == 5
+    assert_same(run_study(ARMS, tmp_path, 2), unbroken_study)
+
+
+def test_a_pool_of_multiprocessing(tmp_path, unbroken_study):
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        assert_same(run_study(ARMS, tmp_path, 2, map=pool.imap_unordered), unbroken_study)
+
+
+def test_a_local_dask_cluster(tmp_path, unbroken_study, monkeypatch):
+    from distributed import Client, LocalCluster
+
+    # Dask would find its own address by aiming a socket at a public one.
+    monkeypatch.setattr("distributed.utils._get_ip", lambda *_, **__: "127.0.0.1")
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    size = {"n_workers": 1, "threads_per_worker": 1, "processes": False}
+    with (
+        LocalCluster(local_directory=tmp_path, **size, **loopback) as local,
+        Client(local) as client,
+    ):
+        assert_same(run_study(ARMS, tmp_path / "study", 2, map=client.map), unbroken_study)
+
+
+KILLED = """
+import os, signal, sys
+from deap_wordle.runs.recorder import Recorder
+from deap_wordle.workflows.study import run_study
+from tests.workflows.test_study import ARMS
+
+def record(self, state, censuses, record=Recorder.record):
+    stop = record(self, state, censuses)
+    if state.generation == 1 and self.folder.path.match(sys.argv[2]):
+        os.kill(os.getpid(), int(sys.argv[3]))
+    return stop
+
+Recorder.record = record
+run_study(ARMS, sys.argv[1], 2)
+"""
+
+
+def test_a_killed_study_goes_on_to_the_same_results(tmp_path, unbroken_study):
+    for run, number, status, done in [
+        ("function/seed-1", signal.SIGKILL, -9, 1),
+        ("settings/seed-2", signal.SIGTERM, 143, 2),
+    ]:
+        command = [sys.executable, "-c", KILLED, tmp_path, run, str(int(number))]
+        ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+        assert ended.returncode == status, ended.stderr
+        assert f"{4 - done} of 4 runs have not finished" in str(dw.reports.load_study(tmp_path))
+    assert ended.stderr.endswith("The study is saved. To go on, run it again.\n")
+    assert_same(run_study(ARMS, tmp_path, 2), unbroken_study)
+
+
+def test_a_study_writes_only_to_its_own_folder(tmp_path):
+    def replaced(function, tasks):
+        with pytest.raises(dw.InputError, match="another process"):
+            run_study(ARMS, tmp_path / "study", 1)
+        shutil.rmtree(tmp_path / "study")
+        (tmp_path / "study").mkdir()
+        return map(function, tasks)
+
+    with pytest.raises(dw.InputError, match="removed or replaced"):
+        run_study(ARMS, tmp_path / "study", 1, map=replaced)
+    assert list((tmp_path / "study").iterdir()) == []
+    with pytest.raises(dw.InputError, match="holds study and is not a study"):
+        run_study(ARMS, tmp_path, 1)
+
+
+def test_any_name_gets_a_folder_of_its_own(tmp_path):
+    names = ["../up", "Up", "単語", "study.json", "CON"]
+    run_study(dict.fromkeys(names, TINY), tmp_path, 1, map=lambda *_: [])
+    folders = json.loads((tmp_path / "study.json").read_text())["folders"]
+    assert list(folders.values()) == ["up", "up-2", "arm", "study-json", "con-2"]
+
+
+@pytest.mark.parametrize(
+    ("arms", "options", "message"),
+    [
+        ({}, {}, "needs arms"),
+        ({"a": {"injecton": "raw"}}, {}, "arm 'a': unknown setting 'injecton'; did you mean"),
+        ({"a": TINY, "b": {"games": 0}}, {}, "arm 'b': games must be"),
+        ({"a": {"seed": 1}}, {}, "cannot set seed"),
+        ({"a": {"words": "absent.txt"}}, {}, "arm 'a': absent.txt"),
+        ({"a": lambda seed: None}, {}, r"takes \(seed, recorder\)"),
+        ({"a": 3}, {}, "a dict of settings"),
+        ({"a\nb": TINY}, {}, "one line"),
+        ({"a": partial(evolve, sigma=threading.Lock())}, {"map": map}, "'a' cannot be sent"),
+        (ARMS, {"seeds": [1, 1]}, "seed 1 is given twice"),
+        (ARMS, {"seeds": range(10**18)}, "the number of seeds"),
+        (ARMS, {"seeds": 2.5}, "whole number"),
+        (ARMS, {"measures": "wins"}, "a measure must be one of"),
+        (ARMS, {"map": map, "workers": 2}, "either map="),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(tmp_path, arms, options, message):
+    with pytest.raises(dw.InputError, match=message):
+        run_study(arms, tmp_path / "study", **options)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_example_gives_a_verdict_and_a_plot(tmp_path, monkeypatch, capsys):
+    example = ROOT / "docs" / "examples" / "is_my_mutation_better.py"
+    assert len(example.read_text().splitlines()) <= 20
+    monkeypatch.chdir(tmp_path)
+    study = runpy.run_path(str(example), run_name="__main__")["study"]
+    sys.modules["matplotlib.pyplot"].close()
+    assert study.summary["runs"].tolist() == [5, 5]
+    assert re.search(r"mine is \w+ than stock|cannot tell mine from stock", capsys.readouterr().out)
+    assert Path("seeds.png").read_bytes().startswith(b"\x89PNG")

@@ -1,17 +1,13 @@
-"""What the benchmarks share: arguments, resumable jobs, timed commands and tables."""
+"""What the benchmarks share: arguments, timed commands and tables."""
 
 import argparse
-import json
 import os
 import platform
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from hashlib import sha256
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,25 +15,21 @@ import numpy as np
 import pandas as pd
 
 import deap_wordle as dw
-from deap_wordle.atomic import write_text
-from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.runs.settings import Settings
 from deap_wordle.workflows.train import run_loop, toolbox_for
 
 QUICK = {"generations": 3, "population": 8, "games": 16}  # settings under --quick
 
 
-def make_parser(about: str | None, *, resumable: str | None = None) -> argparse.ArgumentParser:
-    """The common flags. A `resumable` benchmark keeps its jobs under results/ by that name."""
+def make_parser(about: str | None, *, seeds: int | None = None) -> argparse.ArgumentParser:
+    """The common flags. A benchmark that takes `--seeds` gives their default number."""
     parser = argparse.ArgumentParser(
         description=about, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--words", type=Path, help="a word list (default: the bundled one)")
     parser.add_argument("--quick", action="store_true", help="tiny sizes, to check that it runs")
-    if resumable:
-        parser.add_argument("--seeds", type=int, default=5, help="run seeds 1 to this")
-        parser.add_argument("--jobs", type=int, default=2, help="runs at a time")
-        parser.add_argument("--out", type=Path, default=Path("results", resumable))
+    if seeds:
+        parser.add_argument("--seeds", type=int, default=seeds, help="run seeds 1 to this")
     return parser
 
 
@@ -48,26 +40,6 @@ def word_list(args: argparse.Namespace) -> list[str]:
     except dw.InputError as error:
         sys.exit(str(error))
     return words[:: max(len(words) // 120, 1)] if args.quick else words
-
-
-def run_jobs(
-    work: Callable[..., Any], jobs: dict[str, tuple[Any, ...]], folder: Path, processes: int
-) -> dict[str, Any]:
-    """Each job's result, by name. A result is saved as it comes, and used again by a later call."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor(processes) as pool:
-        results = pool.map(partial(_run_job, work, folder), jobs, jobs.values())
-        return dict(zip(jobs, results, strict=True))
-
-
-def _run_job(work: Callable[..., Any], folder: Path, name: str, arguments: tuple[Any, ...]) -> Any:
-    # The arguments are part of the name, so a job with other words or sizes is never mistaken.
-    path = folder / f"{name}-{sha256(repr(arguments).encode()).hexdigest()[:8]}.json"
-    if not path.exists():
-        keep_freed_memory()
-        write_text(path, json.dumps(work(*arguments)))
-        print(f"done: {name}", file=sys.stderr, flush=True)
-    return json.loads(path.read_text())
 
 
 def breed(words: list[str], settings: Settings) -> tuple[dw.Genome, list[dw.Genome], Any]:
@@ -82,14 +54,20 @@ def scores(model: dw.Model, answers: Sequence[str] | None = None) -> dict[str, f
     return {
         "own opener": 100 * card.own_opener.win_rate,
         "random opener": 100 * card.random_opener.win_rate,
-        "two random": 100 * card.two_random_guesses.win_rate,
-        "guesses": card.own_opener.mean_guesses,
+        "two random guesses": 100 * card.two_random_guesses.win_rate,
+        "mean guesses": card.own_opener.mean_guesses,
     }
 
 
-def spread(values: "pd.Series[float]") -> str:
+def over_seeds(runs: pd.DataFrame, by: str) -> str:
+    """A table with a row for each value of the column `by`."""
+    numbers = runs.set_index(by).astype(float)
+    return markdown(numbers.groupby(by, sort=False).agg(_spread).reset_index())
+
+
+def _spread(values: "pd.Series[float]") -> str:
     """The median over seeds, with the least and the most."""
-    digits = 2 if values.name == "guesses" else 1
+    digits = 2 if values.name == "mean guesses" else 1
     low, middle, high = (f"{value:.{digits}f}" for value in values.quantile([0, 0.5, 1]))
     return "" if values.isna().all() else middle if low == high else f"{middle} ({low} to {high})"
 
@@ -126,7 +104,7 @@ def time_command(*arguments: object) -> Cost:
 
 def train_arguments(words: Iterable[str], folder: Path, **settings: object) -> list[str]:
     """The arguments of a `train` on these words, into `folder / "run"`."""
-    write_text(folder / "list.txt", "\n".join(words))
+    (folder / "list.txt").write_text("\n".join(words))
     settings |= {"words": folder / "list.txt", "column": 1, "out": folder / "run"}
     return ["train", *(f"--{name.replace('_', '-')}={value}" for name, value in settings.items())]
 

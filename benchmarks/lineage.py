@@ -2,16 +2,17 @@
 
     python benchmarks/lineage.py [--quick] [--population N]
 
-The pedigree is synthetic, with the default run's columns and full-length floats. It is measured
+The pedigree is synthetic, in a run folder of format 1 with full-length floats. It is measured
 in a fresh process, so the peak includes Python and pandas, and not the making of the tables.
 """
 
 import argparse
+import json
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from math import ceil
+from math import ceil, isqrt
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,12 +21,16 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from deap_wordle import reports
-from deap_wordle.evolution.grid import grid_columns
-from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.tables import GENERATION_COLUMNS, INDIVIDUAL_COLUMNS, SCORE_COLUMNS
+import deap_wordle as dw
 
 SECONDS, MEGABYTES = 30, 1000  # the targets
+GENERATION_COLUMNS = """generation vocabulary exposure_mean fitness_max fitness_median fitness_mean
+    fitness_min win_rate_max win_rate_median win_rate_mean classic_score_max classic_score_mean
+    childless_share offspring_sd offspring_max effective_parents diversity tail_length wins_kept
+    new_word_share old_tail_length new_tail_length seconds""".split()  # noqa: SIM905
+INDIVIDUAL_COLUMNS = """id generation parent mate operator island cell row column vocabulary
+    exposure win_rate classic_score fitness""".split()  # noqa: SIM905
+SCORE_COLUMNS = ["generation", "cell", "id", "exposure", "fitness", "win_rate"]
 STATISTICS = (
     "ancestry",
     "lineage_shares",
@@ -41,7 +46,7 @@ def write_run(path: Path, individuals: int, size: int) -> None:
     rng, count = np.random.default_rng(0), ceil(individuals / size)
     ids = np.arange(count * size)
     generation, cell = np.divmod(ids, size)
-    row, column = np.divmod(cell, grid_columns(size))
+    row, column = np.divmod(cell, isqrt(size))
     words = 50 + generation // 20 * 50
     table = pd.DataFrame({"id": ids, "generation": generation, "cell": cell, "island": 0})
     table = table.assign(row=row, column=column, vocabulary=words, exposure=words)
@@ -55,22 +60,23 @@ def write_run(path: Path, individuals: int, size: int) -> None:
     summary = pd.DataFrame({name: rng.random(count) for name in GENERATION_COLUMNS})
     summary = summary.assign(generation=range(count), vocabulary=words[::size], offspring_max=2)
 
-    folder = RunFolder(path)
-    table.to_csv(folder.individuals, columns=INDIVIDUAL_COLUMNS, index=False)
-    table.to_csv(folder.scores, columns=SCORE_COLUMNS, index=False)
-    summary.to_csv(folder.generations, index=False)
-    folder.write_about({"seed": 0, "population": size, "weights": [1.0]}, {})
-    folder.write_progress(Progress(count - 1, count - 1, True, int(ids[-1])))
+    table.to_csv(path / "individuals.csv", columns=INDIVIDUAL_COLUMNS, index=False)
+    table.to_csv(path / "scores.csv", columns=SCORE_COLUMNS, index=False)
+    summary.to_csv(path / "generations.csv", index=False)
+    run = {"seed": 0, "population": size, "weights": [1.0]}
+    (path / "run.json").write_text(json.dumps({"format_version": 1, "versions": {}, "run": run}))
+    progress = {"generation": count - 1, "generations": count - 1, "finished": True}
+    (path / "progress.json").write_text(json.dumps(progress | {"champion_id": int(ids[-1])}))
 
 
 def measure(path: Path) -> tuple[int, dict[str, float], float]:
     """The individuals, the seconds of each step, and the process's peak in megabytes."""
     started = perf_counter()
-    run = reports.load_run(path)
+    run = dw.load_run(path)
     seconds, kept = {"load_run": perf_counter() - started}, []
     for name in STATISTICS:
         started = perf_counter()
-        kept.append(getattr(reports, name)(run))
+        kept.append(getattr(dw.reports, name)(run))
         seconds[name] = perf_counter() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return len(run.individuals), seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

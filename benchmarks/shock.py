@@ -1,201 +1,137 @@
-"""Expansion shock: three injections, two presets and two reaches, on paired seeds.
+"""The tables and plots of docs/shock.md, from the folders of finished studies.
 
-Every run grows from 50 to 250 words in four shards. Runs with one seed and preset are identical
-until the first shard. Finished runs are kept in --out, so the same command resumes.
+    deap-wordle study benchmarks/studies/shock-tuned.toml --out results/shock-tuned
+    python benchmarks/shock.py results/shock-* results/published --images docs/images
+
+A study without shards is set beside the published run's start.
 """
 
-from dataclasses import replace
-from itertools import product
+import argparse
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import seaborn as sns
-from common import breed, make_parser, markdown, run_jobs, scores, word_list
-from deap import tools
+from common import markdown
 from scipy import stats
 
-from deap_wordle.runs.settings import Settings
-from deap_wordle.workflows.train import run_loop, toolbox_for
+import deap_wordle as dw
 
-PRESETS = ("classic", "tuned")
-SPREADS = ("spatial", "global")
-INJECTIONS = ("raw", "median", "calibrated")
-CELL = ["preset", "spread", "injection"]
+CELL = ["study", "spread", "injection"]
+COMPARED = ["wins kept", "score kept", "childless after", "diversity kept", "own opener"]
+PLOTS = {
+    "fitness": ("classic_score_mean", "mean published score"),
+    "childless": ("childless_share", "childless parents"),
+}
 PUBLISHED = {0: (0.076, 0.152), 20: (0.140, 0.165)}  # mean and best, 1,024 genomes on 50 words
+WINDOW = 10  # generations on each side of the first shard
 
 
-def job_name(*parts: object) -> str:
-    return "-".join(map(str, parts))
-
-
-def one_run(words: list[str], settings: Settings) -> dict[str, Any]:
-    champion, _, logbook = breed(words, settings)
-    return {"logbook": list(logbook), "champion": scores(champion)}
-
-
-def roulette_run(words: list[str], settings: Settings) -> list[dict[str, Any]]:
-    toolbox = toolbox_for(settings, words)
-    toolbox.register("select", roulette)
-    return list(run_loop(settings, toolbox)[1])
-
-
-def roulette(individuals: list[Any], k: int) -> Any:
-    """Parents in proportion to fitness. DEAP's wheel picks no one if no one has scored."""
-    return tools.selRoulette(individuals, k) or tools.selRandom(individuals, k)
-
-
-def effects(run: pd.DataFrame, shards: list[int]) -> dict[str, float]:
-    """One run's measures. `run` is its logbook, indexed by generation."""
-    first, second = shards[:2]
-    at_shards = run.loc[shards]
-    # Row g + 1 tells how generation g bred, so a shard in g first shows there.
-    before, after = slice(2 * first - second + 1, first), slice(first + 1, second)
-    score, childless = run.classic_score_mean, 100 * run.childless_share
+def effects(run: dw.Run) -> dict[str, float]:
+    """What the first shard did to one run."""
+    table, first = run.generations, dw.reports.shard_effects(run)["generation"].iloc[0]
+    score, childless = table.classic_score_mean, 100 * table.childless_share.astype(float)
+    end = min(first + WINDOW - 1, len(table) - 1)
     return {
-        "tail ratio": (at_shards.new_tail_length / at_shards.old_tail_length).mean(),
-        "wins kept": 100 * at_shards.wins_kept.mean(),
-        "guesses on new words": 100 * at_shards.new_word_share.mean(),
-        "score kept": 100 * score.loc[first] / score.loc[first - 1],
-        "childless before": childless.loc[before].max(),
-        "childless after": childless.loc[after].max(),
-        "diversity kept": 100 * run.diversity.loc[second - 1] / run.diversity.loc[first - 1],
+        "score kept": 100 * score[first] / score[first - 1],
+        # Row g + 1 tells how generation g bred, so a shard in g first shows there.
+        "childless before": childless.loc[first - WINDOW + 1 : first].max(),
+        "childless after": childless.loc[first + 1 : first + WINDOW].max(),
+        "diversity kept": 100 * table.diversity[end] / table.diversity[first - 1],
     }
+
+
+def gather(studies: list[dw.Study]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each run, and one for each generation of each."""
+    runs, generations = [], []
+    for study in studies:
+        for result in study.results.itertuples():
+            run = study.runs[result.arm, result.seed]
+            labels = {name: run.settings[name] for name in ("spread", "injection", "seed")}
+            labels["study"] = study.path.name.removeprefix("shock-")
+            at_shards = {
+                "tail ratio": result.tail_ratio,
+                "wins kept": 100 * result.wins_kept,
+                "guesses on new words": 100 * result.new_word_share,
+            }
+            wins = {
+                "own opener": 100 * result.win_rate,
+                "random opener": 100 * result.random_opener_win_rate,
+            }
+            runs.append(labels | at_shards | effects(run) | wins)
+            generations.append(run.generations.assign(**labels))
+    return pd.DataFrame(runs), pd.concat(generations, ignore_index=True)
 
 
 def interval(values: "pd.Series[float]") -> str:
     """The mean over seeds, and the half-width of its 95% confidence interval (Student's t)."""
+    if values.count() < 2:
+        return f"{values.mean():.1f}" if values.count() else ""
     half = stats.t.ppf(0.975, values.count() - 1) * values.sem()
     return f"{values.mean():.1f} ± {half:.1f}"
 
 
-def plot(generations: pd.DataFrame, column: str, label: str, shards: list[int], path: Path) -> None:
+def print_tables(runs: pd.DataFrame) -> None:
+    runs = runs.set_index([*CELL, "seed"])
+    raw = runs.xs("raw", level="injection").reindex(runs.index.droplevel("injection"))
+    gains = (runs - raw.to_numpy()).drop("raw", level="injection")[[*COMPARED, "random opener"]]
+    for title, table in {
+        "Mean over seeds, with 95% confidence intervals": runs,
+        "Each injection less raw, on paired seeds; not corrected for their number": gains,
+    }.items():
+        cells = table.groupby(CELL, sort=False).agg(interval).reset_index()
+        print(title, markdown(cells), sep="\n\n")
+
+
+def plot(generations: pd.DataFrame, column: str, label: str, path: Path) -> None:
     sns.set_theme(style="ticks", palette="colorblind")
+    shown = generations[generations.groupby("study")[column].transform("count") > 0]
     grid = sns.relplot(
-        generations, x="gen", y=column, hue="injection", style="injection", row="preset",
-        col="spread", kind="line", errorbar=("pi", 100), height=2.6, aspect=1.7,
-        facet_kws={"sharey": "row"},
+        shown, x="generation", y=column, hue="injection", style="injection", row="study",
+        col="spread", kind="line", errorbar=("pi", 100), height=2.4, aspect=1.8,
+        facet_kws={"sharey": "row", "sharex": "row"},
     )  # fmt: skip
-    grid.set_axis_labels("generation", label).set_titles("{row_name} preset, {col_name} shards")
-    for ax, shard in product(grid.axes.flat, shards):
-        ax.axvline(shard, color="0.85", zorder=0)
+    grid.set_axis_labels("generation", label).set_titles("{row_name}, {col_name} shards")
+    for (study, _), ax in grid.axes_dict.items():
+        if not any(len(line.get_xdata()) for line in ax.lines):
+            ax.text(0.5, 0.5, "does not apply", ha="center", transform=ax.transAxes)
+        words = shown[shown.study == study].groupby("generation").vocabulary.max()
+        for shard in words.index[words.diff() > 0]:
+            ax.axvline(shard, color="0.85", zorder=0)
     grid.savefig(path, dpi=90)
 
 
-def published_start(words: list[str], args: Any) -> pd.DataFrame:
-    """`classic` on 50 words for 20 generations and three seeds, beside the published table."""
-    size = 4 if args.quick else 1024
-    jobs = {
-        f"published-{seed}": (
-            words,
-            Settings(preset="classic", seed=seed, population=size, generations=20, shards={}),
-        )
-        for seed in range(1, min(args.seeds, 3) + 1)
-    }
-    logs = [
-        run["logbook"] for run in run_jobs(one_run, jobs, args.out / "jobs", args.jobs).values()
-    ]
-    rows = []
+def published_start(study: dw.Study) -> pd.DataFrame:
+    """Our mean and best fitness, as the mean and range over seeds, beside the published ones."""
+    table, rows = dw.join_runs(study.runs.values()), []
     for generation, published in PUBLISHED.items():
         row: dict[str, object] = {"generation": generation}
         for name, key, theirs in zip(("mean", "best"), ("mean", "max"), published, strict=True):
-            ours = [log[generation][f"fitness_{key}"] for log in logs]
+            ours = table[f"fitness_{key}"][table.generation == generation]
             row[f"published {name}"] = f"{theirs:.3f}"
-            row[f"our {name}"] = f"{np.mean(ours):.3f} ({min(ours):.3f} to {max(ours):.3f})"
+            row[f"our {name}"] = f"{ours.mean():.3f} ({ours.min():.3f} to {ours.max():.3f})"
         rows.append(row)
     return pd.DataFrame(rows)
 
 
-def under_roulette(
-    words: list[str], study: dict[tuple[Any, ...], Settings], shards: list[int], args: Any
-) -> pd.DataFrame:
-    """The first shard of each `classic` run again, with a selection that feels a crash."""
-    keys = [key for key in study if key[0] == "classic"]
-    jobs = {
-        job_name("roulette", *key): (words, replace(study[key], generations=shards[1]))
-        for key in keys
-    }
-    logs = run_jobs(roulette_run, jobs, args.out / "jobs", args.jobs).values()
-    rows = [
-        dict(zip(CELL, key, strict=False)) | effects(pd.DataFrame(log).set_index("gen"), shards[:2])
-        for key, log in zip(keys, logs, strict=True)
-    ]
-    shown = ["score kept", "childless before", "childless after", "diversity kept"]
-    return pd.DataFrame(rows).groupby(CELL, sort=False)[shown].agg(interval).reset_index()
-
-
 def main() -> None:
-    parser = make_parser(__doc__, resumable="shock")
-    parser.add_argument("--genomes", type=int, default=100, help="for classic; tuned has 64")
-    parser.add_argument("--presets", nargs="+", choices=PRESETS, default=PRESETS)
-    args = parser.parse_args()
-    words = word_list(args)
-    first, every, size = (2, 2, 10) if args.quick else (20, 10, 50)
-    shards = {first + every * k: size * (k + 2) for k in range(4)}
-    population = (
-        {"classic": 4, "tuned": 4} if args.quick else {"classic": args.genomes, "tuned": 64}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-
-    study = {
-        (preset, spread, injection, seed): Settings(
-            preset=preset, spread=spread, injection=injection, seed=seed, islands=1,
-            population=population[preset], generations=first + 4 * every, start_words=size,
-            shards=shards,
-        )
-        for preset, spread, injection, seed in product(
-            args.presets, SPREADS, INJECTIONS, range(1, args.seeds + 1)
-        )
-    }  # fmt: skip
-    jobs = {job_name(*key): (words, settings) for key, settings in study.items()}
-    results = run_jobs(one_run, jobs, args.out / "jobs", args.jobs).values()
-    logs, rows = [], []
-    for key, result in zip(study, results, strict=True):
-        labels, log = dict(zip([*CELL, "seed"], key, strict=True)), pd.DataFrame(result["logbook"])
-        log = log.reindex(columns=log.columns.union(["wins_kept"], sort=False))
-        logs.append(log.assign(**labels))
-        final = {name: result["champion"][name] for name in ("own opener", "random opener")}
-        rows.append(labels | effects(log.set_index("gen"), list(shards)) | final)
-    generations, runs = pd.concat(logs, ignore_index=True), pd.DataFrame(rows)
-    generations.to_csv(args.out / "generations.csv", index=False)
-    runs.to_csv(args.out / "runs.csv", index=False)
-    plot(
-        generations,
-        "classic_score_mean",
-        "mean published score",
-        list(shards),
-        args.out / "shock-fitness.png",
-    )
-    plot(
-        generations,
-        "childless_share",
-        "childless parents",
-        list(shards),
-        args.out / "shock-childless.png",
-    )
-
-    runs = runs.set_index([*CELL, "seed"])
-    gains = runs - runs.xs("raw", level="injection")  # aligned on the seed, so the pairs hold
-    gains = gains.reorder_levels([*CELL, "seed"]).drop("raw", level="injection")
-    compared = [
-        "wins kept",
-        "score kept",
-        "childless after",
-        "diversity kept",
-        "own opener",
-        "random opener",
-    ]
-    tables = {
-        "Mean over seeds, with 95% confidence intervals": runs,
-        "Each cure less raw, on paired seeds": gains[compared],
-    }
-    for title, table in tables.items():
-        print(
-            title, markdown(table.groupby(CELL, sort=False).agg(interval).reset_index()), sep="\n\n"
-        )
-    if "classic" in args.presets:
-        print("Roulette", markdown(under_roulette(words, study, list(shards), args)), sep="\n\n")
-        print("The published start", markdown(published_start(words, args)), sep="\n\n")
+    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR")
+    parser.add_argument("--images", type=Path, metavar="DIR", help="where to draw shock-*.png")
+    args, shocked = parser.parse_args(), []
+    for study in map(dw.load_study, args.folders):
+        for warning in study.warnings:
+            print(f"{study.path.name}: {warning}\n")
+        if any(len(dw.reports.shard_effects(run)) for run in study.runs.values()):
+            shocked.append(study)
+        else:
+            print("The published start", markdown(published_start(study)), sep="\n\n")
+    if shocked:
+        runs, generations = gather(shocked)
+        print_tables(runs)
+        for name, (column, label) in PLOTS.items() if args.images else ():
+            plot(generations, column, label, args.images / f"shock-{name}.png")
 
 
 if __name__ == "__main__":

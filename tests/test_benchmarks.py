@@ -1,46 +1,104 @@
 """Each benchmark's quick mode gives its tables. Nothing here judges a time."""
 
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 import pytest
 
+import deap_wordle as dw
+from deap_wordle.game.feedback import feedback_codes
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.runs.settings_file import read_settings
+from deap_wordle.workflows.study_arms import make_arm
+from deap_wordle.workflows.study_file import read_study
+
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+STUDIES = BENCHMARKS / "studies"
 
 
-def run(folder, name, *arguments):
-    command = [sys.executable, BENCHMARKS / f"{name}.py", "--quick", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
-    assert done.returncode == 0, done.stderr
-    return done
+@pytest.fixture
+def script(tmp_path, monkeypatch, capsys):
+    """Run a benchmark in this process, and give what it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    monkeypatch.setattr("deap_wordle.reports.page.write_study_report", lambda study: None)
+
+    def script(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *arguments])
+        runpy.run_path(str(BENCHMARKS / f"{name}.py"), run_name="__main__")
+        return capsys.readouterr().out
+
+    return script
 
 
-def test_shock_saves_its_tables_and_resumes(tmp_path):
-    first = run(tmp_path, "shock", "--seeds", "2")
-    results = tmp_path / "results" / "shock"
-    runs = pd.read_csv(results / "runs.csv")
-    assert len(runs) == 2 * 2 * 3 * 2
-    assert runs.query("injection != 'raw'")["tail ratio"].tolist() == pytest.approx([1] * 16)
-    assert (results / "shock-childless.png").exists()
-    min((results / "jobs").glob("tuned*")).unlink()
-    again = run(tmp_path, "shock", "--seeds", "2")
-    assert again.stdout == first.stdout
-    assert again.stderr.count("done:") == 1
+@pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_study_file_is_valid(path):
+    arms, seeds, _ = read_study(path)
+    words = {"words": dw.bundled_words()[:60]}
+    made = [make_arm(name, arm | words, print).describe() for name, arm in arms.items()]
+    assert [one for place, one in enumerate(made) if one in made[:place]] == []
+    assert len(seeds) >= 3
+
+
+def test_the_long_run_is_the_manuals():
+    recipe = read_settings(BENCHMARKS.parent / "docs" / "examples" / "long-run.toml")
+    assert read_study(STUDIES / "long-run.toml").arms["long"] == recipe
+
+
+def test_the_tables_and_plots_of_the_manual(script):
+    tiny = {"words": dw.bundled_words()[::40], "population": 4, "games": 8, "start_words": 20}
+    arms = read_study(STUDIES / "shock-tuned.toml").arms
+    short = tiny | {"generations": 3, "shards": {2: 50}}
+    study = dw.run_study({name: arms[name] | short for name in list(arms)[2:5]}, "shock-tuned", 2)
+    dw.run_study({"a": tiny | {"generations": 20, "shards": {}}}, "published", 1)
+    printed = script("shock", "shock-tuned", "published", "--images", ".")
+    kept = 100 * study.by_seed("wins_kept")
+    assert (
+        f"| tuned | global | median | 1.0 ± 0.0 | {kept['global median'].mean():.1f} ±" in printed
+    )
+    gain = (kept["global median"] - kept["global raw"]).mean()
+    assert f"| tuned | global | median | {gain:.1f} ±" in printed
+    assert "| 20 | 0.140 |" in printed
+    assert Path("shock-childless.png").exists()
+    printed = script("results", "shock-tuned", "--losses")
+    assert f"| global raw | {100 * study.summary['median'][1]:.1f}" in printed
+    assert "| cause | games lost |" in printed
+
+
+def test_the_players_colours_are_ours(script):
+    words = ["speed", "erase", "eerie", "geese", "abbey", "babes", *dw.bundled_words()[::50]]
+    table = runpy.run_path(str(BENCHMARKS / "players.py"))["feedback_table"](words)
+    numbers = np.arange(len(words))
+    assert np.array_equal(table, feedback_codes(Vocabulary.of(words), numbers[:, None], numbers))
 
 
 @pytest.mark.parametrize(
     ("arguments", "rows"),
     [
-        ("learning --seeds 1", ["| random-search |", "| greedy-entropy | 100.0 |", "| classic |"]),
-        ("learning --seeds 1 --arms polish polish-teach", ["With gradients", "| polish |"]),
-        ("learning --seeds 1 --cost", ["| default |"]),
-        ("cures --seeds 1", ["| lexicase selection |"]),
-        ("speed", ["against one at a time", "| a generation at 50 words | dense |"]),
-        ("scaling", ["speed-up", "peak MB"]),
+        ("players --seeds 1", ["| the median founder |", "| greedy entropy | 100.0 |"]),
+        ("teaching --seeds 1", ["| `calibrated`, new words |"]),
+        ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],
 )
-def test_a_quick_mode(tmp_path, arguments, rows):
-    printed = run(tmp_path, *arguments.split()).stdout
+def test_a_quick_mode_in_this_process(script, arguments, rows):
+    printed = script(*arguments.split(), "--quick")
     assert [row for row in rows if row not in printed] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("speed", ["against one at a time", "| a generation at 50 words | dense |"]),
+        ("scaling", ["speed-up", "peak MB"]),
+        ("study_scaling", ["speed-up", "The same results: True"]),
+        ("polish", ["peak MB"]),
+    ],
+)
+def test_a_quick_mode(tmp_path, name, rows):
+    command = [sys.executable, BENCHMARKS / f"{name}.py", "--quick"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert [row for row in rows if row not in done.stdout] == []

@@ -50,6 +50,7 @@ from .policy.files import save_model as save_model
 from .policy.games import Games as Games
 from .policy.games import Outcome as Outcome
 from .policy.model import Model as Model
+from .policy.network import split_layers as split_layers
 from .policy.play import play_game as play_game
 from .policy.play import play_games as play_games
 from .policy.scorecard import Scorecard as Scorecard
@@ -61,8 +62,12 @@ from .reports.loading import Run as Run
 from .reports.loading import load_run as load_run
 from .reports.logbooks import logbook_frame as logbook_frame
 from .reports.page import write_report as write_report
+from .reports.studies import Study as Study
+from .reports.studies import load_study as load_study
 from .runs.recorder import Recorder as Recorder
 from .wordfiles.wordlists import read_words as read_words
+from .workflows.study import StudyError as StudyError
+from .workflows.study import run_study as run_study
 from .workflows.teach import teach as teach
 
 __version__: str

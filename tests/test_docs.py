@@ -15,7 +15,10 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
 PRINTS = {
     "own_mutation.py": r"wins: (9\d|100)%, random opener (9\d|100)%",
-    "own_injection.py": r"nearest: \d+% of the wins .*\nraw: \d+%",
+    "own_injection.py": r"mean: \d+% of the wins .*\nraw: \d+%",
+    "own_encoding.py": r"most wanted: wants_[a-z]",
+    "stock_operators.py": r"wins: (9[5-9]|100)\.\d%, random opener (9\d|100)",
+    "stock_cma.py": r"wins: (9[5-9]|100)\.\d%, random opener (9\d|100)",
     "stock_loop.py": r"wins: (9\d|100)%",
     "two_objectives.py": r"wins (9\d|100)\.\d% in 3\.\d\d guesses",
     "lineage_question.py": r"crossover\+mutation +-?0\.\d+ +0\.\d+\nmutation",
@@ -28,11 +31,13 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def test_no_example_is_left_out():
-    assert {path.name for path in EXAMPLES.glob("*.py")} == {*PRINTS, "with_scoop.py"}
+    elsewhere = "with_scoop.py", "is_my_mutation_better.py"  # below, and with the studies
+    assert {path.name for path in EXAMPLES.glob("*.py")} == {*PRINTS, *elsewhere}
 
 
 @pytest.mark.parametrize("name", PRINTS)
-def test_an_example(name, capsys):
+def test_an_example(name, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [name])
     runpy.run_path(str(EXAMPLES / name), run_name="__main__")
     assert re.search(PRINTS[name], capsys.readouterr().out)
 

@@ -57,7 +57,7 @@ class _Packer(pickle.Pickler):
         frozen = type(thing) is np.ndarray and thing.base is None and not thing.flags.writeable
         if not (frozen or isinstance(thing, Vocabulary | Encoding | Pattern)):
             return None
-        name, _ = _remember(_names, id(thing), (token_hex(8), thing))
+        name: str = _remember(_names, id(thing), (token_hex(8), thing))[0]
         self.shared[name] = thing
         return name
 

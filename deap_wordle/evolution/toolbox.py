@@ -56,7 +56,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
         if name == "games":  # `evaluate` holds this, for the loops that draw no games
-            vars(self).setdefault("current_games", Alias(value)).function = value
+            self.__dict__.setdefault("current_games", Alias(value)).function = value
 
     def decorate(self, alias: str, *decorators: Callable[..., Any]) -> None:
         """As DEAP's does, but the alias can still be pickled."""
@@ -112,7 +112,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
                 args = [copy if one is self else one for one in value.args]
                 keywords = {k: copy if v is self else v for k, v in value.keywords.items()}
                 value = partial(value.func, *args, **keywords)
-            vars(copy)[name] = value
+            copy.__dict__[name] = value
         return copy
 
     def _travels(self, value: Any) -> bool:

@@ -30,8 +30,7 @@ def demands(letters: Ints, codes: Ints) -> Bits:
 
 def obeys(vocabulary: Vocabulary, words: Ints, demanded: Bits) -> Flags:
     """Whether each of `words` (n,) meets its own demands (n, 5): shape (n,)."""
-    met: Flags = ~(demanded & _lacking(vocabulary)[:, words].T).any(1)
-    return met
+    return np.asarray(~(demanded & _lacking(vocabulary)[:, words].T).any(1))
 
 
 def legal_words(vocabulary: Vocabulary, demanded: Bits) -> Flags:

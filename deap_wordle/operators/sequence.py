@@ -75,7 +75,8 @@ class GeneSequence(Genome):
         genes[index] = value
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self._items().tolist())
+        genes: list[float] = self._items().tolist()
+        return iter(genes)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Genes:
         return np.array(self.genes, dtype, copy=copy)

@@ -48,6 +48,7 @@ class Model:
     """
 
     _weights: Weights
+    _tails: Floats
     _genotype: Genotype | None = None
 
     def __init__(
@@ -88,7 +89,7 @@ class Model:
     @tails.setter
     def tails(self, values: ArrayLike) -> None:
         self._settle()
-        self._tails: Floats = np.require(values, np.float32, ["C", "W"])
+        self._tails = np.require(values, np.float32, ["C", "W"])
 
     def read_weights(self) -> Weights:
         """The weights in whatever form is at hand, for reading only."""

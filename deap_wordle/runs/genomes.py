@@ -23,7 +23,7 @@ from deap_wordle.policy.model import Traits
 from deap_wordle.policy.network import TAIL, WEIGHTS, Floats
 from deap_wordle.policy.sparse import Pattern, Sparse, Weights
 
-Arrays = dict[str, NDArray[Any]]
+Arrays = dict[str, Any]
 
 
 def write_genomes(genomes: Sequence[Genome]) -> tuple[dict[str, Any], Arrays]:
@@ -67,7 +67,7 @@ def read_genomes(
     if "vocabularies" in saved:
         return _read_format_1(saved, arrays, container, own or Direct())
     vocabularies = [_vocabulary(text) for text in saved["texts"]]
-    encodings = [rebuild_encoding(*named, own) for named in saved["encodings"]]
+    encodings = [rebuild_encoding(name, values, own) for name, values in saved["encodings"]]
     genomes: list[Genome] = []
     weight_chain, tail_chain = _Chain(), _Chain()
     for number, entry in enumerate(saved["genomes"]):
@@ -160,4 +160,4 @@ class _Chain:
         planes = np.frombuffer(unpacker.decompress(data.tobytes(), 4 * size + 1), np.uint8)
         change = np.ascontiguousarray(planes.reshape(4, size).T).view("<i4").ravel()
         self._last = change + self._before(size)
-        return self._last.view("<f4").astype(np.float32)
+        return np.array(self._last.view("<f4"), np.float32)

@@ -1,18 +1,18 @@
-"""Write an injection method: a new word borrows the tail of the known word most like it."""
+"""Write an injection method: the network's own tail for a word, at the old tails' mean length."""
+
+import numpy as np
 
 import deap_wordle as dw
 
 
-def inject_nearest(individual, words):
-    def nearest(word):
-        matches = [dw.feedback(known, word).count("G") for known in individual.words]
-        return matches.index(max(matches))
-
-    individual.add_words(words, individual.tails[[nearest(word) for word in words]])
+def inject_mean(individual, words):
+    tails = dw.hint_latents(individual, words)[:, -38:]
+    lengths = np.linalg.norm(tails, axis=1, keepdims=True).clip(1e-9)
+    individual.add_words(words, tails / lengths * np.linalg.norm(individual.tails, axis=1).mean())
     return (individual,)
 
 
-for name, inject in ("nearest", inject_nearest), ("raw", dw.inject_raw):
+for name, inject in ("mean", inject_mean), ("raw", dw.inject_raw):
     toolbox = dw.make_toolbox(dw.bundled_words()[::30], seed=1)
     toolbox.register("inject", inject)
     population = toolbox.population(n=9)

@@ -3,6 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import deap_wordle as dw
+from deap_wordle.game.feedback import colours_of
+from deap_wordle.operators.context import current_step
+from tests import reference
 
 either = st.one_of(
     st.just({}), *[st.fixed_dictionaries({k: st.integers(1, 300)}) for k in ("every", "size")]
@@ -44,3 +47,44 @@ def test_a_due_shard_waits_for_the_win_rate_and_comes_alone():
 def test_impossible_schedules(options):
     with pytest.raises(dw.InputError):
         dw.Schedule(**options)
+
+
+def test_the_order_may_be_the_files_or_ones_own(some_words):
+    words = some_words[:9]
+    assert dw.make_toolbox(words, order="file").words == words
+    own = dw.make_toolbox(words, order=[words[4].upper(), words[2]]).words
+    assert own == tuple(words[i] for i in (4, 2, 0, 1, 3, 5, 6, 7, 8))
+    for order, cause in (["qajaq"], "lacks: qajaq"), ("sorted", "shuffled, file"):
+        with pytest.raises(dw.InputError, match=cause):
+            dw.make_toolbox(words, order=order)
+
+
+@pytest.mark.parametrize("preset", ["tuned", "symmetric", "classic"])
+def test_shards_bring_both_kinds_and_only_answers_are_tested(some_words, preset):
+    answers, tested = some_words[:20], set()
+    toolbox = dw.make_toolbox(
+        answers, guesses=some_words[:80], preset=preset, start_words=8, hard=True
+    )
+
+    def evaluate(one):
+        outcome = dw.play_generation(one)
+        tested.update(one.words[i] for i in current_step().games.answers)
+        assert len(one.guess_only) == 3 * len(one.answers)
+        assert one.tails[:, -1] == pytest.approx(
+            [float(word not in answers) for word in one.words], abs=0.1
+        )
+        grid = [
+            (one.words[i], colours_of(c))
+            for i, c in zip(outcome.guesses[0], outcome.codes[0], strict=True)
+            if i >= 0
+        ]
+        assert all(reference.is_legal(grid[i][0], grid[:i]) for i in range(len(grid)))
+        return (outcome.win_rate,)
+
+    toolbox.register("evaluate", evaluate)
+    toolbox.register("spread", dw.spread_everywhere)
+    population, _ = dw.ea_curriculum(
+        toolbox.population(n=3), toolbox, 2, verbose=False, schedule={1: 40, 2: 80}
+    )
+    assert tested == set(answers)
+    assert population[0].guess_only == set(some_words[20:80])

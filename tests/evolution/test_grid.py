@@ -38,10 +38,20 @@ def test_a_local_best_survives_and_parents_are_neighbours(ranked):
         assert set(offspring[cell].origin[:2]) <= set(neighbourhood(64, cell, 1))
 
 
-def test_the_published_grid_offers_the_48_cells_around(ranked):
+def test_a_radius_of_three_offers_the_48_cells_around(ranked):
     toolbox, population = ranked
     offered = []
     toolbox.register("select", lambda ones, k: offered.append({one.id for one in ones}) or ones[:k])
     offspring = dw.vary_on_grid(population, toolbox, radius=3, elitism=False, cxpb=0, mutpb=0)
     assert all(len(ids) == 48 and cell not in ids for cell, ids in enumerate(offered))
     assert {child.origin.operator for child in offspring} == {"copy"}
+
+
+@pytest.mark.parametrize(("selection", "own_parents"), [("ranked", 0), ("roulette", 64)])
+def test_classic_breeds_from_the_24_cells_around(ranked, some_words, selection, own_parents):
+    toolbox = dw.make_toolbox(some_words, preset="classic", selection=selection, cxpb=1, mutpb=0)
+    offspring = toolbox.vary(ranked[1], toolbox)
+    assert sum(child.origin.parent == cell for cell, child in enumerate(offspring)) == own_parents
+    for cell, (parent, mate, *_) in enumerate(child.origin for child in offspring):
+        assert parent != mate != cell
+        assert {parent, mate} <= set(neighbourhood(64, cell, 2))

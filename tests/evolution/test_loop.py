@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import numpy as np
@@ -7,17 +6,11 @@ from deap import algorithms, base, tools
 
 import deap_wordle as dw
 from deap_wordle.operators.context import current_step
+from tests.engines import PicklingMap
 
 
 def run(toolbox, ngen=4, n=8, **options):
     return dw.ea_curriculum(toolbox.population(n=n), toolbox, ngen, verbose=False, **options)
-
-
-def shuffled_map(function, tasks):
-    """As a pool would: on copies, and out of order."""
-    function = pickle.loads(pickle.dumps(function))
-    results = [pickle.dumps(function(pickle.loads(pickle.dumps(task)))) for task in tasks[::-1]]
-    return map(pickle.loads, results[::-1])
 
 
 def noisy_mutate(individual):
@@ -62,7 +55,7 @@ def test_a_seeded_run_is_pinned(some_words):
 @pytest.mark.parametrize("islands", [1, 3])
 def test_one_seed_gives_one_run_on_any_map_with_any_operators(some_words, preset, islands):
     results = []
-    for seed, chosen_map in (1, map), (1, shuffled_map), (2, map):
+    for seed, chosen_map in (1, map), (1, PicklingMap()), (2, map):
         toolbox = dw.make_toolbox(some_words[:70], seed=seed, preset=preset, games=8)
         toolbox.register("map", chosen_map)
         toolbox.register("mutate", noisy_mutate)

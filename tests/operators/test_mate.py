@@ -49,7 +49,7 @@ def test_a_small_block_is_one_neuron_or_the_end_of_one_tail():
         assert all((weight == bias).all() for weight, bias in child.layers.values())
 
 
-def test_most_published_children_are_copies():
+def test_most_children_are_copies():
     rng = np.random.default_rng(0)
     copies = [dw.mate_blocks(filled(0), filled(1), rng=rng)[0] == filled(0) for _ in range(400)]
     assert np.mean(copies) == pytest.approx(0.98**3 * 0.99 * 0.995, abs=0.035)
@@ -68,3 +68,16 @@ def test_tails_cross_word_by_word_and_gradients_are_inherited(mate, options):
     mate(first, second, **options)
     assert (first.tails[:, 0].tolist(), second.tails[:, 0].tolist()) == ([0, 0, 1], [0, 1])
     assert first.traits.gradients
+
+
+def test_the_published_crossover_gives_every_block_its_own_chance():
+    def child(**rates):
+        rates = {"large_pb": 0, "medium_pb": 0, "small_pb": 0} | rates
+        return dw.mate_published(filled(0), filled(1), rng=np.random.default_rng(0), **rates)[0]
+
+    assert child(large_pb=1) == filled(1)
+    medium, small = child(medium_pb=1), child(small_pb=1)
+    assert (medium.weights.all(), medium.tails.sum()) == (True, 38)
+    assert [bias.sum() for _, bias in small.layers.values()] == [1] * 5
+    assert all((weight == bias).all() for weight, bias in small.layers.values())
+    assert (small.tails[:, 0].sum(), small.tails[:, -1].sum()) == (0, 1)

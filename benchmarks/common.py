@@ -9,14 +9,12 @@ import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import deap_wordle as dw
-from deap_wordle.runs.settings import Settings
-from deap_wordle.workflows.train import run_loop, toolbox_for
 
 QUICK = {"generations": 3, "population": 8, "games": 16}  # settings under --quick
 
@@ -40,12 +38,6 @@ def word_list(args: argparse.Namespace) -> list[str]:
     except dw.InputError as error:
         sys.exit(str(error))
     return words[:: max(len(words) // 120, 1)] if args.quick else words
-
-
-def breed(words: list[str], settings: Settings) -> tuple[dw.Genome, list[dw.Genome], Any]:
-    """The champion that `train` would save, the last population and the logbook."""
-    population, logbook = run_loop(settings, toolbox_for(settings, words))
-    return dw.choose_champion(population, seed=settings.seed), population, logbook
 
 
 def scores(model: dw.Model, answers: Sequence[str] | None = None) -> dict[str, float | None]:
@@ -86,9 +78,10 @@ class Cost(NamedTuple):
     output: str
 
 
-def time_command(*arguments: object) -> Cost:
-    """Run Python with these arguments, with BLAS on one thread."""
+def time_command(*arguments: object, package: Path | None = None) -> Cost:
+    """Run Python with these arguments, with BLAS on one thread, and `package` first on its path."""
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    env |= {"PYTHONPATH": str(package)} if package else {}
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]
@@ -107,6 +100,29 @@ def train_arguments(words: Iterable[str], folder: Path, **settings: object) -> l
     (folder / "list.txt").write_text("\n".join(words))
     settings |= {"words": folder / "list.txt", "column": 1, "out": folder / "run"}
     return ["train", *(f"--{name.replace('_', '-')}={value}" for name, value in settings.items())]
+
+
+def time_train(words: Iterable[str], package: Path | None = None, **settings: object) -> "Trained":
+    """A whole `train` command, from its start-up to its report."""
+    with tempfile.TemporaryDirectory() as name:
+        arguments = train_arguments(words, folder := Path(name), **settings)
+        cost = time_command("-P", "-m", "deap_wordle", *arguments, package=package)
+        size = sum(file.stat().st_size for file in (folder / "run").iterdir()) / 1e6
+        return Trained(*cost[:2], size, dw.load_model(folder / "run" / "champion.npz"))
+
+
+class Trained(NamedTuple):
+    """What a `train` took, and what it made."""
+
+    seconds: float
+    megabytes: float
+    folder_megabytes: float
+    champion: dw.Model
+
+
+def ratios(values: Sequence[float]) -> str:
+    """The median of some rounds' ratios, with the least and the most."""
+    return f"{np.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 def machine() -> str:

@@ -1,76 +1,93 @@
-"""How the whole `train` command scales with workers and with words. Run it on an idle machine."""
+"""How whole runs scale with workers and with words. Run it on an idle machine."""
 
-import json
+import pickle
 import sys
-import tempfile
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import QUICK, machine, make_parser, markdown, time_command, train_arguments, word_list
+from common import QUICK, machine, make_parser, markdown, ratios, time_train, word_list
 
 import deap_wordle as dw
-from deap_wordle.runs.settings import Settings
 
-# Runs `train`, then prints the origin's traffic and the time spent on checkpoints.
-PROBE = """
-import dataclasses, json, sys, time
-from deap_wordle.cli.main import main
-from deap_wordle.parallel.pool import last_usage
-from deap_wordle.runs.recorder import Recorder
-
-save, spent = Recorder._save, []
-def timed(self):
-    started = time.perf_counter()
-    save(self)
-    spent.append(time.perf_counter() - started)
-Recorder._save = timed
-status = main(sys.argv[1:])
-print(json.dumps(dataclasses.asdict(last_usage()) | {"saving": sum(spent)}))
-sys.exit(status)
-"""
+RUNS: dict[str, dict[str, Any]] = {
+    "symmetric, es": {"preset": "symmetric"},
+    "tuned, islands": {},
+}
+GIGABIT = 125e6  # bytes a second
 
 
-def train(words: list[str], **settings: Any) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as folder:
-        cost = time_command("-c", PROBE, *train_arguments(words, Path(folder), **settings))
-        champion = dw.load_model(Path(folder, "run", "champion.npz"))
-    usage = json.loads(next(line for line in cost.output.splitlines() if line.startswith("{")))
-    return usage | {"seconds": cost.seconds, "megabytes": cost.megabytes, "champion": champion}
-
-
-def workers_table(
-    words: list[str], workers: int, rounds: int, sizes: dict[str, int]
-) -> pd.DataFrame:
-    """One worker and many take turns. A row shows the round with the median speed-up."""
-    generations, rows = Settings(**sizes).generations + 1, []
-    for islands in 2 if sizes else Settings().in_full().islands, 1:
+def workers_table(words: list[str], workers: int, rounds: int, sizes: dict[str, int]) -> str:
+    """One worker and many take turns at the whole `train` command."""
+    rows = []
+    for name, settings in RUNS.items():
         pairs = [
-            [train(words, islands=islands, workers=n, **sizes) for n in (1, workers)]
+            [time_train(words, workers=n, **settings | sizes) for n in (1, workers)]
             for _ in range(rounds)
         ]
-        if any(alone["champion"] != many["champion"] for alone, many in pairs):
+        if any(alone.champion != many.champion for alone, many in pairs):
             sys.exit("the number of workers changed the champion")
-        gains = np.array([alone["seconds"] / many["seconds"] for alone, many in pairs])
-        middle = gains.argsort()[(rounds - 1) // 2]
-        alone, many = pairs[middle]
-        own = many["job_seconds"] - many["task_seconds"] - many["waiting_seconds"]
-        traffic = many["bytes_sent"] + many["bytes_received"]
         rows.append(
             {
-                "islands": islands,
-                "1 worker": f"{alone['seconds']:.1f} s",
-                f"{workers} workers": f"{many['seconds']:.1f} s",
-                "speed-up": f"{gains[middle]:.2f} ({gains.min():.2f} to {gains.max():.2f})",
-                "MB a generation": f"{traffic / generations / 1e6:.1f}",
-                "origin's own share of the loop": f"{own / many['job_seconds']:.0%}",
-                "outside the loop": f"{many['seconds'] - many['job_seconds']:.1f} s",
-                "checkpoints, 1 worker": f"{alone['saving'] / alone['seconds']:.1%}",
-                f"checkpoints, {workers} workers": f"{many['saving'] / many['seconds']:.1%}",
+                "run": name,
+                "1 worker": f"{np.median([alone.seconds for alone, _ in pairs]):.1f} s",
+                f"{workers} workers": f"{np.median([many.seconds for _, many in pairs]):.1f} s",
+                "speed-up": ratios([alone.seconds / many.seconds for alone, many in pairs]),
+                "peak MB, 1 worker": f"{pairs[0][0].megabytes:.0f}",
+                "folder MB": f"{pairs[0][0].folder_megabytes:.1f}",
             }
         )
-    return pd.DataFrame(rows)
+    return markdown(pd.DataFrame(rows))
+
+
+class Meter:
+    """A `map` that acts as one worker, and counts its bytes and its share of the time."""
+
+    sent = received = 0
+    seconds = 0.0
+
+    def __call__(self, function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
+        for task in tasks:
+            request = pickle.dumps((function, task))
+            started = perf_counter()
+            work, argument = pickle.loads(request)
+            reply = pickle.dumps(work(argument))
+            self.seconds += perf_counter() - started
+            self.sent, self.received = self.sent + len(request), self.received + len(reply)
+            yield pickle.loads(reply)
+
+
+def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
+    """What each evaluation costs the origin, and so how many workers it could keep busy."""
+    rows = []
+    for name, preset, size, ngen, islands in (
+        ("symmetric, es", "symmetric", 32, 200, 1),
+        ("tuned, islands", "tuned", 64, 80, 4),
+        ("tuned, one grid", "tuned", 64, 80, 1),
+    ):
+        size, ngen = sizes.get("population", size), sizes.get("generations", ngen)
+        toolbox = dw.make_toolbox(words, preset=preset, games=sizes.get("games"))
+        toolbox.register("map", meter := Meter())
+        strategy = dw.make_search("es", toolbox, size, ngen) if preset == "symmetric" else None
+        options = {"strategy": strategy, "islands": islands, "verbose": False}
+        started = perf_counter()
+        _, logbook = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
+        origin, count = perf_counter() - started - meter.seconds, logbook[-1]["evaluations"]
+        link = max(meter.sent, meter.received) / GIGABIT
+        rows.append(
+            {
+                "run": name,
+                "bytes sent": f"{meter.sent / count:,.0f}",
+                "bytes back": f"{meter.received / count:,.0f}",
+                "worker's ms": f"{1e3 * meter.seconds / count:.2f}",
+                "origin's ms": f"{1e3 * origin / count:.3f}",
+                "projected most speed-up": f"{(meter.seconds + origin) / origin:.0f}",
+                "the same, over 1 Gbit/s": f"{(meter.seconds + origin) / (origin + link):.1f}",
+            }
+        )
+    return markdown(pd.DataFrame(rows))
 
 
 def invent_words(words: list[str], count: int) -> list[str]:
@@ -83,31 +100,35 @@ def invent_words(words: list[str], count: int) -> list[str]:
     return list(found)
 
 
-def words_table(words: list[str], sizes: dict[str, int]) -> pd.DataFrame:
+def words_table(words: list[str], sizes: dict[str, int]) -> str:
     lists = words, invent_words(words, 10 * len(words))
-    runs = [train(listed, **sizes) for listed in lists]
-    return pd.DataFrame(
+    runs = [time_train(listed, **sizes) for listed in lists]
+    rows = (
         {
             "words": f"{len(listed):,}",
-            "time": f"{run['seconds']:.1f} s",
-            "ratio": f"{run['seconds'] / runs[0]['seconds']:.1f}",
-            "peak MB": f"{run['megabytes']:.0f}",
+            "time": f"{run.seconds:.1f} s",
+            "ratio": f"{run.seconds / runs[0].seconds:.1f}",
+            "peak MB": f"{run.megabytes:.0f}",
         }
         for listed, run in zip(lists, runs, strict=True)
     )
+    return markdown(pd.DataFrame(rows))
 
 
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--only", choices=["workers", "words"])
+    parser.add_argument("--rounds", type=int, default=3, help="of one worker against many")
+    parser.add_argument("--only", choices=["workers", "traffic", "words"])
     args = parser.parse_args()
     words, sizes = word_list(args), QUICK if args.quick else {}
     print(machine(), end="\n\n")
-    if args.only != "words":
-        print(markdown(workers_table(words, args.workers, 1 if args.quick else 5, sizes)))
-    if args.only != "workers":
-        print(markdown(words_table(words, sizes)))
+    if args.only in (None, "workers"):
+        print(workers_table(words, args.workers, 1 if args.quick else args.rounds, sizes))
+    if args.only in (None, "traffic"):
+        print(traffic_table(words, sizes))
+    if args.only in (None, "words"):
+        print(words_table(words, sizes))
 
 
 if __name__ == "__main__":

@@ -53,6 +53,7 @@ from .policy.model import Model as Model
 from .policy.network import split_layers as split_layers
 from .policy.play import play_game as play_game
 from .policy.play import play_games as play_games
+from .policy.play import play_population as play_population
 from .policy.scorecard import Scorecard as Scorecard
 from .policy.scorecard import Tally as Tally
 from .policy.scorecard import evaluate_model as evaluate_model

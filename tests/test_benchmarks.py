@@ -91,8 +91,8 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
-        ("speed", ["against one at a time", "| a generation at 50 words | dense |"]),
-        ("scaling", ["speed-up", "peak MB"]),
+        ("speed", ["share of the limit", "| a generation at 50 words | dense |"]),
+        ("scaling", ["speed-up", "peak MB", "bytes sent"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
         ("polish", ["peak MB"]),
     ],

@@ -65,7 +65,10 @@ def play(model: Model, games: Games, *, hard: bool = False) -> Outcome:
 
 
 def play_population(models: Sequence[Model], games: Games, *, hard: bool = False) -> list[Outcome]:
-    """Each model's outcome on the same games: exactly what it gets alone, but sooner."""
+    """Each model's outcome on the same games: exactly what it gets alone, but sooner.
+
+    `games` counts words by their place in each model's `words`.
+    """
     return [
         outcome
         for vocabulary, alike in groupby(models, lambda model: model.vocabulary)

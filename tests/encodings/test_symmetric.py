@@ -125,3 +125,17 @@ def test_its_arguments_rebuild_it(words, count):
 def test_unfit_tiles_are_refused(tiles):
     with pytest.raises(dw.InputError, match="88 different tiles"):
         Symmetric(list(tiles))
+
+
+def test_a_search_finds_what_the_colours_mean_and_random_search_does_not(some_words):
+    def best(search):
+        toolbox = dw.make_toolbox(some_words, seed=1, preset="symmetric", games=24)
+        strategy, population = dw.make_search(search, toolbox, 24, 40), toolbox.population(n=24)
+        dw.ea_curriculum(population, toolbox, 40, verbose=False, strategy=strategy)
+        champion = dw.choose_champion(population, finalists=4)
+        return champion, (dw.play_games(champion, some_words) < 7).mean()
+
+    champion, wins = best("es")
+    assert wins > max(0.9, best("random")[1] + 0.15)
+    gene = dict(zip(champion.encoding.names, champion.genes, strict=True))
+    assert gene["letters_grey"] < min(gene["letters_green"], gene["letters_yellow"])

@@ -53,7 +53,13 @@ def test_the_long_run_is_longer_than_the_default():
     assert recipe.generations > default.generations
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/toolboxes.md", "docs/curriculum.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(f"docs/{name}.md" for name in ("toolboxes", "genes", "searches", "curriculum")),
+    ],
+)
 def test_a_pages_snippets_run_in_order(page):
     code = "\n".join(
         re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

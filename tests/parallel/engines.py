@@ -6,26 +6,39 @@ import json
 import multiprocessing
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import deap_wordle as dw
+from deap_wordle.workflows.study import run_study
 
 WORDS = dw.bundled_words()[::30]
 
 
-def evolve(parallel_map, preset="tuned", **options):
+def evolve(parallel_map, preset="tuned", search="grid", **options):
     toolbox = dw.make_toolbox(WORDS, seed=1, games=8, start_words=40, preset=preset)
     toolbox.register("map", parallel_map)
+    toolbox.task_size = 2
+    options["strategy"] = dw.make_search(search, toolbox, 8, 3)
     population, logbook = dw.ea_curriculum(
         toolbox.population(n=8), toolbox, 3, verbose=False, schedule={2: 60}, **options
     )
-    arrays = b"".join(array.tobytes() for one in population for array in (one.weights, one.tails))
+    arrays = b"".join(array.tobytes() for one in population for array in (one.genes, one.tails))
     return [hashlib.sha256(arrays).hexdigest(), logbook.select("fitness_max")]
+
+
+def study(parallel_map, folder):
+    settings = {"words": WORDS, "generations": 1, "population": 4, "games": 8, "start_words": "all"}
+    with patch("deap_wordle.reports.page.write_study_report"):  # It takes longer than the runs.
+        results = run_study({"arm": settings}, folder, 2, map=parallel_map, verbose=False).results
+    return results.drop(columns=["path", "seconds"]).to_csv()
 
 
 def outcomes(parallel_map, folder):
     return {
         "grid": evolve(parallel_map),
         "islands": evolve(parallel_map, islands=2, migration_interval=2),
+        "strategy": evolve(parallel_map, "symmetric", "es"),
+        "study": study(parallel_map, folder / "study"),
     }
 
 
@@ -44,7 +57,7 @@ def map_of(engine):
         with Client(n_workers=2, threads_per_worker=1, **options) as client:
             yield client.get_executor(pure=False).map
     else:
-        with multiprocessing.get_context("spawn").Pool(2) as pool:
+        with multiprocessing.get_context("fork").Pool(2) as pool:
             yield pool.map
 
 

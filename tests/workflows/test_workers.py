@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from deap_wordle.workflows import train
-from tests.parallel.namespaces import REMOTE, private_machine, two_hosts
+from tests.parallel.namespaces import REMOTE, two_hosts
 from tests.parallel.processes import PATIENCE
 from tests.runs import own_operators
 from tests.runs.ways import (
@@ -128,19 +128,10 @@ def test_a_script_under_launch(run, unbroken, islands):
     assert outcome(run) == outcome(unbroken(SCRIPT, islands=islands))
 
 
-def test_a_script_under_stock_scoop(run, unbroken, tmp_path):
-    with private_machine() as machine:
-        line = [sys.executable, "-m", "scoop", "-n", "2", own_operators.__file__, run, "scoop", "3"]
-        done = machine.run(line, cwd=tmp_path)
-    assert run.exists(), done.stderr
-    assert outcome(run) == outcome(unbroken(SCRIPT, islands=3))
-
-
-@pytest.mark.parametrize(("method", "islands"), [("fork", 1), ("spawn", 3)])
-def test_a_script_with_a_multiprocessing_pool(run, unbroken, method, islands):
-    done = run_process(sys.executable, own_operators.__file__, run, method, str(islands))
+def test_a_script_with_a_spawned_pool(run, unbroken):
+    done = run_process(sys.executable, own_operators.__file__, run, "spawn", "3")
     assert done.returncode == 0, done.stderr
-    assert outcome(run) == outcome(unbroken(SCRIPT, islands=islands))
+    assert outcome(run) == outcome(unbroken(SCRIPT, islands=3))
 
 
 def test_an_operators_exception_shows_its_traceback(run, monkeypatch):

@@ -6,12 +6,19 @@ import signal
 from tests.parallel.processes import wait_for
 
 
-def kill_workers(origin, armed, evaluate, individual):
-    """Once `armed` exists, this kills any process but the origin."""
-    if armed.exists():
-        victim = armed.with_name("victim")
-        if os.getpid() != origin:
-            victim.touch()
+class Deadly:
+    """Once `armed` exists, this kills any worker that unpickles it, even one that lacks words."""
+
+    def __init__(self, armed, evaluate):
+        self.armed, self.evaluate, self.origin = armed, evaluate, os.getpid()
+
+    def __setstate__(self, state):
+        vars(self).update(state)
+        if self.armed.exists() and os.getpid() != self.origin:
+            self.armed.with_name("victim").touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        wait_for(victim.exists, "a worker to take a task")
-    return evaluate(individual)
+
+    def __call__(self, individual):
+        if self.armed.exists():
+            wait_for(self.armed.with_name("victim").exists, "a worker to take a task")
+        return self.evaluate(individual)

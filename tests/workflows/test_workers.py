@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.workflows import train
 from tests.parallel.namespaces import REMOTE, two_hosts
 from tests.parallel.processes import PATIENCE
@@ -24,7 +25,7 @@ from tests.runs.ways import (
     table,
     train_line,
 )
-from tests.workflows.sabotage import kill_workers
+from tests.workflows.sabotage import Deadly
 
 pytestmark = pytest.mark.usefixtures("mark")
 
@@ -34,6 +35,12 @@ COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
 @pytest.fixture
 def run(tmp_path):
     return tmp_path / "run"
+
+
+@pytest.fixture(autouse=True)
+def small_tasks(monkeypatch):
+    """Or these tiny populations would be one task, which the origin might always take."""
+    monkeypatch.setattr(Toolbox, "task_size", 2)
 
 
 def roster(run):
@@ -106,7 +113,7 @@ def test_a_task_that_keeps_killing_workers_ends_the_run_saved(
 
     def deadly_toolbox(*args):
         toolbox = toolbox_for(*args)
-        toolbox.register("evaluate", kill_workers, os.getpid(), armed, toolbox.evaluate)
+        toolbox.register("evaluate", Deadly(armed, toolbox.evaluate))
         return toolbox
 
     monkeypatch.setattr(train, "toolbox_for", deadly_toolbox)

@@ -10,6 +10,7 @@ from deap_wordle.polishing.kfac import NaturalGradient, Whitener
 from deap_wordle.polishing.loss import imitation_loss
 from deap_wordle.polishing.oracle import Doubles
 from deap_wordle.polishing.rollouts import Batch
+from deap_wordle.polishing.tile_map import tile_flags
 
 _RATE = 0.003  # at a few times this, noise outweighs what is learned
 _LONGEST_STEP = 0.05
@@ -44,11 +45,10 @@ class Optimiser:
             for name, layer in model.layers.items()
             if len(units := _free_units(name, layer.weight))
         }
-        tiles = model.vocabulary.letters[:, :, None] == np.arange(ALPHABET)
-        self._tiles = tiles.reshape(len(tiles), -1).astype(np.float32)
+        self._tiles = tile_flags(model.vocabulary)
         self._width = TAIL - bool(model.guess_only)  # the last value is then their mark
         self._map = NaturalGradient(self._tiles.shape[1], self._width)
-        self._residuals = np.zeros((len(tiles), self._width), np.float32)
+        self._residuals = np.zeros((len(self._tiles), self._width), np.float32)
         self._latents = Whitener(self._width)
 
     def step(self, batch: Batch, pace: float) -> None:

@@ -28,7 +28,7 @@ _PROBE_WORDS = 4096
 _SEARCHED = 32, 192  # the candidates and the probes that a search tries
 _OPENERS = 24  # these are valued two guesses deep
 _OPENER_SAMPLE = 5000  # answers
-_REPLY_SAMPLE = 64
+_REPLY_SAMPLE = 256
 # Rough figures for good play: the guesses that a number of candidates takes, and the number at
 # which half of the games are lost, by the turns left.
 _GUESSES = {1: 1.0, 2: 1.5, 3: 1.75, 10: 2.15, 100: 2.8, 2315: 3.6, 50_000: 4.6}
@@ -136,13 +136,7 @@ class Oracle:
         self, tried: Candidates, legal: Flags | None, count: int, *, positions: bool = False
     ) -> Ints:
         """Words (n, count) whose letters, or those and their places, split each grid evenly."""
-        odds = self.odds[tried.words]
-        whole = np.bincount(tried.grids, odds)
-        places = (self._features[tried.words] + _FEATURES * tried.grids[:, None]).ravel()
-        sums = np.bincount(places, odds.repeat(2 * WORD_LENGTH), _FEATURES * len(whole))
-        used = slice(0 if positions else _TILES, _TILES + (2 if positions else 1) * ALPHABET)
-        shares = sums.reshape(-1, _FEATURES)[:, used] / whole[:, None]
-        worth = (shares * (1 - shares)).astype(np.float32) @ self._probe_features[used]
+        worth = self._worth(tried, positions=positions)
         if legal is not None:
             worth *= legal.take(self._probes, 1)
         probes: Ints = self._probes[leaders(worth, count)]
@@ -160,6 +154,17 @@ class Oracle:
             costs[~np.take_along_axis(legal, guesses, 1)] = np.inf
         order = costs.argsort(1, kind="stable")
         return np.take_along_axis(guesses, order, 1), np.take_along_axis(costs, order, 1)
+
+    def _worth(self, tried: Candidates, *, positions: bool) -> Floats:
+        """How evenly the features of each word that may probe split each grid: (n, probes)."""
+        odds = self.odds[tried.words]
+        whole = np.bincount(tried.grids, odds)
+        places = (self._features[tried.words] + _FEATURES * tried.grids[:, None]).ravel()
+        sums = np.bincount(places, odds.repeat(2 * WORD_LENGTH), _FEATURES * len(whole))
+        used = slice(0 if positions else _TILES, _TILES + (2 if positions else 1) * ALPHABET)
+        shares = sums.reshape(-1, _FEATURES)[:, used] / whole[:, None]
+        worth: Floats = (shares * (1 - shares)).astype(np.float32) @ self._probe_features[used]
+        return worth
 
     def _codes(self, guesses: Ints, answers: Ints) -> NDArray[Any]:
         """Colour codes, in shapes that broadcast. They may be bytes, which overflow in sums."""
@@ -195,7 +200,9 @@ class Oracle:
     def _best_opener(self) -> int:
         words = self._answers[:_OPENER_SAMPLE]
         every, sizes = Candidates(np.zeros_like(words), words), np.array([len(self._answers)])
-        (openers,), _ = self.search(every, sizes, np.empty((1, 0), np.intp), None)
+        order = np.argsort(-self._worth(every, positions=True), kind="stable")
+        likely = self._probes[order[:, : _SEARCHED[1]]]
+        openers = likely[0, self.costs(every, sizes, likely, 0)[0].argsort(kind="stable")]
 
         def cost(opener: int) -> float:
             codes = feedback_codes(self.vocabulary, np.array([opener]), self._answers)

@@ -7,12 +7,13 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import clean_words, name_some
-from deap_wordle.operators.inject import named_injection
+from deap_wordle.operators.inject import mark_guess_only, named_injection
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.marks import fit_price, free_mark
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import MARK
 from deap_wordle.policy.scorecard import Scorecard
+from deap_wordle.polishing.tile_map import inject_mapped
 from deap_wordle.runs.notices import long_step
 from deap_wordle.workflows.evaluate import Meter, metered_scores
 from deap_wordle.workflows.paths import check_new_file
@@ -29,10 +30,12 @@ def teach(
 
     Known answers are passed over, and a guess-only word among `words` becomes an answer. Those of
     `guesses` that are new and not among `words` come last, as guess-only words. `injection` is
-    `raw`, `median` or `calibrated`; by default, the method and hint grids are those that the
-    model names.
+    `raw`, `median`, `calibrated` or `spelled`. By default, the method and hint grids are those
+    that the model names, but a polished model's new tails follow the map that polish learned.
     """
-    inject = named_injection(injection or model.traits.injection, model.traits.hints)
+    inject: Callable[..., tuple[Model]] = inject_mapped
+    if injection or not model.traits.gradients:
+        inject = named_injection(injection or model.traits.injection, model.traits.hints)
     words, taught = clean_words(words), model.copy()
     guesses = [] if guesses is None else clean_words(guesses)
     guess_only = model.guess_only.union(model.vocabulary.lacks(guesses)).difference(words)
@@ -47,7 +50,7 @@ def teach(
     (bare,) = inject(bare, words + guesses)
     taught.vocabulary, taught.tails = bare.vocabulary, bare.tails
     taught.guess_only = guess_only
-    taught.tails[:, MARK] = ~taught.vocabulary.is_answer
+    mark_guess_only(taught)
     if not model.guess_only:
         with np.errstate(all="ignore"):
             fit_price(taught)

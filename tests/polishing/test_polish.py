@@ -7,6 +7,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.errors import InputError
 from deap_wordle.polishing.optimiser import Optimiser
+from deap_wordle.polishing.tile_map import tile_flags
 
 
 def cost(model):
@@ -73,7 +74,18 @@ def test_the_wired_detectors_are_left_alone(trained_genome, polished):
 
 def test_words_taught_afterwards_are_won(polished):
     new = dw.bundled_words()[5::40][:50]
-    assert dw.evaluate_model(dw.teach(polished, new), new).random_opener.win_rate >= 0.9
+    assert dw.evaluate_model(dw.teach(polished, new), new).random_opener.win_rate >= 0.95
+
+
+def test_a_word_taught_afterwards_gets_the_tail_that_its_tiles_map_to(polished):
+    model = polished.copy()
+    wanted = dw.teach(model, ["stale"], injection="raw")
+    tails = tile_flags(wanted.vocabulary) @ np.random.default_rng(0).standard_normal((130, 38))
+    model.tails = tails[:-1]
+    assert dw.teach(model, ["stale"]).tails == pytest.approx(tails, abs=0.01)
+    assert wanted.tails[-1] == pytest.approx(
+        dw.hint_latents(model, ["stale"], hints=dw.green_hint)[0, 26:]
+    )
 
 
 def test_it_works_in_place_and_records_the_gradients(trained_genome):

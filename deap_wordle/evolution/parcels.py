@@ -20,6 +20,7 @@ from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.policy.sparse import Pattern
 
+_HEAVY = 200_000  # bytes; a task of whole genomes gains too little to risk sending it twice
 _KEPT = 32  # shared things that a process remembers, the latest
 _kept: OrderedDict[str, Any] = OrderedDict()  # on a worker, by name
 _names: OrderedDict[int, tuple[str, Any]] = OrderedDict()  # on the origin, by identity
@@ -45,7 +46,8 @@ class _Parcel:
     def __reduce__(self) -> tuple[Any, ...]:
         packer = _Packer(data := io.BytesIO())
         packer.dump(self._contents)
-        return _Sent, (data.getvalue(), packer.shared if self._whole else {})
+        whole = self._whole or data.tell() > _HEAVY
+        return _Sent, (data.getvalue(), packer.shared if whole else {})
 
 
 class _Packer(pickle.Pickler):

@@ -63,11 +63,22 @@ def global_generators_restored() -> Iterator[None]:
 
     It costs too much to do for each step. Other threads wait, since they would draw from them too.
     """
+    with _global_generators, global_generators_seeded(None):
+        yield
+
+
+@contextmanager
+def global_generators_seeded(seed: int | None) -> Iterator[None]:
+    """Seed the global generators for a whole run, and put them back. Its threads are not held."""
     with _global_generators:
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-        try:
-            yield
-        finally:
+        if seed is not None:
+            random.seed(seed)
+            np.random.seed(seed % 2**32)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        with _global_generators:
             random.setstate(python_state)
             np.random.set_state(numpy_state)  # noqa: NPY002
 

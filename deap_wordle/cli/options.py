@@ -6,8 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.runs.recorder import tell_user
-from deap_wordle.runs.settings import Settings
+from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.runs.notices import tell_user
+from deap_wordle.runs.settings import ALIASES, Settings
 from deap_wordle.workflows.words import load_words
 
 #: Takes the function that does a command, whose docstring is its line in `--help`.
@@ -16,6 +17,8 @@ AddCommand = Callable[[Callable[[argparse.Namespace], Any]], argparse.ArgumentPa
 MODEL = "a model file, a run folder, or 'bundled'"
 OPTIONAL_MODEL = f"{MODEL} (the default)"
 _METAVARS = {int: "N", float: "X", Path: "FILE", str: "NAME", dict: "TABLE"}
+_OWN_METAVARS = {"out": "DIR", "from_model": "MODEL", "order": "ORDER", "label": "TEXT"}
+_SHOWN_PRESETS = ("tuned", "symmetric", "classic")
 
 
 def add_settings(parser: argparse.ArgumentParser, *names: str, typed: bool = False) -> None:
@@ -25,12 +28,26 @@ def add_settings(parser: argparse.ArgumentParser, *names: str, typed: bool = Fal
             continue
         kind, about = setting.metadata["kind"], setting.metadata["about"]
         flag = "--" + setting.name.replace("_", "-")
+        others = [f"--{other}" for other, name in ALIASES.items() if name == setting.name]
         if kind is bool:
             parser.add_argument(flag, action="store_true", default=None, help=about)
             continue
-        about += "" if setting.default is None else f" (default: {setting.default})"
-        metavar = "DIR" if setting.name == "out" else _METAVARS[kind]
-        parser.add_argument(flag, type=kind if typed else str, metavar=metavar, help=about)
+        parser.add_argument(
+            *others,
+            flag,
+            dest=setting.name,
+            type=kind if typed else str,
+            metavar=_OWN_METAVARS.get(setting.name, _METAVARS[kind]),
+            help=about + _default(setting.name, setting.default),
+        )
+
+
+def _default(name: str, default: Any) -> str:
+    if default is not None:
+        return f" (default: {default})"
+    values = {preset: getattr(PRESETS[preset], name, None) for preset in _SHOWN_PRESETS}
+    shown = [f"{preset}: {value}" for preset, value in values.items() if value is not None]
+    return f" ({', '.join(shown)})" if shown else ""
 
 
 def add_words(parser: argparse.ArgumentParser, about: str) -> None:

@@ -1,7 +1,7 @@
 """The commands that start or resume a run."""
 
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings
@@ -9,6 +9,7 @@ from deap_wordle.cli.progress import ProgressDisplay
 from deap_wordle.cli.scores import scorecard_lines
 from deap_wordle.runs.settings import KINDS, Settings
 from deap_wordle.runs.settings_file import gather_settings
+from deap_wordle.runs.settings_recorder import recorded_settings
 from deap_wordle.workflows import train as jobs
 
 
@@ -28,7 +29,12 @@ def train(args: Namespace) -> None:
     """breed a player"""
     flags = {name: value for name in KINDS if (value := getattr(args, name)) is not None}
     with ProgressDisplay() as display:
-        trained = jobs.train(gather_settings(args.config, flags), display)
+        settings = gather_settings(args.config, flags)
+        if args.config and not args.preset:
+            settings = replace(
+                settings, preset=recorded_settings(args.config).get("preset", settings.preset)
+            )
+        trained = jobs.train(settings, display)
     _print_trained(trained)
 
 

@@ -53,7 +53,7 @@ class Run:
     tests: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     #: The fittest's genes at those generations, by name. Of over 512, it holds 64.
     genes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    #: None until a generation has been saved.
+    #: None until a generation has been saved, and if the champion is a search's centroid.
     champion_id: int | None
     finished: bool
 
@@ -75,7 +75,7 @@ class Run:
     @property
     def prior(self) -> str:
         """A sentence on what the preset designs rather than evolves; empty if unknown."""
-        return str(getattr(PRESETS.get(self.preset or ""), "prior", ""))
+        return PRESETS[self.preset].prior if self.preset in PRESETS else ""
 
     @property
     def statistics(self) -> pd.DataFrame:
@@ -151,7 +151,11 @@ def _load(files: RunFolder, settings: dict[str, Any], progress: Progress | None)
     )
     generations = _with_effort(generations, settings)
     effort = generations[["generation", "evaluations", "games"]]
-    current = progress if progress and progress.champion_id in ids else None
+    current = (
+        progress
+        if progress and (progress.champion_id is None or progress.champion_id in ids)
+        else None
+    )
     path = files.path.resolve()
     return Run(
         name=path.name,

@@ -4,12 +4,14 @@ import inspect
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from hashlib import sha256
 from math import isfinite
 from typing import Any
 
 import numpy as np
+
+from deap_wordle.evolution.registrations import Decorated
 
 _LONGEST = 80  # characters of a list that a message may show
 
@@ -17,7 +19,7 @@ _LONGEST = 80  # characters of a list that a message may show
 class Aliases:
     """Each function by its name, and each bound argument by its parameter's name.
 
-    With `as_first_described`, arguments go by position and a decorator is not seen.
+    With `as_first_described`, arguments go by position, and a decorator shows only in the name.
     """
 
     def __init__(self, aliases: dict[str, Any], *, as_first_described: bool = False) -> None:
@@ -35,10 +37,8 @@ class Aliases:
                 self._add(f"{name}.{summary(key)}", item)
             return
         function, args, keywords, decorators = unwrap(value)
-        self.given[name] = summary(function)
-        if decorators and self._first:  # it may have had the name of either
-            self.defaults[f"{name}.decorated"] = True
-        elif decorators:
+        self.given[name] = summary(_outermost(value) if self._first else function)
+        if decorators and not self._first:
             self.given[f"{name}.decorators"] = ", ".join(map(_decorator_name, decorators))
         parameters = list(_parameters(function))
         for one in parameters:
@@ -59,7 +59,7 @@ def unwrap(value: Any) -> tuple[Any, tuple[Any, ...], dict[str, Any], list[Any]]
     while True:
         if isinstance(value, partial):
             value, args, keywords = value.func, value.args + args, value.keywords | keywords
-        elif type(value).__name__ == "Decorated":
+        elif isinstance(value, Decorated):
             value, decorators = value.function, [*value.decorators, *decorators]
         elif inspect.isfunction(value) and hasattr(value, "__wrapped__"):  # decorated by hand
             value, decorators = value.__wrapped__, [value, *decorators]
@@ -79,6 +79,17 @@ def summary(value: Any) -> Any:
     if value is None or isinstance(value, bool | int | float | str):
         return value
     return getattr(value, "__name__", type(value).__name__)
+
+
+def _outermost(value: Any) -> Any:
+    """What DEAP's own `decorate` would have registered."""
+    while isinstance(value, partial):
+        value = value.func
+    if isinstance(value, Decorated):
+        return reduce(
+            lambda inner, outer: outer(inner), value.decorators, _outermost(value.function)
+        )
+    return value
 
 
 def _parameters(function: Any) -> Iterator[inspect.Parameter]:

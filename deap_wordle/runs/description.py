@@ -4,6 +4,7 @@ A description is flat, and holds public names only. To add a setting, give in `B
 that runs had until then. To change a key's meaning, raise `VERSION` and extend `_upgraded`.
 """
 
+import inspect
 import json
 import platform
 from collections.abc import Iterable
@@ -13,12 +14,16 @@ from importlib.metadata import version
 from typing import Any
 
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.curriculum import Schedule
-from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.evolution.searches.cma import CovarianceStrategy
+from deap_wordle.evolution.searches.es import EvolutionStrategy
+from deap_wordle.evolution.searches.random import RandomSearch
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import OPERATORS, Toolbox
+from deap_wordle.operators.sequence import GeneSequence
 from deap_wordle.policy.archives import check_version
-from deap_wordle.runs.aliases import Aliases, unwrap
+from deap_wordle.runs.aliases import Aliases, summary, unwrap
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.settings import Settings
 from deap_wordle.version import __version__
@@ -27,12 +32,14 @@ Description = dict[str, Any]
 
 VERSION = 2
 #: For each later setting, the value that older runs had. Any other was None.
-BEFORE = {"search": "grid", "hard": False, "order": "shuffled"}
+BEFORE = {"search": "grid", "hard": False, "order": "shuffled", "selection": "ranked"}
 #: The presets of version 1, by the function that made their founders.
 _FIRST_PRESETS = {"init_tied": "tuned", "init_he_normal": "classic-1"}
+_SEARCHES = {EvolutionStrategy: "es", CovarianceStrategy: "cma", RandomSearch: "random"}
 _CHANGES = {
     "word_list_sha256": "the word list is not the same",
     "guesses_sha256": "the allowed guesses are not the same",
+    "order_sha256": "the order of the words is not the same",
     "from_model_sha256": "the starting model is not the same",
 }
 
@@ -63,33 +70,44 @@ def describe_settings(settings: Settings, toolbox: Toolbox) -> Description:
 
 def describe_script(fresh: State, toolbox: Toolbox, schedule: Schedule) -> Description:
     """A script's run, but for its operators."""
-    described = (
-        _seed_and_words(toolbox)
-        | {
-            "weights": fresh.population[0].fitness.weights,
-            "population": len(fresh.population),
-            "islands": fresh.islands,
-            "migration_interval": fresh.migration_interval,
-            "start_words": fresh.history[0][1],
-        }
-        | BEFORE
-    )
+    described = _seed_and_words(toolbox) | BEFORE
+    described |= {
+        "weights": fresh.population[0].fitness.weights,
+        "population": len(fresh.population),
+        "islands": fresh.islands,
+        "migration_interval": fresh.migration_interval,
+        "start_words": fresh.history[0][1],
+        "hard": toolbox.hard,
+        "order": toolbox.order,
+    }
+    if isinstance(fresh.population[0], GeneSequence):
+        described["encoding"] = toolbox.encoding.name
+    if fresh.strategy is not None:
+        described |= _describe_search(fresh.strategy)
     return described | {f"schedule.{name}": value for name, value in asdict(schedule).items()}
+
+
+def _describe_search(strategy: Any) -> Description:
+    """Its name, and those simple arguments that it keeps and that a checkpoint does not restore."""
+    kind = type(strategy)
+    restored = strategy.get_state() if hasattr(strategy, "get_state") else {}
+    kept = {
+        name: getattr(strategy, name, None) for name in inspect.signature(kind.__init__).parameters
+    }
+    return {"search": _SEARCHES.get(kind, kind.__name__)} | {
+        f"search.{name}": summary(value)
+        for name, value in kept.items()
+        if isinstance(value, int | float | str) and name not in restored
+    }
 
 
 def operators_of(toolbox: Toolbox) -> dict[str, Any]:
     """The registrations that decide a script's run. Our own `individual` follows from the rest."""
-    aliases = {alias: getattr(toolbox, alias) for alias in (*OPERATORS, "individual")}
+    aliases = {alias: getattr(toolbox, alias) for alias in OPERATORS}
     function, _, _, decorators = unwrap(toolbox.individual)
-    if function is unwrap(_stock_individual())[0] and not decorators:
-        del aliases["individual"]
+    if decorators or getattr(function, "__module__", None) != make_toolbox.__module__:
+        aliases["individual"] = toolbox.individual
     return aliases
-
-
-def _stock_individual() -> Any:
-    from deap_wordle.evolution.assembly import _individual
-
-    return _individual
 
 
 def describe_operators(operators: dict[str, Any]) -> Description:
@@ -99,17 +117,21 @@ def describe_operators(operators: dict[str, Any]) -> Description:
 
 def _seed_and_words(toolbox: Toolbox) -> Description:
     digest = digest_of_words(toolbox.words)
-    return {"seed": toolbox.seed, "words": len(toolbox.words), "word_list_sha256": digest}
+    described = {"seed": toolbox.seed, "words": len(toolbox.words), "word_list_sha256": digest}
+    if toolbox.guess_only:
+        described["guesses_sha256"] = digest_of_words(sorted(toolbox.guess_only))
+    return described
 
 
 def _relevant(described: Description) -> Description:
-    """Without the arguments that the loop overrides with its own stream and games."""
+    """Without the arguments that follow from the seed, or that the loop overrides."""
     stock = described.get("evaluate") == "evaluate_games"
     return {
         name: value
         for name, value in described.items()
         if not (name.endswith(".rng") and value == "Generator")
         and not (stock and name.startswith(("evaluate.seed", "evaluate.games")))
+        and not (name == "spread.seed" and described["spread"] == "spread_from_centres")
     }
 
 
@@ -118,6 +140,11 @@ def description_version(folder: RunFolder) -> int:
     found: int = folder.read_about().get("description_version", 1)
     check_version(folder.about, found, VERSION)
     return found
+
+
+def began_at_first_version(folder: RunFolder) -> bool:
+    """Whether the folder holds a run of the first release, whose `classic` is now `classic-1`."""
+    return folder.about.exists() and description_version(folder) == 1
 
 
 def read_description(folder: RunFolder) -> Description:
@@ -129,7 +156,7 @@ def read_description(folder: RunFolder) -> Description:
 
 
 def _upgraded(first: Description) -> Description:
-    if first.get("preset") == "classic" and "classic-1" in PRESETS:
+    if first.get("preset") == "classic":
         first = first | {"preset": "classic-1"}
     if first.get("individual") == "_individual":
         first = {name: value for name, value in first.items() if not name.startswith("individual")}
@@ -150,7 +177,7 @@ def check_same_run(folder: RunFolder, described: Description, operators: dict[st
     saved = read_description(folder)
     for name in {**saved, **now}:
         before, after = (one.get(name, aliases.defaults.get(name)) for one in (saved, now))
-        if before != after and f"{name}.decorated" not in aliases.defaults:
+        if before != after:
             change = _CHANGES.get(name, f"{name} was {before!r} and is now {after!r}")
             raise InputError(
                 f"{folder.path} holds a run with other settings: {change}; "

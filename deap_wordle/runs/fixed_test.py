@@ -1,4 +1,4 @@
-"""The fittest individual on one fixed test of the whole list, and its genes.
+"""The fittest individual, or a search's centroid, on one fixed test of the whole list.
 
 The test's games follow from the list alone, so every generation, seed and preset compares. It
 works on a copy and calls none of the user's operators, so it cannot change the run.
@@ -6,7 +6,6 @@ works on a copy and calls none of the user's operators, so it cannot change the 
 
 from collections.abc import Iterator
 from math import ceil, isnan
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.inject import named_injection
+from deap_wordle.operators.inject import mark_guess_only, named_injection
 from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
@@ -35,8 +34,7 @@ class FixedTest:
 
     def __init__(self, toolbox: Toolbox, folder: RunFolder) -> None:
         self._toolbox, self._folder = toolbox, folder
-        guess_only = getattr(toolbox, "guess_only", ())
-        self._answers = Vocabulary.of(sorted(set(toolbox.words).difference(guess_only)))
+        self._answers = Vocabulary.of(sorted(set(toolbox.words) - toolbox.guess_only))
         rng, count = np.random.default_rng(0), len(self._answers)
         self._own = rng.permutation(count)[:_OWN_OPENER]
         self._opened = opened_games(self._own[:_RANDOM_OPENER], count, rng)
@@ -56,7 +54,7 @@ class FixedTest:
         """Each gap is a quarter of the run so far, since most is learnt early."""
         cost = len(self._own) + len(self._opened.answers)
         cost += len(self._toolbox.words) // _WORDS_PER_GAME
-        games = state.records[0].get("games") or _RANDOM_OPENER * len(state.population)
+        games = state.records[0].get("games", cost)  # a checkpoint of format 1 does not say
         beat = state.migration_interval if state.islands > 1 else 1  # when individuals are home
         generation = 0
         while True:
@@ -66,20 +64,22 @@ class FixedTest:
 
     def rows(self, state: State) -> NewRows:
         """The new rows of the tables of genes and of tests."""
-        generation = state.generation
-        fittest = max(state.population, key=lambda one: one.fitness.wvalues)
+        generation, fittest = state.generation, state.leader
         results = {"generation": generation} | self._results(fittest.copy())
         row = [None if isnan(results[name]) else results[name] for name in TEST_COLUMNS]
-        genes = named_rows(generation, self._genes(fittest))
+        genes = named_rows(generation, _some_genes(fittest))
         return {self._folder.genes: genes, self._folder.tests: [row]}
 
     def _results(self, model: Model) -> dict[str, float]:
         inject = named_injection(model.traits.injection, model.traits.hints)
         (model,) = inject(model, self._toolbox.words)
+        if self._toolbox.guess_only:
+            model.guess_only = self._toolbox.guess_only
+            mark_guess_only(model)
         places = model.vocabulary.numbers(self._answers.words)
         opened = Games(places[self._opened.answers], places[self._opened.openers])
         outcome = play(
-            model, join_games(fresh_games(places[self._own]), opened), hard=model.traits.hard
+            model, join_games(fresh_games(places[self._own]), opened), hard=self._toolbox.hard
         )
         own, forced = map(Tally.of, np.split(outcome.turns, [len(self._own)]))
         return {
@@ -88,10 +88,9 @@ class FixedTest:
             "mean_guesses": own.mean_guesses or np.nan,
         } | measure_habits(model.vocabulary, outcome)
 
-    def _genes(self, fittest: Genome) -> dict[str, Any]:
-        if not hasattr(self._toolbox, "encoding"):
-            return {}
-        names, genes = self._toolbox.encoding.names, fittest.genes
-        count = len(genes) if len(genes) <= _ALL_GENES else _SOME_GENES
-        places = np.linspace(0, len(genes) - 1, count).round().astype(int)
-        return {names[place]: float(f"{genes[place]:.6g}") for place in places}
+
+def _some_genes(fittest: Genome) -> dict[str, float]:
+    names, genes = fittest.encoding.names, fittest.genotype.genes
+    count = len(genes) if len(genes) <= _ALL_GENES else _SOME_GENES
+    places = np.linspace(0, len(genes) - 1, count).round().astype(int)
+    return {names[place]: float(f"{genes[place]:.6g}") for place in places}

@@ -33,7 +33,7 @@ class Progress:
     generation: int
     generations: int  # the total asked for
     finished: bool
-    champion_id: int  # of `champion.npz`; until the run finishes, the fittest on one sample
+    champion_id: int | None  # of `champion.npz`; a search's centroid has none
     rows: dict[str, int] = field(default_factory=dict)  # of each table; format 1 has none
 
 
@@ -135,7 +135,8 @@ class RunFolder:
                 return None
             raise InputError(f"{error}; {self.how_to_rebuild()}") from error
         kinds = {name: type(value) for name, value in values.items()}
-        if kinds == Progress.__annotations__ | {"rows": dict}:
+        id_ = type(None) if values.get("champion_id") is None else int
+        if kinds == Progress.__annotations__ | {"champion_id": id_, "rows": dict}:
             counts = values["generation"], *values["rows"].values()
             if all(type(count) is int and 0 <= count < 2**53 for count in counts):
                 return Progress(**values)

@@ -13,11 +13,13 @@ from typing import Any
 import numpy as np
 from deap import tools
 
+from deap_wordle.encodings.registry import ENCODINGS
 from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.sparse import to_dense
 from deap_wordle.runs.aliases import unwrap
 from deap_wordle.runs.description import operators_of, read_description, read_preset
 from deap_wordle.runs.fingerprints import fingerprint
@@ -42,22 +44,25 @@ def code_digest(fresh: State, toolbox: Toolbox) -> str | None:
 
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
     aliases = {name: parts(alias) for name, alias in sorted((own | operators_of(toolbox)).items())}
+    own_encoding = None if toolbox.encoding.name in ENCODINGS else toolbox.encoding
     try:
-        return fingerprint([aliases, getattr(fresh, "strategy", None)], ignore=seeded)
+        return fingerprint([aliases, fresh.strategy, own_encoding], ignore=seeded)
     except RecursionError:
         return None
 
 
 def founders_digest(fresh: State, toolbox: Toolbox) -> str:
     """`drawn` if the seed alone made the founders, or else a digest of their weights."""
-    digests = _weights_digests(map(toolbox.clone, fresh.population))  # clones may decode and go
+    digests = _weights_digests(map(toolbox.clone, fresh.population))  # a clone decodes, and goes
     if "individual" in operators_of(toolbox):
         drawn = len(set(digests)) == len(digests)
     else:
         twin = make_toolbox(
             toolbox.words,
             seed=toolbox.seed,
-            preset=getattr(toolbox, "preset", "tuned"),
+            preset=toolbox.preset,
+            encoding=toolbox.encoding,
+            order="file",
             start_words=fresh.history[0][1],
         )
         drawn = digests == _weights_digests(twin.individual() for _ in digests)
@@ -65,14 +70,14 @@ def founders_digest(fresh: State, toolbox: Toolbox) -> str:
 
 
 def _weights_digests(individuals: Iterable[Genome]) -> list[bytes]:
-    return [sha256(one.weights.data).digest() for one in individuals]
+    return [sha256(to_dense(one.read_weights()).data).digest() for one in individuals]
 
 
 def model_digest(model: Model) -> str:
     """A digest of all that decides how a model plays."""
-    return sha256(
-        b"".join([model.weights.data, model.tails.data, *map(str.encode, model.words)])
-    ).hexdigest()
+    arrays = to_dense(model.read_weights()), model.read_tails(), model.vocabulary.is_answer
+    parts = *(array.tobytes() for array in arrays), " ".join(model.words).encode()
+    return sha256(b"".join(parts)).hexdigest()
 
 
 def read_design(folder: RunFolder, generations: int | None) -> str | None:
@@ -80,9 +85,12 @@ def read_design(folder: RunFolder, generations: int | None) -> str | None:
     about, design = folder.read_about(), read_description(folder)
     if "evaluate" in design and not about.get("code_sha256"):
         return None
+    seeds = [k for k, v in design.items() if k.split(".")[-1] == "seed" and v == design["seed"]]
+    design |= dict.fromkeys(seeds)
     # The length sets the shards' schedule.
-    design |= {"seed": None, "generations": generations, "preset": read_preset(folder)}
+    design |= {"generations": generations, "preset": read_preset(folder)}
     design |= {name: about.get(name) for name in ("code_sha256", "founders")}
-    if design["order"] == "shuffled" and folder.words.exists():
-        design["word_list_sha256"] = sorted(folder.read_words())
+    if folder.words.exists():  # the digest is of the teaching order, which the seed shuffles
+        words = folder.read_words()
+        design["word_list_sha256"] = sorted(words) if design["order"] == "shuffled" else words
     return sha256(json.dumps(design, sort_keys=True).encode()).hexdigest()[:16]

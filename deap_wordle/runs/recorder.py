@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_label
+from deap_wordle.evolution.assembly import restore_preset
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.fame import choose_champion
 from deap_wordle.evolution.state import State
@@ -122,6 +124,8 @@ class Recorder:
 
     def _begin(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> None:
         folder = self.folder
+        if toolbox.preset == "classic" and description.began_at_first_version(folder):
+            restore_preset(toolbox, "classic-1")
         described, operators = self._describe(fresh, toolbox, schedule), self._operators(toolbox)
         if folder.about.exists():
             description.check_same_run(folder, described, operators)
@@ -132,7 +136,7 @@ class Recorder:
                 description.package_versions(),
                 description_version=description.VERSION,
                 label=self._label,
-                preset=getattr(toolbox, "preset", None),
+                preset=toolbox.preset,
                 **self._likeness(fresh, toolbox),
             )
         folder.remove_drafts()
@@ -142,7 +146,7 @@ class Recorder:
         # Any of these shows a history, which starting afresh would wipe.
         signs = folder.checkpoint, folder.spare_checkpoint, folder.progress, folder.champion
         if any(file.exists() for file in signs):
-            self._resume(type(fresh.population[0]), objectives)
+            self._resume(fresh, toolbox, objectives)
         else:
             self._latest = Checkpoint(fresh, start_tables(folder, objectives))
             self._save()
@@ -152,9 +156,11 @@ class Recorder:
             folder.update_about(label=self._label)
         self._clock = perf_counter()
 
-    def _resume(self, container: type[Genome], objectives: int) -> None:
+    def _resume(self, fresh: State, toolbox: Toolbox, objectives: int) -> None:
         started, folder = perf_counter(), self.folder
-        self._latest = load_checkpoint(folder, container, self._notify)
+        container = type(fresh.population[0])
+        state, rows = load_checkpoint(folder, container, self._notify, toolbox.encoding)
+        self._latest = Checkpoint(replace(state, strategy=fresh.strategy), rows)
         self._saved = generation = self._latest.state.generation
         if generation > self._ngen:
             raise InputError(
@@ -214,14 +220,13 @@ class Recorder:
         self._next_save = now + max(_SHORTEST_GAP, _WORK_PER_SAVE * (now - started))
 
     def _save_champion(self, state: State) -> None:
-        fittest = max(state.population, key=lambda one: one.fitness.wvalues)
         # Progress goes first: beside one that says "finished", this would pass for the best.
-        self._write_progress(fittest, self._latest.rows, finished=False)
-        save_model(fittest, self.folder.champion)
+        self._write_progress(state.leader, self._latest.rows, finished=False)
+        save_model(state.leader, self.folder.champion)
 
     def _write_progress(self, champion: Genome, rows: Rows, *, finished: bool) -> None:
         generation = self._latest.state.generation
-        progress = Progress(generation, self._ngen, finished, champion.id or 0, rows)
+        progress = Progress(generation, self._ngen, finished, champion.id, rows)
         self.folder.write_progress(progress)
 
     def _finish(self, toolbox: Toolbox) -> None:
@@ -231,7 +236,7 @@ class Recorder:
         self._stopper.check()
         state, rows = self._latest
         with long_step("Choosing the champion on every word", self._notify):
-            champion = choose_champion(state.population, seed=toolbox.seed, map=toolbox.map)
+            champion = choose_champion(state.finalists, toolbox=toolbox)
             # No checkpoint counts these rows, so an extended run drops them, and is then like one
             # that was long from the start.
             if not self._test.is_due(state):

@@ -4,14 +4,17 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.errors import InputError, check_choice, check_label, check_number
+from deap_wordle.encodings.registry import ENCODINGS
+from deap_wordle.errors import check_choice, check_label, check_number
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.presets import PRESETS, Preset
+from deap_wordle.evolution.searches.registry import SEARCHES
 
 MAX_GENERATIONS = 1_000_000
 
-#: Settings that `make_toolbox` takes, and that a preset fills in when they are None.
+#: Settings that a preset fills in when they are None.
 FROM_PRESET = ("injection", "hints", "spread", "games", "colour_credit", "cxpb", "mutpb")
+_FILLED = (*FROM_PRESET, "selection", "search", "population", "generations", "shard_every")
 #: Settings that have no bearing on a run's course, once its words are read.
 INCIDENTAL = ("out", "words", "column", "skip_invalid", "workers", "hosts")
 #: Settings that name a file, and the name of its copy in the run's folder.
@@ -42,8 +45,8 @@ class Settings:
     encoding: str | None = _setting(None, str, "the genes: tied, symmetric or direct")
     from_model: Path | None = _setting(None, Path, "a model or a run folder to start from")
     seed: int = _setting(0, int, "one seed gives one run")
-    generations: int = _setting(80, int, "generations to breed after the founders")
-    population: int = _setting(64, int, "the number of genomes")
+    generations: int | None = _setting(None, int, "generations to breed after the founders")
+    population: int | None = _setting(None, int, "the number of genomes")
     islands: int | None = _setting(None, int, "separate grids (tuned: one for 16 genomes)")
     migration_interval: int = _setting(5, int, "generations between migrations")
     start_words: int | str = _setting(50, int, "the first vocabulary's size, or 'all'")
@@ -52,9 +55,9 @@ class Settings:
     shard_size: int | None = _setting(None, int, "words in a shard")
     shards: dict[int, int] | None = _setting(None, dict, "GENERATION:WORDS,... as a schedule")
     shard_win_rate: float | None = _setting(None, float, "hold shards until this median win rate")
-    injection: str | None = _setting(None, str, "raw, median or calibrated")
-    hints: str | None = _setting(None, str, "hint grids: rotations or anagrams")
-    spread: str | None = _setting(None, str, "a shard's reach: global or spatial")
+    injection: str | None = _setting(None, str, "raw, median, calibrated or spelled")
+    hints: str | None = _setting(None, str, "hint grids: rotations, anagrams or published")
+    spread: str | None = _setting(None, str, "a shard's reach: global, spatial or scattered")
     games: int | None = _setting(None, int, "games in each generation's sample")
     colour_credit: float | None = _setting(None, float, "the weight in fitness of colours found")
     selection: str | None = _setting(None, str, "of parents: ranked or roulette")
@@ -67,36 +70,32 @@ class Settings:
         check_choice("preset", self.preset, PRESETS)
         check_label(self.label)
         check_number("seed", self.seed, 0, 2**63 - 1, whole=True)
-        check_number("generations", self.generations, 1, MAX_GENERATIONS, whole=True)
-        check_number("population", self.population, 2, whole=True)
+        chosen = self._chosen()
+        check_number("generations", chosen.generations, 1, MAX_GENERATIONS, whole=True)
+        check_number("population", chosen.population, 2, whole=True)
+        check_choice("search", chosen.search, SEARCHES)
+        check_choice("encoding", self.encoding or chosen.encoding, ENCODINGS)
         for name in "islands", "migration_interval", "workers":
             if getattr(self, name) is not None:
                 check_number(name, getattr(self, name), 1, whole=True)
         if self.start_words != "all":
             check_number("start_words (or 'all')", self.start_words, 1, whole=True)
-        self._chosen()
         self.schedule()
 
     def _chosen(self) -> Preset:
-        given = {name: getattr(self, name) for name in FROM_PRESET}
-        return PRESETS[self.preset].overridden(**given)
+        return PRESETS[self.preset].overridden(**{name: getattr(self, name) for name in _FILLED})
 
     def schedule(self) -> Schedule:
         """The curriculum that the settings ask for."""
-        return Schedule(
-            every=self.shard_every,
-            size=self.shard_size,
-            shards=self.shards,
-            win_rate=self.shard_win_rate,
-        )
+        every, size = self.shard_every, self.shard_size
+        return Schedule(every=every, size=size, shards=self.shards, win_rate=self.shard_win_rate)
 
     def in_full(self) -> "Settings":
         """The same, with the preset's choices filled in, so that later defaults change nothing."""
         chosen = self._chosen()
-        islands = self.islands or max(self.population // (chosen.island_size or self.population), 1)
-        if islands > self.population // 2:
-            raise InputError(f"{islands} islands need a population of at least {2 * islands}")
-        return replace(self, islands=islands, **{k: getattr(chosen, k) for k in FROM_PRESET})
+        filled = {k: getattr(chosen, k) for k in _FILLED if k != "shard_every" or not self.shards}
+        size = (chosen.search == "grid" and chosen.island_size) or chosen.population
+        return replace(self, islands=self.islands or max(chosen.population // size, 1), **filled)
 
     def essential(self) -> dict[str, Any]:
         """The settings that a run's folder keeps. A file goes by the name of its copy there."""

@@ -91,9 +91,9 @@ def append_rows(
                 birth = one.id, generation, origin.parent, origin.mate, name_cell(origin.operator)
                 place = one.island, one.cell, one.row, one.column, record["vocabulary"]
                 scored = one.exposure, result.win_rate, result.classic_score, *result.fitness
-                functions = getattr(origin, "functions", "")
-                births.append((*birth, *place, *scored, functions and name_cell(functions)))
-                attributes += named_rows(one.id, getattr(one, "attributes", None) or {})
+                functions = origin.functions and name_cell(origin.functions)
+                births.append((*birth, *place, *scored, functions))
+                attributes += named_rows(one.id, one.attributes or {})
         summary = record | {"generation": generation, "seconds": round(seconds / len(records), 4)}
         summaries.append([summary.get(column) for column in columns])
         statistics += named_rows(generation, record.get("statistics", {}))

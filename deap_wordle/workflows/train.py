@@ -1,6 +1,7 @@
 """Training and resuming, from settings to a finished run folder."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -9,18 +10,21 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.loop import ea_curriculum
+from deap_wordle.evolution.searches.registry import check_search, make_search
 from deap_wordle.evolution.state import Generation
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.parallel.pool import run_with_workers
+from deap_wordle.policy.model import Model
 from deap_wordle.policy.scorecard import Scorecard, evaluate_model
 from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.inputs import Inputs
 from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.settings import FROM_PRESET, Settings
-from deap_wordle.runs.settings_file import read_settings
-from deap_wordle.runs.settings_recorder import SettingsRecorder
+from deap_wordle.runs.settings_recorder import SettingsRecorder, recorded_settings
+from deap_wordle.workflows.paths import open_model
 from deap_wordle.workflows.words import load_words
 
 
@@ -41,18 +45,24 @@ class Trained(NamedTuple):
     scorecard: Scorecard
 
 
-def train(settings: Settings, watcher: Watcher, *, report: bool = True) -> Trained:
-    """Start a run in `settings.out`, and see it to its end."""
+def train(
+    settings: Settings, watcher: Watcher, *, report: bool = True, inputs: Inputs | None = None
+) -> Trained:
+    """Start a run in `settings.out`, and see it to its end. With `inputs`, no file is read."""
     if settings.out is None:
         raise InputError("train needs a folder for the run: give --out DIR")
     folder, settings = RunFolder(settings.out), settings.in_full()
-    words = load_words(settings.words, settings.column, settings.skip_invalid, watcher.notify)
-    toolbox, hosts = toolbox_for(settings, words), _hosts(settings)
-    folder.check_unused(words)  # before the lock's file is made, and again once it is held
+    inputs = inputs or read_inputs(settings, watcher.notify)
+    if inputs.guesses and not settings.guesses:  # the starting model's
+        settings = replace(settings, guesses=settings.from_model)
+    toolbox, hosts = toolbox_for(settings, inputs), _hosts(settings)
+    inputs.check_room(folder)  # before the lock's file is made, and again once it is held
+    if inputs.from_model is not None:
+        _note_other_encoding(inputs.from_model, toolbox, watcher.notify)
     with folder.locked():
-        folder.check_unused(words)
-        _evolve(SettingsRecorder(folder, settings, words, watcher.notify), toolbox, hosts, watcher)
-        return _conclude(folder, words, watcher, report)
+        inputs.check_room(folder)
+        _evolve(SettingsRecorder(folder, settings, inputs, watcher.notify), toolbox, hosts, watcher)
+        return _conclude(folder, toolbox, watcher, report)
 
 
 def resume(
@@ -74,13 +84,11 @@ def resume(
         )
     with folder.locked():
         given: dict[str, Any] = {"generations": generations, "workers": workers, "hosts": hosts}
-        values = read_settings(folder.settings) | {k: v for k, v in given.items() if v is not None}
-        settings = Settings(**values).in_full()
-        if settings.words not in (None, folder.words):
-            raise InputError(f"{folder.settings}: words must stay {folder.words.name!r}")
-        words = folder.read_words()
-        toolbox = toolbox_for(settings, words)
-        recorder = SettingsRecorder(folder, settings, words, watcher.notify)
+        given = {name: value for name, value in given.items() if value is not None}
+        settings = Settings(**recorded_settings(folder.settings) | given).in_full()
+        inputs = Inputs.kept_in(folder, settings)
+        toolbox = toolbox_for(settings, inputs)
+        recorder = SettingsRecorder(folder, settings, inputs, watcher.notify)
         if recorder.is_finished(toolbox):
             watcher.notify(
                 f"The run has finished its {settings.generations} generations: nothing more to do. "
@@ -88,29 +96,85 @@ def resume(
             )
         else:
             _evolve(recorder, toolbox, _hosts(settings), watcher)
-        return _conclude(folder, words, watcher, report)
+        return _conclude(folder, toolbox, watcher, report)
 
 
-def toolbox_for(settings: Settings, words: list[str]) -> Toolbox:
-    """The toolbox that the settings describe."""
-    options = {name: getattr(settings, name) for name in ("preset", "start_words", *FROM_PRESET)}
-    toolbox = make_toolbox(words, seed=settings.seed, **options)
-    check_memory(settings.population, len(toolbox.words))
+def read_inputs(settings: Settings, notify: Callable[[str], None]) -> Inputs:
+    """The files that the settings name. A starting model gives the words if no list does."""
+
+    def read(path: Path | str | None) -> list[str] | None:
+        try:
+            return (
+                load_words(path, None, settings.skip_invalid, notify)
+                if isinstance(path, Path)
+                else None
+            )
+        except InputError as error:
+            if "--column" not in str(error):
+                raise
+            raise InputError(f"{error} (of `deap-wordle words`, and use its output)") from error
+
+    model = open_model(settings.from_model) if settings.from_model else None
+    guesses, order = read(settings.guesses), read(settings.order)
+    if model is None or settings.words:
+        words = load_words(settings.words, settings.column, settings.skip_invalid, notify)
+    else:
+        words = [model.words[place] for place in model.answers]
+        guesses = guesses or [word for word in model.words if word in model.guess_only] or None
+    return Inputs(words, guesses, order, model)
+
+
+def toolbox_for(settings: Settings, inputs: Inputs | list[str]) -> Toolbox:
+    """The toolbox that the settings describe. It raises an error if they cannot run together."""
+    settings, inputs = settings.in_full(), inputs if isinstance(inputs, Inputs) else Inputs(inputs)
+    names = "seed", "preset", "start_words", "encoding", "selection", "hard", *FROM_PRESET
+    options = {name: getattr(settings, name) for name in names}
+    order = inputs.order or (settings.order if isinstance(settings.order, str) else "shuffled")
+    toolbox = make_toolbox(inputs.words, guesses=inputs.guesses, order=order, **options)
+    search, size, islands = _shape(settings)
+    check_memory(size, len(toolbox.words))
+    check_search(search, toolbox.encoding.size)
+    if islands > 1 and search != "grid":
+        raise InputError(f"the search {search} has no islands: set islands to 1, or use grid")
+    if islands > size // 2:
+        raise InputError(f"{islands} islands need a population of at least {2 * islands}")
+    make_search(search, toolbox, size, 1)  # it may refuse the population
     return toolbox
 
 
-def run_loop(settings: Settings, toolbox: Toolbox, **options: Any) -> tuple[list[Genome], Any]:
-    """`ea_curriculum` as the settings describe it, with any further `options` of its own."""
+def run_loop(
+    settings: Settings, toolbox: Toolbox, model: Model | None = None, **options: Any
+) -> tuple[list[Genome], Any]:
+    """`ea_curriculum` as the settings describe it, from copies of `model` if there is one."""
+    settings = settings.in_full()
+    (search, size, islands), generations = _shape(settings), settings.generations or 0
     return ea_curriculum(
-        toolbox.population(n=settings.population),
+        toolbox.population(n=size)
+        if model is None
+        else [toolbox.from_model(model) for _ in range(size)],
         toolbox,
-        settings.generations,
+        generations,
         verbose=False,
         schedule=settings.schedule(),
-        islands=settings.in_full().islands or 1,
+        islands=islands,
         migration_interval=settings.migration_interval,
+        strategy=make_search(search, toolbox, size, generations),
         **options,
     )
+
+
+def _shape(full: Settings) -> tuple[str, int, int]:
+    assert full.search and full.population and full.islands
+    return full.search, full.population, full.islands
+
+
+def _note_other_encoding(model: Model, toolbox: Toolbox, notify: Callable[[str], None]) -> None:
+    ours = toolbox.encoding.name
+    if model.genotype and ours not in (theirs := model.genotype.encoding, "direct"):
+        notify(
+            f"The starting model has {theirs} genes and this run has {ours} ones, which will add "
+            "to its weights. To go on with its own genes, give the preset that bred it."
+        )
 
 
 def _hosts(settings: Settings) -> list[Host] | None:
@@ -126,9 +190,11 @@ def _evolve(
 
     def job(parallel_map: Callable[..., Any]) -> None:
         toolbox.register("map", parallel_map)
-        show = partial(watcher.show, total=settings.generations)
-        run_loop(settings, toolbox, callback=show, recorder=recorder)
+        show = partial(watcher.show, total=settings.generations or 0)
+        run_loop(settings, toolbox, recorder.inputs.from_model, callback=show, recorder=recorder)
 
+    workers = 1 + sum(place_workers(settings.workers, hosts).values())
+    toolbox.task_size = max(2, min(16, _shape(settings)[1] // (2 * workers)))
     keep_freed_memory()
     roster = recorder.folder.workers
     roster.unlink(missing_ok=True)  # a killed run leaves its own behind
@@ -137,9 +203,9 @@ def _evolve(
     )
 
 
-def _conclude(folder: RunFolder, words: list[str], watcher: Watcher, report: bool) -> Trained:
+def _conclude(folder: RunFolder, toolbox: Toolbox, watcher: Watcher, report: bool) -> Trained:
     folder.lock.check()
-    champion = folder.read_champion()
+    champion, words = folder.read_champion(), toolbox.words
     if len(champion.words) < len(words):
         watcher.notify(f"The schedule reached {len(champion.words):,} of {len(words):,} words.")
     if report and not folder.report.exists():
@@ -147,7 +213,7 @@ def _conclude(folder: RunFolder, words: list[str], watcher: Watcher, report: boo
         with long_step("Writing the report", watcher.notify):
             _write_report(folder)
     with long_step("Scoring the champion", watcher.notify):
-        return Trained(folder, evaluate_model(champion))
+        return Trained(folder, evaluate_model(champion, hard=toolbox.hard))
 
 
 def _write_report(folder: RunFolder) -> None:

@@ -115,3 +115,9 @@ def test_a_model_plays_learns_and_evolves(tmp_path, name, turns, gradients):
     population, _ = dw.ea_curriculum(founders, toolbox, 2, verbose=False)
     assert any(not np.array_equal(one.weights, model.weights) for one in population)
     assert {one.traits.gradients for one in population} == {gradients}
+
+
+def test_an_old_classic_runs_settings_still_repeat_it(tmp_path):
+    settings = SAMPLES / "classic" / "settings.toml"
+    assert command("train", "--config", settings, "--out", tmp_path, "--generations", 8) == 0
+    check_as_released(tmp_path, "classic")

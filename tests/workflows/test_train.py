@@ -85,6 +85,12 @@ def test_a_schedule_that_falls_short_gets_a_note(run, capsys):
         ({"games": 10**7}, "1,000,000"),
         ({"generations": 0}, "generations must be"),
         ({"islands": 5}, "a population of at least 10"),
+        ({"search": "es", "islands": 2}, "no islands"),
+        ({"search": "cma", "preset": "classic"}, "cma takes at most"),
+        ({"search": "best"}, "grid, es, cma, random"),
+        ({"from": "bad.txt"}, "bad.txt: damaged"),
+        ({"guesses": "bad.txt"}, "bad.txt, line 2"),
+        ({"order": "sorted"}, "sorted: No such file"),
         ({"injection": "none"}, "raw, median, calibrated"),
         ({"shard_size": 10}, "either a table of shards"),
         ({"workers": 10**6}, "4096"),
@@ -183,6 +189,81 @@ def test_the_printed_command_resumes_whatever_the_name(tmp_path, monkeypatch, ca
 
 
 def test_a_bug_is_not_passed_off_as_bad_input(run, monkeypatch):
-    monkeypatch.setattr(train, "evaluate_model", lambda _: int("x"))
+    monkeypatch.setattr(train, "evaluate_model", lambda *_, **__: int("x"))
     with pytest.raises(ValueError, match="invalid literal"):
         command(*train_line(run, 1))
+
+
+SMALL = {"population": 4, "games": 8, "start_words": 10, "shards": "2:20"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"preset": "symmetric"},
+        {"search": "cma"},
+        {"search": "random", "encoding": "direct"},
+        {"preset": "classic", "selection": "roulette", "spread": "scattered"},
+    ],
+    ids=lambda settings: "-".join(settings.values()),
+)
+def test_every_search_resumes_as_if_unbroken(run, tmp_path, settings):
+    assert command(*train_line(tmp_path / "unbroken", 3, **SMALL | settings)) == 0
+    with interrupted_at(1):
+        assert command(*train_line(run, 3, **SMALL | settings)) == 130
+    assert command("resume", run) == 0
+    assert outcome(run) == outcome(tmp_path / "unbroken")
+    loaded, search = (
+        dw.load_run(run),
+        {"symmetric": "es", "classic": "grid"}.get(settings.get("preset")),
+    )
+    assert (loaded.finished, loaded.search) == (True, settings.get("search", search))
+    assert loaded.generations[["evaluations", "games"]].iloc[-1].tolist() == [16, 128]
+
+
+def test_a_run_keeps_its_own_guesses_order_and_starting_model(run, tmp_path, capsys):
+    start = dw.make_toolbox(WORDS[:5]).individual()
+    dw.save_model(start, tmp_path / "start")
+    (tmp_path / "guesses").write_text("aahed\nzymic\n")
+    (tmp_path / "order").write_text("\n".join([WORDS[77], "zymic", WORDS[9]]))
+    files = {name: tmp_path / name for name in ("guesses", "order")} | {"from": tmp_path / "start"}
+    line = partial(train_line, **SMALL | files | {"shards": "2:122", "label": "My Run"})
+    assert command(*line(tmp_path / "unbroken", 2), "--hard") == 0
+    with interrupted_at(0):
+        assert command(*line(run, 2), "--hard") == 130
+    assert dw.load_model(run / "champion.npz") == start
+    for path in files.values():
+        path.unlink()
+    moved = run.rename(tmp_path / "moved")
+    assert command("resume", moved) == 0
+    assert command("train", "--config", moved / "settings.toml", "--out", run) == 0
+    assert outcome(moved) == outcome(run) == outcome(tmp_path / "unbroken")
+    loaded = dw.load_run(moved)
+    assert [word for word in loaded.champion.words[5:] if word != "zymic"][:2] == [
+        WORDS[77],
+        WORDS[9],
+    ]
+    assert (loaded.champion.guess_only, loaded.champion.traits.hard) == ({"aahed", "zymic"}, True)
+    assert (loaded.label, loaded.design) == ("My Run", dw.load_run(run).design)
+
+    capsys.readouterr()
+    start.weights[0] += 1
+    dw.save_model(start, moved / "start.npz")
+    assert command("resume", moved) == 2
+    assert "the starting model is not the same" in error_line(capsys)
+
+
+def test_a_starting_model_brings_its_words(run, tmp_path):
+    toolbox = dw.make_toolbox(WORDS[:5], guesses=["aahed"], start_words="all")
+    dw.save_model(toolbox.individual(), path := tmp_path / "model.npz")
+    assert command("train", "--from", path, "--out", run, "--population=2", "--generations=1") == 0
+    assert command("resume", run, "--generations", 2) == 0
+    champion = dw.load_run(run).champion
+    assert (champion.words, champion.guess_only) == (toolbox.words, {"aahed"})
+
+
+def test_a_users_file_of_a_copys_name_is_not_overwritten(run, capsys):
+    run.mkdir()
+    (run / "guesses.txt").write_text("# mine\naahed\n")
+    assert command(*train_line(run, guesses=run / "guesses.txt")) == 2
+    assert "guesses.txt, which a run would overwrite" in error_line(capsys)

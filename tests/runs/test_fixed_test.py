@@ -1,0 +1,89 @@
+from collections import defaultdict
+from unittest import mock
+
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.policy.games import fresh_games
+from deap_wordle.policy.play import play
+from deap_wordle.runs.fixed_test import FixedTest
+from deap_wordle.runs.habits import measure_habits
+from tests.runs.ways import WORDS, checkpoints_every, interrupted_at
+
+
+def plain_habits(grids):
+    seen = defaultdict(list)
+    for answer, grid in grids.items():
+        for turn, (guess, _) in enumerate(grid):
+            tiles = [(p, word[p], colours[p]) for word, colours in grid[:turn] for p in range(5)]
+            greens = [(place, letter) for place, letter, colour in tiles if colour == "G"]
+            yellows = [(place, letter) for place, letter, colour in tiles if colour == "Y"]
+            if greens:
+                seen["keeps_greens"].append(all(guess[p] == letter for p, letter in greens))
+            if absent := {letter for _, letter, _ in tiles} - set(answer):
+                seen["avoids_greys"].append(absent.isdisjoint(guess))
+            if yellows:
+                seen["reuses_yellows"].append(all(letter in guess for _, letter in yellows))
+            if any(letter in guess for _, letter in yellows):
+                seen["moves_yellows"].append(all(guess[p] != letter for p, letter in yellows))
+    return {name: np.mean(shown) for name, shown in seen.items()}
+
+
+def test_habits_agree_with_a_plain_count(any_genome):
+    words = any_genome.words[:40]
+    outcome = play(any_genome, fresh_games(np.arange(len(words))))
+    expected = plain_habits({word: dw.play_game(any_genome, word) for word in words})
+    assert measure_habits(any_genome.vocabulary, outcome) == pytest.approx(expected)
+
+
+def evolve(folder, generations, toolbox=None, **options):
+    toolbox = toolbox or dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
+    options |= {"verbose": False, "schedule": {}, "recorder": folder and dw.Recorder(folder)}
+    return dw.ea_curriculum(toolbox.population(n=4), toolbox, generations, **options)[0]
+
+
+@pytest.mark.parametrize("preset", ["tuned", "classic", "symmetric"])
+def test_the_fittest_is_tested_on_the_whole_list(tmp_path, preset):
+    toolbox = dw.make_toolbox(WORDS[:30], seed=1, preset=preset, start_words=10, games=16)
+    fittest = max(evolve(tmp_path, 2, toolbox), key=lambda one: one.fitness.wvalues)
+    run, expected = dw.load_run(tmp_path), dw.evaluate_model(dw.teach(fittest, toolbox.words))
+    last = run.tests.iloc[-1]
+    assert (len(fittest.words), expected.words) == (10, 30)
+    assert last[["generation", "evaluations", "games"]].tolist() == [2, 12, 192]
+    assert last["win_rate"] == expected.own_opener.win_rate
+    assert last["mean_guesses"] == expected.own_opener.mean_guesses
+    assert (run.preset, run.prior, run.search) == (preset, PRESETS[preset].prior, "grid")
+
+    assert run.genes["generation"].tolist() == run.tests["generation"].tolist() == [0, 2]
+    genes = run.genes.iloc[-1].drop("generation")
+    assert len(genes) == (64 if preset == "classic" else toolbox.encoding.size)
+    by_name = dict(zip(toolbox.encoding.names, fittest.genes, strict=True))
+    assert genes.tolist() == pytest.approx([by_name[name] for name in genes.index], rel=1e-5)
+
+
+def test_testing_changes_nothing_and_calls_no_operator(tmp_path):
+    toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
+    toolbox.register("inject", pytest.fail)
+    assert evolve(tmp_path, 4, toolbox) == evolve(None, 4)
+    assert dw.load_run(tmp_path).tests["generation"].tolist() == [0, 1, 2, 3, 4]
+
+
+def test_the_generations_tested_do_not_depend_on_stops(tmp_path):
+    islands = {"islands": 2, "migration_interval": 3}
+    evolve(tmp_path / "unbroken", 10, **islands)
+    evolve(tmp_path / "broken", 4, **islands)
+    with checkpoints_every(0), interrupted_at(5), pytest.raises(SystemExit):
+        evolve(tmp_path / "broken", 10, **islands)
+    evolve(tmp_path / "broken", 10, **islands)
+    unbroken, broken = (dw.load_run(tmp_path / name) for name in ("unbroken", "broken"))
+    assert unbroken.tests["generation"].tolist() == [0, 3, 6, 9, 10]
+    assert broken.tests.equals(unbroken.tests) and broken.genes.equals(unbroken.genes)
+
+
+def test_a_default_run_plays_few_games_in_tests():
+    test = FixedTest(dw.make_toolbox(), None)
+    state = mock.Mock(records=[{"games": 64 * 128}], islands=4, migration_interval=5)
+    due = [g for g in range(81) if state.configure_mock(generation=g) or test.is_due(state)]
+    assert due == [0, 5, 10, 15, 20, 25, 35, 45, 60, 75]

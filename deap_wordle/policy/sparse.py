@@ -11,6 +11,8 @@ import numpy as np
 
 from deap_wordle.game.words import Ints
 
+_STRIDE = 251  # a sample that spares dense weights a pass; it is prime, to meet every column
+
 
 class Pattern:
     """Rising places among `size`. Make one with `Pattern.of`, so that equal ones are shared."""
@@ -55,7 +57,10 @@ Weights = np.ndarray | Sparse
 
 def to_sparse(weights: Weights) -> Weights:
     """The same bits as a `Sparse`, if nearly all are zero; otherwise `weights` itself."""
-    if isinstance(weights, Sparse):
+    if (
+        isinstance(weights, Sparse)
+        or np.count_nonzero(weights[::_STRIDE]) > len(weights) // _STRIDE // 2
+    ):
         return weights
     used = weights.view(np.uint32) != 0
     if np.count_nonzero(used) >= len(weights) // 4:

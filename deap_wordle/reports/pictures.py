@@ -1,10 +1,12 @@
 """Plots of a single run: its lineages, its grid and its champion."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from math import ceil, isqrt
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -24,18 +26,25 @@ def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None)
     """A Muller plot of `lineage_shares`. The largest lines have a colour, and the rest are grey."""
     ax, count = axes_or_current(ax), len(run.generations)
     shares = lineage_shares(run, every=every)
+    bands, colours = [], []
     for _, era in shares.groupby(shares["generation"] // (every or max(count, 1))):
-        largest = era.groupby("ancestor")["share"].sum().nlargest(_COLOURED_LINES).index
-        table = era.pivot_table(
-            "share", "generation", era["ancestor"].where(era["ancestor"].isin(largest), -1), "sum"
-        )
+        generation, ancestor, share = (era[name].to_numpy() for name in shares.columns)
+        lines, line = np.unique(ancestor, return_inverse=True)
+        largest = np.argsort(-np.bincount(line, share), kind="stable")[:_COLOURED_LINES]
         # The largest lies in the middle, so that a takeover widens both ways.
         order = [*reversed(range(1, len(largest), 2)), *range(0, len(largest), 2)]
-        end = era["generation"].max() + 1
-        steps = np.unique(np.linspace(table.index[0], end, _STEPS).round())
-        table = table.reindex(steps, method="ffill").reindex(columns=[*largest[order], -1])
-        colours = [*np.take(palette(_COLOURED_LINES), order), "#d5d8dc"]
-        ax.stackplot(steps, table.fillna(0).T, colors=colours, linewidth=0, alpha=0.9)
+        band = np.full(len(lines), len(order))
+        band[largest[order]] = range(len(order))
+        first, end = generation[0], generation[-1] + 1
+        heights = np.zeros((len(order) + 2, end - first))
+        np.add.at(heights, (band[line] + 1, generation - first), share)
+        steps = np.unique(np.linspace(first, end, _STEPS).round()).astype(int)
+        edges = heights.cumsum(0)[:, steps.clip(max=end - 1) - first]
+        for low, high in pairwise(edges):
+            bands.append(np.column_stack([[*steps, *steps[::-1]], [*low, *high[::-1]]]))
+        colours += [*np.take(palette(_COLOURED_LINES), order), "#d5d8dc"]
+    # One collection, since `stackplot` would take longer than any other plot of the page.
+    ax.add_collection(PolyCollection(bands, facecolors=colours, linewidths=0, alpha=0.9))
     label_generations(ax, [run], "share of the population", share=True)
     ax.set_ylim(0, 1)
     return ax

@@ -69,8 +69,8 @@ def test_names_stay_text(tmp_path, ax):
 def test_the_muller_plot_gives_each_line_its_share(known, ax):
     reports.plot_lineages(known, ax=ax)
     heights = []
-    for band in ax.collections[:-1]:
-        x, y = band.get_paths()[0].vertices.T
+    for band in ax.collections[0].get_paths():
+        x, y = band.vertices.T
         heights.append(np.ptp(y[x == 1]))
     assert sorted(filter(None, heights)) == [0.25, 0.75]
 

@@ -3,13 +3,11 @@
 import inspect
 import json
 import platform
-import random
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -19,17 +17,17 @@ from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.state import Generation, State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import global_generators_restored
+from deap_wordle.operators.context import global_generators_seeded
 from deap_wordle.runs.description import check_same_run, describe_script, operators_of
 from deap_wordle.runs.fingerprints import named_fingerprints
 from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.likeness import founders_digest
+from deap_wordle.runs.inputs import Inputs
+from deap_wordle.runs.likeness import founders_digest, model_digest
 from deap_wordle.runs.recorder import Recorder
 from deap_wordle.runs.settings import ALIASES, KINDS, Settings
 from deap_wordle.runs.settings_file import parse_setting
 from deap_wordle.runs.study_folder import Slot
-from deap_wordle.workflows.train import resume, toolbox_for, train
-from deap_wordle.workflows.words import load_words
+from deap_wordle.workflows.train import read_inputs, resume, toolbox_for, train
 
 #: Takes the seed and a `Recorder`, and calls `ea_curriculum` with that recorder.
 ArmFunction = Callable[[int, Recorder], object]
@@ -87,14 +85,15 @@ class SettingsArm:
     name: str
     settings: Settings
     given: frozenset[str]  # the settings that the user named
-    files: dict[str, bytes]  # the contents of the settings that are files
+    inputs: Inputs
 
     @classmethod
     def of(
         cls, name: str, given: Mapping[str, Any], notify: Callable[[str], None]
     ) -> "SettingsArm":
         """The arm, with its files read and its settings checked."""
-        values, files = {}, {}
+        values: dict[str, Any] = {}
+        lists: dict[str, Any] = {}
         for key, value in given.items():
             key = ALIASES.get(key, key)
             if key in RESERVED:
@@ -104,22 +103,28 @@ class SettingsArm:
             if isinstance(value, PathLike):
                 values[key] = Path(fspath(value))
             elif key in _WORD_LISTS and isinstance(value, Iterable) and not isinstance(value, str):
-                files[key] = _lines(Vocabulary.of(value).words)
+                lists[key] = list(Vocabulary.of(value).words)
             elif value is not None:
                 plain = value.item() if isinstance(value, np.generic) else value
                 values[key] = parse_setting(key, plain)
         settings = Settings(**values, label=name).in_full()
-        if "words" not in files:
-            words = load_words(settings.words, settings.column, settings.skip_invalid, notify)
-            files["words"] = _lines(words)
-        settings = replace(settings, column=None, skip_invalid=False)
-        toolbox_for(settings, files["words"].decode().split())
-        return cls(name, settings, frozenset(given), files)
+        inputs = read_inputs(settings, notify)
+        if "words" in lists and settings.guesses is None:  # then a model brings no words of its own
+            inputs = replace(inputs, guesses=None)
+        inputs = replace(inputs, **lists)
+        # A run keeps each list as a file, wherever the list came from.
+        named: dict[str, Any] = {key: Path(key) for key in lists}
+        toolbox_for(settings := replace(settings, **named), inputs)
+        return cls(name, settings, frozenset(ALIASES.get(key, key) for key in given), inputs)
 
     def describe(self) -> dict[str, Any]:
         """All that decides its runs, as JSON values."""
         settings = {k: v for k, v in self.settings.essential().items() if k not in RESERVED}
-        files = {name: sha256(data).hexdigest() for name, data in self.files.items()}
+        files = {
+            name: model_digest(value) if name == "from_model" else _digest(value)
+            for name, value in vars(self.inputs).items()
+            if value is not None
+        }
         return {"settings": json.loads(json.dumps(settings)), "files": files}
 
     def change_since(self, saved: dict[str, Any], slots: list[Slot]) -> str | None:
@@ -127,7 +132,7 @@ class SettingsArm:
         if not isinstance(saved.get("settings"), dict) or not isinstance(saved.get("files"), dict):
             return "it was a function"
         now = self.describe()
-        for name in {**saved["files"], **now["files"]}:
+        for name in sorted({*saved["files"], *now["files"]}):  # a model, before its words
             if saved["files"].get(name) != now["files"].get(name):
                 return f"{'the word list' if name == 'words' else name} is not the same"
         # A setting that a later release added is no change, unless the user has set it.
@@ -140,13 +145,9 @@ class SettingsArm:
         """Start the run, or go on with it."""
         if folder.holds_run():
             resume(folder.path, _Silent(), report=False)
-            return
-        with TemporaryDirectory() as scratch:
-            paths: dict[str, Any] = {name: Path(scratch, f"{name}.txt") for name in self.files}
-            for name, path in paths.items():
-                path.write_bytes(self.files[name])
-            settings = replace(self.settings, seed=seed, out=folder.path, column="1", **paths)
-            train(settings, _Silent(), report=False)
+        else:
+            settings = replace(self.settings, seed=seed, out=folder.path)
+            train(settings, _Silent(), report=False, inputs=self.inputs)
 
 
 @dataclass(frozen=True)
@@ -201,9 +202,7 @@ class FunctionArm:
 
     def _call(self, seed: int, recorder: Recorder) -> None:
         # DEAP's operators draw from the global generators, which hold whatever ran here before.
-        with global_generators_restored():
-            random.seed(seed)
-            np.random.seed(seed % 2**32)  # noqa: NPY002
+        with global_generators_seeded(seed):
             self.function(seed, recorder)
 
 
@@ -222,5 +221,5 @@ def make_arm(name: str, given: Any, notify: Callable[[str], None]) -> Arm:
         raise InputError(f"arm {name!r}: {error}") from error
 
 
-def _lines(words: Iterable[str]) -> bytes:
-    return "".join(f"{word}\n" for word in words).encode()
+def _digest(words: Iterable[str]) -> str:
+    return sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()

@@ -119,6 +119,28 @@ def test_a_changed_arm_is_refused_by_name(copy, name, arm, change):
     assert not (copy / "first").exists()
 
 
+def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken_study):
+    start = shutil.copy(unbroken_study.runs["settings", 1].path / "champion.npz", tmp_path)
+    (guesses := tmp_path / "guesses.txt").write_text("aahed\nzymic\n")
+    lists = {"guesses": guesses, "order": WORDS[::-1], "hard": True}
+    arms = {"lists": TINY | lists, "model": TINY | {"from": start, "words": None}}
+
+    def without_the_files(function, tasks):
+        guesses.write_text("aahed\n")
+        shutil.copy(unbroken_study.runs["settings", 2].path / "champion.npz", start)
+        return map(function, tasks)
+
+    study = run_study(arms, tmp_path / "study", 1, map=without_the_files)
+    champion = study.runs["lists", 1].champion
+    assert champion.guess_only == {"aahed", "zymic"}
+    assert [word for word in champion.words if word in WORDS] == WORDS[::-1]
+    assert study.results["words"].tolist() == [len(WORDS)] * 2
+    assert "lists plays in hard mode" in study.warnings[0]
+    for name, change in ("lists", "guesses"), ("model", "from_model"):
+        with pytest.raises(dw.InputError, match=f"'{name}' has changed .* {change} is not the"):
+            run_study({name: arms[name]}, tmp_path / "study", 1)
+
+
 def test_a_function_changes_with_the_word_file_that_it_reads(tmp_path):
     (file := tmp_path / "words.txt").write_text("\n".join(WORDS))
     arms = {"reads": lambda seed, recorder: evolve(seed, recorder, words=dw.read_words(file))}

@@ -3,6 +3,7 @@ from importlib import resources
 
 import pytest
 
+from deap_wordle import load_model, play_games
 from deap_wordle.game.bundled import bundled_words, wide_words, word_commonness
 from deap_wordle.game.data import derive_words
 
@@ -51,3 +52,11 @@ def test_ships_the_notice():
 def test_is_what_the_script_derives():
     assert bundled_words() == derive_words.derive_words()
     assert wide_words() == list(derive_words.derive_wide_words())
+
+
+def test_the_champion_knows_the_wide_list_and_wins_real_puzzles():
+    champion = load_model()
+    assert sorted(champion.words) == sorted(wide_words()) and not champion.guess_only
+    puzzles = "guano balsa kazoo laser pious beaut atlas women wrote taken"
+    assert play_games(champion, puzzles.split()).max() <= 6
+    assert (play_games(champion, bundled_words()) <= 6).mean() >= 0.998

@@ -3,28 +3,24 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
 
 from tqdm import tqdm
 
-_DELAY = 0.5  # seconds; a job shorter than this shows nothing
-_LOG_SECONDS = 5
+from deap_wordle.runs.notices import long_step, tell_user
 
 
 @contextmanager
 def meter(task: str, total: int, unit: str) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with the number of units just done."""
+    """Gives a function to call with the number of units just done. A quick job shows nothing."""
     if sys.stderr.isatty():
-        with tqdm(desc=task, total=total, unit=f" {unit}", delay=_DELAY, leave=False) as bar:
+        bar = tqdm(desc=task, total=total, unit=f" {unit}", delay=0.5, miniters=0, leave=False)
+
+        def tick(_: str) -> None:  # the first unit may be long in coming
+            bar.update(0)
+
+        with bar, long_step(task, tick):
             yield bar.update
         return
-    done, due = 0, monotonic() + _DELAY
-
-    def advance(count: int) -> None:
-        nonlocal done, due
-        done += count
-        if monotonic() > due and done < total:
-            print(f"{task}: {done:,}/{total:,} {unit}", file=sys.stderr, flush=True)
-            due = monotonic() + _LOG_SECONDS
-
-    yield advance
+    done: list[int] = []
+    with long_step(task, lambda line: tell_user(f"{line}: {sum(done):,}/{total:,} {unit}")):
+        yield done.append

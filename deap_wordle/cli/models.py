@@ -121,7 +121,7 @@ def polish(args: Namespace) -> None:
     before = win_rates(metered_scores(model, None, meter, hard=hard))
     tell_user(f"Before{', in hard mode' if hard else ''}: {before}")
     commonness = word_commonness() if args.favour_common else None
-    with meter("polishing", args.steps, "steps") as advance:
+    with meter("Polishing", args.steps, "steps") as advance:
         polishing.polish(
             model,
             steps=args.steps,

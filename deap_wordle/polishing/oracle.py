@@ -28,7 +28,7 @@ _PROBE_WORDS = 4096
 _SEARCHED = 32, 192  # the candidates and the probes that a search tries
 _OPENERS = 24  # these are valued two guesses deep
 _OPENER_SAMPLE = 5000  # answers
-_REPLY_SAMPLE = 256
+_REPLY_SAMPLE = 256  # of each group that an opener leaves, and fewer on a longer list
 # Rough figures for good play: the guesses that a number of candidates takes, and the number at
 # which half of the games are lost, by the turns left.
 _GUESSES = {1: 1.0, 2: 1.5, 3: 1.75, 10: 2.15, 100: 2.8, 2315: 3.6, 50_000: 4.6}
@@ -204,13 +204,15 @@ class Oracle:
         likely = self._probes[order[:, : _SEARCHED[1]]]
         openers = likely[0, self.costs(every, sizes, likely, 0)[0].argsort(kind="stable")]
 
+        most = _REPLY_SAMPLE * len(words) // len(self._answers)
+
         def cost(opener: int) -> float:
             codes = feedback_codes(self.vocabulary, np.array([opener]), self._answers)
             _, firsts, group = np.unique(codes, return_index=True, return_inverse=True)
             played = np.full((len(firsts), 1), opener)
             groups = self.candidates(played[:, 0], self._answers[firsts])
             legal = self.legal(played, codes[firsts, None])
-            _, costs = self.search(groups.sample(_REPLY_SAMPLE), groups.sizes(), played, legal)
+            _, costs = self.search(groups.sample(most), groups.sizes(), played, legal)
             return float(np.where(codes == WIN, 0, 1 + costs[group, 0]) @ self.odds[self._answers])
 
         return int(min(openers[:_OPENERS], key=cost))

@@ -66,5 +66,5 @@ def metered_scores(
 ) -> Scorecard:
     """`evaluate_model`, with its progress shown."""
     games = len(STARTS) * len(model.answers if answers is None else answers)
-    with meter("playing", games, "games") as advance:
+    with meter("Playing", games, "games") as advance:
         return evaluate_model(model, answers, seed=seed, hard=hard, progress=advance)

@@ -1,11 +1,13 @@
 import json
 import sys
 from pathlib import Path
+from queue import SimpleQueue
 
 import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.cli.meter import meter
 from deap_wordle.cli.scores import percent
 from tests.runs.ways import command, contents, error_line
 
@@ -111,16 +113,20 @@ def test_a_file_that_appears_during_the_work_is_not_replaced(monkeypatch, line):
     assert Path("new.npz").read_text() == "mine"
 
 
-def test_progress_reaches_a_log(monkeypatch, capsys):
-    monkeypatch.setattr("deap_wordle.cli.meter._DELAY", -1)
-    assert command("polish", "model.npz", "--steps", 2, "--out", "new.npz") == 0
-    err = capsys.readouterr().err
-    assert "playing: 200/600 games" in err and "polishing: 1/2 steps" in err
+def test_progress_reaches_a_log_between_units(monkeypatch):
+    lines = SimpleQueue()
+    monkeypatch.setattr("deap_wordle.cli.meter.tell_user", lines.put)
+    monkeypatch.setattr("deap_wordle.runs.notices._FIRST", 0.01)
+    monkeypatch.setattr("deap_wordle.runs.notices._LATER", 0.01)
+    with meter("Polishing", 2000, "steps") as advance:
+        assert lines.get(timeout=60).endswith(": 0/2,000 steps")
+        advance(3)
+        assert any(lines.get(timeout=60).endswith(": 3/2,000 steps") for _ in range(1000))
 
 
 def test_the_bundled_champion_is_the_default_and_can_be_taught(capsys):
     assert command("evaluate", "--json") == 0
-    assert json.loads(capsys.readouterr().out)["words"] == len(dw.bundled_words())
+    assert json.loads(capsys.readouterr().out)["words"] == len(dw.wide_words())
     assert command("teach", "bundled", "xyzzy", "--out", "new.npz") == 0
     assert dw.load_model("new.npz").words == (*dw.load_model().words, "xyzzy")
 

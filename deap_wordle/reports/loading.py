@@ -82,7 +82,7 @@ class Run:
         """The user's statistics by generation, under their own names, as in `chapter.name`."""
         own = self.generations.set_index("generation").filter(regex=r"^stats\.").dropna(how="all")
         # Even here, one that is called "generation" must not take the place of ours.
-        names = {name: name.removeprefix("stats.") for name in own if name != "stats.generation"}
+        names = {k: k.removeprefix("stats.") for k in own.columns if k != "stats.generation"}
         return own.rename(columns=names).reset_index()
 
     @cached_property

@@ -70,8 +70,8 @@ def describe_settings(settings: Settings, toolbox: Toolbox) -> Description:
 
 def describe_script(fresh: State, toolbox: Toolbox, schedule: Schedule) -> Description:
     """A script's run, but for its operators."""
-    described = _seed_and_words(toolbox) | BEFORE
-    described |= {
+    described = _seed_and_words(toolbox) | {
+        "search": "grid",
         "weights": fresh.population[0].fitness.weights,
         "population": len(fresh.population),
         "islands": fresh.islands,
@@ -149,10 +149,17 @@ def began_at_first_version(folder: RunFolder) -> bool:
 
 def read_description(folder: RunFolder) -> Description:
     """What defines the recorded run, in today's terms."""
-    described = folder.read_about()["run"]
+    described: Description = folder.read_about()["run"]
     if description_version(folder) == 1:
         described = _upgraded(described)
-    return described | {name: old for name, old in BEFORE.items() if name not in described}
+    return _completed(described)
+
+
+def _completed(described: Description) -> Description:
+    before = {name: old for name, old in BEFORE.items() if name not in described}
+    if "select" in described:  # a script's selection is whatever it registered
+        before.pop("selection", None)
+    return described | before
 
 
 def _upgraded(first: Description) -> Description:
@@ -173,7 +180,7 @@ def read_preset(folder: RunFolder) -> str | None:
 def check_same_run(folder: RunFolder, described: Description, operators: dict[str, Any]) -> None:
     """Raise an error that names the first thing that differs from the recorded run."""
     aliases = Aliases(operators, as_first_described=description_version(folder) == 1)
-    now = json.loads(json.dumps(described | _relevant(aliases.given), default=int))
+    now = json.loads(json.dumps(_completed(described | _relevant(aliases.given)), default=int))
     saved = read_description(folder)
     for name in {**saved, **now}:
         before, after = (one.get(name, aliases.defaults.get(name)) for one in (saved, now))

@@ -123,13 +123,14 @@ class RunFolder:
     def update_about(self, **changes: Any) -> None:
         """Change what a resume may change. An older folder that goes on takes today's format."""
         about = self.read_about()
-        if (changed := about | {"format_version": FORMAT_VERSION} | changes) != about:
+        changed: dict[str, Any] = about | {"format_version": FORMAT_VERSION} | changes
+        if changed != about:
             self.write_about(**changed)
 
     def read_progress(self) -> Progress | None:
         """`progress.json`, or None before a generation has been saved."""
         try:
-            values = {"rows": {}} | _read_json(self.progress)
+            values: dict[str, Any] = {"rows": {}, **_read_json(self.progress)}
         except InputError as error:
             if not self.progress.exists():
                 return None

@@ -1,6 +1,7 @@
 """Whether a player's guesses follow what the colours have told it."""
 
 from math import nan
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ def measure_habits(vocabulary: Vocabulary, outcome: Outcome) -> dict[str, float]
     `moves_yellows`: of such letters played, none is where it was yellow.
     """
     # Sets of letters as bit masks: shape (games, turns, positions).
-    letters = 1 << vocabulary.letters[outcome.guesses].astype(np.intp)
+    letters: Ints = 1 << vocabulary.letters[outcome.guesses].astype(np.intp)
     colours = COLOURS[outcome.codes]
     green, yellow, grey = (
         np.bitwise_or.accumulate(letters * (colours == colour), 1)[:, :-1]
@@ -40,6 +41,6 @@ def measure_habits(vocabulary: Vocabulary, outcome: Outcome) -> dict[str, float]
     }
 
 
-def _union(masks: Ints) -> Ints:
+def _union(masks: NDArray[Any]) -> Ints:
     union: Ints = np.bitwise_or.reduce(masks, -1)
     return union

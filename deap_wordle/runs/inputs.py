@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from deap_wordle.atomic import remove_drafts
 from deap_wordle.errors import InputError
 from deap_wordle.policy.files import load_model, save_model
 from deap_wordle.policy.model import Model
@@ -48,6 +49,7 @@ class Inputs:
     def keep_in(self, folder: RunFolder) -> None:
         """Write the copies."""
         for path, value in self._copies(folder).items():
+            remove_drafts(path)
             if not path.exists():  # or it holds the same, and may be the user's own file
                 save_model(value, path) if isinstance(value, Model) else folder.write_words(
                     value, path

@@ -51,7 +51,7 @@ def test_files_as_people_save_them(config, text, encoding):
         ("preset = tuned", "straight quotes"),
         ("preset = “tuned”", "straight quotes"),
         ("games: 3", "key = value"),
-        ('preset = "best"', "tuned, classic"),
+        ('preset = "best"', "tuned, symmetric, classic"),
         ("population = 1", "at least 2"),
         ("population = true", "whole number"),
         ("population = 8.5", "whole number"),

@@ -104,7 +104,12 @@ def test_a_changed_setting_is_refused(way, stopped, capsys):
 def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, tmp_path, islands):
     assert way.run(tmp_path / "run", 4, islands=islands) == 0  # inside a round of the islands
     assert way.run(tmp_path / "run", islands=islands) == 0
-    assert outcome(tmp_path / "run") == outcome(unbroken(way, islands=islands))
+    extended, long = outcome(tmp_path / "run"), outcome(unbroken(way, islands=islands))
+    for one in extended, long:  # statistics are compiled wherever a round ends, even early
+        rows = one.get("generations.statistics", [])
+        one["generations.statistics"] = [row for row in rows if row["generation"] != "4"]
+        one["progress"].rows.pop("generations.statistics.csv", None)
+    assert extended == long
 
 
 def test_a_finished_run_is_left_as_it_is(way, unbroken, tmp_path):

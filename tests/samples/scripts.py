@@ -38,3 +38,16 @@ def classic(folder, generations):
     toolbox = dw.make_toolbox(WORDS, seed=2, preset="classic", start_words=10)
     options = {"verbose": False, "schedule": SHARDS, "recorder": dw.Recorder(folder)}
     return dw.ea_curriculum(toolbox.population(n=2), toolbox, generations, **options)
+
+
+def stock(folder, generations):
+    """Lists of genes under DEAP's own operators, one of them decorated, with a label."""
+    toolbox = dw.make_toolbox(WORDS, seed=5, start_words=10, games=16, encoding="tied")
+    toolbox.register("mate", tools.cxTwoPoint)
+    toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.5, indpb=0.2)
+    toolbox.decorate("evaluate", tools.DeltaPenalty(bool, 0))
+    stats = tools.Statistics(lambda one: one.fitness.values[0])
+    stats.register("diversity", np.ptp)
+    recorder = dw.Recorder(folder, label="Stock")
+    options = {"verbose": False, "schedule": SHARDS, "recorder": recorder}
+    return dw.ea_curriculum(toolbox.population(n=3), toolbox, generations, stats, **options)

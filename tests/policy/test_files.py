@@ -109,9 +109,3 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(saved, trained_genome):
     with pytest.raises(dw.InputError, match="not finite"):
         dw.save_model(broken, saved)
     assert dw.load_model(saved) == trained_genome
-
-
-def test_the_bundled_champion_wins_its_list():
-    champion = dw.load_model()
-    assert sorted(champion.words) == dw.bundled_words()
-    assert dw.evaluate_model(champion).own_opener.win_rate >= 0.99

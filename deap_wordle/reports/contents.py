@@ -21,6 +21,7 @@ from deap_wordle.reports.lineages import ancestry
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.pedigree import has_pedigree
 from deap_wordle.reports.pictures import plot_grid, plot_lineages, plot_tallies
+from deap_wordle.reports.priors import describe_prior
 from deap_wordle.reports.shards import shard_effects
 from deap_wordle.reports.style import LONGEST_NAME, palette
 
@@ -44,6 +45,7 @@ def run_contents(run: Run) -> dict[str, Any]:
         "last": last,
         "bred": bred,
         "settings": shown_settings(run),
+        "prior": describe_prior(run),
     }
     if last < 0:
         return contents | {"trial": None}
@@ -110,7 +112,7 @@ def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
     """The priors of some groups and the settings that part them, from a run of each."""
     priors: dict[str, list[str]] = {}
     for name, run in firsts.items():
-        priors.setdefault(run.prior, []).append(name)
+        priors.setdefault(describe_prior(run), []).append(name)
     differing = differing_settings(list(firsts.values()))
     return {"priors": priors, "firsts": firsts, "differing": differing}
 

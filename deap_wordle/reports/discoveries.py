@@ -84,18 +84,18 @@ def plot_genes(run: Run, genes: int | Sequence[str] = 16, *, ax: Axes | None = N
         names = [genes] if isinstance(genes, str) else list(genes)
         for name in names:
             if name not in table:
-                raise InputError(f"there is no gene {name!r}; {suggestion(name, list(table))}")
+                raise InputError(f"there is no gene {name!r}; {suggestion(name, table.columns)}")
     else:
         check_number("genes", genes, 1, whole=True)
         furthest = (table.iloc[-1] - table.iloc[0]).abs().nlargest(genes).index
-        names = [name for name in table if name in furthest]
+        names = [name for name in table.columns if name in furthest]
     ax, values = axes_or_current(ax), table[names].to_numpy(float).T
     reach = float(np.abs(values[np.isfinite(values)]).max(initial=1e-9))
     times = table.index.to_numpy(float)
     edges = [times[0] - 0.5, *(times[1:] + times[:-1]) / 2, times[-1] + 0.5]
     rows = np.arange(len(names) + 1) - 0.5
     mesh = ax.pcolormesh(edges, rows, values, cmap="BrBG", vmin=-reach, vmax=reach, rasterized=True)
-    ax.figure.colorbar(mesh, ax=ax, fraction=0.06, pad=0.03, aspect=30, ticks=MaxNLocator(5))
+    ax.figure.colorbar(mesh, ax=ax, fraction=0.12, pad=0.03, aspect=30, ticks=MaxNLocator(5))
     name_rows(ax, names, fontsize="x-small")
     ax.set_xlabel("generation")
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))

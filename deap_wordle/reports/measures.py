@@ -3,6 +3,14 @@
 from typing import NamedTuple
 
 
+def percent(share: float) -> str:
+    """A share with one decimal, or as many as it takes not to pass for all or for none."""
+    digits = 1
+    while 0 < share < 1 and digits < 6 and round(100 * share, digits) in (0, 100):
+        digits += 1
+    return f"{share:.{digits}%}"
+
+
 class Measure(NamedTuple):
     """A measure's name in prose, and its decimal places. A share is shown in percent."""
 
@@ -12,7 +20,9 @@ class Measure(NamedTuple):
 
     def show(self, value: float) -> str:
         """A value as text."""
-        return "-" if value != value else f"{value:,.{self.digits}{'%' if self.share else 'f'}}"
+        if value != value:
+            return "-"
+        return percent(value) if self.share else f"{value:,.{self.digits}f}"
 
     def show_difference(self, value: float) -> str:
         """A difference as text, in points for a share. It never rounds to a false zero."""

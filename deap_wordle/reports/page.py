@@ -17,6 +17,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.reports.contents import comparison_contents, run_contents
 from deap_wordle.reports.joining import Runs, gather_runs, list_runs
 from deap_wordle.reports.loading import Run
+from deap_wordle.reports.measures import percent
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.study_folder import StudyFolder
 
@@ -120,5 +121,6 @@ def _environment() -> Environment:
 
 
 def _show(value: Any, form: str = ",.0f") -> str:
-    missing = pd.api.types.is_scalar(value) and pd.isna(value)
-    return "\N{EN DASH}" if missing else format(value, form)
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return "\N{EN DASH}"
+    return percent(value) if form == ".1%" else format(value, form)

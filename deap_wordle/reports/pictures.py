@@ -81,6 +81,7 @@ def plot_grid(
     )
     ax.figure.colorbar(mesh, ax=ax, label=value.replace("_", " "), ticks=MaxNLocator(5))
     ax.set(xlabel=f"generation {generation}", xticks=[], yticks=[], aspect=1, frame_on=False)
+    ax.set_anchor("C")
     ax.invert_yaxis()
     return ax
 

@@ -125,7 +125,7 @@ def warnings_for(study: "Study") -> Iterator[str]:
             yield f"Runs of {arm} share a seed, so they are not independent: pass its seed on."
     for name, failed in study.failures.groupby("arm", sort=False):
         listed = "s" * (len(failed) > 1) + " " + ", ".join(map(str, failed["seed"]))
-        yield f"{name} failed on seed{listed}: {failed['error'].iloc[0]}"
+        yield f"{name!s} failed on seed{listed}: {failed['error'].iloc[0]}"
     if study.waiting:
         total = len(study.arms) * len(study.seeds)
         yield f"{study.waiting} of {total} runs have not finished, and are left out."

@@ -151,7 +151,7 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
 def _is_users(file: str | None) -> bool:
     if file is None or file.startswith("<frozen"):
         return False
-    libraries = [sysconfig.get_path("stdlib"), _PACKAGE]
+    libraries: list[str | Path] = [sysconfig.get_path("stdlib"), _PACKAGE]
     installed = {"site-packages", "dist-packages"}.intersection(Path(file).parts)
     return not installed and not any(map(Path(file).is_relative_to, libraries))
 

@@ -180,7 +180,7 @@ class FunctionArm:
             return f"its code cannot be checked, since it began under Python {saved.get('python')}"
         if old.get("") == (new := now["function"])[""]:
             done = next(filter(Slot.is_done, slots), None)
-            return done and self._change_in_run(done)
+            return self._change_in_run(done) if done else None
         name = next((name for name in new if old.get(name, new[name]) != new[name]), "")
         return f"{name}, which it uses, is not the same" if name else "its function is not the same"
 

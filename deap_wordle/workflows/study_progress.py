@@ -12,6 +12,7 @@ from typing import Self
 from tqdm import tqdm
 
 from deap_wordle.errors import InputError
+from deap_wordle.reports.measures import percent
 from deap_wordle.runs.study_folder import Slot
 
 _SECONDS = 1.0
@@ -58,7 +59,7 @@ class StudyProgress:
                 if slot.is_done():
                     result = slot.read_result()
                     own, forced = result.win_rate, result.random_opener_win_rate
-                    news = f"won {own:.1%} (own opener), {forced:.1%} (random opener)"
+                    news = f"won {percent(own)} (own opener), {percent(forced)} (random opener)"
                 elif (error := slot.read_error()) is not None:
                     news = f"failed: {error}"
                 else:

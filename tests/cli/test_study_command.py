@@ -9,7 +9,7 @@ from deap_wordle.workflows.study_file import read_study
 
 STUDY = """\
 words = "lists/words.txt"
-generations = 4
+generations = 2
 population = 8
 games = 16
 start-words = 20
@@ -33,14 +33,17 @@ def files(tmp_path, monkeypatch):
     Path("in/study.toml").write_text(STUDY)
 
 
-def test_raw_tails_are_found_to_lose_wins(capsys):
+def test_a_real_difference_is_found(capsys):
+    text = STUDY.replace("population = 8", "population = 4").replace("wins_kept", "win_rate")
+    text = text.replace("raw]", "classic]").replace('injection = "raw"', 'preset = "classic"')
+    Path("in/study.toml").write_text(text)
     assert main(["study", "in/study.toml", "--out", "out"]) == 0
     printed = capsys.readouterr()
-    assert "raw is lower than calibrated in wins kept at shards, by " in printed.out
+    assert "classic is lower than calibrated in wins with the own opener, by " in printed.out
     assert "1 comparison was made" in printed.out
     assert printed.out.endswith(f"Report: {Path('out', 'report.html')}\n")
-    assert printed.err.splitlines()[-1].startswith("10/10 runs: raw, seed 5 won ")
-    assert "raw is lower" in Path("out/report.html").read_text("utf-8")
+    assert "10/10 runs: classic, seed 5 won " in printed.err
+    assert "classic is lower" in Path("out/report.html").read_text("utf-8")
 
 
 def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.reports.champion import Trial
+from deap_wordle.reports.priors import describe_prior
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.tables import start_tables
 from tests.reports.conftest import evolve
@@ -31,7 +32,7 @@ def test_the_page_opens_with_both_win_rates(copy_of_real, real):
         f"deap-wordle report copy After 6 generations, the champion wins "
         f"{card.own_opener.win_rate:.1%} of its 60 words with its own opener, and "
         f"{card.random_opener.win_rate:.1%} with a random opener. No gradient of the network was "
-        f"used. What was designed: {real.prior}"
+        f"used. The tuned preset. {real.prior}"
     )
     assert dict(plt.rcParams) == style
     assert not plt.get_fignums()
@@ -112,6 +113,20 @@ def test_a_search_with_no_pedigree_shows_its_genes(tmp_path, real):
     page = text(dw.write_report([run, real], tmp_path / "both.html"))
     for phrase in run.prior, real.prior, "A pedigree does not apply to es,":
         assert phrase in page
+
+
+@pytest.mark.parametrize(
+    ("settings", "phrase"),
+    [
+        ({"inject": "inject_spelled"}, "tails of new words are spelled too"),
+        ({"injection": "spelled"}, "tails of new words are spelled too"),
+        ({"encoding": "direct"}, "but the direct encoding says"),
+        ({"from_model": "start.npz"}, "started from a saved model"),
+    ],
+)
+def test_a_setting_that_changes_the_prior_is_declared(real, settings, phrase):
+    assert phrase not in describe_prior(real)
+    assert phrase in describe_prior(replace(real, settings=real.settings | settings))
 
 
 def test_hard_mode_with_guess_only_words(tmp_path):

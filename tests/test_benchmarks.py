@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -31,7 +32,9 @@ def script(tmp_path, monkeypatch, capsys):
         runpy.run_path(str(BENCHMARKS / f"{name}.py"), run_name="__main__")
         return capsys.readouterr().out
 
-    return script
+    with plt.rc_context():  # a benchmark may set a theme, and leave figures open
+        yield script
+    plt.close("all")
 
 
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)

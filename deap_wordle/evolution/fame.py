@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.examine import Entrant, call_evaluate, examine
-from deap_wordle.evolution.step import Resident
+from deap_wordle.evolution.evaluation import Candidate, call_evaluate, evaluate_all
+from deap_wordle.evolution.step import Occupant
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.context import Purpose, derive_stream, global_generators_restored
 from deap_wordle.operators.individual import Genome
@@ -21,7 +21,7 @@ def update_hall_of_fame(
     hall: Any,
     toolbox: Toolbox,
     population: Sequence[Genome],
-    residents: Sequence[Resident],
+    occupants: Sequence[Occupant],
     generation: int,
 ) -> None:
     """Update a `HallOfFame` or `ParetoFront`, after scoring its members as the population was.
@@ -32,13 +32,13 @@ def update_hall_of_fame(
     vocabulary = population[0].vocabulary
     current: list[Genome] = []
     behind: list[Genome] = []
-    for individual, resident in zip(population, residents, strict=True):
-        (current if resident.exposure == len(vocabulary) else behind).append(individual)
-    entrants = [
-        Entrant(toolbox.clone(individual), len(vocabulary), (Purpose.HALL_OF_FAME, number))
+    for individual, occupant in zip(population, occupants, strict=True):
+        (current if occupant.exposure == len(vocabulary) else behind).append(individual)
+    candidates = [
+        Candidate(toolbox.clone(individual), len(vocabulary), (Purpose.HALL_OF_FAME, number))
         for number, individual in enumerate([*hall, *_best(behind, hall.maxsize)])
     ]
-    rescored, _ = examine(toolbox, entrants, vocabulary, generation)
+    rescored, _ = evaluate_all(toolbox, candidates, vocabulary, generation)
     hall.clear()
     hall.update(_best([*rescored, *current], None))  # best first, so that few are copied
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from deap_wordle.evolution.step import Island, Plan, Resident, advance
+from deap_wordle.evolution.step import Island, Occupant, Stage, advance
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 
@@ -24,27 +24,27 @@ def split_population(population: list[Genome], count: int, *, migrate: bool) -> 
 
 
 def evolve_islands(
-    toolbox: Toolbox, islands: Sequence[Island], plans: Sequence[Plan]
-) -> tuple[list[Genome], list[list[Resident]]]:
-    """The population after the planned generations, and the residents of each generation.
+    toolbox: Toolbox, islands: Sequence[Island], stages: Sequence[Stage]
+) -> tuple[list[Genome], list[list[Occupant]]]:
+    """The population after the planned generations, and the occupants of each generation.
 
     Several islands are the tasks of `toolbox.map`. A single one maps its evaluations instead, and
     so does each if breeding cannot leave this process. The run is the same either way.
     """
     if len(islands) > 1 and toolbox.can_breed_on_workers():
         with toolbox.for_breeding() as sent:
-            replies = list(toolbox.map(partial(_evolve, sent, plans), islands))
+            replies = list(toolbox.map(partial(_evolve, sent, stages), islands))
     else:
-        replies = [_evolve(toolbox, plans, island) for island in islands]
+        replies = [_evolve(toolbox, stages, island) for island in islands]
     populations, censuses = zip(*replies, strict=True)
     return list(chain(*populations)), [list(chain(*parts)) for parts in zip(*censuses, strict=True)]
 
 
 def _evolve(
-    toolbox: Toolbox, plans: Sequence[Plan], island: Island
-) -> tuple[list[Genome], list[list[Resident]]]:
+    toolbox: Toolbox, stages: Sequence[Stage], island: Island
+) -> tuple[list[Genome], list[list[Occupant]]]:
     censuses = []
-    for plan in plans:
-        island, residents = advance(toolbox, island, plan)
-        censuses.append(residents)
+    for stage in stages:
+        island, occupants = advance(toolbox, island, stage)
+        censuses.append(occupants)
     return island.individuals, censuses

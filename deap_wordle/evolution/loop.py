@@ -22,7 +22,7 @@ from deap_wordle.evolution.sampling import (
     start_search,
 )
 from deap_wordle.evolution.state import Generation, Recording, State
-from deap_wordle.evolution.step import Plan, Resident
+from deap_wordle.evolution.step import Occupant, Stage
 from deap_wordle.evolution.summary import summarise
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
@@ -179,7 +179,7 @@ def _teaching_order(population: list[Genome], toolbox: Toolbox) -> Vocabulary:
 
 def _next_round(
     state: State, toolbox: Toolbox, words: Vocabulary, ngen: int, stats: Any, halloffame: Any
-) -> tuple[State, list[list[Resident]]]:
+) -> tuple[State, list[list[Occupant]]]:
     """The state at the end of the next round, which is one generation unless there are islands."""
     first = state.generation + 1
     length = state.migration_interval if state.islands > 1 else 1
@@ -188,30 +188,30 @@ def _next_round(
     last = min(-(-first // length) * length, ngen)
     win_rate = state.records[-1]["win_rate_median"] if on_beat else None
 
-    plans, history = [], state.history
+    stages, history = [], state.history
     for generation in range(first, last + 1):
         known = history[-1][1]
         if (size := state.schedule.words_at(generation, known, win_rate)) > known:
             history += ((generation, size),)
-        plans.append(Plan(generation, words.first(size), history))
+        stages.append(Stage(generation, words.first(size), history))
         win_rate = None
 
     centre, parents = state.centre, [individual.id or 0 for individual in state.population]
     if centre is None:
         islands = split_population(state.population, state.islands, migrate=on_beat and first > 1)
-        population, censuses = evolve_islands(toolbox, islands, plans)
+        population, censuses = evolve_islands(toolbox, islands, stages)
         if state.strategy is not None:
             centre = start_search(state.strategy, toolbox, population)
     else:
-        population, residents, centre = advance_search(
-            state.strategy, toolbox, centre, plans[0], state.records[-1]["evaluations"]
+        population, occupants, centre = advance_search(
+            state.strategy, toolbox, centre, stages[0], state.records[-1]["evaluations"]
         )
-        censuses, parents = [residents], []
+        censuses, parents = [occupants], []
 
     records = list(state.records)
-    for plan, residents in zip(plans, censuses, strict=True):
-        records.append(summarise(plan, residents, parents, records[-1] if records else None))
-        parents = [resident.id for resident in residents]
+    for stage, occupants in zip(stages, censuses, strict=True):
+        records.append(summarise(stage, occupants, parents, records[-1] if records else None))
+        parents = [occupant.id for occupant in occupants]
     if halloffame is not None:
         update_hall_of_fame(halloffame, toolbox, population, censuses[-1], last)
     if stats:

@@ -13,10 +13,10 @@ from deap import cma
 from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.examine import Entrant, examine
+from deap_wordle.evolution.evaluation import Candidate, evaluate_all
 from deap_wordle.evolution.searches.cma import get_cma_state, set_cma_state
 from deap_wordle.evolution.shards import take_shard
-from deap_wordle.evolution.step import Plan, Resident, residents_of
+from deap_wordle.evolution.step import Occupant, Stage, occupants_of
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.classes import individual_class
 from deap_wordle.operators.context import (
@@ -60,20 +60,20 @@ def start_search(strategy: Any, toolbox: Toolbox, founders: Sequence[Genome]) ->
 
 
 def advance_search(
-    strategy: Any, toolbox: Toolbox, centre: Genome, plan: Plan, first_id: int
-) -> tuple[list[Genome], list[Resident], Genome]:
+    strategy: Any, toolbox: Toolbox, centre: Genome, stage: Stage, first_id: int
+) -> tuple[list[Genome], list[Occupant], Genome]:
     """The scored candidates of a generation, their records, and the next centre."""
-    generation, shock = plan.generation, None
-    if centre.vocabulary != plan.vocabulary:
+    generation, shock = stage.generation, None
+    if centre.vocabulary != stage.vocabulary:
         rng = derive_stream(toolbox.seed, Purpose.SEARCH, generation, 2)
-        (centre,), (shock,) = take_shard(toolbox, [centre], [rng], plan.vocabulary, generation)
+        (centre,), (shock,) = take_shard(toolbox, [centre], [rng], stage.vocabulary, generation)
     centre.share_tails()
     make = partial(_with_genes, centre)
     with _seeded(toolbox, generation, 0):
         generated = list(strategy.generate(make))
     if not generated:
         raise InputError("the strategy generated no candidates")
-    entrants, seen = [], set()
+    candidates, seen = [], set()
     for cell, one in enumerate(generated):
         if not isinstance(one, Genome):
             one = make(one)
@@ -81,16 +81,16 @@ def advance_search(
             one = toolbox.clone(one)
         seen.add(id(one))
         one.id = first_id + cell
-        entrants.append(Entrant(one, len(plan.vocabulary), (Purpose.SCORING, cell)))
-    population, results = examine(toolbox, entrants, plan.vocabulary, generation)
+        candidates.append(Candidate(one, len(stage.vocabulary), (Purpose.SCORING, cell)))
+    population, results = evaluate_all(toolbox, candidates, stage.vocabulary, generation)
     results[0] = results[0]._replace(shock=shock)
     origins = [Origin(None, None, "sample", type(strategy).__name__)] * len(population)
-    residents = residents_of(population, origins, entrants, results)
+    occupants = occupants_of(population, origins, candidates, results)
     with _seeded(toolbox, generation, 1):
         strategy.update(list(population))  # which DEAP's strategies sort
     fittest = max(population, key=lambda one: one.fitness.wvalues)
     genes = getattr(strategy, "centroid", fittest.genes)
-    return population, residents, _with_genes(centre, genes, shared=True)
+    return population, occupants, _with_genes(centre, genes, shared=True)
 
 
 def _with_genes(centre: Genome, genes: ArrayLike, *, shared: bool = False) -> Genome:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from deap_wordle.evolution.curriculum import Schedule
-from deap_wordle.evolution.step import Resident
+from deap_wordle.evolution.step import Occupant
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 
@@ -65,5 +65,5 @@ class Recording(Protocol):
     ) -> AbstractContextManager[State]:
         """Spans the loop, and gives the state to go on from: a saved one, or else `fresh`."""
 
-    def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
+    def record(self, state: State, censuses: Sequence[Sequence[Occupant]]) -> bool:
         """Keep the generations that led to `state`. True stops the run."""

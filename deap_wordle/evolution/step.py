@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.examine import Entrant, Result, examine
+from deap_wordle.evolution.evaluation import Candidate, Result, evaluate_all
 from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.evolution.pedigree import noting_parents
 from deap_wordle.evolution.spread import exposure_size, exposures
@@ -23,7 +23,7 @@ from deap_wordle.operators.individual import OWN_STATE, Genome, Origin
 from deap_wordle.policy.blas import one_thread
 
 
-class Plan(NamedTuple):
+class Stage(NamedTuple):
     """A generation's number, its words, and the (generation, words) of each shard so far."""
 
     generation: int
@@ -41,7 +41,7 @@ class Island(NamedTuple):
     immigrant: Genome | None = None  # takes the cell of the worst
 
 
-class Resident(NamedTuple):
+class Occupant(NamedTuple):
     """Who held a cell in one generation. `origin` is None for a survivor."""
 
     id: int
@@ -55,9 +55,9 @@ class Resident(NamedTuple):
     attributes: dict[str, Any] | None = None  # of a newborn: its user's numbers and text
 
 
-def advance(toolbox: Toolbox, island: Island, plan: Plan) -> tuple[Island, list[Resident]]:
+def advance(toolbox: Toolbox, island: Island, stage: Stage) -> tuple[Island, list[Occupant]]:
     """The island one generation on. The individuals given are left as they were."""
-    size, generation = len(island.individuals), plan.generation
+    size, generation = len(island.individuals), stage.generation
     if generation == 0:
         offspring = [toolbox.clone(founder) for founder in island.individuals]
         for founder in offspring:
@@ -66,33 +66,33 @@ def advance(toolbox: Toolbox, island: Island, plan: Plan) -> tuple[Island, list[
     else:
         offspring, origins = _breed(toolbox, island, generation)
     cells = range(island.first_cell, island.first_cell + size)
-    reach = exposures(toolbox.spread(plan.history, generation, size), plan.history)
-    entrants = []
+    reach = exposures(toolbox.spread(stage.history, generation, size), stage.history)
+    candidates = []
     for cell, child, origin, exposure in zip(cells, offspring, origins, reach, strict=True):
         if origin:  # An id follows from time and place, so islands need no shared counter.
             child.id = generation * island.all_cells + cell
-        entrants.append(Entrant(child, exposure, (Purpose.SCORING, cell)))
-    offspring, results = examine(toolbox, entrants, plan.vocabulary, generation)
-    residents = residents_of(offspring, origins, entrants, results, island.number)
-    return island._replace(individuals=offspring, immigrant=None), residents
+        candidates.append(Candidate(child, exposure, (Purpose.SCORING, cell)))
+    offspring, results = evaluate_all(toolbox, candidates, stage.vocabulary, generation)
+    occupants = occupants_of(offspring, origins, candidates, results, island.number)
+    return island._replace(individuals=offspring, immigrant=None), occupants
 
 
-def residents_of(
+def occupants_of(
     individuals: Sequence[Genome],
     origins: Sequence[Origin | None],
-    entrants: Sequence[Entrant],
+    candidates: Sequence[Candidate],
     results: Sequence[Result],
     island: int = 0,
-) -> list[Resident]:
+) -> list[Occupant]:
     """The records of one grid's scored individuals."""
     return [
-        Resident(
+        Occupant(
             individual.id or 0,
             origins[i],
             island,
-            entrants[i].place[1],
+            candidates[i].place[1],
             *divmod(i, grid_columns(len(individuals))),
-            exposure_size(entrants[i].exposure),
+            exposure_size(candidates[i].exposure),
             results[i],
             _attributes(individual) if origins[i] else None,
         )

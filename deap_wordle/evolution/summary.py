@@ -6,26 +6,26 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.evolution.measures import diversity, reproduction, shock_summary
-from deap_wordle.evolution.step import Plan, Resident
+from deap_wordle.evolution.step import Occupant, Stage
 
 
 def summarise(
-    plan: Plan,
-    residents: Sequence[Resident],
+    stage: Stage,
+    occupants: Sequence[Occupant],
     parents: Sequence[int],
     before: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """The row for `residents`, which follows the row `before`. Fitness is the first objective.
+    """The row for `occupants`, which follows the row `before`. Fitness is the first objective.
 
     They were bred from the ids `parents`. A strategy's samples have none.
     """
     before = before or {"evaluations": 0, "games": 0}
-    results = [resident.result for resident in residents]
+    results = [occupant.result for occupant in occupants]
     fitness = np.array([result.fitness[0] for result in results])
     win_rate = np.array([result.win_rate for result in results])
     classic = np.array([result.classic_score for result in results])
     measured = {
-        "exposure_mean": np.mean([resident.exposure for resident in residents]),
+        "exposure_mean": np.mean([occupant.exposure for occupant in occupants]),
         "fitness_max": fitness.max(),
         "fitness_median": np.median(fitness),
         "fitness_mean": fitness.mean(),
@@ -39,16 +39,16 @@ def summarise(
         "tail_length": np.median([result.tail_length for result in results]),
     }
     record: dict[str, Any] = {
-        "gen": plan.generation,
-        "nevals": len(residents),
-        "vocabulary": len(plan.vocabulary),
-        "evaluations": before["evaluations"] + len(residents),
+        "gen": stage.generation,
+        "nevals": len(occupants),
+        "vocabulary": len(stage.vocabulary),
+        "evaluations": before["evaluations"] + len(occupants),
         "games": before["games"] + sum(result.games for result in results),
     }
     record |= {name: float(value) for name, value in measured.items()}
-    if plan.generation > 0 and parents:
-        sources = [one.origin[:2] if one.origin else (one.id, None) for one in residents]
+    if stage.generation > 0 and parents:
+        sources = [one.origin[:2] if one.origin else (one.id, None) for one in occupants]
         record |= reproduction(parents, sources)
-    if plan.generation > 0:
+    if stage.generation > 0:
         record |= shock_summary([result.shock for result in results if result.shock])
     return record

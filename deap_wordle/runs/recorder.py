@@ -12,7 +12,7 @@ from deap_wordle.evolution.assembly import restore_preset
 from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.fame import choose_champion
 from deap_wordle.evolution.state import State
-from deap_wordle.evolution.step import Resident
+from deap_wordle.evolution.step import Occupant
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.archives import NewerFormatError
@@ -38,6 +38,7 @@ from deap_wordle.runs.tables import (
 )
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
+_LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
 
 
@@ -85,7 +86,7 @@ class Recorder:
                 raise
         self._stopper.check()  # too late to stop the run, but not to stop what follows it
 
-    def record(self, state: State, censuses: Sequence[Sequence[Resident]]) -> bool:
+    def record(self, state: State, censuses: Sequence[Sequence[Occupant]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
         records, seconds = state.records[-len(censuses) :], perf_counter() - self._clock
         rows = self._latest.rows
@@ -247,6 +248,9 @@ class Recorder:
             save_model(champion, self.folder.champion)
             self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
             self._write_progress(champion, rows, finished=True)
+            spare = self.folder.spare_checkpoint
+            if spare.exists() and spare.stat().st_size > _LARGEST_SPARE:
+                spare.unlink()
 
     def _save_what_there_is(self) -> None:
         self.folder.lock.check()

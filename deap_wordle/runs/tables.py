@@ -11,7 +11,7 @@ from typing import Any
 
 from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.step import Resident
+from deap_wordle.evolution.step import Occupant
 from deap_wordle.runs.cells import flatten, name_cell, value_cell
 from deap_wordle.runs.folder import Progress, RunFolder
 
@@ -74,15 +74,15 @@ def append_rows(
     folder: RunFolder,
     rows: Rows,
     records: Sequence[dict[str, Any]],
-    censuses: Sequence[Sequence[Resident]],
+    censuses: Sequence[Sequence[Occupant]],
     seconds: float,
 ) -> Rows:
     """Add some generations, and return the new numbers of rows."""
     births, scores, summaries, statistics, attributes = [], [], [], [], []
     columns = GENERATION_COLUMNS + LATER_COLUMNS[folder.generations.name]
-    for record, residents in zip(records, censuses, strict=True):
+    for record, occupants in zip(records, censuses, strict=True):
         generation = record["gen"]
-        for one in residents:
+        for one in occupants:
             result = one.result
             scores.append(
                 (generation, one.cell, one.id, one.exposure, result.fitness[0], result.win_rate)

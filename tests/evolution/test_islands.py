@@ -4,7 +4,7 @@ import deap_wordle as dw
 
 
 class Census:
-    """A recorder that keeps every generation's residents."""
+    """A recorder that keeps every generation's occupants."""
 
     def __init__(self):
         self.generations = []

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from deap_wordle.evolution.examine import Result
+from deap_wordle.evolution.evaluation import Result
 from deap_wordle.evolution.grid import grid_columns
-from deap_wordle.evolution.step import Plan, Resident
+from deap_wordle.evolution.step import Occupant, Stage
 from deap_wordle.evolution.summary import summarise
 from deap_wordle.operators.individual import Origin
 from deap_wordle.reports import load_run, load_study
@@ -43,10 +43,10 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
     folder.write_about({"seed": 0, "population": size, "weights": [1.0]} | settings, {})
     records, censuses, ids = [], [], []
     for generation, occupants in enumerate(cells):
-        known, residents = words[generation] if words else 50, []
+        known, occupants = words[generation] if words else 50, []
         for cell, (origin, fitness) in enumerate(occupants):
-            residents.append(
-                Resident(
+            occupants.append(
+                Occupant(
                     generation * size + cell if origin else ids[cell],
                     origin and Origin(*origin),
                     *(0, cell, *divmod(cell, grid_columns(size))),
@@ -54,9 +54,9 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
                     Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None),
                 )
             )
-        records.append(summarise(Plan(generation, range(known), ()), residents, ids))
-        censuses.append(residents)
-        ids = [resident.id for resident in residents]
+        records.append(summarise(Stage(generation, range(known), ()), occupants, ids))
+        censuses.append(occupants)
+        ids = [occupant.id for occupant in occupants]
     append_rows(folder, start_tables(folder, 1), records, censuses, 1.0)
     if champion is not None:
         folder.write_progress(Progress(len(cells) - 1, len(cells) - 1, True, champion))

@@ -25,6 +25,13 @@ def test_a_resumed_script_gets_the_whole_logbook_and_hall_of_fame(tmp_path):
         np.testing.assert_equal(list(its_logbook), list(logbook))
 
 
+@pytest.mark.parametrize("limit", [10, 10**7])
+def test_a_finished_run_keeps_only_a_small_spare(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(recorder, "_LARGEST_SPARE", limit)
+    evolve(tmp_path, 1, population=2)
+    assert RunFolder(tmp_path).spare_checkpoint.exists() == (limit > 10)
+
+
 def test_a_checkpoint_exists_before_anyone_is_scored(tmp_path):
     toolbox, found = make_toolbox(), []
     toolbox.register("evaluate", lambda _: found.append(contents(tmp_path)) or (0.0,))

@@ -10,6 +10,9 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.encodings.encoding import decoded
+from deap_wordle.encodings.registry import rebuild_encoding
+from deap_wordle.policy.sparse import to_dense
 from tests.runs.ways import command, table
 from tests.samples import scripts
 
@@ -18,6 +21,7 @@ SAMPLES = Path(__file__).parent / "format-2"
 RUNS = {
     "es": ("Hard", "es", 4, 22),
     "from": (None, "grid", 2, 20),
+    "symmetric": (None, "grid", 4, 20),
     "stock-script": ("Stock", "grid", 3, 20),
 }
 
@@ -26,7 +30,8 @@ RUNS = {
 def test_a_run_loads_and_extends(tmp_path, name):
     label, search, size, words = RUNS[name]
     old = dw.load_run(run := shutil.copytree(SAMPLES / name, tmp_path / name))
-    assert (old.label, old.search, old.preset, old.finished) == (label, search, "tuned", True)
+    preset = name if name == "symmetric" else "tuned"
+    assert (old.label, old.search, old.preset, old.finished) == (label, search, preset, True)
     assert old.design and old.tests["games"].iloc[-1] == 4 * size * 16
     assert old.genes.shape == (len(old.tests), 1 + len(old.champion.genes))
     if name.endswith("-script"):
@@ -36,6 +41,14 @@ def test_a_run_loads_and_extends(tmp_path, name):
     new = dw.load_run(run)
     assert table(run, "scores")[: 4 * size] == table(SAMPLES / name, "scores")
     assert (new.finished, len(new.generations), len(new.champion.words)) == (True, 7, words)
+
+
+def test_saved_genes_still_decode_to_the_saved_weights():
+    # A checkpoint may hold genes alone, so an encoding's meaning is part of the format.
+    for name in "es", "symmetric":
+        model = dw.load_run(SAMPLES / name).champion
+        encoding = rebuild_encoding(*model.genotype[:2], None)
+        assert np.allclose(to_dense(decoded(encoding, model.genes)), model.weights, atol=1e-4)
 
 
 def test_a_statistic_stays_apart_from_our_column():

@@ -31,7 +31,7 @@ from deap_wordle.policy.play import play, play_population
 _AT_ONCE = 16  # individuals whose weights and games are held together
 
 
-class Entrant(NamedTuple):
+class Candidate(NamedTuple):
     """An individual to score on the words of `exposure`. `place` names its random stream."""
 
     individual: Genome
@@ -51,48 +51,52 @@ class Result(NamedTuple):
     games: int = 0
 
 
-def examine(
-    toolbox: Toolbox, entrants: Sequence[Entrant], vocabulary: Vocabulary, generation: int
+def evaluate_all(
+    toolbox: Toolbox, candidates: Sequence[Candidate], vocabulary: Vocabulary, generation: int
 ) -> tuple[list[Genome], list[Result]]:
     """The individuals, knowing `vocabulary` and with a fresh fitness, and their results."""
     size = toolbox.task_size if toolbox.has_workers() else _AT_ONCE
-    tasks = [(vocabulary, entrants[at : at + size]) for at in range(0, len(entrants), size)]
+    tasks = [(vocabulary, candidates[at : at + size]) for at in range(0, len(candidates), size)]
     with toolbox.for_scoring() as sent:
-        answers = map_parcels(toolbox.map, partial(_examine_some, sent, generation), tasks)
+        answers = map_parcels(toolbox.map, partial(_evaluate_task, sent, generation), tasks)
     replies = [reply for some in answers for reply in some]
     individuals = []
-    for entrant, (changed, result) in zip(entrants, replies, strict=True):
-        individual = entrant.individual if changed is None else changed
-        individual.id, individual.fitness.values = entrant.individual.id, result.fitness
-        if changed is not None and changed.encoding.name == entrant.individual.encoding.name:
-            changed.encoding = entrant.individual.encoding  # and not a worker's copy of it
+    for candidate, (changed, result) in zip(candidates, replies, strict=True):
+        individual = candidate.individual if changed is None else changed
+        individual.id, individual.fitness.values = candidate.individual.id, result.fitness
+        if changed is not None and changed.encoding.name == candidate.individual.encoding.name:
+            changed.encoding = candidate.individual.encoding  # and not a worker's copy of it
         individuals.append(individual)
     return individuals, [result for _, result in replies]
 
 
-def _examine_some(
-    toolbox: Toolbox, generation: int, task: tuple[Vocabulary, Sequence[Entrant]]
+def _evaluate_task(
+    toolbox: Toolbox, generation: int, task: tuple[Vocabulary, Sequence[Candidate]]
 ) -> list[tuple[Genome | None, Result]]:
     """A worker's task. An individual travels back only if it has learnt words."""
-    vocabulary, entrants = task
+    vocabulary, candidates = task
     replies: list[tuple[Genome | None, Result]] = []
     with one_thread():
-        for exposure, alike in groupby(entrants, lambda entrant: entrant.exposure):
+        for exposure, alike in groupby(candidates, lambda candidate: candidate.exposure):
             rng = derive_stream(toolbox.seed, Purpose.GAMES, generation)
             games = draw_games(toolbox.games, exposed_answers(vocabulary, exposure), rng)
-            replies += _examine_on(toolbox, generation, vocabulary, list(alike), games)
+            replies += _evaluate_on(toolbox, generation, vocabulary, list(alike), games)
     return replies
 
 
-def _examine_on(
-    toolbox: Toolbox, generation: int, vocabulary: Vocabulary, entrants: list[Entrant], games: Games
+def _evaluate_on(
+    toolbox: Toolbox,
+    generation: int,
+    vocabulary: Vocabulary,
+    candidates: list[Candidate],
+    games: Games,
 ) -> list[tuple[Genome | None, Result]]:
-    individuals = old = [entrant.individual for entrant in entrants]
+    individuals = old = [candidate.individual for candidate in candidates]
     shocks: Sequence[Shock | None] = [None] * len(old)
     learning, stock = any(one.vocabulary != vocabulary for one in old), toolbox.evaluates_games()
     streams = [
         derive_stream(toolbox.seed, purpose, generation, number)
-        for _, _, (purpose, number) in entrants
+        for _, _, (purpose, number) in candidates
         if learning or not stock  # our own `evaluate` draws nothing
     ]
     if learning:

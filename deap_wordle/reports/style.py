@@ -53,14 +53,17 @@ def add_band(ax: Axes, seeds: Iterable["pd.Series[Any]"], colour: str) -> Artist
         return None
     # Seeds may be measured at different places, so each is read off its own line.
     places = np.unique(np.concatenate([one.index.to_numpy(float) for one in series]))
-    table = [
+    if len(series) == 1 or len(places) == 1:
+        return add_line(ax, pd.concat(series, axis=1).median(axis=1), colour)
+    import seaborn as sns  # it loads SciPy, which one run's page has no use for
+
+    values = [
         np.interp(places, one.index.to_numpy(float), one.to_numpy(float), np.nan, np.nan)
         for one in series
     ]
-    if len(series) > 1:
-        low, high = np.nanmin(table, 0), np.nanmax(table, 0)
-        ax.fill_between(places, low, high, color=colour, alpha=0.2, linewidth=0)
-    return add_line(ax, pd.Series(np.nanmedian(table, 0), places), colour)
+    x, y = np.tile(places, len(series)), np.concatenate(values)
+    sns.lineplot(x=x, y=y, estimator="median", errorbar=("pi", 100), color=colour, ax=ax)
+    return ax.lines[-1]
 
 
 def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:

@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 
 from deap_wordle.policy.scorecard import STARTS, Scorecard, Tally
+from deap_wordle.reports.measures import percent
 from deap_wordle.workflows.evaluate import Evaluation
 
 _CONTROL = "control: a random legal word"
-
-
-def percent(rate: float) -> str:
-    """A rate with one decimal, or as many as it takes not to pass for all or for none."""
-    digits = 1
-    while 0 < rate < 1 and round(100 * rate, digits) in (0, 100):
-        digits += 1
-    return f"{rate:.{digits}%}"
 
 
 def scorecard_lines(card: Scorecard) -> list[str]:

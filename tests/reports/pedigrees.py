@@ -42,9 +42,9 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
     path.mkdir(parents=True, exist_ok=True)
     folder.write_about({"seed": 0, "population": size, "weights": [1.0]} | settings, {})
     records, censuses, ids = [], [], []
-    for generation, occupants in enumerate(cells):
+    for generation, row in enumerate(cells):
         known, occupants = words[generation] if words else 50, []
-        for cell, (origin, fitness) in enumerate(occupants):
+        for cell, (origin, fitness) in enumerate(row):
             occupants.append(
                 Occupant(
                     generation * size + cell if origin else ids[cell],

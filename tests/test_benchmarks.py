@@ -82,6 +82,7 @@ def test_the_players_colours_are_ours(script):
     ("arguments", "rows"),
     [
         ("players --seeds 1", ["| the median founder |", "| greedy entropy | 100.0 |"]),
+        ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
         ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],

@@ -90,6 +90,15 @@ def test_each_command_adds_guesses_as_guess_only_words(some_words, capsys):
     assert capsys.readouterr().out == out
 
 
+def test_a_column_is_that_of_the_words_or_else_of_the_guesses(some_words, capsys):
+    Path("both.csv").write_text(f"answers,guesses\n{some_words[0]},xyzzy\n")
+    line = "evaluate", "model.npz", "--guesses", "both.csv"
+    assert command(*line, "--column", "guesses") == 0
+    assert "1 guess-only" in capsys.readouterr().out
+    assert command(*line, "--words", "both.csv", "--column", "answers") == 2
+    assert "deap-wordle words" in error_line(capsys)
+
+
 @pytest.mark.parametrize(
     ("rate", "text"),
     [

@@ -28,7 +28,7 @@ from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import play, play_population
 
-_AT_ONCE = 16  # individuals whose weights and games are held together
+_AT_ONCE = 32  # individuals whose weights and games are held together
 
 
 class Candidate(NamedTuple):

@@ -16,8 +16,9 @@ from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import WORD_LENGTH, Ints, Vocabulary, clean_words
 from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import LATENT, TURNS_SEEN, Floats, Network
+from deap_wordle.policy.network import LATENT, TURNS_SEEN, Floats
 
 Hints = Callable[[str], Sequence[Sequence[str]]]
 

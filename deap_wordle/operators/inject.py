@@ -26,8 +26,9 @@ from deap_wordle.operators.hints import (
 from deap_wordle.operators.individual import forget_fitness
 from deap_wordle.operators.ridge import ridge_predict
 from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import MARK, TAIL, Floats, Network
+from deap_wordle.policy.network import MARK, TAIL, Floats
 
 M = TypeVar("M", bound=Model)
 Doubles = NDArray[np.float64]

@@ -11,8 +11,9 @@ from deap_wordle.game.feedback import COLOURS, WIN, code_of, colours_of, feedbac
 from deap_wordle.game.hard import Flags, demands, legal_words
 from deap_wordle.game.words import Ints, Vocabulary, clean_word, clean_words, spell
 from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import TURNS_SEEN, Network
+from deap_wordle.policy.network import TURNS_SEEN
 
 Grid = Sequence[tuple[str, str]]
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import MARK, Network
+from deap_wordle.policy.network import MARK
 from deap_wordle.policy.validation import Validation
 
 # The prices that are tried, in deviations of the scores on a grid. Of equals, the first wins.

@@ -15,13 +15,14 @@ from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, feedback_co
 from deap_wordle.game.hard import Bits, demands, legal_words, obeys
 from deap_wordle.game.words import WORD_LENGTH, Ints, Vocabulary
 from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome
 from deap_wordle.policy.model import Model, letter_counts
-from deap_wordle.policy.network import Floats, Network, tile_rows
+from deap_wordle.policy.network import Floats
 from deap_wordle.policy.scoring import Scorer
 
 _GAMES = 8192  # in one stack's trees; it bounds the memory
-_MODELS = 16  # in a stack
+_MODELS = 32  # in a stack
 _SHARING = 256  # past so many nodes of a model, it pays to encode each distinct row once
 _BLOCK = 128  # states summed at a time, so that they stay in cache
 _MASKS = 256  # rows of hard mode's mask at a time
@@ -69,17 +70,16 @@ class _Player:
                 best[nodes] = self.scorer.best_words(latents[nodes], played[nodes], legal)
         return best
 
-    def descend(self, turn: int, parents: Ints, rows: Ints, tiles: Ints) -> None:
-        """Go on to the nodes where `parents` (n,) gain `rows` (n,), whose tiles are (6, n)."""
-        network = self.network
-        if len(rows) <= _SHARING:
-            parts = network.encoded_part(turn, network.hidden(tiles))
+    def descend(
+        self, turn: int, playable: Vocabulary, parents: Ints, guesses: Ints, codes: Ints
+    ) -> None:
+        """Go on to the nodes where `parents` (n,) gain `guesses` (n,) with `codes` (n,)."""
+        if len(parents) <= _SHARING:
+            parts = self.network.word_part(turn, playable, guesses, codes)
             self.states = np.add(parts, self.states.take(parents, 0), out=parts)
             return
-        distinct, which = np.unique(rows, return_inverse=True)
-        sample = np.empty(len(distinct), np.intp)
-        sample[which] = np.arange(len(rows))
-        parts = network.encoded_part(turn, network.hidden(tiles.take(sample, 1)))
+        distinct, which = np.unique(guesses * CODES + codes, return_inverse=True)
+        parts = self.network.word_part(turn, playable, *np.divmod(distinct, CODES))
         grown = np.empty((len(which), parts.shape[1]), np.float32)
         for start in range(0, len(grown), _BLOCK):
             nodes = slice(start, start + _BLOCK)
@@ -134,11 +134,9 @@ def _grow(
         history, node = np.unique(history, return_inverse=True)
         parents, rows = np.divmod(history, len(playable) * CODES)
         guesses, codes = np.divmod(rows, CODES)
-        letters = playable.letters.take(guesses, 0)
-        tiles = tile_rows(letters, codes)
         played = np.concatenate([played.take(parents, 0), guesses[:, None]], 1)
         if hard:
-            demanded = demanded[parents] | demands(letters[:, None], codes[:, None])
+            demanded = demanded[parents] | demands(playable.letters[guesses, None], codes[:, None])
         before, starts = starts, np.searchsorted(parents, starts)
         parents -= before[:-1].repeat(np.diff(starts))
 
@@ -146,5 +144,5 @@ def _grow(
         for player, (start, stop) in zip(players, pairwise(starts.tolist()), strict=True):
             if start < stop:
                 own = slice(start, stop)
-                player.descend(turn, parents[own], rows[own], tiles[:, own])
+                player.descend(turn, playable, parents[own], guesses[own], codes[own])
                 best[own] = player.choose(played[own], demanded[own] if hard else None)

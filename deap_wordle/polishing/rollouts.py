@@ -7,9 +7,10 @@ import numpy as np
 from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, feedback_codes
 from deap_wordle.game.hard import Flags
 from deap_wordle.game.words import Ints
+from deap_wordle.policy.forward import Network
 from deap_wordle.policy.games import OWN, Games, join_games
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import TURNS_SEEN, Floats, Network
+from deap_wordle.policy.network import TURNS_SEEN, Floats
 from deap_wordle.policy.random_play import random_starts
 from deap_wordle.polishing.candidates import Candidates
 from deap_wordle.polishing.gradients import Grids

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from deap_wordle.policy.network import LAYERS, Network, split_layers, turn_inputs
+from deap_wordle.policy.forward import Network
+from deap_wordle.policy.network import LAYERS, split_layers, turn_inputs
 from deap_wordle.polishing.gradients import Grids, Trace
 
 

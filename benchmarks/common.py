@@ -108,7 +108,8 @@ def time_train(words: Iterable[str], package: Path | None = None, **settings: ob
         arguments = train_arguments(words, folder := Path(name), **settings)
         cost = time_command("-P", "-m", "deap_wordle", *arguments, package=package)
         size = sum(file.stat().st_size for file in (folder / "run").iterdir()) / 1e6
-        return Trained(*cost[:2], size, dw.load_model(folder / "run" / "champion.npz"))
+        loop = pd.read_csv(folder / "run" / "generations.csv")["seconds"].sum()
+        return Trained(*cost[:2], loop, size, dw.load_model(folder / "run" / "champion.npz"))
 
 
 class Trained(NamedTuple):
@@ -116,6 +117,7 @@ class Trained(NamedTuple):
 
     seconds: float
     megabytes: float
+    loop_seconds: float
     folder_megabytes: float
     champion: dw.Model
 

@@ -3,43 +3,43 @@
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import QUICK, machine, make_parser, markdown, ratios, time_train, word_list
+from common import QUICK, machine, make_parser, markdown, time_train, word_list
 
 import deap_wordle as dw
 
-RUNS: dict[str, dict[str, Any]] = {
-    "symmetric, es": {"preset": "symmetric"},
-    "tuned, islands": {},
-}
 GIGABIT = 125e6  # bytes a second
 
 
-def workers_table(words: list[str], workers: int, rounds: int, sizes: dict[str, int]) -> str:
-    """One worker and many take turns at the whole `train` command."""
+def workers_table(words: list[str], workers: int, rounds: int, settings: dict[str, Any]) -> str:
+    """One worker and many take turns at the whole `train` command: a row for each round.
+
+    The control is as many separate runs side by side, which shows what the cores can give.
+    """
     rows = []
-    for name, settings in RUNS.items():
-        pairs = [
-            [time_train(words, workers=n, **settings | sizes) for n in (1, workers)]
-            for _ in range(rounds)
-        ]
-        if any(alone.champion != many.champion for alone, many in pairs):
+    for _ in range(rounds):
+        alone, many = (time_train(words, workers=n, **settings) for n in (1, workers))
+        if alone.champion != many.champion:
             sys.exit("the number of workers changed the champion")
+        with ThreadPoolExecutor(workers) as pool:
+            apart = list(pool.map(lambda _: time_train(words, **settings), range(workers)))
         rows.append(
             {
-                "run": name,
-                "1 worker": f"{np.median([alone.seconds for alone, _ in pairs]):.1f} s",
-                f"{workers} workers": f"{np.median([many.seconds for _, many in pairs]):.1f} s",
-                "speed-up": ratios([alone.seconds / many.seconds for alone, many in pairs]),
-                "peak MB, 1 worker": f"{pairs[0][0].megabytes:.0f}",
-                "folder MB": f"{pairs[0][0].folder_megabytes:.1f}",
+                "1 worker, s": alone.seconds,
+                f"{workers} workers, s": many.seconds,
+                "speed-up": alone.seconds / many.seconds,
+                "in the loop": alone.loop_seconds / many.loop_seconds,
+                "control": sum(alone.seconds / run.seconds for run in apart),
+                "peak MB": alone.megabytes,
+                "folder MB": alone.folder_megabytes,
             }
         )
-    return markdown(pd.DataFrame(rows))
+    return markdown(pd.DataFrame(rows).round(2))
 
 
 class Meter:
@@ -119,12 +119,14 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="of one worker against many")
+    parser.add_argument("--preset", default="symmetric", help="of that comparison")
     parser.add_argument("--only", choices=["workers", "traffic", "words"])
     args = parser.parse_args()
     words, sizes = word_list(args), QUICK if args.quick else {}
     print(machine(), end="\n\n")
     if args.only in (None, "workers"):
-        print(workers_table(words, args.workers, 1 if args.quick else args.rounds, sizes))
+        rounds, settings = 1 if args.quick else args.rounds, sizes | {"preset": args.preset}
+        print(workers_table(words, args.workers, rounds, settings))
     if args.only in (None, "traffic"):
         print(traffic_table(words, sizes))
     if args.only in (None, "words"):

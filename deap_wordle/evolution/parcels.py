@@ -5,14 +5,13 @@ the task again with the whole of it. So one that joins or is replaced catches up
 """
 
 import io
-import os
 import pickle
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -25,13 +24,10 @@ _KEPT = 32  # shared things that a process remembers, the latest
 _kept: OrderedDict[str, Any] = OrderedDict()  # on a worker, by name
 _names: OrderedDict[int, tuple[str, Any]] = OrderedDict()  # on the origin, by identity
 _lock = threading.Lock()
-_PROCESS = token_hex(4)  # with the process's id, which a fork changes and another host may share
 
 
-class _Lacking(NamedTuple):
+class _Lacking:
     """A worker's reply to a task that names something it does not have."""
-
-    worker: str
 
 
 class _Parcel:
@@ -105,22 +101,19 @@ def _remember(memory: OrderedDict[Any, Any], key: Any, value: Any) -> Any:
 def map_parcels(
     engine: Callable[..., Iterable[Any]], function: Callable[[Any], Any], items: Sequence[Any]
 ) -> list[Any]:
-    """`list(engine(function, items))`, with each worker sent the shared parts only once."""
-    results: dict[int, Any] = {}
-    waiting, whole = list(range(len(items))), 0
-    while waiting:
-        parcels = [_Parcel(items[item], whole=place < whole) for place, item in enumerate(waiting)]
-        replies = list(engine(partial(_deliver, function), parcels))
-        results.update(zip(waiting, replies, strict=True))
-        waiting = [item for item in waiting if isinstance(results[item], _Lacking)]
-        # One whole task for each worker that asked. They may go astray, so then try more.
-        whole = max(len({results[item] for item in waiting}), 2 * whole)
-    return [results[item] for item in range(len(items))]
+    """`list(engine(function, items))`, with the shared parts sent only when a worker asks."""
+    work = partial(_deliver, function)
+    results = list(engine(work, [_Parcel(item, whole=False) for item in items]))
+    if again := [place for place, result in enumerate(results) if isinstance(result, _Lacking)]:
+        replies = engine(work, [_Parcel(items[place], whole=True) for place in again])
+        for place, reply in zip(again, replies, strict=True):
+            results[place] = reply
+    return results
 
 
 def _deliver(function: Callable[[Any], Any], parcel: _Parcel | _Sent) -> Any:
     try:
         contents = parcel.open()
     except _NotKeptError:
-        return _Lacking(f"{_PROCESS}-{os.getpid()}")
+        return _Lacking()
     return function(contents)

@@ -194,7 +194,7 @@ def _evolve(
         run_loop(settings, toolbox, recorder.inputs.from_model, callback=show, recorder=recorder)
 
     workers = 1 + sum(place_workers(settings.workers, hosts).values())
-    toolbox.task_size = max(2, min(16, _shape(settings)[1] // (2 * workers)))
+    toolbox.task_size = max(2, min(16, _shape(settings)[1] // workers))  # a stack plays faster
     keep_freed_memory()
     roster = recorder.folder.workers
     roster.unlink(missing_ok=True)  # a killed run leaves its own behind

@@ -83,6 +83,7 @@ def test_the_players_colours_are_ours(script):
     [
         ("players --seeds 1", ["| the median founder |", "| greedy entropy | 100.0 |"]),
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
+        ("scaling --only traffic", ["bytes sent", "| tuned, one grid |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
         ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],
@@ -96,13 +97,14 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
     ("name", "rows"),
     [
         ("speed", ["share of the limit", "| a generation at 50 words | dense |"]),
-        ("scaling", ["speed-up", "peak MB", "bytes sent"]),
+        ("scaling --only workers", ["speed-up", "peak MB"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
         ("polish", ["peak MB"]),
     ],
 )
 def test_a_quick_mode(tmp_path, name, rows):
-    command = [sys.executable, BENCHMARKS / f"{name}.py", "--quick"]
+    name, *flags = name.split()
+    command = [sys.executable, BENCHMARKS / f"{name}.py", "--quick", *flags]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     assert [row for row in rows if row not in done.stdout] == []

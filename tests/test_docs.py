@@ -50,7 +50,7 @@ def test_the_scoop_example():
 
 def test_the_long_run_is_longer_than_the_default():
     recipe, default = gather_settings(EXAMPLES / "long-run.toml", {}), gather_settings(None, {})
-    assert recipe.generations > default.generations
+    assert recipe.generations > default.in_full().generations
 
 
 @pytest.mark.parametrize(

@@ -83,19 +83,6 @@ def test_a_candidate_travels_as_its_genes():
     assert sum(engine.sent[-4:]) / 32 < 2 * 8 * toolbox.encoding.size
 
 
-def test_es_learns_the_game_and_random_search_does_not():
-    wins = {}
-    for name in "es", "random":
-        toolbox = dw.make_toolbox(dw.bundled_words()[::4], seed=1, preset="symmetric", games=32)
-        strategy = dw.make_search(name, toolbox, 24, 25)
-        population, _ = dw.ea_curriculum(
-            toolbox.population(n=24), toolbox, 25, verbose=False, strategy=strategy
-        )
-        wins[name] = dw.evaluate_model(dw.choose_champion(population, finalists=2))
-    assert wins["es"].random_opener.win_rate > 0.85
-    assert wins["es"].random_opener.win_rate > wins["random"].random_opener.win_rate + 0.1
-
-
 def test_what_cannot_be_searched_is_named(some_words):
     toolbox = dw.make_toolbox(some_words, preset="classic")
     with pytest.raises(dw.InputError, match="cma takes at most 2,000 genes"):

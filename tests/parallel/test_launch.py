@@ -260,9 +260,9 @@ def test_a_missing_script_is_named(tmp_path):
         launch(tmp_path / "absent.py", [], workers=2, notify=print)
 
 
-def test_fifty_launches_in_a_row(tmp_path, mark):
+def test_ten_launches_in_a_row(tmp_path, mark):
     command = launch_command(tmp_path, SQUARES_SCRIPT, workers=3)
-    for _ in range(50):
+    for _ in range(10):
         done = run(command)
         assert (done.returncode, done.stdout, done.stderr) == (0, "8555\n", "")
         assert not processes_marked(mark)

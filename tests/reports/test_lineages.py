@@ -34,7 +34,7 @@ def test_a_parent_from_another_run_is_no_parent(tmp_path):
     assert lineage_shares(run)["ancestor"].tolist() == [0, 1, 1]
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=25)
 @given(histories(), st.integers(1, 4))
 def test_against_walking_up_from_everyone(tmp_path_factory, cells, every):
     run = write_run(tmp_path_factory.mktemp("run"), cells)

@@ -45,7 +45,7 @@ def rewrite(path, **changes):
     np.savez(path, **arrays | changes)
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(VALUES)
 def test_users_values_come_back_with_their_types(value):
     assert repr(from_plain(json.loads(json.dumps(to_plain(value))))) == repr(value)

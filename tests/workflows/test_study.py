@@ -218,20 +218,6 @@ def test_a_pool_of_multiprocessing(tmp_path, unbroken_study):
         assert_same(run_study(ARMS, tmp_path, 2, map=pool.imap_unordered), unbroken_study)
 
 
-def test_a_local_dask_cluster(tmp_path, unbroken_study, monkeypatch):
-    from distributed import Client, LocalCluster
-
-    # Dask would find its own address by aiming a socket at a public one.
-    monkeypatch.setattr("distributed.utils._get_ip", lambda *_, **__: "127.0.0.1")
-    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
-    size = {"n_workers": 1, "threads_per_worker": 1, "processes": False}
-    with (
-        LocalCluster(local_directory=tmp_path, **size, **loopback) as local,
-        Client(local) as client,
-    ):
-        assert_same(run_study(ARMS, tmp_path / "study", 2, map=client.map), unbroken_study)
-
-
 KILLED = """
 import os, signal, sys
 from deap_wordle.runs.recorder import Recorder

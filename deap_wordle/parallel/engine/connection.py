@@ -3,8 +3,10 @@
 import contextlib
 import copy
 import io
+import os
 import pickle
 import socket
+import time
 import traceback
 from collections.abc import Callable
 from types import FunctionType
@@ -18,11 +20,15 @@ from scoop._comm.scoopzmq import REPLY, REQUEST, STATUS_DONE, TASK
 
 from deap_wordle.errors import InputError
 
+# A core that sleeps between short tasks may wake beside a busy one, and both then run at half speed.
+_ALERT_SECONDS = 0.2  # of polling without sleep, after each message sent
 _REMEDY = "define it with def at the top level of a module, outside the __main__ guard"
 
 
 class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
     """SCOOP's communicator, without its TCP ports. With no ``sockets``, there is no broker."""
+
+    _alert_until = 0.0
 
     def __init__(self, sockets: str | None, broker_lives: Callable[[], bool]) -> None:
         self.broker_lives, self.alone = broker_lives, sockets is None
@@ -60,6 +66,7 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
             self._store(scoop.worker, name, value)
 
     def send(self, *frames: bytes) -> None:
+        self._alert_until = time.monotonic() + _ALERT_SECONDS
         if not self.alone:
             self.socket.send_multipart(frames, copy=False)
 
@@ -83,7 +90,10 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         self.send(REPLY, _dumps(future_id), payload, future_id[0])
 
     def _poll(self, timeout: int) -> bool:
-        ready = dict(self.poller.poll(0 if self.alone else timeout))
+        timeout = 0 if self.alone else timeout
+        while timeout and not self.poller.poll(0) and time.monotonic() < self._alert_until:
+            os.sched_yield()
+        ready = dict(self.poller.poll(timeout))
         if self.infoSocket in ready:
             self.pumpInfoSocket()
         return self.socket in ready and not self.alone

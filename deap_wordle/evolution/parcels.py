@@ -9,7 +9,7 @@ import pickle
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from secrets import token_hex
 from typing import Any
 
@@ -50,14 +50,23 @@ class _Packer(pickle.Pickler):
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self.shared: dict[str, Any] = {}
+        self._named: dict[int, str] = {}
 
     def persistent_id(self, thing: Any) -> str | None:
-        frozen = type(thing) is np.ndarray and thing.base is None and not thing.flags.writeable
-        if not (frozen or isinstance(thing, Vocabulary | Encoding | Pattern)):
+        kind: type = type(thing)
+        if not _is_shared_kind(kind):  # this is asked of every object
             return None
-        name: str = _remember(_names, id(thing), (token_hex(8), thing))[0]
+        if kind is np.ndarray and (thing.flags.writeable or thing.base is not None):
+            return None
+        if (name := self._named.get(id(thing))) is None:
+            name = self._named[id(thing)] = _remember(_names, id(thing), (token_hex(8), thing))[0]
         self.shared[name] = thing
         return name
+
+
+@lru_cache(maxsize=256)
+def _is_shared_kind(kind: type) -> bool:
+    return kind is np.ndarray or issubclass(kind, Vocabulary | Encoding | Pattern)
 
 
 class _Sent:

@@ -14,6 +14,8 @@ from deap_wordle.game.words import ALPHABET, Ints, Vocabulary, clean_words
 from deap_wordle.policy.network import LATENT, TAIL, WEIGHTS, Floats, Layer, split_layers
 from deap_wordle.policy.sparse import Sparse, Weights, to_dense, to_sparse
 
+_SHARED = ("traits", "vocabulary", "encoding")  # they never change, so a clone needs no copy
+
 
 @dataclass(frozen=True)
 class Traits:
@@ -207,7 +209,7 @@ class Model:
         for name, value in state.items():
             if isinstance(value, Sparse):
                 state[name] = value.copy()
-            elif name != "traits" and (name != "_tails" or value.flags.writeable):
+            elif name not in _SHARED and (name != "_tails" or value.flags.writeable):
                 state[name] = deepcopy(value, memo)
         twin._restore(state)
         return twin

@@ -20,7 +20,7 @@ from scoop._comm.scoopzmq import REPLY, REQUEST, STATUS_DONE, TASK
 
 from deap_wordle.errors import InputError
 
-# A core that sleeps between short tasks may wake beside a busy one, and both then run at half speed.
+# A core that sleeps between short tasks may wake beside a busy one, and halve the speed of both.
 _ALERT_SECONDS = 0.2  # of polling without sleep, after each message sent
 _REMEDY = "define it with def at the top level of a module, outside the __main__ guard"
 

@@ -29,11 +29,16 @@ class Checkpoint(NamedTuple):
     rows: Rows
 
 
-def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint) -> None:
-    """Write a checkpoint atomically, and keep the one before it as a spare."""
+def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint, *, patient: bool = False) -> None:
+    """Write a checkpoint atomically, and keep the one before it as a spare.
+
+    If `patient`, it is deflated however long that takes.
+    """
     state = checkpoint.state
     centre = [] if state.centre is None else [state.centre]
-    genomes, arrays = write_genomes([*state.population, *state.hall_of_fame, *centre])
+    genomes, arrays = write_genomes(
+        [*state.population, *state.hall_of_fame, *centre], patient=patient
+    )
     search = state.strategy_state
     if search is not None:  # as JSON, a covariance matrix would be slow and lose its layout
         large = [k for k, v in search.items() if type(v) is np.ndarray and v.dtype.kind in "biuf"]

@@ -1,7 +1,8 @@
 """A checkpoint's genomes, as arrays and JSON values, to the last bit and in little space.
 
 Genes stand for weights wherever they suffice. Other arrays are stored as their difference from the
-previous genome's, which in a population is small, and so deflates well.
+previous genome's, which in a population is small, and so deflates well. That takes a second for
+about 100 MB, so a large population is stored plainly unless there is time.
 """
 
 import zlib
@@ -25,16 +26,22 @@ from deap_wordle.policy.sparse import Pattern, Sparse, Weights
 
 Arrays = dict[str, Any]
 
+QUICK_BYTES = 40_000_000  # of weights and tails, which deflate too soon to delay a stop
 
-def write_genomes(genomes: Sequence[Genome]) -> tuple[dict[str, Any], Arrays]:
-    """The values and the arrays that hold `genomes`."""
+
+def write_genomes(
+    genomes: Sequence[Genome], *, patient: bool = False
+) -> tuple[dict[str, Any], Arrays]:
+    """The values and the arrays that hold `genomes`. If `patient`, they are always deflated."""
+    states = [genome.__getstate__() for genome in genomes]
+    held = {id(state[name]): state[name] for state in states for name in ("_weights", "_tails")}
+    plain = not patient and sum(getattr(one, "nbytes", 0) for one in held.values()) > QUICK_BYTES
     arrays: Arrays = {}
     vocabularies: dict[Vocabulary, int] = {}
     patterns: dict[Pattern, int] = {}
     encodings: list[tuple[str, dict[str, Any]]] = []
     entries, weight_chain, tail_chain = [], _Chain(), _Chain()
-    for number, genome in enumerate(genomes):
-        state = genome.__getstate__()
+    for number, (genome, state) in enumerate(zip(genomes, states, strict=True)):
         if (named := (genome.encoding.name, genome.encoding.arguments)) not in encodings:
             encodings.append(named)
         entry = {
@@ -49,11 +56,12 @@ def write_genomes(genomes: Sequence[Genome]) -> tuple[dict[str, Any], Arrays]:
             entry["pattern"] = patterns.setdefault(weights.pattern, len(patterns))
             weights = weights.values
         if weights is not None:
-            arrays[f"weights_{number}"] = weight_chain.deflate(weights)
+            arrays[f"weights_{number}"] = weights if plain else weight_chain.deflate(weights)
         if state.get("_genes") is not None:
             arrays[f"genes_{number}"] = state["_genes"]
         if not number or genome.read_tails() is not genomes[number - 1].read_tails():
-            arrays[f"tails_{number}"] = tail_chain.deflate(genome.read_tails().T.ravel())
+            tails = genome.read_tails()
+            arrays[f"tails_{number}"] = tails if plain else tail_chain.deflate(tails.T.ravel())
         entries.append(entry)
     arrays |= {f"pattern_{n}": pattern.places.astype(np.uint32) for pattern, n in patterns.items()}
     texts = [vocabulary.text for vocabulary in vocabularies]
@@ -84,9 +92,8 @@ def read_genomes(
         if shares := f"tails_{number}" not in arrays:
             genomes[-1].share_tails()
             tails = genomes[-1].read_tails()
-        else:
-            tails = tail_chain.inflate(arrays[f"tails_{number}"], TAIL * len(vocabulary))
-            tails = tails.reshape(TAIL, -1).T
+        elif (tails := arrays[f"tails_{number}"]).ndim == 1:
+            tails = tail_chain.inflate(tails, TAIL * len(vocabulary)).reshape(TAIL, -1).T
         kind = container
         if entry["sequence"] != issubclass(container, GeneSequence):
             model = container(weights, tails, vocabulary)  # type: ignore[arg-type]
@@ -155,7 +162,9 @@ class _Chain:
         packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
         return np.frombuffer(packer.compress(planes.tobytes()) + packer.flush(), np.uint8)
 
-    def inflate(self, data: NDArray[np.uint8], size: int) -> Floats:
+    def inflate(self, data: NDArray[Any], size: int) -> Floats:
+        if data.dtype == np.float32 and data.shape == (size,):  # stored plainly
+            return data
         unpacker = zlib.decompressobj()
         planes = np.frombuffer(unpacker.decompress(data.tobytes(), 4 * size + 1), np.uint8)
         change = np.ascontiguousarray(planes.reshape(4, size).T).view("<i4").ravel()

@@ -21,6 +21,7 @@ from deap_wordle.runs import description
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.fixed_test import FixedTest
 from deap_wordle.runs.folder import Progress, RunFolder
+from deap_wordle.runs.genomes import QUICK_BYTES
 from deap_wordle.runs.likeness import code_digest, founders_digest
 from deap_wordle.runs.lock import LockLostError
 from deap_wordle.runs.notices import long_step
@@ -236,6 +237,9 @@ class Recorder:
         self._save()
         self._stopper.check()
         state, rows = self._latest
+        if self.folder.checkpoint.stat().st_size > QUICK_BYTES:  # a signal may cut this short
+            with long_step("Deflating the checkpoint", self._notify):
+                save_checkpoint(self.folder, self._latest, patient=True)
         with long_step("Choosing the champion on every word", self._notify):
             champion = choose_champion(state.finalists, toolbox=toolbox)
             # No checkpoint counts these rows, so an extended run drops them, and is then like one

@@ -7,9 +7,11 @@ import deap_wordle as dw
 from deap_wordle.runs.genomes import read_genomes, write_genomes
 
 
+@pytest.mark.parametrize("quick", [0, 10**9])
 @pytest.mark.parametrize("encoding", [None, "tied", "symmetric", "direct"])
 @pytest.mark.parametrize("preset", ["tuned", "classic"])
-def test_every_bit_comes_back(some_words, preset, encoding):
+def test_every_bit_comes_back(some_words, preset, encoding, quick, monkeypatch):
+    monkeypatch.setattr("deap_wordle.runs.genomes.QUICK_BYTES", quick)
     toolbox = dw.make_toolbox(
         some_words[:9], preset=preset, encoding=encoding, guesses=some_words[:12]
     )

@@ -32,6 +32,15 @@ def test_a_finished_run_keeps_only_a_small_spare(tmp_path, monkeypatch, limit):
     assert RunFolder(tmp_path).spare_checkpoint.exists() == (limit > 10)
 
 
+def test_a_large_checkpoint_is_deflated_only_at_the_end(tmp_path, monkeypatch):
+    for module in "genomes", "recorder":
+        monkeypatch.setattr(f"deap_wordle.runs.{module}.QUICK_BYTES", 0)
+    evolve(tmp_path, 1, population=2)
+    folder = RunFolder(tmp_path)
+    with np.load(folder.spare_checkpoint) as quick, np.load(folder.checkpoint) as last:
+        assert (quick["tails_0"].dtype, last["tails_0"].dtype) == (np.float32, np.uint8)
+
+
 def test_a_checkpoint_exists_before_anyone_is_scored(tmp_path):
     toolbox, found = make_toolbox(), []
     toolbox.register("evaluate", lambda _: found.append(contents(tmp_path)) or (0.0,))

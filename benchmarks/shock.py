@@ -30,6 +30,9 @@ def effects(run: dw.Run) -> dict[str, float]:
     """What the first shard did to one run."""
     table, first = run.generations, dw.reports.shard_effects(run)["generation"].iloc[0]
     score, childless = table.classic_score_mean, 100 * table.childless_share.astype(float)
+    if run.settings.get("selection") == "roulette":  # every occupant is a first parent
+        mates = run.individuals.groupby("generation").mate.nunique()
+        childless = 100 - 100 * mates / run.settings["population"]
     end = min(first + WINDOW - 1, len(table) - 1)
     return {
         "score kept": 100 * score[first] / score[first - 1],
@@ -93,7 +96,7 @@ def plot(generations: pd.DataFrame, column: str, label: str, path: Path) -> None
     grid.set_axis_labels("generation", label).set_titles("{row_name}, {col_name} shards")
     for (study, _), ax in grid.axes_dict.items():
         if not any(len(line.get_xdata()) for line in ax.lines):
-            ax.text(0.5, 0.5, "does not apply", ha="center", transform=ax.transAxes)
+            ax.text(0.5, 0.5, "not run", ha="center", transform=ax.transAxes)
         words = shown[shown.study == study].groupby("generation").vocabulary.max()
         for shard in words.index[words.diff() > 0]:
             ax.axvline(shard, color="0.85", zorder=0)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -41,6 +42,10 @@ from deap_wordle.runs.tables import (
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
 _LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
+
+
+def _bytes_of(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 class Recorder:
@@ -237,7 +242,7 @@ class Recorder:
         self._save()
         self._stopper.check()
         state, rows = self._latest
-        if self.folder.checkpoint.stat().st_size > QUICK_BYTES:  # a signal may cut this short
+        if _bytes_of(self.folder.checkpoint) > QUICK_BYTES:  # a signal may cut this short
             with long_step("Deflating the checkpoint", self._notify):
                 save_checkpoint(self.folder, self._latest, patient=True)
         with long_step("Choosing the champion on every word", self._notify):
@@ -252,9 +257,8 @@ class Recorder:
             save_model(champion, self.folder.champion)
             self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
             self._write_progress(champion, rows, finished=True)
-            spare = self.folder.spare_checkpoint
-            if spare.exists() and spare.stat().st_size > _LARGEST_SPARE:
-                spare.unlink()
+            if _bytes_of(self.folder.spare_checkpoint) > _LARGEST_SPARE:
+                self.folder.spare_checkpoint.unlink()
 
     def _save_what_there_is(self) -> None:
         self.folder.lock.check()

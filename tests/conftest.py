@@ -2,6 +2,7 @@ import os
 
 # The tests run side by side, and so do the processes that they start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("PYTHONUNBUFFERED", None)  # it hides what a failed write leaves in a buffer
 
 import pytest
 from hypothesis import settings

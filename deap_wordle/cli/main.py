@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from deap_wordle.errors import InputError, is_users_fault, path_message
 from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.runs.notices import drop_output, tell_user
 from deap_wordle.runs.signals import Interrupted, on_signals
 
 
@@ -61,12 +62,11 @@ def _open_closed_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try it again at exit, complain, and change the status to 120."""
     for stream in sys.stdout, sys.stderr:
         try:
             stream.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            drop_output(stream)
 
 
 def _stop(number: int) -> None:
@@ -81,5 +81,5 @@ def _system_message(error: OSError | MemoryError) -> str:
 
 def _fail(message: str, status: int) -> int:
     with suppress(OSError):
-        print("deap-wordle: error:", *message.splitlines(), file=sys.stderr)
+        tell_user(" ".join(["deap-wordle: error:", *message.splitlines()]))
     return status

@@ -1,6 +1,5 @@
 """A run's progress on standard error: a bar on a terminal, and plain lines in a log."""
 
-import errno
 import sys
 from time import monotonic
 from typing import Any, Self
@@ -8,6 +7,7 @@ from typing import Any, Self
 from tqdm import tqdm
 
 from deap_wordle.evolution.state import Generation
+from deap_wordle.runs.notices import tell_user
 
 _LINES = 20  # about so many in a log, beside one for each shard
 _QUIET_SECONDS = 30
@@ -31,11 +31,8 @@ class ProgressDisplay:
 
     def notify(self, message: str) -> None:
         """Print a message, clear of the bar."""
-        try:
-            tqdm.write(message, file=sys.stderr)
-        except OSError as error:
-            if error.errno != errno.EIO:  # the terminal has hung up
-                raise
+        with tqdm.external_write_mode(sys.stderr):
+            tell_user(message)
 
     def show(self, generation: Generation, total: int) -> None:
         """Move the bar on, or print a line if one is due."""

@@ -1,12 +1,12 @@
 """The command that compares arms over seeds."""
 
 import re
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings, add_words
 from deap_wordle.errors import InputError
+from deap_wordle.runs.notices import tell_user
 from deap_wordle.runs.settings_file import parse_setting
 
 
@@ -45,7 +45,7 @@ def study(args: Namespace) -> int:
         done, failure = error.study, error
     print(done, "", f"Report: {args.out / done.report.name}", sep="\n", flush=True)
     if failure:
-        print(f"deap-wordle: error: {failure}", file=sys.stderr)
+        tell_user(f"deap-wordle: error: {failure}")
     return 1 if failure else 0
 
 

@@ -74,7 +74,7 @@ class Recorder:
         self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
     ) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self._ngen, self._stopper = ngen, Stopper(self._announce_stop)
+        self._ngen, self._stopper = ngen, Stopper()
         self._test = FixedTest(toolbox, self.folder)
         with self.folder.locked(), self._stopper.listening():
             with long_step("Opening the run", self._notify):
@@ -204,11 +204,6 @@ class Recorder:
         except InputError:
             return False
         return True
-
-    def _announce_stop(self) -> None:
-        # The signal may have cut into another print, or ended the `tee` that reads them.
-        with suppress(RuntimeError, OSError):
-            self._notify("Stopping.")
 
     def _save(self) -> None:
         started, state = perf_counter(), self._latest.state

@@ -32,11 +32,14 @@ def on_signals(handler: Callable[[int], None]) -> Iterator[None]:
 
 
 class Stopper:
-    """Lets a short step end after a signal, and cuts off a long one with `Interrupted`."""
+    """Lets a short step end after a signal, and cuts off a long one with `Interrupted`.
 
-    def __init__(self, announce: Callable[[], None]) -> None:
+    Its handler prints nothing: the signal may have cut into a print, or an import that one needs.
+    """
+
+    def __init__(self) -> None:
         self.number = 0  # of the first signal
-        self._announce, self._shielded = announce, False
+        self._shielded = False
         self._timer = threading.Timer(_GRACE, self._signal_again)
 
     @contextmanager
@@ -73,7 +76,6 @@ class Stopper:
         if not self.number:
             self.number = number
             self._timer.start()
-            self._announce()
         elif not self._shielded:
             self.shield()
             self.check()

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from deap_wordle.errors import InputError
 from deap_wordle.reports.measures import percent
+from deap_wordle.runs.notices import tell_user
 from deap_wordle.runs.study_folder import Slot
 
 _SECONDS = 1.0
@@ -66,7 +67,8 @@ class StudyProgress:
                     continue
                 del self._waiting[arm, seed]
                 if self._bar.disable or not slot.is_done():
-                    tqdm.write(f"{self._count()}: {arm}, seed {seed} {news}", file=sys.stderr)
+                    with tqdm.external_write_mode(sys.stderr):
+                        tell_user(f"{self._count()}: {arm}, seed {seed} {news}")
             if not self._bar.disable:
                 begun = sum(map(_share, self._waiting.values()))
                 self._bar.n = self._total - len(self._waiting) + begun

@@ -27,6 +27,22 @@ heavy = {"pandas", "seaborn", "matplotlib", "scoop"} & set(sys.modules)
 assert not heavy, heavy
 """
 
+# The terminal hangs up at the worst moment: a bar is about to be drawn on it.
+HANG_UP = """
+import os, signal, sys
+from deap_wordle.cli import main, progress
+ours, theirs = os.openpty()
+os.dup2(theirs, 2)
+signal.signal(signal.SIGHUP, getattr(signal, sys.argv[1]))
+draw = progress.tqdm.__init__
+def hang_up_and_draw(*args, **options):
+    os.close(ours)
+    signal.raise_signal(signal.SIGHUP)
+    draw(*args, **options)
+progress.tqdm.__init__ = hang_up_and_draw
+sys.exit(main.main(sys.argv[2:]))
+"""
+
 
 def test_import_help_and_evaluate_load_nothing_heavy(model_file):
     done = subprocess.run([sys.executable, "-c", START_UP], capture_output=True, text=True)
@@ -132,3 +148,11 @@ def test_a_terminal_that_hangs_up_saves_the_run(tmp_path):
             process.kill()
             os.close(theirs)
     assert RunFolder(run).read_progress().generation == len(dw.load_run(run).generations) - 1
+
+
+@posix
+@pytest.mark.parametrize(("heed", "status", "last"), [("SIG_DFL", 129, 1), ("SIG_IGN", 0, 3)])
+def test_a_hang_up_as_the_bar_is_drawn_is_no_system_fault(tmp_path, heed, status, last):
+    line = [sys.executable, "-c", HANG_UP, heed, *train_line(run := tmp_path / "run", 3)]
+    assert subprocess.run(line, stdout=subprocess.DEVNULL).returncode == status
+    assert RunFolder(run).read_progress().generation == last

@@ -4,14 +4,16 @@ The test's games follow from the list alone, so every generation, seed and prese
 works on a copy and calls none of the user's operators, so it cannot change the run.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from math import ceil, isnan
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.operators.individual import Genome
 from deap_wordle.operators.inject import mark_guess_only, named_injection
 from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
@@ -22,6 +24,8 @@ from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.habits import measure_habits
 from deap_wordle.runs.tables import TEST_COLUMNS, NewRows, named_rows
 
+Row = Sequence[Any]
+
 _OWN_OPENER, _RANDOM_OPENER = 512, 256  # games, at most
 _WORDS_PER_GAME = 4  # taught for about the cost of one game
 _LEAST_WORK = 3  # games of the run between two tests, for each game of a test
@@ -29,15 +33,18 @@ _WIDEST_GAP = 25  # generations, unless tests would then cost too much
 _ALL_GENES, _SOME_GENES = 512, 64
 
 
+class _Started(NamedTuple):
+    genes: Sequence[Row]
+    here: Iterable[Row]  # plays the test in this process, if it is read
+    sent: Iterable[Row]
+
+
 class FixedTest:
     """The test of one run."""
 
     def __init__(self, toolbox: Toolbox, folder: RunFolder) -> None:
         self._toolbox, self._folder = toolbox, folder
-        self._answers = Vocabulary.of(sorted(set(toolbox.words) - toolbox.guess_only))
-        rng, count = np.random.default_rng(0), len(self._answers)
-        self._own = rng.permutation(count)[:_OWN_OPENER]
-        self._opened = opened_games(self._own[:_RANDOM_OPENER], count, rng)
+        self._started: list[_Started] = []
         self._later: Iterator[int] | None = None
         self._next = 0
 
@@ -52,8 +59,8 @@ class FixedTest:
 
     def _generations(self, state: State) -> Iterator[int]:
         """Each gap is a quarter of the run so far, since most is learnt early."""
-        cost = len(self._own) + len(self._opened.answers)
-        cost += len(self._toolbox.words) // _WORDS_PER_GAME
+        _, own, opened = _games(self._toolbox.vocabulary)
+        cost = len(own) + len(opened.answers) + len(self._toolbox.words) // _WORDS_PER_GAME
         games = state.records[0].get("games", cost)  # a checkpoint of format 1 does not say
         beat = state.migration_interval if state.islands > 1 else 1  # when individuals are home
         generation = 0
@@ -62,31 +69,53 @@ class FixedTest:
             generation += ceil(gap / beat) * beat
             yield generation
 
-    def rows(self, state: State) -> NewRows:
-        """The new rows of the tables of genes and of tests."""
-        generation, fittest = state.generation, state.leader
-        results = {"generation": generation} | self._results(fittest.copy())
-        row = [None if isnan(results[name]) else results[name] for name in TEST_COLUMNS]
-        genes = named_rows(generation, _some_genes(fittest))
-        return {self._folder.genes: genes, self._folder.tests: [row]}
+    def start(self, state: State, *, on_workers: bool = False) -> None:
+        """Begin a test. A `map` that returns before its tasks end lets the run go on meanwhile."""
+        toolbox, generation, fittest = self._toolbox, state.generation, state.leader
+        test = partial(_test_row, toolbox.vocabulary, toolbox.hard, generation)
+        here = map(test, [fittest.copy()])
+        sent = toolbox.map(test, [fittest.copy()]) if on_workers else here
+        self._started.append(_Started(named_rows(generation, _some_genes(fittest)), here, sent))
 
-    def _results(self, model: Model) -> dict[str, float]:
-        inject = named_injection(model.traits.injection, model.traits.hints)
-        (model,) = inject(model, self._toolbox.words)
-        if self._toolbox.guess_only:
-            model.guess_only = self._toolbox.guess_only
-            mark_guess_only(model)
-        places = model.vocabulary.numbers(self._answers.words)
-        opened = Games(places[self._opened.answers], places[self._opened.openers])
-        outcome = play(
-            model, join_games(fresh_games(places[self._own]), opened), hard=self._toolbox.hard
-        )
-        own, forced = map(Tally.of, np.split(outcome.turns, [len(self._own)]))
-        return {
-            "win_rate": own.win_rate,
-            "random_opener_win_rate": forced.win_rate,
-            "mean_guesses": own.mean_guesses or np.nan,
-        } | measure_habits(model.vocabulary, outcome)
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a test has begun whose rows were not yet taken."""
+        return bool(self._started)
+
+    def take_rows(self, *, here: bool = False) -> NewRows:
+        """The new rows of the tables of genes and of tests. With `here`, no worker is awaited."""
+        genes = [row for one in self._started for row in one.genes]
+        tests = [row for one in self._started for row in (one.here if here else one.sent)]
+        self._started = []
+        return {self._folder.genes: genes, self._folder.tests: tests}
+
+
+@lru_cache(maxsize=2)
+def _games(words: Vocabulary) -> tuple[Vocabulary, Ints, Games]:
+    """The answers in the alphabet's order, those played fresh, and the games with an opener."""
+    answers = Vocabulary.of(sorted(set(words.words) - words.guess_only))
+    rng = np.random.default_rng(0)
+    own = rng.permutation(len(answers))[:_OWN_OPENER]
+    return answers, own, opened_games(own[:_RANDOM_OPENER], len(answers), rng)
+
+
+def _test_row(words: Vocabulary, hard: bool, generation: int, model: Model) -> Row:
+    answers, fresh, opened = _games(words)
+    (model,) = named_injection(model.traits.injection, model.traits.hints)(model, words.words)
+    if words.guess_only:
+        model.guess_only = words.guess_only
+        mark_guess_only(model)
+    places = model.vocabulary.numbers(answers.words)
+    opened = Games(places[opened.answers], places[opened.openers])
+    outcome = play(model, join_games(fresh_games(places[fresh]), opened), hard=hard)
+    own, forced = map(Tally.of, np.split(outcome.turns, [len(fresh)]))
+    results = {
+        "generation": generation,
+        "win_rate": own.win_rate,
+        "random_opener_win_rate": forced.win_rate,
+        "mean_guesses": own.mean_guesses or np.nan,
+    } | measure_habits(model.vocabulary, outcome)
+    return [None if isnan(results[name]) else results[name] for name in TEST_COLUMNS]
 
 
 def _some_genes(fittest: Genome) -> dict[str, float]:

@@ -42,6 +42,7 @@ from deap_wordle.runs.tables import (
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
 _LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
+_SHORT_ROUND = 0.25  # seconds; beside a longer one, waiting for the fixed test costs little
 
 
 def _bytes_of(path: Path) -> int:
@@ -56,7 +57,8 @@ class Recorder:
     group runs by their `label`. `notify` takes messages for the user.
     """
 
-    _latest: Checkpoint  # the last whole generation, whether saved or not
+    _latest: Checkpoint  # the last generation with all its rows, whether saved or not
+    _ahead: Checkpoint | None  # a later one, which lacks only the tests that workers are at
     _clock: float
 
     def __init__(
@@ -74,14 +76,15 @@ class Recorder:
         self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
     ) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self._ngen, self._stopper = ngen, Stopper()
-        self._test = FixedTest(toolbox, self.folder)
+        self._ngen, self._stopper, self._ahead = ngen, Stopper(), None
+        self._test, self._has_workers = FixedTest(toolbox, self.folder), toolbox.has_workers()
         with self.folder.locked(), self._stopper.listening():
             with long_step("Opening the run", self._notify):
                 self._begin(fresh, toolbox, schedule)
             try:
                 self._stopper.check()
                 yield self._latest.state
+                self._catch_up()
                 self._stopper.check()
                 self._finish(toolbox)
             except LockLostError:
@@ -95,18 +98,32 @@ class Recorder:
     def record(self, state: State, censuses: Sequence[Sequence[Occupant]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
         records, seconds = state.records[-len(censuses) :], perf_counter() - self._clock
-        rows = self._latest.rows
+        short = self._has_workers and seconds < _SHORT_ROUND
+        saving = perf_counter() >= self._next_save or state.generation == 0
+        rows, self._ahead = (self._ahead or self._latest).rows, None
         if self._test.is_due(state):
-            rows = add_rows(self.folder, rows, self._test.rows(state))
-        rows = append_rows(self.folder, rows, records, censuses, seconds)
-        self._latest, self._clock = Checkpoint(state, rows), perf_counter()
-        if self._clock >= self._next_save or state.generation == 0:
+            self._test.start(state, on_workers=short and not saving)
+        if saving or not short:
+            rows = add_rows(self.folder, rows, self._test.take_rows())
+        recorded = Checkpoint(state, append_rows(self.folder, rows, records, censuses, seconds))
+        if self._test.is_under_way:
+            self._ahead = recorded
+        else:
+            self._latest = recorded
+        self._clock = perf_counter()
+        if saving:
             try:
                 self._save()
             except PermissionError as error:  # on Windows, a reader that keeps a file open
                 self._notify(f"{error.filename}: {error.strerror}; it will be saved later")
                 self._plan_next_save(self._clock)
         return bool(self._stopper.number)
+
+    def _catch_up(self, *, here: bool = False) -> None:
+        if self._ahead:
+            (state, rows), self._ahead = self._ahead, None
+            rows = add_rows(self.folder, rows, self._test.take_rows(here=here))
+            self._latest = Checkpoint(state, rows)
 
     def _describe(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> dict[str, Any]:
         return description.describe_script(fresh, toolbox, schedule)
@@ -245,7 +262,8 @@ class Recorder:
             # No checkpoint counts these rows, so an extended run drops them, and is then like one
             # that was long from the start.
             if not self._test.is_due(state):
-                rows = add_rows(self.folder, rows, self._test.rows(state))
+                self._test.start(state)
+                rows = add_rows(self.folder, rows, self._test.take_rows())
         self._stopper.check()
         with self._stopper.shielded():
             sync_tables(self.folder)
@@ -259,6 +277,8 @@ class Recorder:
         self.folder.lock.check()
         # The error that ended the run is the one to show.
         with suppress(OSError, MemoryError, InputError), long_step("Saving", self._notify):
+            if not self._stopper.number:  # a signal must not wait for tests
+                self._catch_up(here=True)
             self._save()
         at = "its start" if self._saved == -1 else f"generation {self._saved}"
         with suppress(OSError):

@@ -1,4 +1,6 @@
+import pickle
 from collections import defaultdict
+from contextlib import nullcontext, suppress
 from unittest import mock
 
 import numpy as np
@@ -9,8 +11,9 @@ from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.policy.games import fresh_games
 from deap_wordle.policy.play import play
 from deap_wordle.runs.fixed_test import FixedTest
+from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.habits import measure_habits
-from tests.runs.ways import WORDS, checkpoints_every, interrupted_at
+from tests.runs.ways import WORDS, at_generation, checkpoints_every, interrupted_at, outcome
 
 
 def plain_habits(grids):
@@ -33,9 +36,9 @@ def plain_habits(grids):
 
 def test_habits_agree_with_a_plain_count(any_genome):
     words = any_genome.words[:40]
-    outcome = play(any_genome, fresh_games(np.arange(len(words))))
+    played = play(any_genome, fresh_games(np.arange(len(words))))
     expected = plain_habits({word: dw.play_game(any_genome, word) for word in words})
-    assert measure_habits(any_genome.vocabulary, outcome) == pytest.approx(expected)
+    assert measure_habits(any_genome.vocabulary, played) == pytest.approx(expected)
 
 
 def evolve(folder, generations, toolbox=None, **options):
@@ -87,3 +90,42 @@ def test_a_default_run_plays_few_games_in_tests():
     state = mock.Mock(records=[{"games": 64 * 128}], islands=4, migration_interval=5)
     due = [g for g in range(81) if state.configure_mock(generation=g) or test.is_due(state)]
     assert due == [0, 5, 10, 15, 20, 25, 35, 45, 60, 75]
+
+
+class LateMap:
+    """Like SCOOP's, it takes its tasks at once and gives their results when they are asked for."""
+
+    def __init__(self):
+        self.waiting = self.most_waiting = 0
+
+    def __call__(self, function, tasks):
+        sent = pickle.dumps((function, list(tasks)))
+        self.waiting += 1
+        self.most_waiting = max(self.most_waiting, self.waiting)
+        return self._results(*pickle.loads(sent))
+
+    def _results(self, function, tasks):
+        self.waiting -= 1
+        yield from map(function, tasks)
+
+
+@pytest.mark.parametrize(
+    ("stop", "saved"), [(None, 8), ("signal", 5), ("error", 5), ("error in the tables", 0)]
+)
+def test_tests_that_workers_finish_later_give_the_same_run(tmp_path, monkeypatch, stop, saved):
+    def with_workers(callback=None):
+        toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
+        toolbox.register("map", engine)
+        with checkpoints_every(10**6):
+            evolve(tmp_path / "late", 8, toolbox, callback=callback)
+
+    engine = LateMap()
+    monkeypatch.setattr("deap_wordle.runs.recorder._SHORT_ROUND", 10**6)
+    evolve(tmp_path / "alone", 8)
+    faults = {"signal": interrupted_at(5), "error in the tables": at_generation(5, lambda: 1 / 0)}
+    with faults.get(stop, nullcontext()), suppress(SystemExit, ZeroDivisionError):
+        with_workers(lambda now: stop == "error" and now.number == 5 and 1 / 0)
+    assert RunFolder(tmp_path / "late").read_progress().generation == saved
+    with_workers()
+    assert engine.most_waiting > 1
+    assert outcome(tmp_path / "late") == outcome(tmp_path / "alone")

@@ -109,6 +109,9 @@ class Broker:
             self._tasks.pop(message[2], None)
         if kind == TASK:
             message[3] = self._tasks[message[2]] = _Task(*message[2:])
+            if ORIGIN in (idle := self._stock.available_workers):  # It has more tasks to send.
+                idle.remove(ORIGIN)
+                idle.append(ORIGIN)
         elif kind == INIT:
             self.connected.add(sender.decode())
             self._due = 0.0

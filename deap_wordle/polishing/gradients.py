@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from deap_wordle.game.feedback import MAX_GUESSES
 from deap_wordle.game.words import ALPHABET, Ints
@@ -60,6 +59,8 @@ class Trace:
         A layer's gradient is then `inputs.T @ slopes`. The entry "tails" has shape (words, 38).
         The encoder's entries can be left out.
         """
+        from scipy.sparse import csr_array  # slow to load, and every command imports this file
+
         grids, places = np.nonzero(slopes)
         entries = slopes[grids, places], (grids, self._words[grids, places])
         by_word = csr_array(entries, shape=(len(slopes), len(self._embeddings)))

@@ -4,14 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from math import prod
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
-
-LINE = 16  # floats in a cache line
 
 _lock = threading.Lock()
 _users = 0
@@ -48,10 +43,3 @@ def favours_small_products() -> bool:
     """Whether many small products beat one large one, as with OpenBLAS on AVX-512."""
     kernels = {library.get("architecture") for library in _controller().info()}
     return bool(kernels & {"SkylakeX", "Cooperlake", "SapphireRapids"})
-
-
-def aligned(*shape: int) -> NDArray[np.float32]:
-    """An empty array that starts on a cache line, which NumPy does not see to."""
-    spacious = np.empty(prod(shape) + LINE, np.float32)
-    start = -spacious.ctypes.data // spacious.itemsize % LINE
-    return spacious[start : start + prod(shape)].reshape(shape)

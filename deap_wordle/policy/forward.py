@@ -5,7 +5,6 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary
-from deap_wordle.policy.blas import aligned
 from deap_wordle.policy.network import (
     COLOUR_ROWS,
     ENCODED,
@@ -19,6 +18,7 @@ from deap_wordle.policy.network import (
     Layer,
     split_layers,
 )
+from deap_wordle.policy.scratch import Allocate, aligned
 from deap_wordle.policy.sparse import Pattern, Sparse, Weights, to_dense
 
 _COLOUR_INPUTS = np.flatnonzero(COLOUR_ROWS.any(0))
@@ -48,10 +48,11 @@ class Network:
     Trunk units that feed nothing are left out: they are over half of a `tuned` genome.
     """
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, allocate: Allocate = aligned) -> None:
         if isinstance(weights, Sparse):
             layout = _layout(weights.pattern)
-            self._hidden, layers = layout.hidden(weights.values), layout.layers(weights.values)
+            self._hidden = layout.hidden(weights.values)
+            layers = layout.layers(weights.values, allocate)
         else:
             hidden, *layers = _live_layers(weights)
             self._hidden = _Hidden(hidden)
@@ -128,8 +129,8 @@ class _Layout:
         self._first = pattern.places[pattern.places < SPANS["encoder_hidden"].stop]
         self._shared = lru_cache(maxsize=6)(self._make_hidden)
 
-    def layers(self, values: Floats) -> list[Layer]:
-        flat, layers = aligned(self._size), []
+    def layers(self, values: Floats, allocate: Allocate) -> list[Layer]:
+        flat, layers = allocate(self._size), []
         flat.fill(0)
         flat[self._targets] = values.take(self._sources)
         for rows, columns in self._shapes:
@@ -161,6 +162,8 @@ def _live_layers(weights: Floats) -> list[Layer]:
 
 
 def _feeding(outgoing: Floats) -> Ints:
+    if outgoing[:, :1].all() and outgoing.size:  # dense weights need no full pass
+        return np.arange(len(outgoing))
     return np.flatnonzero((outgoing != 0).any(1))
 
 

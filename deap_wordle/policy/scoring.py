@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.game.words import Ints
-from deap_wordle.policy.blas import LINE, aligned, favours_small_products
+from deap_wordle.policy.blas import favours_small_products
 from deap_wordle.policy.network import Floats
+from deap_wordle.policy.scratch import LINE, Allocate, aligned
 
 _NODES = 120  # nodes and words scored at a time, so that the scores stay in cache
 _WORDS = 4096
@@ -18,14 +19,12 @@ _STRIP = 64  # words in a small product
 class Scorer:
     """A model's embeddings laid out for scoring, from counts (26, words) and tails (words, 38)."""
 
-    def __init__(self, counts: Floats, tails: Floats) -> None:
+    def __init__(self, counts: Floats, tails: Floats, allocate: Allocate = aligned) -> None:
         while tails.shape[1] and not (tails[0, -1] or tails[:, -1].any()):
             tails = tails[:, :-1]  # `tuned` leaves three unused
         self._depth = len(counts) + tails.shape[1]
-        self._blocks = [
-            (start, _Block(counts[:, start : start + _WORDS], tails[start : start + _WORDS].T))
-            for start in range(0, len(tails), _WORDS)
-        ]
+        parts = (slice(start, start + _WORDS) for start in range(0, len(tails), _WORDS))
+        self._blocks = [(p.start, _Block(counts[:, p], tails[p].T, allocate)) for p in parts]
 
     def best_words(
         self, latents: Floats, played: Ints, legal: NDArray[np.bool_] | None = None
@@ -52,12 +51,12 @@ class Scorer:
 class _Block:
     """Some words' embeddings, padded and cut into strips that each make one product."""
 
-    def __init__(self, counts: Floats, tails: Floats) -> None:
+    def __init__(self, counts: Floats, tails: Floats, allocate: Allocate) -> None:
         self.words = words = counts.shape[1]
         self._strip = strip = _STRIP if favours_small_products() else (words // LINE + 1) * LINE
         whole, rest = divmod(words, strip)
         self._width = (whole + 1) * strip  # at least one spare word, to take the needless masks
-        self._strips = strips = aligned(whole + 1, len(counts) + len(tails), strip)
+        self._strips = strips = allocate(whole + 1, len(counts) + len(tails), strip)
         for part, target in (counts, strips[:, : len(counts)]), (tails, strips[:, len(counts) :]):
             target[:whole] = _cut(part[:, : words - rest], strip)
             target[whole, :, :rest] = part[:, words - rest :]

@@ -18,11 +18,12 @@ from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.forward import Network
 from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome
 from deap_wordle.policy.model import Model, letter_counts
-from deap_wordle.policy.network import Floats
 from deap_wordle.policy.scoring import Scorer
+from deap_wordle.policy.scratch import Allocate, scratch
 
 _GAMES = 8192  # in one stack's trees; it bounds the memory
 _MODELS = 32  # in a stack
+_WORDS = 80_000  # of all its models, if they have tails of their own; that too bounds the memory
 _SHARING = 256  # past so many nodes of a model, it pays to encode each distinct row once
 _BLOCK = 128  # states summed at a time, so that they stay in cache
 _MASKS = 256  # rows of hard mode's mask at a time
@@ -32,31 +33,25 @@ def play_trees(
     models: Sequence[Model], games: Games, playable: Vocabulary, hard: bool
 ) -> list[Outcome]:
     """Each model's outcome. They know the same words, and `playable` adds any that are forced."""
-    count, outcomes = len(games.answers), []
-    size = min(max(_GAMES // max(count, 1), 1), _MODELS)
+    size = min(_GAMES // max(len(games.answers), 1), _MODELS)
+    if len({id(model.read_tails()) for model in models}) > 1:
+        size = min(size, _WORDS // len(playable))
+    size, outcomes = max(size, 1), []
     with one_thread():
         for first in range(0, len(models), size):
-            players = list(_players(models[first : first + size]))
-            turns = np.full(len(players) * count, LOSS)
-            guesses = np.full((len(turns), MAX_GUESSES), UNPLAYED)
-            stack = Outcome(turns, guesses, np.full_like(guesses, WIN))
-            for start in range(0, len(turns), _GAMES):
-                rows = np.arange(start, min(start + _GAMES, len(turns)))
-                _grow(players, playable, games, hard, rows, stack)
-            for number in range(len(players)):
-                own = slice(number * count, (number + 1) * count)
-                outcomes.append(Outcome(turns[own], guesses[own], stack.codes[own]))
+            with scratch() as allocate:
+                players = list(_players(models[first : first + size], allocate))
+                outcomes += _play_stack(players, playable, games, hard)
     return outcomes
 
 
 class _Player:
     """A model, and the states (nodes, units) of the newest level of its tree."""
 
-    states: Floats
-
-    def __init__(self, model: Model, scorer: Scorer) -> None:
-        self.network, self.scorer = Network(model.read_weights()), scorer
-        self.vocabulary = model.vocabulary
+    def __init__(self, model: Model, scorer: Scorer, allocate: Allocate) -> None:
+        self.network, self.scorer = Network(model.read_weights(), allocate), scorer
+        self.vocabulary, self.states = model.vocabulary, self.network.start
+        self.opener = self.choose(np.empty((1, 0), np.intp), None)  # while all is still in cache
 
     def choose(self, played: Ints, demanded: Bits | None) -> Ints:
         """The guess (nodes,) at each node, given its guesses (nodes, turn) and its demands."""
@@ -88,14 +83,28 @@ class _Player:
         self.states = grown
 
 
-def _players(models: Sequence[Model]) -> Iterator[_Player]:
+def _players(models: Sequence[Model], allocate: Allocate) -> Iterator[_Player]:
     scorers: dict[tuple[int, float], Scorer] = {}  # models that share tails share one
     for model in models:
         model.check_shapes()
         tails, absent = model.read_tails(), model.traits.absent_letter
         if (key := (id(tails), absent)) not in scorers:
-            scorers[key] = Scorer(letter_counts(model.vocabulary, absent), tails)
-        yield _Player(model, scorers[key])
+            scorers[key] = Scorer(letter_counts(model.vocabulary, absent), tails, allocate)
+        yield _Player(model, scorers[key], allocate)
+
+
+def _play_stack(
+    players: Sequence[_Player], playable: Vocabulary, games: Games, hard: bool
+) -> list[Outcome]:
+    count = len(games.answers)
+    turns = np.full(len(players) * count, LOSS)
+    guesses = np.full((len(turns), MAX_GUESSES), UNPLAYED)
+    stack = Outcome(turns, guesses, np.full_like(guesses, WIN))
+    for start in range(0, len(turns), _GAMES):
+        rows = np.arange(start, min(start + _GAMES, len(turns)))
+        _grow(players, playable, games, hard, rows, stack)
+    parts = (slice(number * count, (number + 1) * count) for number in range(len(players)))
+    return [Outcome(turns[own], guesses[own], stack.codes[own]) for own in parts]
 
 
 def _grow(
@@ -111,10 +120,9 @@ def _grow(
     starts = np.arange(len(players) + 1)  # of each player's nodes
     played = np.empty((len(players), 0), np.intp)  # of each node
     demanded = np.zeros((len(players), WORD_LENGTH), np.int64)
-    best = np.empty(len(players), np.intp)
-    for number, player in enumerate(players):
+    best = np.concatenate([player.opener for player in players])
+    for player in players:
         player.states = player.network.start
-        best[number : number + 1] = player.choose(played[:1], None)
     for turn in range(MAX_GUESSES):
         guesses = best.take(node)
         if turn < games.openers.shape[1]:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.encodings.encoding import Encoding, Genes
 from deap_wordle.encodings.spelling import CODE, LETTER_CODES, SPELLING
-from deap_wordle.errors import InputError
+from deap_wordle.encodings.tiles import WATCHED, checked_tiles, tile_counts
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary
 from deap_wordle.policy.network import ENCODED, TILE, TURNS_SEEN, WEIGHTS, Floats, split_layers
 from deap_wordle.policy.sparse import Pattern, Sparse
@@ -73,17 +73,14 @@ class Symmetric(Encoding):
     )
 
     def __init__(self, tiles: Sequence[int]) -> None:
-        usable = set(tiles) & set(range(WORD_LENGTH * ALPHABET))
-        if not len(tiles) == len(usable) == len(_TILES):
-            raise InputError("the symmetric encoding needs 88 different tiles from 0 to 129")
-        self._tiles = tuple(map(int, tiles))
+        self._tiles = checked_tiles(self.name, tiles)
 
     @classmethod
     def for_words(cls, words: Vocabulary) -> Self:
         """The encoding that watches the list's most common tiles."""
-        counts = (words.letters[:, :, None] == _LETTERS).sum(0)
+        counts = tile_counts(words)
         commonest = np.lexsort((np.tile(-counts.sum(0), WORD_LENGTH), -counts.ravel()))
-        return cls(sorted(commonest[: len(_TILES)].tolist()))
+        return cls(sorted(commonest[:WATCHED].tolist()))
 
     @property
     def arguments(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from deap_wordle.encodings import wiring as wired
 from deap_wordle.encodings.encoding import PRICE, Encoding, Genes, Priced
 from deap_wordle.encodings.spelling import CODE, SPELLING, shared_spelled_tails
-from deap_wordle.errors import InputError
+from deap_wordle.encodings.tiles import checked_tiles
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import ENCODED, TAIL, TURNS_SEEN, WEIGHTS, Floats, split_layers
@@ -33,9 +33,7 @@ class Tied(Encoding):
     name = "tied"
 
     def __init__(self, tiles: Sequence[int], priced: bool = False) -> None:
-        if not len(tiles) == len(set(tiles) & set(range(130))) == len(wired.TILE_UNITS):
-            raise InputError("the tied encoding needs 88 different tiles from 0 to 129")
-        self._tiles, self._priced = tuple(map(int, tiles)), priced
+        self._tiles, self._priced = checked_tiles(self.name, tiles), priced
         self.names = _table(priced).names
 
     @classmethod

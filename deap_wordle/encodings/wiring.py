@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from deap_wordle.encodings.spelling import CODE, LETTER_CODES, SPELLING
+from deap_wordle.encodings.tiles import WATCHED, tile_counts
 from deap_wordle.game.feedback import GREEN, GREY, YELLOW
 from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Vocabulary
 from deap_wordle.policy.network import (
@@ -50,10 +51,9 @@ _BY_FREQUENCY = "earotilsnucyhdpgmbfkwvxzqj"
 
 def common_tiles(words: Vocabulary) -> tuple[int, ...]:
     """The 88 most common of the 130 (position, letter) pairs, as `26 * position + letter`."""
-    counts = (words.letters[:, :, None] == np.arange(ALPHABET)).sum(0)
     rarity = np.array([_BY_FREQUENCY.index(chr(ord("a") + i)) for i in range(ALPHABET)])
-    order = np.argsort((rarity - ALPHABET * counts).ravel(), kind="stable")
-    return tuple(np.sort(order[: len(TILE_UNITS)]).tolist())
+    order = np.argsort((rarity - ALPHABET * tile_counts(words)).ravel(), kind="stable")
+    return tuple(np.sort(order[:WATCHED]).tolist())
 
 
 @lru_cache(maxsize=2)

@@ -100,15 +100,14 @@ def make_toolbox(
     toolbox.preset, toolbox.order = preset, order if isinstance(order, str) else "given"
     own = choose_encoding(chosen.encoding, listed)
     toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed)
-    # Released programs hand populations to NumPy, which would take sequences apart.
-    sequence = encoding is not None or not chosen.initialise
+    sequence = encoding is not None or chosen.sequence
     container: Any = partial(new_individual, tuple(weights), sequence)
     known, rng = listed.first(start_words), derive_stream(seed, Purpose.TOOLBOX)
     # Every weight can be a gene under any preset. Another encoding brings its own founders.
     foreign = not isinstance(toolbox.encoding, Direct) and toolbox.encoding.name != own.name
     if foreign:
         chosen = replace(chosen, mutate=mutate_genes, mate=mate_blend)
-    if isinstance(own, Direct) and not foreign and chosen.initialise:
+    if chosen.initialise and not foreign:
         initialise = partial(chosen.initialise, container, known, rng=rng)
     else:
         founders = own if isinstance(toolbox.encoding, Direct) else toolbox.encoding

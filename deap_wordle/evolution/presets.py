@@ -9,7 +9,7 @@ from deap_wordle.errors import check_choice, check_number
 from deap_wordle.evolution.grid import vary_on_grid
 from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.spread import spread_everywhere, spread_from_centres, spread_in_rings
-from deap_wordle.operators.initialise import init_he_normal, init_tied
+from deap_wordle.operators.initialise import init_he_normal
 from deap_wordle.operators.inject import HINTS, INJECTIONS
 from deap_wordle.operators.mate import mate_blend, mate_blocks, mate_published
 from deap_wordle.operators.mutate import mutate_genes, mutate_sparse, mutate_tied
@@ -30,7 +30,6 @@ class Preset:
 
     prior: str  # what is designed, as reports say it
     encoding: str
-    initialise: Callable[..., Any] | None  # None draws the encoding's genes
     mutate: Callable[..., Any]
     mate: Callable[..., Any]
     select: Callable[..., Any]
@@ -45,6 +44,9 @@ class Preset:
     spread: str
     island_size: int | None  # `train` splits the population so, unless told otherwise
     selection: str = "ranked"
+    initialise: Callable[..., Any] | None = None  # None draws the encoding's genes
+    # Released programs hand populations to NumPy, which would take sequences apart.
+    sequence: bool = False
     # The other defaults of `train`.
     search: str = "grid"
     population: int = 64
@@ -80,7 +82,6 @@ _TUNED = Preset(
         "that say what each is worth."
     ),
     encoding="tied",
-    initialise=init_tied,
     mutate=mutate_tied,
     mate=mate_blend,
     select=select_ranked,
@@ -124,7 +125,7 @@ PRESETS = {
             "every preference among words."
         ),
         encoding="symmetric",
-        initialise=None,
+        sequence=True,
         mutate=mutate_genes,
         games=96,
         colour_credit=0.0,

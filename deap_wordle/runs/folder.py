@@ -20,6 +20,7 @@ from deap_wordle.runs.lock import FolderLock
 from deap_wordle.textfiles import read_text
 
 FORMAT_VERSION = 2
+STUDY_MANIFEST = "study.json"
 _MAX_BYTES = 16_000_000
 _MAX_DEPTH = 8  # of our JSON, with room to spare; all that reads it may then recurse
 _WINDOWS = sys.platform == "win32"
@@ -106,6 +107,7 @@ class RunFolder:
         if not self.about.exists():
             if not self.path.exists():
                 raise InputError(f"{self.path}: no such folder")
+            self._refuse_study()
             starting = self.holds_run() and not self.generations.exists()
             why = "has not recorded anything yet" if starting else "is not a run folder"
             raise InputError(f"{self.path} {why}: it has no {self.about.name}")
@@ -114,6 +116,13 @@ class RunFolder:
         if not all(isinstance(about.get(part), dict) for part in ("run", "versions")):
             raise InputError(f"{self.about}: damaged (it does not describe a run)")
         return about
+
+    def _refuse_study(self) -> None:
+        if (self.path / STUDY_MANIFEST).exists():
+            raise InputError(
+                f"{self.path} is a study, not a run: name one of its runs, ARM/seed-N inside it, "
+                "or go on with it by running the study again"
+            )
 
     def write_about(self, run: dict[str, Any], versions: dict[str, str], **more: Any) -> None:
         """Write `run.json`. Unlike `run`, what is in `more` may change at a resume."""
@@ -154,6 +163,7 @@ class RunFolder:
         try:
             return load_model(self.champion)
         except InputError as error:
+            self._refuse_study()
             if isinstance(error, NewerFormatError) or not self.checkpoint.exists():
                 raise
             raise InputError(f"{error}; {self.how_to_rebuild()}") from error

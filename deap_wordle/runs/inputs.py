@@ -50,10 +50,12 @@ class Inputs:
         """Write the copies."""
         for path, value in self._copies(folder).items():
             remove_drafts(path)
-            if not path.exists():  # or it holds the same, and may be the user's own file
-                save_model(value, path) if isinstance(value, Model) else folder.write_words(
-                    value, path
-                )
+            if path.exists():  # it holds the same, and may be the user's own file
+                continue
+            if isinstance(value, Model):
+                save_model(value, path)
+            else:
+                folder.write_words(value, path)
         folder.write_words(self.words)
 
     def digests(self) -> Description:

@@ -12,7 +12,7 @@ from uuid import uuid4
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.policy.archives import check_version
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.folder import STUDY_MANIFEST, RunFolder
 from deap_wordle.textfiles import read_text
 
 FORMAT_VERSION = 1
@@ -89,7 +89,7 @@ class StudyFolder:
 
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path)
-        self.manifest = self.path / "study.json"
+        self.manifest = self.path / STUDY_MANIFEST
         self.report = self.path / "report.html"
         self._claim = self.path / ".claim"
 

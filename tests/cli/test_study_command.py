@@ -99,3 +99,10 @@ def test_a_file_from_windows_reads_the_same_and_an_arm_may_have_its_own_shards()
     arms, seeds, _ = read_study(Path("in/study.toml"))
     assert (seeds, arms["calibrated"]["shard_every"]) == ([1, 2, 3, 4, 5], 2)
     assert (arms["raw"]["shards"], "shard_every" in arms["raw"]) == ({1: 30}, False)
+
+
+@pytest.mark.parametrize("line", ["resume", "evaluate", "export --out a.csv", "polish --out a.npz"])
+def test_a_study_given_for_a_run_is_named_as_one(capsys, line):
+    Path("study.json").write_text("{}")
+    assert main([*line.split(), "."]) == 2
+    assert "is a study, not a run: name one of its runs" in capsys.readouterr().err

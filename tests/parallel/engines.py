@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import deap_wordle as dw
+from deap_wordle.runs import fixed_test, recorder
 from deap_wordle.workflows.study import run_study
 
 WORDS = dw.bundled_words()[::30]
@@ -26,6 +27,16 @@ def evolve(parallel_map, preset="tuned", search="grid", **options):
     return [hashlib.sha256(arrays).hexdigest(), logbook.select("fitness_max")]
 
 
+def recorded(parallel_map, folder):
+    """Its fixed tests are still on the engine when the next generation's tasks join them."""
+    with (
+        patch.multiple(recorder, _SHORT_ROUND=10**6, _SHORTEST_GAP=10**6),
+        patch.object(fixed_test, "_LEAST_WORK", 1e-6),
+    ):
+        run = evolve(parallel_map, "symmetric", "es", recorder=dw.Recorder(folder))
+    return [*run, (folder / "fittest.tests.csv").read_text()]
+
+
 def study(parallel_map, folder):
     settings = {"words": WORDS, "generations": 1, "population": 4, "games": 8, "start_words": "all"}
     with patch("deap_wordle.reports.page.write_study_report"):  # It takes longer than the runs.
@@ -37,7 +48,7 @@ def outcomes(parallel_map, folder):
     return {
         "grid": evolve(parallel_map),
         "islands": evolve(parallel_map, islands=2, migration_interval=2),
-        "strategy": evolve(parallel_map, "symmetric", "es"),
+        "strategy": recorded(parallel_map, folder / "run"),
         "study": study(parallel_map, folder / "study"),
     }
 

@@ -108,7 +108,8 @@ def time_train(words: Iterable[str], package: Path | None = None, **settings: ob
         arguments = train_arguments(words, folder := Path(name), **settings)
         cost = time_command("-P", "-m", "deap_wordle", *arguments, package=package)
         size = sum(file.stat().st_size for file in (folder / "run").iterdir()) / 1e6
-        loop = pd.read_csv(folder / "run" / "generations.csv")["seconds"].sum()
+        began, ended = (folder / "run" / name for name in ("run.json", "progress.json"))
+        loop = ended.stat().st_mtime - began.stat().st_mtime  # with its tests and checkpoints
         return Trained(*cost[:2], loop, size, dw.load_model(folder / "run" / "champion.npz"))
 
 

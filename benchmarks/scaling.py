@@ -120,12 +120,14 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="of one worker against many")
     parser.add_argument("--preset", default="symmetric", help="of that comparison")
+    parser.add_argument("--population", type=int, help="of that comparison")
     parser.add_argument("--only", choices=["workers", "traffic", "words"])
     args = parser.parse_args()
     words, sizes = word_list(args), QUICK if args.quick else {}
     print(machine(), end="\n\n")
     if args.only in (None, "workers"):
         rounds, settings = 1 if args.quick else args.rounds, sizes | {"preset": args.preset}
+        settings |= {"population": args.population} if args.population else {}
         print(workers_table(words, args.workers, rounds, settings))
     if args.only in (None, "traffic"):
         print(traffic_table(words, sizes))

@@ -78,10 +78,15 @@ class Cost(NamedTuple):
     output: str
 
 
-def time_command(*arguments: object, package: Path | None = None) -> Cost:
-    """Run Python with these arguments, with BLAS on one thread, and `package` first on its path."""
+def environment(package: Path | None) -> dict[str, str]:
+    """For a Python with BLAS on one thread, and `package` first on its path."""
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    env |= {"PYTHONPATH": str(package)} if package else {}
+    return env | ({"PYTHONPATH": str(package)} if package else {})
+
+
+def time_command(*arguments: object, package: Path | None = None) -> Cost:
+    """Run such a Python with these arguments."""
+    env = environment(package)
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]

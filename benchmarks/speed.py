@@ -11,20 +11,22 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import contenders
 import numpy as np
 import pandas as pd
 from common import (
     QUICK,
+    environment,
     machine,
     make_parser,
     markdown,
     ratios,
     scores,
-    time_command,
     time_train,
     word_list,
 )
@@ -73,6 +75,27 @@ def evaluator_table(words: list[str], quick: bool) -> str:
     return f"{np.median(rates) / 1e9:.0f} GFLOP/s\n\n{markdown(pd.DataFrame(rows))}"
 
 
+def workload_gains(sides: Sequence[Path], listed: Path, quick: bool) -> dict[str, list[float]]:
+    """The first side's time over the second's, in pairs so close that drift meets both alike."""
+    command = [sys.executable, HERE / "workloads.py", listed, *["--quick"] * quick]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+
+    def seconds(process: Any, workload: str) -> float:
+        print(workload, file=process.stdin, flush=True)
+        return float(process.stdout.readline())
+
+    with ExitStack() as stack:
+        theirs, ours = (
+            stack.enter_context(subprocess.Popen(command, env=environment(side), **pipes))
+            for side in sides
+        )
+        names, _ = (json.loads(process.stdout.readline()) for process in (theirs, ours))
+        pairs = range(1 if quick else 11)
+        return {
+            name: [seconds(theirs, name) / seconds(ours, name) for _ in pairs] for name in names
+        }
+
+
 def revision_table(words: list[str], revision: str, rounds: int, quick: bool) -> str:
     """The same work under this checkout and under `revision`, each in a process of its own."""
     command = ["git", "archive", "--format=zip", revision, "deap_wordle"]
@@ -82,14 +105,14 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
     with tempfile.TemporaryDirectory() as name:
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(other := Path(name))
         (listed := other / "list.txt").write_text("\n".join(words))
-        script, gains = [HERE / "workloads.py", listed, *["--quick"] * quick], []
+        sides = other, HERE.parent
+        gains = workload_gains(sides, listed, quick)
         for _ in range(rounds):
-            sides = other, HERE.parent
-            times = [pd.Series(json.loads(time_command(*script, package=p).output)) for p in sides]
             runs = [time_train(words, package, **(QUICK if quick else {})) for package in sides]
-            whole = {"the whole default train": runs[0].seconds / runs[1].seconds}
-            gains.append((times[0] / times[1]).to_dict() | whole)
-    table = pd.DataFrame(gains).agg(ratios).rename_axis("workload")
+            gains.setdefault("the whole default train", []).append(
+                runs[0].seconds / runs[1].seconds
+            )
+    table = pd.Series(gains).map(ratios).rename_axis("workload")
     trained = pd.DataFrame(
         {"train": side, "seconds": run.seconds, "peak MB": run.megabytes}
         | {"folder MB": run.folder_megabytes}
@@ -105,7 +128,7 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--against", metavar="REVISION", help="compare with this one instead")
-    parser.add_argument("--rounds", type=int, default=3, help="of that comparison")
+    parser.add_argument("--rounds", type=int, default=3, help="of its whole train")
     args = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):  # JAX has no dependable switch for its threads
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})

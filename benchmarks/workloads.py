@@ -1,4 +1,4 @@
-"""The evaluator's workloads. As a script, it prints their best times as JSON.
+"""The evaluator's workloads. As a script, it lists them, then times each one that it is asked for.
 
 It uses only names that the first release had, so that `speed.py --against` can run it on any.
 """
@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from copy import deepcopy
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -53,7 +54,7 @@ def best_time(run: Callable[..., Any], rounds: int, *arguments: Any) -> float:
 def whole_generation(words: list[str], known: int, quick: bool) -> float:
     """The median time of a generation of the loop, with its breeding and its measures."""
     toolbox, ends = dw.make_toolbox(words, start_words=known), []
-    population, ngen = toolbox.population(n=4 if quick else 64), 2 if quick else 12
+    population, ngen = toolbox.population(n=4 if quick else 64), 2 if quick else 6
     options = {"schedule": {}, "callback": lambda _: ends.append(perf_counter())}
     dw.ea_curriculum(population, toolbox, ngen, verbose=False, **options)
     return float(np.median(np.diff(ends)[ngen // 3 :]))
@@ -61,10 +62,14 @@ def whole_generation(words: list[str], known: int, quick: bool) -> float:
 
 if __name__ == "__main__":
     listed, brief = dw.read_words(sys.argv[1], column=1), "--quick" in sys.argv
-    seconds = {
-        f"{name}, {kind}": best_time(play, 1 if brief else 5, *parts)
+    timers = {
+        f"{name}, {kind}": partial(best_time, play, 2, *parts)  # the first warms the cache
         for name, kind, *parts in workloads(listed, brief)
     }
     for count in min(50, len(listed)), len(listed):
-        seconds[f"breeding too, at {count:,} words"] = whole_generation(listed, count, brief)
-    print(json.dumps(seconds))
+        timers[f"breeding too, at {count:,} words"] = partial(
+            whole_generation, listed, count, brief
+        )
+    print(json.dumps(list(timers)), flush=True)
+    for line in sys.stdin:
+        print(timers[line.strip()](), flush=True)

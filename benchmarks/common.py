@@ -75,6 +75,7 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float  # the peak of its largest process
+    processor_seconds: float
     output: str
 
 
@@ -97,7 +98,8 @@ def time_command(*arguments: object, package: Path | None = None) -> Cost:
         if status:
             sys.exit(output.read())
         per_megabyte = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-        return Cost(seconds, usage.ru_maxrss / per_megabyte, output.read())
+        busy = usage.ru_utime + usage.ru_stime
+        return Cost(seconds, usage.ru_maxrss / per_megabyte, busy, output.read())
 
 
 def train_arguments(words: Iterable[str], folder: Path, **settings: object) -> list[str]:
@@ -115,7 +117,7 @@ def time_train(words: Iterable[str], package: Path | None = None, **settings: ob
         size = sum(file.stat().st_size for file in (folder / "run").iterdir()) / 1e6
         began, ended = (folder / "run" / name for name in ("run.json", "progress.json"))
         loop = ended.stat().st_mtime - began.stat().st_mtime  # with its tests and checkpoints
-        return Trained(*cost[:2], loop, size, dw.load_model(folder / "run" / "champion.npz"))
+        return Trained(*cost[:3], loop, size, dw.load_model(folder / "run" / "champion.npz"))
 
 
 class Trained(NamedTuple):
@@ -123,6 +125,7 @@ class Trained(NamedTuple):
 
     seconds: float
     megabytes: float
+    processor_seconds: float
     loop_seconds: float
     folder_megabytes: float
     champion: dw.Model

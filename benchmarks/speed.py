@@ -11,7 +11,9 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -107,14 +109,15 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
         (listed := other / "list.txt").write_text("\n".join(words))
         sides = other, HERE.parent
         gains = workload_gains(sides, listed, quick)
+        train = partial(time_train, words, **(QUICK if quick else {}))
+        whole = gains["the whole default train"] = []
         for _ in range(rounds):
-            runs = [time_train(words, package, **(QUICK if quick else {})) for package in sides]
-            gains.setdefault("the whole default train", []).append(
-                runs[0].seconds / runs[1].seconds
-            )
+            with ThreadPoolExecutor(2) as pool:  # they share the one core, and so its drift
+                runs = list(pool.map(train, sides))
+            whole.append(runs[0].processor_seconds / runs[1].processor_seconds)
     table = pd.Series(gains).map(ratios).rename_axis("workload")
     trained = pd.DataFrame(
-        {"train": side, "seconds": run.seconds, "peak MB": run.megabytes}
+        {"train": side, "processor seconds": run.processor_seconds, "peak MB": run.megabytes}
         | {"folder MB": run.folder_megabytes}
         | scores(run.champion)
         for side, run in zip((revision, "this checkout"), runs, strict=True)

@@ -19,9 +19,9 @@ def tell_user(message: str) -> None:
     try:
         print(message, file=sys.stderr, flush=True)
     except OSError as error:
-        drop_output(sys.stderr)
         if error.errno != errno.EIO:
             raise
+        drop_output(sys.stderr)
 
 
 def drop_output(stream: TextIO) -> None:

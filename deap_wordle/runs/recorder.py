@@ -278,7 +278,8 @@ class Recorder:
         # The error that ended the run is the one to show.
         with suppress(OSError, MemoryError, InputError), long_step("Saving", self._notify):
             if not self._stopper.number:  # a signal must not wait for tests
-                self._catch_up(here=True)
+                with suppress(Exception):  # the generation before them can still be saved
+                    self._catch_up(here=True)
             self._save()
         at = "its start" if self._saved == -1 else f"generation {self._saved}"
         with suppress(OSError):

@@ -129,3 +129,20 @@ def test_tests_that_workers_finish_later_give_the_same_run(tmp_path, monkeypatch
     with_workers()
     assert engine.most_waiting > 1
     assert outcome(tmp_path / "late") == outcome(tmp_path / "alone")
+
+
+def test_a_failed_test_costs_neither_the_save_nor_the_first_error(tmp_path, monkeypatch):
+    def fail_at_five(now):
+        if now.number == 5:
+            monkeypatch.setattr(
+                "deap_wordle.runs.fixed_test.play", mock.Mock(side_effect=MemoryError)
+            )
+            raise ZeroDivisionError
+
+    toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
+    toolbox.register("map", LateMap())
+    monkeypatch.setattr("deap_wordle.runs.recorder._SHORT_ROUND", 10**6)
+    monkeypatch.setattr(FixedTest, "is_due", lambda self, state: state.generation in (0, 4))
+    with checkpoints_every(10**6), pytest.raises(ZeroDivisionError):
+        evolve(tmp_path, 8, toolbox, callback=fail_at_five)
+    assert RunFolder(tmp_path).read_progress().generation == 3

@@ -15,7 +15,7 @@ from deap_wordle.cli.options import (
     given_words,
 )
 from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
-from deap_wordle.errors import InputError, check_number
+from deap_wordle.errors import check_number
 from deap_wordle.game.bundled import word_commonness
 from deap_wordle.operators.inject import INJECTIONS
 from deap_wordle.parallel.memory import keep_freed_memory
@@ -27,7 +27,7 @@ from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
-from deap_wordle.workflows.words import load_words
+from deap_wordle.workflows.words import load_other_words, load_words
 
 
 def add_commands(command: AddCommand) -> None:
@@ -139,14 +139,9 @@ def _given_guesses(args: Namespace) -> list[str]:
     """The list that `--guesses` names. Where there is a `--words`, `--column` belongs to that."""
     if args.guesses is None:
         return []
-    taken = bool(getattr(args, "words", None))
-    try:
-        column = None if taken else args.column
-        return load_words(args.guesses, column, bool(args.skip_invalid), tell_user)
-    except InputError as error:
-        if taken and "--column" in str(error):
-            raise InputError(f"{error} (of `deap-wordle words`, and use its output)") from error
-        raise
+    if getattr(args, "words", None):
+        return load_other_words(args.guesses, bool(args.skip_invalid), tell_user)
+    return load_words(args.guesses, args.column, bool(args.skip_invalid), tell_user)
 
 
 def _with_guesses(model: Model, guesses: list[str]) -> Model:

@@ -25,7 +25,7 @@ from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.settings import FROM_PRESET, Settings
 from deap_wordle.runs.settings_recorder import SettingsRecorder, recorded_settings
 from deap_wordle.workflows.paths import open_model
-from deap_wordle.workflows.words import load_words
+from deap_wordle.workflows.words import load_other_words, load_words
 
 
 class Watcher(Protocol):
@@ -103,16 +103,9 @@ def read_inputs(settings: Settings, notify: Callable[[str], None]) -> Inputs:
     """The files that the settings name. A starting model gives the words if no list does."""
 
     def read(path: Path | str | None) -> list[str] | None:
-        try:
-            return (
-                load_words(path, None, settings.skip_invalid, notify)
-                if isinstance(path, Path)
-                else None
-            )
-        except InputError as error:
-            if "--column" not in str(error):
-                raise
-            raise InputError(f"{error} (of `deap-wordle words`, and use its output)") from error
+        if not isinstance(path, Path):
+            return None
+        return load_other_words(path, settings.skip_invalid, notify)
 
     model = open_model(settings.from_model) if settings.from_model else None
     guesses, order = read(settings.guesses), read(settings.order)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from deap_wordle.errors import InputError
 from deap_wordle.game.bundled import bundled_words
 from deap_wordle.wordfiles.wordlists import read_word_list
 
@@ -17,3 +18,13 @@ def load_words(
     if skipped:
         notify(f"{path}: skipped {skipped:,} invalid {'entry' if skipped == 1 else 'entries'}")
     return words
+
+
+def load_other_words(path: Path, skip_invalid: bool, notify: Callable[[str], None]) -> list[str]:
+    """The same for a second list, which the job's `--column` does not reach."""
+    try:
+        return load_words(path, None, skip_invalid, notify)
+    except InputError as error:
+        if "--column" not in str(error):
+            raise
+        raise InputError(f"{error} (of `deap-wordle words`, and use its output)") from error

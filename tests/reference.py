@@ -4,13 +4,13 @@ import numpy as np
 
 
 def feedback(guess, answer):
-    colours, spare = ["-"] * 5, []
-    for i in range(5):
+    colours, spare = ["-"] * len(guess), []
+    for i in range(len(guess)):
         if guess[i] == answer[i]:
             colours[i] = "G"
         else:
             spare.append(answer[i])
-    for i in range(5):
+    for i in range(len(guess)):
         if colours[i] != "G" and guess[i] in spare:
             colours[i] = "Y"
             spare.remove(guess[i])

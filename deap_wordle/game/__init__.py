@@ -1,1 +1,1 @@
-"""Words, feedback and the bundled list."""
+"""Rules, words, feedback, the bundled lists and the baseline solvers."""

@@ -1,68 +1,92 @@
 """The colours that a guess earns.
 
-A row of colours is stored as one code, the sum of `colour * 3**position`, so a win is 0.
+A row of colours is stored as one code, the sum of `colour * 3**position`, so a win is 0. A code
+needs up to 20 bits.
 """
+
+from functools import cache
 
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints, Vocabulary, clean_word
+from deap_wordle.game.rules import STANDARD, Rules, in_words
+from deap_wordle.game.words import Ints, Vocabulary, clean_word
 
 GREEN, YELLOW, GREY = range(3)
 SYMBOLS = "GY-"
 WIN = 0
-CODES = 3**WORD_LENGTH
+CODES = 3**5
 MAX_GUESSES = 6
 LOSS = MAX_GUESSES + 1
+COLOURS = np.arange(CODES)[:, None] // 3 ** np.arange(5) % 3
 
-_POSITIONS = np.arange(WORD_LENGTH)
-_POWERS = 3**_POSITIONS
-_MASKS = 2**WORD_LENGTH
-
-#: The five colours of each code: shape (243, 5).
-COLOURS = np.arange(CODES)[:, None] // _POWERS % 3
-
-
-def _tile_table() -> Ints:
-    """A tile's part of the code, by its position and where guess and answer hold its letter."""
-    table = np.empty((WORD_LENGTH, _MASKS, _MASKS), np.intp)
-    for position, guess, answer in np.ndindex(table.shape):
-        spare = (answer & ~guess).bit_count()
-        taken = (guess & ~answer & ((1 << position) - 1)).bit_count()
-        colour = GREEN if answer >> position & 1 else YELLOW if taken < spare else GREY
-        table[position, guess, answer] = colour * 3**position
-    return table.ravel()
-
-
-_TILES = _tile_table()
-_TILE_STARTS = _POSITIONS * _MASKS**2
-_ONES = np.ones(WORD_LENGTH, np.intp)
+_TABLED = 7  # letters; the tables for longer words would not stay in cache
 
 
 def feedback_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
     """The code of each guess at its answer. Both are word numbers, in shapes that broadcast."""
-    letters = vocabulary.letters.take(guesses, 0)
-    in_answer = vocabulary.places.take(answers[..., None] * ALPHABET + letters)
-    in_guess = vocabulary.own_places.take(guesses, 0) * _MASKS + _TILE_STARTS
-    codes: Ints = _TILES.take(in_guess + in_answer) @ _ONES
+    length, places = vocabulary.rules.length, vocabulary.places
+    in_answer = places.take(
+        answers[..., None] * places.shape[1] + vocabulary.letters.take(guesses, 0)
+    )
+    in_guess = vocabulary.own_places.take(guesses, 0)
+    if length > _TABLED:
+        return _colours(in_guess.astype(places.dtype), in_answer, length) @ _powers(length)
+    table, positions = _tile_table(length)
+    codes: Ints = table.take((in_guess << length) + positions + in_answer) @ _powers(length)
     return codes
 
 
-def feedback(guess: str, answer: str) -> str:
-    """The colours of `guess`: five of `G` (green), `Y` (yellow) and `-` (grey).
+def _colours(in_guess: Ints, in_answer: Ints, length: int) -> Ints:
+    """Each tile's colour (..., length), from where the guess and the answer hold its letter."""
+    own = (1 << np.arange(length)).astype(in_guess.dtype)
+    spare = np.bitwise_count(in_answer & ~in_guess)
+    taken = np.bitwise_count(in_guess & ~in_answer & (own - 1))
+    return np.where(in_answer & own, GREEN, GREY - (taken < spare))
 
-    Greens are marked first, then yellows from the left while the answer has spare copies.
+
+@cache
+def _tile_table(length: int) -> tuple[Ints, Ints]:
+    """`_colours` by position and then by its two arguments, flat, and each position's start."""
+    masks = np.arange(2**length)
+    colours = _colours(masks[:, None, None], masks[:, None], length)
+    return np.moveaxis(colours, -1, 0).ravel(), np.arange(length) * 4**length
+
+
+@cache
+def _powers(length: int) -> Ints:
+    return 3 ** np.arange(length)
+
+
+def tile_colours(codes: Ints, length: int) -> Ints:
+    """The colours (..., length) that codes (...) stand for."""
+    if length > _TABLED:
+        return np.asarray(codes)[..., None] // _powers(length) % 3
+    return _colour_table(length).take(codes, 0)
+
+
+@cache
+def _colour_table(length: int) -> Ints:
+    return np.arange(3**length)[:, None] // _powers(length) % 3
+
+
+def feedback(guess: str, answer: str, rules: Rules | None = None) -> str:
+    """The colours of `guess`: for each letter, `G` (green), `Y` (yellow) or `-` (grey).
+
+    Greens are marked first, then yellows from the left while the answer has spare copies. Without
+    `rules`, the words may be any two of one length.
 
     >>> feedback("added", "dread")
     'YY-YG'
     """
-    pair = Vocabulary(clean_word(guess) + clean_word(answer))
-    return colours_of(int(feedback_codes(pair, np.array(0), np.array(1))))
+    rules = rules or Rules.of([answer, guess])
+    pair = Vocabulary(clean_word(guess, rules) + clean_word(answer, rules), rules)
+    return colours_of(int(feedback_codes(pair, np.array(0), np.array(1))), rules.length)
 
 
-def colours_of(code: int) -> str:
-    """A code as five of `G`, `Y` and `-`."""
-    return "".join(SYMBOLS[colour] for colour in COLOURS[code])
+def colours_of(code: int, length: int = STANDARD.length) -> str:
+    """A code as `G`, `Y` and `-`."""
+    return "".join(SYMBOLS[int(code) // 3**position % 3] for position in range(length))
 
 
 # Letters, digits from 0 for grey to 2 for green, and the game's squares in all its themes.
@@ -74,12 +98,12 @@ _TYPED = {
 _IGNORED = " ,\t\r\n\ufe0f"  # the last follows a square pasted from a phone
 
 
-def code_of(colours: str) -> int:
-    """The code of five colours as people type them: `gy-`, `GYB`, `210` or pasted squares."""
+def code_of(colours: str, length: int = STANDARD.length) -> int:
+    """The code of a row of colours as people type them: `gy-`, `GYB`, `210` or pasted squares."""
     symbols = [symbol for symbol in colours.lower() if symbol not in _IGNORED]
-    if len(symbols) != WORD_LENGTH or not all(symbol in _TYPED for symbol in symbols):
+    if len(symbols) != length or not all(symbol in _TYPED for symbol in symbols):
         raise InputError(
-            f"{colours!r} is not five colours: use g or 2 for green, y or 1 for yellow, "
-            "and -, b or 0 for grey"
+            f"{colours!r} is not {in_words(length)} colours: use g or 2 for green, "
+            "y or 1 for yellow, and -, b or 0 for grey"
         )
-    return int(_POWERS @ [_TYPED[symbol] for symbol in symbols])
+    return int(_powers(length) @ [_TYPED[symbol] for symbol in symbols])

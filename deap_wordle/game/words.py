@@ -1,7 +1,7 @@
-"""Five-letter words, and a vocabulary's arrays."""
+"""Clean words, and a vocabulary's arrays."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.rules import STANDARD, Rules
 
 WORD_LENGTH = 5
 ALPHABET = 26
@@ -16,27 +17,23 @@ MAX_WORDS = 50_000
 
 Ints = NDArray[np.intp]
 
-_WORD = re.compile(r"[A-Za-z]{5}")
+is_word = STANDARD.is_word
 
 
-def is_word(text: str) -> bool:
-    """Checked before lower-casing, which would turn the Kelvin sign into a plain k."""
-    return _WORD.fullmatch(text) is not None
-
-
-def clean_word(word: str) -> str:
-    """The word in lower case, or an error if it is not five letters from a to z."""
-    if not isinstance(word, str) or not is_word(word.strip()):
+def clean_word(word: str, rules: Rules = STANDARD) -> str:
+    """The word in lower case with its accents composed, or an error if the rules forbid it."""
+    clean = rules.lower(word.strip()) if isinstance(word, str) else ""
+    if len(clean) != rules.length or clean.strip(rules.alphabet):
         shown = str(word) if isinstance(word, str) else word  # NumPy's strings print their type
-        raise InputError(f"{shown!r} is not five letters from a to z")
-    return word.strip().lower()
+        raise InputError(f"{shown!r} is not {rules.word_form}")
+    return clean
 
 
-def clean_words(words: Iterable[str]) -> list[str]:
-    """Each word in lower case, repeats included."""
+def clean_words(words: Iterable[str], rules: Rules = STANDARD) -> list[str]:
+    """`clean_word` of each word, repeats included."""
     if isinstance(words, str):
         raise InputError(f"expected a list of words, not the text {words[:40]!r}")
-    return [clean_word(word) for word in words]
+    return [clean_word(word, rules) for word in words]
 
 
 def name_some(words: Sequence[str], most: int = 10) -> str:
@@ -45,38 +42,55 @@ def name_some(words: Sequence[str], most: int = 10) -> str:
     return ", ".join(words[:most]) + rest
 
 
-def spell(words: Iterable[str]) -> Ints:
-    """The letters of clean words, a = 0: shape (words, 5)."""
-    codes = np.frombuffer("".join(words).encode("ascii"), np.uint8)
-    return codes.reshape(-1, WORD_LENGTH).astype(np.intp) - ord("a")
+def spell(words: Iterable[str], rules: Rules = STANDARD) -> Ints:
+    """The letters of clean words, as places in the alphabet: shape (words, length)."""
+    places = {ord(letter): place for place, letter in enumerate(rules.alphabet)}
+    letters = np.frombuffer("".join(words).translate(places).encode("ascii"), np.uint8)
+    return letters.reshape(-1, rules.length).astype(np.intp)
 
 
 class Vocabulary:
-    """Distinct words in a fixed order. It never changes, so a whole population shares one.
+    """Distinct words in a fixed order, with their rules. It never changes, so genomes share one.
 
-    Make one with `Vocabulary.of`. It pickles as its `text`: five letters a word, in capitals for
-    a guess-only word, which may be played and is never the answer.
+    Make one with `Vocabulary.of`. The constructor checks nothing: `text` is clean words joined,
+    and `flags` has a packed bit for each, set if the word may be played and is never the answer.
     """
 
-    def __init__(self, text: str) -> None:
-        self.text, text = text, text.lower()
-        self.words = tuple(text[i : i + WORD_LENGTH] for i in range(0, len(text), WORD_LENGTH))
+    def __init__(self, text: str, rules: Rules = STANDARD, flags: bytes = b"") -> None:
+        self.text, self.rules, self._flags = text, rules, flags
+        self.words = tuple(_split(text, rules.length))
         self.index = {word: number for number, word in enumerate(self.words)}
-        self.letters = spell([text])  # (words, 5)
+        self.letters = spell([text], rules)  # (words, length)
 
     @staticmethod
-    def of(words: Iterable[str], guess_only: Collection[str] = ()) -> "Vocabulary":
-        """The vocabulary of these words, in order and without repeats."""
-        distinct = dict.fromkeys(clean_words(words))
+    def of(
+        words: Iterable[str], guess_only: Collection[str] = (), rules: Rules = STANDARD
+    ) -> "Vocabulary":
+        """The vocabulary of these words, in order and without repeats. `guess_only` is clean."""
+        distinct = dict.fromkeys(clean_words(words, rules))
         if not distinct:
             raise InputError("the word list is empty")
         if len(distinct) > MAX_WORDS:
             raise InputError(f"{len(distinct):,} words are past the limit of {MAX_WORDS:,}")
-        if guess_only := frozenset(guess_only):
-            if guess_only.issuperset(distinct):
-                raise InputError("every word is guess-only, so none can be the answer")
-            return _shared("".join(w.upper() if w in guess_only else w for w in distinct))
-        return _shared("".join(distinct))
+        flags = list(map(frozenset(guess_only).__contains__, distinct)) if guess_only else [False]
+        if all(flags):
+            raise InputError("every word is guess-only, so none can be the answer")
+        return _shared("".join(distinct), rules, _packed(flags))
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain values that `from_json` reads."""
+        return {"text": self.text, "rules": asdict(self.rules), "guess_only": self._flags.hex()}
+
+    @staticmethod
+    def from_json(saved: dict[str, Any] | str) -> "Vocabulary":
+        """The inverse of `as_json`. Format 2 stored only the text, guess-only words in capitals."""
+        if isinstance(saved, str):
+            words = _split(saved, STANDARD.length)
+            return Vocabulary.of(words, [word.lower() for word in words if word.isupper()])
+        rules = Rules(**saved["rules"])
+        words = _split(saved["text"], rules.length)
+        flags = _unpacked(bytes.fromhex(saved["guess_only"]), len(words))
+        return Vocabulary.of(words, [words[i] for i in np.flatnonzero(flags)], rules)
 
     def plus(self, words: Iterable[str], *, guess_only: bool = False) -> "Vocabulary":
         """This vocabulary, then those of `words` that it lacks."""
@@ -84,7 +98,8 @@ class Vocabulary:
 
     def first(self, count: int) -> "Vocabulary":
         """The first `count` words."""
-        return _shared(self.text[: count * WORD_LENGTH])
+        text = self.text[: count * self.rules.length]
+        return _shared(text, self.rules, _packed(~self.is_answer[:count]))
 
     def lacks(self, words: Iterable[str]) -> list[str]:
         """Those of these clean words that are not here, each once."""
@@ -97,7 +112,7 @@ class Vocabulary:
     @cached_property
     def is_answer(self) -> NDArray[np.bool_]:
         """Whether each word can be the answer: shape (words,)."""
-        return np.frombuffer(self.text[::WORD_LENGTH].encode(), np.uint8) >= ord("a")
+        return ~_unpacked(self._flags, len(self))
 
     @cached_property
     def answers(self) -> Ints:
@@ -111,46 +126,57 @@ class Vocabulary:
 
     @cached_property
     def counts(self) -> NDArray[np.int8]:
-        """How often each word holds each letter: shape (words, 26)."""
-        counts: NDArray[np.int8] = (self.letters[:, :, None] == np.arange(ALPHABET)).sum(
-            1, dtype=np.int8
-        )
-        return counts
+        """How often each word holds each letter: shape (words, alphabet)."""
+        return np.bitwise_count(self.places).astype(np.int8)
 
     @cached_property
-    def places(self) -> NDArray[np.uint8]:
-        """Where each word holds each letter, one bit a position: shape (words, 26)."""
-        bits = 1 << np.arange(WORD_LENGTH, dtype=np.uint8)
-        places: NDArray[np.uint8] = bits @ (self.letters[:, :, None] == np.arange(ALPHABET))
+    def places(self) -> NDArray[np.unsignedinteger]:
+        """Where each word holds each letter, one bit a position: shape (words, alphabet)."""
+        kind = np.min_scalar_type(2**self.rules.length - 1)
+        places = np.zeros((len(self), len(self.rules.alphabet)), kind)
+        for position, letters in enumerate(self.letters.T):
+            places[np.arange(len(self)), letters] |= 1 << position
         return places
 
     @cached_property
     def own_places(self) -> Ints:
-        """`places` of the letter at each position of each word: shape (words, 5)."""
+        """`places` of the letter at each position of each word: shape (words, length)."""
         return np.take_along_axis(self.places, self.letters, 1).astype(np.intp)
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Vocabulary) and self.text == other.text
+        return isinstance(other, Vocabulary) and self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
         return hash(self.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, (self.text,)
+        return _shared, (self.text, self.rules, self._flags)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Vocabulary":
         return self
 
 
 @lru_cache(maxsize=8)
-def _shared(text: str) -> Vocabulary:
-    return Vocabulary(text)
+def _shared(text: str, rules: Rules, flags: bytes) -> Vocabulary:
+    return Vocabulary(text, rules, flags)
 
 
 @lru_cache(maxsize=2)  # every genome adds the same shard
-def _extended(vocabulary: Vocabulary, words: tuple[str, ...], guess_only: bool) -> Vocabulary:
-    new = vocabulary.lacks(clean_words(words))
-    return Vocabulary.of([*vocabulary.words, *new], vocabulary.guess_only.union(new * guess_only))
+def _extended(old: Vocabulary, words: tuple[str, ...], guess_only: bool) -> Vocabulary:
+    new = old.lacks(clean_words(words, old.rules))
+    return Vocabulary.of([*old.words, *new], old.guess_only.union(new * guess_only), old.rules)
+
+
+def _split(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(0, len(text), length)]
+
+
+def _packed(flags: Sequence[bool] | NDArray[np.bool_]) -> bytes:
+    return np.packbits(flags).tobytes().rstrip(b"\0")
+
+
+def _unpacked(flags: bytes, count: int) -> NDArray[np.bool_]:
+    return np.unpackbits(np.frombuffer(flags + b"\0", np.uint8), count=count).astype(bool)

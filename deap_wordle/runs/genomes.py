@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from deap_wordle.encodings.direct import Direct
 from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.encodings.registry import rebuild_encoding
-from deap_wordle.game.words import WORD_LENGTH, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.classes import individual_class
 from deap_wordle.operators.individual import OWN_STATE, Genome
 from deap_wordle.operators.sequence import GeneSequence
@@ -64,7 +64,7 @@ def write_genomes(
             arrays[f"tails_{number}"] = tails if plain else tail_chain.deflate(tails.T.ravel())
         entries.append(entry)
     arrays |= {f"pattern_{n}": pattern.places.astype(np.uint32) for pattern, n in patterns.items()}
-    texts = [vocabulary.text for vocabulary in vocabularies]
+    texts = [vocabulary.as_json() for vocabulary in vocabularies]
     return {"genomes": entries, "texts": texts, "encodings": encodings}, arrays
 
 
@@ -74,7 +74,7 @@ def read_genomes(
     """The inverse of `write_genomes`. `container` and `own` are the toolbox's."""
     if "vocabularies" in saved:
         return _read_format_1(saved, arrays, container, own or Direct())
-    vocabularies = [_vocabulary(text) for text in saved["texts"]]
+    vocabularies = [Vocabulary.from_json(text) for text in saved["texts"]]
     encodings = [rebuild_encoding(name, values, own) for name, values in saved["encodings"]]
     genomes: list[Genome] = []
     weight_chain, tail_chain = _Chain(), _Chain()
@@ -133,11 +133,6 @@ def _genome(
     vars(genome.fitness).update(entry["fitness"])
     vars(genome).update(entry["attributes"])
     return genome
-
-
-def _vocabulary(text: str) -> Vocabulary:
-    words = [text[at : at + WORD_LENGTH] for at in range(0, len(text), WORD_LENGTH)]
-    return Vocabulary.of(words, [word.lower() for word in words if word.isupper()])
 
 
 def _pattern(places: NDArray[Any]) -> Pattern:

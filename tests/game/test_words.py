@@ -4,6 +4,7 @@ from itertools import islice, product
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import MAX_WORDS, Vocabulary, name_some
 
 
@@ -19,7 +20,7 @@ def test_a_vocabulary_travels_as_its_letters_alone():
     vocabulary = Vocabulary.of(dw.bundled_words())
     assert vocabulary.own_places.shape == (len(vocabulary), 5)  # fills the cached arrays
     sent = pickle.dumps(vocabulary)
-    assert len(sent) < 5 * len(vocabulary) + 100
+    assert len(sent) < 5 * len(vocabulary) + 250
     assert pickle.loads(sent) == vocabulary
 
 
@@ -39,3 +40,21 @@ def test_impossible_vocabularies(words, cause):
 
 def test_a_long_list_is_named_in_part():
     assert name_some(["a", "b", "c"], 2) == "a, b and 1 more"
+
+
+def test_guess_only_words_need_no_capitals():
+    rules = Rules(3, "0-9", 4)
+    words = [f"{number:03}" for number in range(20)]
+    vocabulary = Vocabulary.of(words, ["001", "010"], rules)
+    assert vocabulary.guess_only == {"001", "010"}
+    assert (
+        vocabulary != Vocabulary.of(words, (), rules) != Vocabulary.of(words, (), Rules(3, "0-9"))
+    )
+    assert vocabulary.first(9) == Vocabulary.of(words[:9], ["001"], rules)
+    assert vocabulary.plus(["999"], guess_only=True).guess_only == {"001", "010", "999"}
+    assert pickle.loads(pickle.dumps(vocabulary)) == vocabulary
+    assert Vocabulary.from_json(vocabulary.as_json()) == vocabulary
+
+
+def test_format_2_stored_guess_only_words_in_capitals():
+    assert Vocabulary.from_json("cigarAAHED") == Vocabulary.of(["cigar", "aahed"], ["aahed"])

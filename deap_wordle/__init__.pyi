@@ -44,6 +44,7 @@ from .operators.score import three_games_per_word as three_games_per_word
 from .operators.select import select_ranked as select_ranked
 from .operators.select import select_roulette as select_roulette
 from .operators.select import select_sqrt_rank as select_sqrt_rank
+from .pages import write_report as write_report
 from .policy.advice import rank_guesses as rank_guesses
 from .policy.files import load_model as load_model
 from .policy.files import save_model as save_model
@@ -62,13 +63,12 @@ from .reports.joining import join_runs as join_runs
 from .reports.loading import Run as Run
 from .reports.loading import load_run as load_run
 from .reports.logbooks import logbook_frame as logbook_frame
-from .reports.page import write_report as write_report
-from .reports.studies import Study as Study
-from .reports.studies import load_study as load_study
 from .runs.recorder import Recorder as Recorder
+from .studies.running import StudyError as StudyError
+from .studies.running import run_study as run_study
+from .studies.study import Study as Study
+from .studies.study import load_study as load_study
 from .wordfiles.wordlists import read_words as read_words
-from .workflows.study import StudyError as StudyError
-from .workflows.study import run_study as run_study
 from .workflows.teach import teach as teach
 
 __version__: str

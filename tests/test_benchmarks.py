@@ -13,8 +13,8 @@ import deap_wordle as dw
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.runs.settings_file import read_settings
-from deap_wordle.workflows.study_arms import make_arm
-from deap_wordle.workflows.study_file import read_study
+from deap_wordle.studies.arms import make_arm
+from deap_wordle.studies.study_file import read_study
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 STUDIES = BENCHMARKS / "studies"
@@ -25,7 +25,7 @@ def script(tmp_path, monkeypatch, capsys):
     """Run a benchmark in this process, and give what it printed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(BENCHMARKS)
-    monkeypatch.setattr("deap_wordle.reports.page.write_study_report", lambda study: None)
+    monkeypatch.setattr("deap_wordle.studies.page.write_study_page", lambda study: None)
 
     def script(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *arguments])

@@ -24,8 +24,7 @@ def add_commands(command: AddCommand) -> None:
 
 def report(args: Namespace) -> None:
     """write the HTML report of a run or a study, or compare several runs"""
-    from deap_wordle.reports.page import write_report, write_run_reports
-    from deap_wordle.reports.watching import watch_report
+    from deap_wordle.pages import watch_report, write_report, write_run_reports
 
     if args.watch:
         for number, path in enumerate(watch_report(args.folders, args.out)):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deap_wordle.policy.scorecard import STARTS, Scorecard, Tally
-from deap_wordle.reports.measures import percent
+from deap_wordle.reports.percent import percent
 from deap_wordle.workflows.evaluate import Evaluation
 
 _CONTROL = "control: a random legal word"

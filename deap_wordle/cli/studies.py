@@ -23,8 +23,8 @@ def add_commands(command: AddCommand) -> None:
 
 def study(args: Namespace) -> int:
     """run arms on several seeds, and say whether they differ"""
-    from deap_wordle.workflows.study import StudyError, run_study
-    from deap_wordle.workflows.study_file import read_study
+    from deap_wordle.studies.running import StudyError, run_study
+    from deap_wordle.studies.study_file import read_study
 
     arms, seeds, measures = read_study(args.file)
     given = {} if args.words is None else {"words": args.words, "column": None}

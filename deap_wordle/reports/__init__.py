@@ -6,4 +6,20 @@ not wait for Matplotlib.
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# Users find these here too, though they belong to the packages that build on this one.
+_OF_STUDIES = {
+    "pages": ["write_report"],
+    "studies.plots": ["plot_curves", "plot_seeds"],
+    "studies.study": ["Study", "load_study"],
+}
+_get_ours, _, _ours = lazy_loader.attach_stub(__name__, __file__)
+_get_theirs, _, _theirs = lazy_loader.attach("deap_wordle", submod_attrs=_OF_STUDIES)
+__all__ = [*_ours, *_theirs]
+
+
+def __getattr__(name: str) -> object:
+    return (_get_theirs if name in _theirs else _get_ours)(name)
+
+
+def __dir__() -> list[str]:
+    return __all__

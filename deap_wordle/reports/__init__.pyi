@@ -1,3 +1,7 @@
+import deap_wordle.pages
+import deap_wordle.studies.plots
+import deap_wordle.studies.study
+
 from .curves import plot_childless as plot_childless
 from .curves import plot_diversity as plot_diversity
 from .curves import plot_exposure as plot_exposure
@@ -17,13 +21,14 @@ from .lineages import lineage_shares as lineage_shares
 from .loading import Run as Run
 from .loading import load_run as load_run
 from .logbooks import logbook_frame as logbook_frame
-from .page import write_report as write_report
 from .phylogeny import export_phylogeny as export_phylogeny
 from .pictures import plot_grid as plot_grid
 from .pictures import plot_guesses as plot_guesses
 from .pictures import plot_lineages as plot_lineages
 from .shards import shard_effects as shard_effects
-from .studies import Study as Study
-from .studies import load_study as load_study
-from .study_plots import plot_curves as plot_curves
-from .study_plots import plot_seeds as plot_seeds
+
+write_report = deap_wordle.pages.write_report
+plot_curves = deap_wordle.studies.plots.plot_curves
+plot_seeds = deap_wordle.studies.plots.plot_seeds
+Study = deap_wordle.studies.study.Study
+load_study = deap_wordle.studies.study.load_study

@@ -210,6 +210,6 @@ def _conclude(folder: RunFolder, toolbox: Toolbox, watcher: Watcher, report: boo
 
 
 def _write_report(folder: RunFolder) -> None:
-    from deap_wordle.reports.page import write_report  # pandas and Matplotlib are slow to load
+    from deap_wordle.reports.page import write_page  # pandas and Matplotlib are slow to load
 
-    write_report([folder.path])
+    write_page([folder.path])

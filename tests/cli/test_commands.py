@@ -8,7 +8,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.cli.meter import meter
-from deap_wordle.reports.measures import percent
+from deap_wordle.reports.percent import percent
 from tests.runs.ways import command, contents, error_line
 
 pytestmark = pytest.mark.usefixtures("model_file")

@@ -4,8 +4,8 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.cli.main import main
-from deap_wordle.workflows import study_arms
-from deap_wordle.workflows.study_file import read_study
+from deap_wordle.studies import arms
+from deap_wordle.studies.study_file import read_study
 
 STUDY = """\
 words = "lists/words.txt"
@@ -47,12 +47,12 @@ def test_a_real_difference_is_found(capsys):
 
 
 def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatch):
-    def train(settings, *args, train=study_arms.train, **options):
+    def train(settings, *args, train=arms.train, **options):
         if settings.injection == "raw":
             raise MemoryError
         train(settings, *args, **options)
 
-    monkeypatch.setattr(study_arms, "train", train)
+    monkeypatch.setattr(arms, "train", train)
     Path("mine.csv").write_text("day,word\n1,cigar\n2,rebut\n3,awake\n")
     flags = "--words mine.csv --seeds 7, --measures mean_guesses,games"
     assert main(["study", "in/study.toml", "--out", "out", *flags.split()]) == 1
@@ -96,9 +96,9 @@ def test_bad_seeds(capsys, seeds):
 def test_a_file_from_windows_reads_the_same_and_an_arm_may_have_its_own_shards():
     text = STUDY + "shards = { 1 = 30 }\n"
     Path("in/study.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    arms, seeds, _ = read_study(Path("in/study.toml"))
-    assert (seeds, arms["calibrated"]["shard_every"]) == ([1, 2, 3, 4, 5], 2)
-    assert (arms["raw"]["shards"], "shard_every" in arms["raw"]) == ({1: 30}, False)
+    read, seeds, _ = read_study(Path("in/study.toml"))
+    assert (seeds, read["calibrated"]["shard_every"]) == ([1, 2, 3, 4, 5], 2)
+    assert (read["raw"]["shards"], "shard_every" in read["raw"]) == ({1: 30}, False)
 
 
 @pytest.mark.parametrize("line", ["resume", "evaluate", "export --out a.csv", "polish --out a.npz"])

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import deap_wordle as dw
 from deap_wordle.runs import fixed_test, recorder
-from deap_wordle.workflows.study import run_study
+from deap_wordle.studies.running import run_study
 
 WORDS = dw.bundled_words()[::30]
 
@@ -39,7 +39,7 @@ def recorded(parallel_map, folder):
 
 def study(parallel_map, folder):
     settings = {"words": WORDS, "generations": 1, "population": 4, "games": 8, "start_words": "all"}
-    with patch("deap_wordle.reports.page.write_study_report"):  # It takes longer than the runs.
+    with patch("deap_wordle.studies.page.write_study_page"):  # It takes longer than the runs.
         results = run_study({"arm": settings}, folder, 2, map=parallel_map, verbose=False).results
     return results.drop(columns=["path", "seconds"]).to_csv()
 

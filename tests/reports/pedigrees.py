@@ -1,8 +1,5 @@
 """Run folders with pedigrees of our choosing, written by the recorder's own code."""
 
-import shutil
-from dataclasses import replace
-
 import numpy as np
 from hypothesis import strategies as st
 
@@ -11,10 +8,8 @@ from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.evolution.step import Occupant, Stage
 from deap_wordle.evolution.summary import summarise
 from deap_wordle.operators.individual import Origin
-from deap_wordle.reports import load_run, load_study
+from deap_wordle.reports import load_run
 from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.study_folder import Manifest, StudyFolder
-from deap_wordle.runs.study_folder import Result as Scores
 from deap_wordle.runs.tables import append_rows, start_tables
 
 FOUNDER = (None, None, "founder")
@@ -61,27 +56,6 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
     if champion is not None:
         folder.write_progress(Progress(len(cells) - 1, len(cells) - 1, True, champion))
     return load_run(path)
-
-
-def write_study(path, win_rates, run, **changes):
-    """A study whose runs are copies of `run`, with these win rates by arm; None is not done yet."""
-    folder, seeds = StudyFolder(path), range(1, max(map(len, win_rates.values())) + 1)
-    names = {arm: f"arm-{number}" for number, arm in enumerate(win_rates)}
-    manifest = Manifest(list(names), list(seeds), ["win_rate"], names, {arm: {} for arm in names})
-    for arm, rates in win_rates.items():
-        for seed, rate in enumerate(rates, 1):
-            if rate is not None:
-                slot = folder.slot(manifest, arm, seed)
-                shutil.copytree(run.path, slot.run.path, ignore=shutil.ignore_patterns("check*"))
-                about = slot.run.read_about()
-                slot.run.write_about(**about | {"run": about["run"] | {"seed": seed}})
-                result = Scores(
-                    rate, rate / 2, 0.0, 4.0, 60, False, None, len(run.generations) - 1, ""
-                )
-                slot.write_result(replace(result, **changes.get(arm, {})))
-    path.mkdir(exist_ok=True)
-    folder.write_manifest(manifest)
-    return load_study(path)
 
 
 @st.composite

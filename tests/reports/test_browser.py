@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import deap_wordle as dw
-from tests.reports.pedigrees import write_study
+from tests.studies.folders import write_study
 
 NAME = "<b>x</b> =1+1 $a$ 単語 " + "long" * 20
 

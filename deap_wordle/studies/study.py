@@ -12,12 +12,12 @@ import pandas as pd
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.intervals import median_interval, paired_difference
 from deap_wordle.reports.loading import Run, load_run
-from deap_wordle.reports.measures import MEASURES
 from deap_wordle.reports.shards import shard_rows
-from deap_wordle.reports.verdicts import summary_text, warnings_for
-from deap_wordle.runs.study_folder import Result, Slot, StudyFolder
+from deap_wordle.studies.folder import Result, Slot, StudyFolder
+from deap_wordle.studies.intervals import median_interval, paired_difference
+from deap_wordle.studies.measures import MEASURES
+from deap_wordle.studies.verdicts import summary_text, warnings_for
 
 _Measure = str | Callable[[Run], float]
 

@@ -19,8 +19,8 @@ from deap_wordle.policy.scorecard import evaluate_model
 from deap_wordle.runs.fingerprints import package_fingerprint
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.signals import Interrupted
-from deap_wordle.runs.study_folder import Result, Slot, StudyFolder
-from deap_wordle.workflows.study_arms import Arm
+from deap_wordle.studies.arms import Arm
+from deap_wordle.studies.folder import Result, Slot, StudyFolder
 
 
 @dataclass(frozen=True)

@@ -12,18 +12,18 @@ from deap_wordle.errors import InputError
 from deap_wordle.parallel.errors import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.reports.measures import DEFAULT_MEASURE
 from deap_wordle.runs.fingerprints import package_fingerprint
 from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.runs.signals import Interrupted
-from deap_wordle.runs.study_folder import Manifest, Slot, StudyFolder
-from deap_wordle.workflows.study_arms import Arm, ArmFunction, make_arm
-from deap_wordle.workflows.study_file import DEFAULT_SEEDS, check_measures, check_seeds
-from deap_wordle.workflows.study_progress import StudyProgress
-from deap_wordle.workflows.study_tasks import Task, pack, run_task
+from deap_wordle.studies.arms import Arm, ArmFunction, make_arm
+from deap_wordle.studies.folder import Manifest, Slot, StudyFolder
+from deap_wordle.studies.measures import DEFAULT_MEASURE
+from deap_wordle.studies.progress import StudyProgress
+from deap_wordle.studies.study_file import DEFAULT_SEEDS, check_measures, check_seeds
+from deap_wordle.studies.tasks import Task, pack, run_task
 
 if TYPE_CHECKING:
-    from deap_wordle.reports.studies import Study
+    from deap_wordle.studies.study import Study
 
 _Map = Callable[..., Iterable[Any]]
 
@@ -176,8 +176,8 @@ def _run_tasks(map: _Map, tasks: list[Task], folder: StudyFolder) -> None:
 
 
 def _conclude(folder: StudyFolder) -> "Study":
-    from deap_wordle.reports.page import write_study_report  # pandas and matplotlib load slowly
-    from deap_wordle.reports.studies import load_study
+    from deap_wordle.studies.page import write_study_page  # pandas and matplotlib load slowly
+    from deap_wordle.studies.study import load_study
 
-    write_study_report(study := load_study(folder.path))
+    write_study_page(study := load_study(folder.path))
     return study

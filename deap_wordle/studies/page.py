@@ -6,20 +6,29 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from deap_wordle.atomic import StrPath
 from deap_wordle.reports.contents import design_contents
 from deap_wordle.reports.figures import draw
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.measures import MEASURES
-from deap_wordle.reports.studies import Study
-from deap_wordle.reports.study_plots import plot_curves, plot_seeds
+from deap_wordle.reports.page import choose_path, render
 from deap_wordle.reports.style import LONGEST_NAME, palette
-from deap_wordle.reports.verdicts import comparison_tables, method, overview
 from deap_wordle.runs.folder import RunFolder
+from deap_wordle.studies.measures import MEASURES
+from deap_wordle.studies.plots import plot_curves, plot_seeds
+from deap_wordle.studies.study import Study
+from deap_wordle.studies.verdicts import comparison_tables, method, overview
 
 _OPENERS = ("win_rate", "random_opener_win_rate")
 
 
-def study_contents(study: Study, page: Path) -> dict[str, Any]:
+def write_study_page(study: Study, out: StrPath | None = None, *, reload: int = 0) -> Path:
+    """Write the page, which may `reload` itself while runs are still to do."""
+    path = choose_path(out, study.report)
+    render(path, "study.html", lambda: _contents(study, path), reload if study.waiting else 0)
+    return path
+
+
+def _contents(study: Study, page: Path) -> dict[str, Any]:
     """The values for the page, which will be at `page`."""
     firsts = {arm: run for (arm, _), run in reversed(study.runs.items())}
     firsts = {arm: firsts[arm] for arm in study.arms if arm in firsts}

@@ -26,7 +26,7 @@ from deap_wordle.runs.likeness import founders_digest, model_digest
 from deap_wordle.runs.recorder import Recorder
 from deap_wordle.runs.settings import ALIASES, KINDS, Settings
 from deap_wordle.runs.settings_file import parse_setting
-from deap_wordle.runs.study_folder import Slot
+from deap_wordle.studies.folder import Slot
 from deap_wordle.workflows.train import read_inputs, resume, toolbox_for, train
 
 #: Takes the seed and a `Recorder`, and calls `ea_curriculum` with that recorder.

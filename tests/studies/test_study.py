@@ -13,8 +13,8 @@ from scipy import stats
 import deap_wordle as dw
 from deap_wordle import reports
 from deap_wordle.cli.main import main
-from tests.reports.pedigrees import write_study
 from tests.reports.test_page import text
+from tests.studies.folders import write_study
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

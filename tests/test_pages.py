@@ -1,8 +1,11 @@
 import pytest
 
 from deap_wordle.cli.main import main
-from deap_wordle.reports import watching
-from tests.reports.pedigrees import KNOWN, write_run, write_study
+from tests.reports.conftest import real, recorded
+from tests.reports.pedigrees import KNOWN, write_run
+from tests.studies.folders import write_study
+
+__all__ = ["real", "recorded"]
 
 RELOAD = 'http-equiv="refresh"'
 
@@ -18,7 +21,7 @@ def watch(monkeypatch):
             (folder / "report.html").write_text("not written again")
             next(steps)()
 
-        monkeypatch.setattr(watching, "sleep", pause)
+        monkeypatch.setattr("deap_wordle.pages.sleep", pause)
         assert main(["report", str(folder), "--watch"]) == 0
         return [*pages, (folder / "report.html").read_text("utf-8")]
 

@@ -8,11 +8,11 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from deap_wordle.errors import check_choice
 from deap_wordle.reports.discoveries import HABITS
-from deap_wordle.reports.measures import MEASURES
 from deap_wordle.reports.style import add_band, add_legend, axes_or_current, name_rows, palette
+from deap_wordle.studies.measures import MEASURES
 
 if TYPE_CHECKING:
-    from deap_wordle.reports.studies import Study
+    from deap_wordle.studies.study import Study
 
 _CURVES = {
     "win_rate": "test games won",

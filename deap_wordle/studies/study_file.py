@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.reports.measures import DEFAULT_MEASURE, MEASURES
 from deap_wordle.runs.settings_file import TomlFile, override
-from deap_wordle.workflows.study_arms import RESERVED
+from deap_wordle.studies.arms import RESERVED
+from deap_wordle.studies.measures import DEFAULT_MEASURE, MEASURES
 
 DEFAULT_SEEDS = 5
 MAX_SEEDS = 10_000

@@ -12,9 +12,9 @@ from typing import Self
 from tqdm import tqdm
 
 from deap_wordle.errors import InputError
-from deap_wordle.reports.measures import percent
+from deap_wordle.reports.percent import percent
 from deap_wordle.runs.notices import tell_user
-from deap_wordle.runs.study_folder import Slot
+from deap_wordle.studies.folder import Slot
 
 _SECONDS = 1.0
 _BAR = "{desc} |{bar}| {elapsed} gone, {remaining} left"

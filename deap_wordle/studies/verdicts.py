@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from deap_wordle.reports.intervals import CONFIDENCE, UNCLEAR
-from deap_wordle.reports.measures import MEASURES, Measure
+from deap_wordle.studies.intervals import CONFIDENCE, UNCLEAR
+from deap_wordle.studies.measures import MEASURES, Measure
 
 if TYPE_CHECKING:
-    from deap_wordle.reports.studies import Study
+    from deap_wordle.studies.study import Study
 
 _WIDTH = 100
 _UNEVEN = 1.01  # arms whose games differ by more than this factor did not have one budget

@@ -15,10 +15,9 @@ import pandas as pd
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.runs.study_folder import StudyFolder
-from deap_wordle.workflows import study as workflow
-from deap_wordle.workflows import study_tasks
-from deap_wordle.workflows.study import StudyError, run_study
+from deap_wordle.studies import running, tasks
+from deap_wordle.studies.folder import StudyFolder
+from deap_wordle.studies.running import StudyError, run_study
 
 ROOT = Path(__file__).parents[2]
 WORDS = dw.bundled_words()[::70]
@@ -38,7 +37,7 @@ ARMS = {"settings": TINY, "function": lambda seed, recorder: evolve(seed, record
 @pytest.fixture(autouse=True)
 def no_page(monkeypatch):
     """The page takes longer than these runs do, and has tests of its own."""
-    monkeypatch.setattr("deap_wordle.reports.page.write_study_report", lambda study: None)
+    monkeypatch.setattr("deap_wordle.studies.page.write_study_page", lambda study: None)
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +155,7 @@ def test_a_function_changes_with_the_word_file_that_it_reads(tmp_path):
 
 
 def test_runs_of_other_code_are_named(copy, monkeypatch, capsys):
-    for module in workflow, study_tasks:
+    for module in running, tasks:
         monkeypatch.setattr(module, "package_fingerprint", lambda: "later")
     shutil.rmtree(copy / "settings" / "seed-1")
     assert "2 versions of deap-wordle's code" in str(run_study(ARMS, copy, 2))
@@ -221,8 +220,8 @@ def test_a_pool_of_multiprocessing(tmp_path, unbroken_study):
 KILLED = """
 import os, signal, sys
 from deap_wordle.runs.recorder import Recorder
-from deap_wordle.workflows.study import run_study
-from tests.workflows.test_study import ARMS
+from deap_wordle.studies.running import run_study
+from tests.studies.test_running import ARMS
 
 def record(self, state, censuses, record=Recorder.record):
     stop = record(self, state, censuses)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from deap_wordle.reports.intervals import median_interval, paired_difference
+from deap_wordle.studies.intervals import median_interval, paired_difference
 
 TRIALS = 2000
 SLACK = 3 * np.sqrt(0.05 * 0.95 / TRIALS)

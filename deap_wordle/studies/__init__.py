@@ -1,0 +1,1 @@
+"""Studies: arms on several seeds, their folder, verdicts and page."""

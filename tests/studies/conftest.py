@@ -1,0 +1,3 @@
+from tests.reports.conftest import real, recorded
+
+__all__ = ["real", "recorded"]

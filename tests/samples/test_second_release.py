@@ -1,0 +1,100 @@
+"""Runs, a study and a model that the second release made, and what it made of them next.
+
+`expected/` holds each run's tables once that release had extended it to generation 6. They are
+alike under OpenBLAS's Nehalem and SkylakeX kernels, but for CMA-ES, whose eigenvectors are not.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import deap_wordle as dw
+from tests.runs.ways import command, contents, table
+from tests.samples import scripts
+
+SAMPLES = Path(__file__).parent / "format-2"
+# The size of each generation.
+RUNS = {
+    "grid": [4] * 4,
+    "es-plain": [4] * 4,
+    "cma": [4] * 4,
+    "killed": [4] * 5,  # it had 6 to do, and its checkpoint is of generation 3
+    "plain_cma-script": [8, 17, 17, 17],
+    "batches-script": [8, 8, 16],
+    "plus-script": [4] * 4,
+}
+# Once extended: the sums of the sizes of the champion's weights, and of its tails.
+CHAMPIONS = {
+    "grid": (39686.45, 198.7073),
+    "es-plain": (41757.63, 192.6823),
+    "killed": (39778.12, 204.0470),
+    "batches-script": (41331.09, 189.0512),
+}
+
+
+@pytest.fixture(params=RUNS)
+def run(request, tmp_path):
+    return shutil.copytree(SAMPLES / request.param, tmp_path / request.param)
+
+
+def go_on(run, generations):
+    if run.name.endswith("-script"):
+        getattr(scripts, run.name.removesuffix("-script"))(run, generations)
+    else:
+        assert command("resume", run, "--generations", generations) == 0
+
+
+def check_table(run, name, columns=None, last=6):
+    expected = table(SAMPLES / "expected", f"{run.name}.{name}")
+    found, expected = (
+        [[row[c] for c in columns or expected[0]] for row in rows if int(row["generation"]) <= last]
+        for rows in (table(run, name), expected)
+    )
+    assert found == expected
+
+
+def test_a_run_resumes_and_extends_as_under_the_release(run):
+    if run.name != "killed":
+        before = contents(run)
+        go_on(run, len(RUNS[run.name]) - 1)
+        assert {name: contents(run)[name] for name in before} == before
+    go_on(run, 6)
+    if run.name == "plus-script":  # the release gave a new id to a survivor that changed cells
+        check_table(run, "scores", ["generation", "cell", "exposure", "fitness", "win_rate"])
+    else:
+        last = 4 if "cma" in run.name else 6
+        check_table(run, "scores", last=last)
+        check_table(run, "individuals", last=last)
+    champion = dw.load_model(run / "champion.npz")
+    assert len(champion.words) == 20
+    if run.name in CHAMPIONS:
+        sizes = np.abs(champion.weights).sum(), np.abs(champion.tails).sum()
+        assert sizes == pytest.approx(CHAMPIONS[run.name], rel=1e-4)
+
+
+def test_the_study_opens_and_reports(tmp_path):
+    study = dw.load_study(SAMPLES / "study")
+    assert study.results["random_opener_win_rate"].tolist() == [0.6, 1.0, 0.85, 1.0]
+    page = dw.write_report(SAMPLES / "study", tmp_path / "study.html")
+    assert "bold" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="another Python changes a function arm")
+def test_the_study_takes_a_new_seed(tmp_path):
+    folder = shutil.copytree(SAMPLES / "study", tmp_path / "study")
+    results = scripts.study(folder, 3).results
+    assert results["random_opener_win_rate"].tolist() == [0.6, 1.0, 0.0, 0.85, 1.0, 0.0]
+    old = contents(SAMPLES / "study" / "bold" / "seed-1")
+    assert {name: contents(folder / "bold" / "seed-1")[name] for name in old} == old
+
+
+def test_a_model_with_guess_only_words_plays_and_learns(tmp_path):
+    model = dw.load_model(path := SAMPLES / "guess-only.npz")
+    assert model.guess_only == {"aahed", "zymic"}
+    assert "".join(map(str, dw.play_games(model, scripts.WORDS))) == "22323434322343122234"
+    assert command("teach", path, "awake", "--out", tmp_path / "new.npz") == 0
+    taught = dw.load_model(tmp_path / "new.npz")
+    assert (taught.words, taught.guess_only) == ((*model.words, "awake"), model.guess_only)

@@ -2,17 +2,20 @@
 
 from importlib import resources
 
+from deap_wordle.errors import check_number
+
 _EVERYDAY_SIZE = 35  # SCOWL's small dictionary: up to here, all words count alike
 _HALVING = 10  # sizes
 
 
-def bundled_words() -> list[str]:
-    """Common five-letter English words from SCOWL, in alphabetical order, as a new list."""
-    return _read("words.txt").split()
+def bundled_words(length: int = 5) -> list[str]:
+    """Common English words of four to eight letters from SCOWL, in alphabetical order."""
+    check_number("without a word list of your own, length", length, 4, 8, whole=True)
+    return _read(f"words-{length}.txt").split()
 
 
 def wide_words() -> list[str]:
-    """`bundled_words` and the rarer words of SCOWL up to size 70, commonest first."""
+    """`bundled_words(5)` and the rarer words of SCOWL up to size 70, commonest first."""
     return list(word_commonness())
 
 

@@ -3,25 +3,37 @@ from importlib import resources
 
 import pytest
 
-from deap_wordle import load_model, play_games
+from deap_wordle import InputError, load_model, play_games
 from deap_wordle.game.bundled import bundled_words, wide_words, word_commonness
 from deap_wordle.game.data import derive_words
 
 
-def test_holds_sorted_distinct_five_letter_words():
-    words = bundled_words()
-    assert 2000 <= len(words) <= 2400
+@pytest.mark.parametrize(
+    ("length", "kept", "dropped"),
+    [
+        (4, "bias need news this", "cats used feet went slut"),
+        (
+            5,
+            "chess bless abyss speed breed focus found",
+            "cakes boxes menus geese freed wrote gypsy",
+        ),
+        (6, "circus hatred famous", "knives cities robbed taught midget"),
+        (7, "hundred serious species", "tickets carried written cripple"),
+        (8, "analysis enormous", "children panicked withdrew bullshit"),
+    ],
+)
+def test_holds_sorted_distinct_words_without_inflections_or_slurs(length, kept, dropped):
+    words = bundled_words(length)
+    assert 1400 <= len(words) <= 4400 and len(bundled_words()) == 2117
     assert words == sorted(set(words))
-    assert all(re.fullmatch("[a-z]{5}", word) for word in words)
+    assert all(re.fullmatch(f"[a-z]{{{length}}}", word) for word in words)
+    assert set(kept.split()) <= set(words) and set(dropped.split()).isdisjoint(words)
 
 
-def test_keeps_words_that_only_look_inflected():
-    assert {"chess", "bless", "abyss", "speed", "breed", "focus", "found"} <= set(bundled_words())
-
-
-def test_has_no_plurals_past_tenses_or_slurs():
-    unwanted = {"cakes", "boxes", "menus", "geese", "baked", "freed", "tried", "wrote", "gypsy"}
-    assert unwanted.isdisjoint(bundled_words())
+@pytest.mark.parametrize("length", [3, 9, "5"])
+def test_other_lengths_need_a_list_of_their_own(length):
+    with pytest.raises(InputError, match="without a word list of your own, length must"):
+        bundled_words(length)
 
 
 def test_the_wide_list_adds_rare_words_and_irregular_forms():
@@ -50,7 +62,7 @@ def test_ships_the_notice():
 
 @pytest.mark.skipif(not derive_words.SCOWL.is_dir(), reason="needs Debian's scowl package")
 def test_is_what_the_script_derives():
-    assert bundled_words() == derive_words.derive_words()
+    assert all(bundled_words(n) == derive_words.derive_words(n) for n in derive_words.LENGTHS)
     assert wide_words() == list(derive_words.derive_wide_words())
 
 

@@ -12,22 +12,40 @@ SCOWL = Path("/usr/share/dict/scowl")
 NOTICE = Path("/usr/share/doc/scowl/copyright")
 LISTS = [f"{kind}-words.{size}" for kind in ("english", "american") for size in (10, 20, 35, 40)]
 
+LENGTHS = range(4, 9)
+
 REGULAR_INFLECTION = re.compile(r"([^s]s|ed)$")
 ONLY_LOOK_INFLECTED = """
-    alias atlas basis biped bleed bogus bonus breed chaos corps creed embed ethos fetus focus genus
-    greed kudos lotus minus mucus naked oasis pious shred sinus speed tweed virus
+    feed news ours seed shed weed alias atlas basis biped bleed bogus bonus breed chaos corps creed
+    embed ethos fetus focus genus greed kudos lotus minus mucus naked oasis pious shred sinus speed
+    tweed virus jagged rugged series wicked crooked physics species wretched
 """
-IRREGULAR_PLURALS = "algae cacti fungi geese genii pence radii teeth uteri women"
+IRREGULAR_PLURALS = """
+    exes feet lice mice noes oxen algae cacti fungi geese genii pence radii teeth uteri women airmen
+    alumni crises gunmen larvae laymen monies nuclei seamen alumnae cavemen doormen firemen indices
+    mailmen postmen stimuli workmen antennae cervices chairmen chateaus children criteria emphases
+    formulae freshmen henchmen larynges matrices mesdames neuroses salesmen synopses vertices
+"""
 # Forms that are also words in their own right, such as "found" and "stole", stay.
 IRREGULAR_PASTS = """
-    arose awoke began begun blown borne broke built burnt chose clung crept dealt drank drawn dwelt
-    eaten flown flung froze grown heard knelt known leapt meant redid reran risen shone shook shown
-    slain slept slung slunk smote spent stank stood stuck stung stunk swept swore sworn swung taken
-    threw undid woken woven wrote wrung
+    bade been bled blew bred came done drew fled flew gave gone grew held hung kept knew laid lain
+    lent made paid rang rode said sang sank seen sent sewn shod slid sold sown sped spun sung sunk
+    swam swum told took tore torn trod went wept were woke wore worn wove arose awoke began begun
+    blown borne broke built burnt chose clung crept dealt drank drawn dwelt eaten flown flung froze
+    grown heard knelt known leapt meant redid reran risen shone shook shown slain slept slung slunk
+    smote spent stank stood stuck stung stunk swept swore sworn swung taken threw undid woken woven
+    wrote wrung arisen awoken beaten became befell beheld bitten bought broken caught chosen driven
+    fallen forgot fought frozen hidden misled ridden shaken shrank shrunk sought spoken sprang
+    sprung stolen strode strove struck strung taught undone upheld brought foresaw forgave forsook
+    mislaid mistook outgrew rebuilt rewrote swollen trodden written foreseen foretold forgiven
+    overcame overtook withdrew withheld
 """
 SLURS_AND_OBSCENITIES = """
-    bimbo bitch booby chink fagot fanny gypsy horny lynch moron pussy pygmy queer semen sissy sperm
-    spunk welsh whore
+    boob cock crap cums dick dyke fuck piss porn rape shit slut turd bimbo bitch booby chink fagot
+    fanny gypsy horny lynch moron pussy pygmy queer semen sissy sperm spunk welsh whore bitchy
+    bugger crappy cretin faggot fucker hooker midget nigger raping rapist retard shitty sodomy
+    asshole bastard boobing cripple fagging fucking gypping moronic pissing pussier queerer bitchier
+    bitching bullshit crappier crapping lynching pussiest queerest queering shittier shitting
 """
 
 # The wide list takes every spelling, and drops only words that serve chiefly to offend.
@@ -39,15 +57,27 @@ CHIEFLY_OFFENSIVE = """
 """
 
 
-def derive_words() -> list[str]:
-    """The common five-letter words of the installed scowl, in alphabetical order."""
+def derive_words(length: int = 5) -> list[str]:
+    """The common words of this length in the installed scowl, in alphabetical order."""
     entries = {
         entry for name in LISTS for entry in (SCOWL / name).read_text(encoding="utf-8").split()
     }
-    words = {entry for entry in entries if re.fullmatch("[a-z]{5}", entry)}
+    words = {entry for entry in entries if re.fullmatch(f"[a-z]{{{length}}}", entry)}
     inflected = set(filter(REGULAR_INFLECTION.search, words)) - set(ONLY_LOOK_INFLECTED.split())
+    if length != 5:  # only there is every word that merely ends in -s or -ed listed above
+        inflected = {word for word in inflected if not entries.isdisjoint(_stems(word))}
     listed = f"{IRREGULAR_PLURALS} {IRREGULAR_PASTS} {SLURS_AND_OBSCENITIES}".split()
     return sorted(words.difference(inflected, listed))
+
+
+def _stems(word: str) -> list[str]:
+    """What a word that ends in -s or -ed could be made from."""
+    if word[-2] != "e":
+        return [word[:-1]]
+    root = word[:-2]
+    undoubled = [root[:-1]] if root[-1] == root[-2] or root.endswith("ck") else []
+    respelled = {"i": ["y"], "v": ["f", "fe"]}.get(root[-1], [])  # cries, leaves, knives
+    return [root + "e", root, *undoubled, *(root[:-1] + ending for ending in respelled)]
 
 
 def derive_wide_words() -> dict[str, int]:
@@ -73,7 +103,9 @@ def derive_wide_words() -> dict[str, int]:
 
 if __name__ == "__main__":
     here = Path(__file__).parent
-    (here / "words.txt").write_text("\n".join(derive_words()) + "\n", encoding="ascii")
+    for length in LENGTHS:
+        text = "\n".join(derive_words(length)) + "\n"
+        (here / f"words-{length}.txt").write_text(text, encoding="ascii")
     rows = [f"{word} {size}\n" for word, size in derive_wide_words().items()]
     (here / "wide-words.txt").write_text("".join(rows), encoding="ascii")
     shutil.copyfile(NOTICE, here / "SCOWL-COPYRIGHT")

@@ -2,13 +2,12 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.runs.notices import tell_user
-from deap_wordle.runs.settings import ALIASES, Settings
 from deap_wordle.workflows.words import load_words
 
 #: Takes the function that does a command, whose docstring is its line in `--help`.
@@ -17,37 +16,34 @@ AddCommand = Callable[[Callable[[argparse.Namespace], Any]], argparse.ArgumentPa
 MODEL = "a model file, a run folder, or 'bundled'"
 OPTIONAL_MODEL = f"{MODEL} (the default)"
 _METAVARS = {int: "N", float: "X", Path: "FILE", str: "NAME", dict: "TABLE"}
-_OWN_METAVARS = {"out": "DIR", "from_model": "MODEL", "order": "ORDER", "label": "TEXT"}
-_SHOWN_PRESETS = ("tuned", "symmetric", "classic")
 
 
 def add_settings(parser: argparse.ArgumentParser, *names: str, typed: bool = False) -> None:
     """A flag for each of these settings. It is None unless given, and text unless `typed`."""
-    for setting in fields(Settings):
-        if setting.name not in names:
-            continue
-        kind, about = setting.metadata["kind"], setting.metadata["about"]
-        flag = "--" + setting.name.replace("_", "-")
-        others = [f"--{other}" for other, name in ALIASES.items() if name == setting.name]
-        if kind is bool:
-            parser.add_argument(flag, action="store_true", default=None, help=about)
+    for name in names:
+        setting = SETTINGS[name]
+        flags = [f"--{one.replace('_', '-')}" for one in (setting.alias, name) if one]
+        if setting.kind is bool:
+            parser.add_argument(*flags, action="store_true", default=None, help=setting.about)
             continue
         parser.add_argument(
-            *others,
-            flag,
-            dest=setting.name,
-            type=kind if typed else str,
-            metavar=_OWN_METAVARS.get(setting.name, _METAVARS[kind]),
-            help=about + _default(setting.name, setting.default),
+            *flags,
+            dest=name,
+            type=setting.kind if typed else str,
+            metavar=setting.metavar or _METAVARS[setting.kind],
+            help=_help(name),
         )
 
 
-def _default(name: str, default: Any) -> str:
-    if default is not None:
-        return f" (default: {default})"
-    values = {preset: getattr(PRESETS[preset], name, None) for preset in _SHOWN_PRESETS}
-    shown = [f"{preset}: {value}" for preset, value in values.items() if value is not None]
-    return f" ({', '.join(shown)})" if shown else ""
+def _help(name: str) -> str:
+    """What a setting is, its choices, and its defaults."""
+    setting, presets = SETTINGS[name], {k: v for k, v in PRESETS.items() if v.listed}
+    choices = ", ".join(presets if setting.choices is PRESETS else setting.choices)
+    defaults = {"default": setting.usual if setting.usual is not None else getattr(Settings, name)}
+    defaults |= {key: preset.settings.get(name) for key, preset in presets.items()}
+    shown = "; ".join(f"{key}: {value}" for key, value in defaults.items() if value is not None)
+    joint = ": " if setting.kind is str else ", or "
+    return setting.about + (choices and joint + choices) + (shown and f" ({shown})")
 
 
 def add_words(parser: argparse.ArgumentParser, about: str) -> None:

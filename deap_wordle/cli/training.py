@@ -1,13 +1,13 @@
 """The commands that start or resume a run."""
 
 from argparse import Namespace
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings
 from deap_wordle.cli.progress import ProgressDisplay
 from deap_wordle.cli.scores import scorecard_lines
-from deap_wordle.runs.settings import KINDS, Settings
+from deap_wordle.evolution.settings import SETTINGS
 from deap_wordle.runs.settings_file import gather_settings
 from deap_wordle.runs.settings_recorder import recorded_settings
 from deap_wordle.workflows import train as jobs
@@ -16,7 +16,7 @@ from deap_wordle.workflows import train as jobs
 def add_commands(command: AddCommand) -> None:
     """Declare the commands and their arguments."""
     sub = command(train)
-    add_settings(sub, *(setting.name for setting in fields(Settings)))
+    add_settings(sub, *SETTINGS)
     sub.add_argument("--config", type=Path, metavar="FILE", help="a TOML file; flags override it")
 
     sub = command(resume)
@@ -27,7 +27,7 @@ def add_commands(command: AddCommand) -> None:
 
 def train(args: Namespace) -> None:
     """breed a player"""
-    flags = {name: value for name in KINDS if (value := getattr(args, name)) is not None}
+    flags = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
     with ProgressDisplay() as display:
         settings = gather_settings(args.config, flags)
         if args.config and not args.preset:

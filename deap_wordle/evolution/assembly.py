@@ -10,11 +10,12 @@ from typing import Any, Literal
 from deap_wordle.encodings.direct import Direct
 from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.encodings.registry import choose_encoding
-from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.curriculum import teaching_order
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.presets import PRESETS, SPREADS, Preset
 from deap_wordle.evolution.registrations import Decorated
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.spread import spread_from_centres
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.bundled import bundled_words
@@ -26,6 +27,7 @@ from deap_wordle.operators.inject import named_injection
 from deap_wordle.operators.mate import mate_blend
 from deap_wordle.operators.mutate import mutate_genes
 from deap_wordle.operators.score import evaluate_games, sample_games
+from deap_wordle.operators.select import select_roulette
 
 
 def make_toolbox(
@@ -33,7 +35,7 @@ def make_toolbox(
     *,
     seed: int = 0,
     preset: str = "tuned",
-    start_words: int | Literal["all"] = 50,
+    start_words: int | Literal["all"] | None = None,
     weights: Sequence[float] = (1.0,),
     injection: str | None = None,
     hints: str | None = None,
@@ -70,25 +72,24 @@ def make_toolbox(
     :param hard: play in hard mode.
     """
     check_number("seed", seed, 0, whole=True)
-    check_choice("preset", preset, PRESETS)
-    choices = {
-        "injection": injection,
-        "hints": hints,
-        "spread": spread,
-        "games": games,
-        "colour_credit": colour_credit,
-        "cxpb": cxpb,
-        "mutpb": mutpb,
-        "selection": selection,
-    }
-    chosen = PRESETS[preset].overridden(**choices)
+    given = Settings(
+        preset=preset,
+        start_words=start_words,
+        injection=injection,
+        hints=hints,
+        spread=spread,
+        games=games,
+        colour_credit=colour_credit,
+        cxpb=cxpb,
+        mutpb=mutpb,
+        selection=selection,
+    )
+    full: Any = given.in_full()
+    chosen = PRESETS[preset]
     if not isinstance(hard, bool):
         raise InputError(f"hard must be True or False, not {hard!r}")
     answers = bundled_words() if words is None else words
     listed = teaching_order(answers, () if guesses is None else guesses, order, seed)
-    if start_words == "all":
-        start_words = len(listed)
-    check_number("start_words (or 'all')", start_words, 1, whole=True)
     if not isinstance(weights, Sequence) or not weights:
         raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
     for weight in weights:
@@ -102,7 +103,8 @@ def make_toolbox(
     toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed)
     sequence = encoding is not None or chosen.sequence
     container: Any = partial(new_individual, tuple(weights), sequence)
-    known, rng = listed.first(start_words), derive_stream(seed, Purpose.TOOLBOX)
+    known = listed.first(len(listed) if full.start_words == "all" else full.start_words)
+    rng = derive_stream(seed, Purpose.TOOLBOX)
     # Every weight can be a gene under any preset. Another encoding brings its own founders.
     foreign = not isinstance(toolbox.encoding, Direct) and toolbox.encoding.name != own.name
     if foreign:
@@ -115,38 +117,40 @@ def make_toolbox(
         if founders is not toolbox.encoding:
             initialise = partial(_with_direct_genes, container, initialise)
 
-    traits = {"injection": chosen.injection, "hints": chosen.hints, "hard": hard}
+    traits = {"injection": full.injection, "hints": full.hints, "hard": hard}
     from_genes = partial(init_from_genes, container, known, toolbox.encoding)
     from_model = partial(init_from_model, container, toolbox.encoding)
     toolbox.register("individual", _individual, initialise, traits)
     toolbox.register("population", _population, toolbox)
     toolbox.register("from_genes", _individual, from_genes, traits)
     toolbox.register("from_model", _individual, from_model, {"hard": hard})
-    draw = chosen.draw_games if chosen.games is None else partial(sample_games, count=chosen.games)
+    draw = chosen.draw_games if full.games is None else partial(sample_games, count=full.games)
     toolbox.register("games", draw)
     toolbox.register(
         "evaluate",
         evaluate_games,
-        colour_credit=chosen.colour_credit,
+        colour_credit=full.colour_credit,
         games=toolbox.current_games,
         seed=seed,
     )
     toolbox.register("mutate", chosen.mutate, rng=rng)
-    _register_breeding(toolbox, chosen, rng)
-    toolbox.as_made = choices, {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
+    _register_breeding(toolbox, chosen, full, rng)
+    toolbox.as_made = given, {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
     return toolbox
 
 
 _BY_PRESET = ("mate", "select", "vary", "inject", "spread")
 
 
-def _register_breeding(toolbox: Toolbox, chosen: Preset, rng: Any) -> None:
-    select, vary = chosen.selecting()
+def _register_breeding(toolbox: Toolbox, chosen: Preset, full: Any, rng: Any) -> None:
+    select, vary = chosen.select, chosen.vary
+    if full.selection == "roulette":  # a cell's own individual mates with a neighbour
+        select, vary = select_roulette, partial(vary, elitism=False, occupant="parent")
     toolbox.register("mate", chosen.mate, rng=rng)
     toolbox.register("select", select, rng=rng)
-    toolbox.register("vary", vary, cxpb=chosen.cxpb, mutpb=chosen.mutpb)
-    toolbox.register("inject", named_injection(chosen.injection, chosen.hints))
-    spread = SPREADS[chosen.spread]
+    toolbox.register("vary", vary, cxpb=full.cxpb, mutpb=full.mutpb)
+    toolbox.register("inject", named_injection(full.injection, full.hints))
+    spread = SPREADS[full.spread]
     toolbox.register(
         "spread", spread, **{"seed": toolbox.seed} if spread is spread_from_centres else {}
     )
@@ -154,11 +158,11 @@ def _register_breeding(toolbox: Toolbox, chosen: Preset, rng: Any) -> None:
 
 def restore_preset(toolbox: Toolbox, preset: str) -> None:
     """Give a toolbox an earlier version of its preset, wherever the user has changed nothing."""
-    choices, made = toolbox.as_made
+    given, made = toolbox.as_made
     earlier = Toolbox()
     earlier.seed, toolbox.preset = toolbox.seed, preset
     rng = derive_stream(toolbox.seed, Purpose.TOOLBOX)
-    _register_breeding(earlier, PRESETS[preset].overridden(**choices), rng)
+    _register_breeding(earlier, PRESETS[preset], replace(given, preset=preset).in_full(), rng)
     for alias, function in made.items():
         now, then = getattr(toolbox, alias), getattr(earlier, alias)
         if now is function:

@@ -19,13 +19,13 @@ from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.searches.cma import CovarianceStrategy
 from deap_wordle.evolution.searches.es import EvolutionStrategy
 from deap_wordle.evolution.searches.random import RandomSearch
+from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import OPERATORS, Toolbox
 from deap_wordle.operators.sequence import GeneSequence
 from deap_wordle.policy.archives import check_version
 from deap_wordle.runs.aliases import Aliases, summary, unwrap
 from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.settings import Settings
 from deap_wordle.version import __version__
 
 Description = dict[str, Any]
@@ -36,6 +36,7 @@ BEFORE = {"search": "grid", "hard": False, "order": "shuffled", "selection": "ra
 #: The presets of version 1, by the function that made their founders.
 _FIRST_PRESETS = {"init_tied": "tuned", "init_he_normal": "classic-1"}
 _SEARCHES = {EvolutionStrategy: "es", CovarianceStrategy: "cma", RandomSearch: "random"}
+_LEFT_OUT = ("generations", "label", "length", "alphabet", "turns")
 _CHANGES = {
     "word_list_sha256": "the word list is not the same",
     "guesses_sha256": "the allowed guesses are not the same",
@@ -64,7 +65,7 @@ def digest_of_words(words: Iterable[str]) -> str:
 
 def describe_settings(settings: Settings, toolbox: Toolbox) -> Description:
     """A run of `train`. Its length and its label are left out, since they may change."""
-    essential = {k: v for k, v in settings.essential().items() if k not in ("generations", "label")}
+    essential = {k: v for k, v in settings.essential().items() if k not in _LEFT_OUT}
     return _seed_and_words(toolbox) | {"weights": (1.0,)} | BEFORE | essential
 
 
@@ -159,7 +160,9 @@ def _completed(described: Description) -> Description:
     before = {name: old for name, old in BEFORE.items() if name not in described}
     if "select" in described:  # a script's selection is whatever it registered
         before.pop("selection", None)
-    return described | before
+    search = described.get("search", "grid")
+    unused = [k for k, v in SETTINGS.items() if search not in v.searches and "preset" in described]
+    return {name: value for name, value in (described | before).items() if name not in unused}
 
 
 def _upgraded(first: Description) -> Description:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from deap_wordle.atomic import remove_drafts
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.policy.files import load_model, save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.description import Description, digest_of_words
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.likeness import model_digest
-from deap_wordle.runs.settings import COPIES, Settings
+
+COPIES = {name: setting.copy for name, setting in SETTINGS.items() if setting.copy}
 
 
 @dataclass(frozen=True)

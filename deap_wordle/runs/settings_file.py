@@ -11,7 +11,7 @@ import tomli_w
 
 from deap_wordle.atomic import write_text
 from deap_wordle.errors import InputError, suggestion
-from deap_wordle.runs.settings import ALIASES, KINDS, ORDERS, Settings
+from deap_wordle.evolution.settings import SETTINGS, Settings, override
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
@@ -54,13 +54,10 @@ class TomlFile:
         """A table's settings. Keys may use any case and dashes; paths start from the file."""
         values: dict[str, Any] = {}
         for key, value in table.items():
-            name = re.sub("[- ]", "_", key.strip("- ").lower())
             try:
-                if (name := ALIASES.get(name, name)) not in KINDS:
-                    if isinstance(value, dict) and not under:
-                        raise InputError(f"settings go at the top of the file, not in {key[:60]!r}")
-                    raise InputError(f"unknown setting {key[:60]!r}; {suggestion(name, KINDS)}")
-                if name in values:
+                if isinstance(value, dict) and not under and key.lower() not in SETTINGS:
+                    raise InputError(f"settings go at the top of the file, not in {key[:60]!r}")
+                if (name := setting_name(key)) in values:
                     raise InputError(f"{name} is set twice")
                 values[name] = parse_setting(name, value)
                 Settings(**values)
@@ -75,11 +72,13 @@ def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
     return Settings(**override(values, {k: parse_setting(k, text) for k, text in flags.items()}))
 
 
-def override(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """The values with the changes, in which one way to schedule shards ends the other."""
-    ended = {"shard_every", "shard_size"} if "shards" in changes else set()
-    ended |= {"shards"} if changes.keys() & {"shard_every", "shard_size"} else set()
-    return {name: value for name, value in values.items() if name not in ended} | changes
+def setting_name(key: Any) -> str:
+    """The setting that a key names, in any case, with dashes, or by its alias."""
+    name = re.sub("[- ]", "_", str(key).strip("- ").lower())
+    for known, setting in SETTINGS.items():
+        if name in (known, setting.alias):
+            return known
+    raise InputError(f"unknown setting {str(key)[:60]!r}; {suggestion(name, SETTINGS)}")
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -96,7 +95,7 @@ def write_settings(path: Path, settings: Settings, words: Path) -> None:
 
 def parse_setting(name: str, value: Any) -> Any:
     """A value in its setting's type. `Settings` checks the range, and names what does not fit."""
-    kind, text = KINDS[name], str(value).strip()
+    kind, choices, text = SETTINGS[name].kind, SETTINGS[name].choices, str(value).strip()
     if kind is dict:
         return _parse_shards(value)
     if kind in (int, float):
@@ -107,8 +106,8 @@ def parse_setting(name: str, value: Any) -> Any:
     if not {Path: is_path, str: type(value) in (str, int), bool: type(value) is bool}[kind]:
         advice = f"; {_ESCAPES}" if "\\" in repr(value) else ""
         raise InputError(f"{name} must be {_WANTED[kind]}, not {value!r}{advice}")
-    if kind is str or (name == "order" and text.lower() in ORDERS):
-        return text if name in ("column", "label") else text.lower()
+    if kind is str or text.lower() in choices:
+        return text.lower() if choices else text
     return Path(os.path.expanduser(value)) if kind is Path else value
 
 

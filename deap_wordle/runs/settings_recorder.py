@@ -6,13 +6,13 @@ from typing import Any
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.runs.description import began_at_first_version, check_same_run, describe_settings
 from deap_wordle.runs.folder import RunFolder, shell_path
 from deap_wordle.runs.inputs import Inputs
 from deap_wordle.runs.recorder import Recorder
-from deap_wordle.runs.settings import Settings
 from deap_wordle.runs.settings_file import read_settings, write_settings
 
 

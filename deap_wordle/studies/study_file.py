@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.runs.settings_file import TomlFile, override
+from deap_wordle.evolution.settings import override
+from deap_wordle.runs.settings_file import TomlFile
 from deap_wordle.studies.arms import RESERVED
 from deap_wordle.studies.measures import DEFAULT_MEASURE, MEASURES
 

@@ -1,5 +1,6 @@
 """Training and resuming, from settings to a finished run folder."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,8 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.loop import ea_curriculum
-from deap_wordle.evolution.searches.registry import check_search, make_search
+from deap_wordle.evolution.searches.registry import make_search
+from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.evolution.state import Generation
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
@@ -22,7 +24,6 @@ from deap_wordle.policy.scorecard import Scorecard, evaluate_model
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.inputs import Inputs
 from deap_wordle.runs.notices import long_step
-from deap_wordle.runs.settings import FROM_PRESET, Settings
 from deap_wordle.runs.settings_recorder import SettingsRecorder, recorded_settings
 from deap_wordle.workflows.paths import open_model
 from deap_wordle.workflows.words import load_other_words, load_words
@@ -51,12 +52,14 @@ def train(
     """Start a run in `settings.out`, and see it to its end. With `inputs`, no file is read."""
     if settings.out is None:
         raise InputError("train needs a folder for the run: give --out DIR")
-    folder, settings = RunFolder(settings.out), settings.in_full()
+    notes, folder, settings = settings.notes(), RunFolder(settings.out), settings.in_full()
     inputs = inputs or read_inputs(settings, watcher.notify)
     if inputs.guesses and not settings.guesses:  # the starting model's
         settings = replace(settings, guesses=settings.from_model)
     toolbox, hosts = toolbox_for(settings, inputs), _hosts(settings)
     inputs.check_room(folder)  # before the lock's file is made, and again once it is held
+    for note in notes:
+        watcher.notify(note)
     if inputs.from_model is not None:
         _note_other_encoding(inputs.from_model, toolbox, watcher.notify)
     with folder.locked():
@@ -120,18 +123,17 @@ def read_inputs(settings: Settings, notify: Callable[[str], None]) -> Inputs:
 def toolbox_for(settings: Settings, inputs: Inputs | list[str]) -> Toolbox:
     """The toolbox that the settings describe. It raises an error if they cannot run together."""
     settings, inputs = settings.in_full(), inputs if isinstance(inputs, Inputs) else Inputs(inputs)
-    names = "seed", "preset", "start_words", "encoding", "selection", "hard", *FROM_PRESET
-    options = {name: getattr(settings, name) for name in names}
-    order = inputs.order or (settings.order if isinstance(settings.order, str) else "shuffled")
-    toolbox = make_toolbox(inputs.words, guesses=inputs.guesses, order=order, **options)
+    names = SETTINGS.keys() & inspect.signature(make_toolbox).parameters
+    files = {"words": inputs.words, "guesses": inputs.guesses}
+    options = {name: getattr(settings, name) for name in names} | files
+    toolbox = make_toolbox(**options | {"order": inputs.order or settings.order})
     search, size, islands = _shape(settings)
     check_memory(size, len(toolbox.words))
-    check_search(search, toolbox.encoding.size)
+    _strategy(settings, toolbox)  # it may refuse the genes or the population
     if islands > 1 and search != "grid":
         raise InputError(f"the search {search} has no islands: set islands to 1, or use grid")
     if islands > size // 2:
         raise InputError(f"{islands} islands need a population of at least {2 * islands}")
-    make_search(search, toolbox, size, 1)  # it may refuse the population
     return toolbox
 
 
@@ -140,20 +142,25 @@ def run_loop(
 ) -> tuple[list[Genome], Any]:
     """`ea_curriculum` as the settings describe it, from copies of `model` if there is one."""
     settings = settings.in_full()
-    (search, size, islands), generations = _shape(settings), settings.generations or 0
+    _, size, islands = _shape(settings)
     return ea_curriculum(
         toolbox.population(n=size)
         if model is None
         else [toolbox.from_model(model) for _ in range(size)],
         toolbox,
-        generations,
+        settings.generations or 0,
         verbose=False,
         schedule=settings.schedule(),
         islands=islands,
-        migration_interval=settings.migration_interval,
-        strategy=make_search(search, toolbox, size, generations),
+        migration_interval=settings.migration_interval or 1,
+        strategy=_strategy(settings, toolbox),
         **options,
     )
+
+
+def _strategy(full: Settings, toolbox: Toolbox) -> Any:
+    search, size, _ = _shape(full)
+    return make_search(search, toolbox, size, full.generations or 0, **full.search_arguments())
 
 
 def _shape(full: Settings) -> tuple[str, int, int]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.runs.settings import KINDS, Settings
+from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.runs.settings_file import TomlFile, gather_settings, read_settings, write_settings
 
 TEXT = '# été\npreset = "classic"\nshard_every = 3\ncxpb = 0.5\n'
@@ -97,7 +97,7 @@ def test_a_file_that_cannot_be_settings(config, text, message):
     derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 @given(
-    st.sampled_from(sorted(KINDS)),
+    st.sampled_from(sorted(SETTINGS)),
     st.sampled_from(["[]", "{}", "{a = 1}", "2020-01-01", "inf", "-1", "1e99", "true", '""'])
     | st.text("019.e-\"':,[]{}= a"),
 )
@@ -126,15 +126,15 @@ def test_flags_override_the_file(config):
 def test_written_settings_hold_when_the_presets_change(tmp_path, monkeypatch, preset):
     full = Settings(preset=preset, shards={3: 60}, out=Path("run"), workers=3).in_full()
     write_settings(tmp_path / "settings.toml", full, tmp_path / "vocabulary.txt")
-    later = replace(PRESETS[preset], injection="raw", cxpb=0.123, island_size=2)
+    later = replace(PRESETS[preset], settings={"injection": "raw", "cxpb": 0.123}, island_size=2)
     monkeypatch.setitem(PRESETS, preset, later)
-    expected = replace(full, out=None, workers=None, words=tmp_path / "vocabulary.txt")
-    assert gather_settings(tmp_path / "settings.toml", {}).in_full() == expected
+    found = gather_settings(tmp_path / "settings.toml", {}).in_full()
+    assert (found.essential(), found.words) == (full.essential(), tmp_path / "vocabulary.txt")
 
 
 def test_the_manual_lists_every_setting():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert [name for name in KINDS if f"| `{name}` |" not in page] == []
+    assert [name for name in SETTINGS if f"| `{name}` |" not in page] == []
 
 
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{{} = 1}}"])

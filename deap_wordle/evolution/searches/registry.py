@@ -10,16 +10,22 @@ from deap_wordle.evolution.searches.es import EvolutionStrategy
 from deap_wordle.evolution.searches.random import RandomSearch
 from deap_wordle.evolution.toolbox import Toolbox
 
-#: Each takes the encoding, the candidates in a generation and the number of generations.
-SEARCHES: dict[str, Callable[[Encoding, int, int], Any]] = {
-    "grid": lambda encoding, size, ngen: None,
-    "es": lambda encoding, size, ngen: EvolutionStrategy(
-        encoding.size, size, ngen, sigma=encoding.scale, rate=0.2 * encoding.scale
-    ),
-    "cma": lambda encoding, size, ngen: CovarianceStrategy(
-        encoding.size, size, sigma=encoding.scale
-    ),
-    "random": lambda encoding, size, ngen: RandomSearch(encoding, size),
+
+def _es(encoding: Encoding, n: int, ngen: int, **arguments: float) -> EvolutionStrategy:
+    scaled = {"sigma": encoding.scale, "rate": 0.2 * encoding.scale}
+    return EvolutionStrategy(encoding.size, n, ngen, **scaled | arguments)
+
+
+def _cma(encoding: Encoding, n: int, ngen: int, sigma: float | None = None) -> CovarianceStrategy:
+    return CovarianceStrategy(encoding.size, n, sigma=encoding.scale if sigma is None else sigma)
+
+
+#: Each takes the encoding, the candidates in a generation, the generations and its own arguments.
+SEARCHES: dict[str, Callable[..., Any]] = {
+    "grid": lambda encoding, n, ngen: None,
+    "es": _es,
+    "cma": _cma,
+    "random": lambda encoding, n, ngen: RandomSearch(encoding, n),
 }
 
 
@@ -33,11 +39,12 @@ def check_search(name: str, genes: int) -> None:
         )
 
 
-def make_search(name: str, toolbox: Toolbox, n: int, ngen: int) -> Any:
+def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: float) -> Any:
     """The `strategy` of `ea_curriculum` for `es`, `cma` or `random`, and None for `grid`.
 
-    It samples `n` candidates a generation, for a run of `ngen` generations.
+    It samples `n` candidates a generation, for a run of `ngen` generations. `arguments` are the
+    search's own: `sigma` for `es` and `cma`, and those of `EvolutionStrategy` for `es`.
     """
     check_search(name, toolbox.encoding.size)
     check_number("the population", n, 2, whole=True)
-    return SEARCHES[name](toolbox.encoding, n, ngen)
+    return SEARCHES[name](toolbox.encoding, n, ngen, **arguments)

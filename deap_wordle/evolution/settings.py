@@ -1,0 +1,200 @@
+"""Every setting, stated once.
+
+A setting's flag, its key in a file, its checks and its place in a run's description all follow
+from its field of `Settings`. If older runs had a value other than None, `older_formats` gives it.
+"""
+
+# ruff: noqa: RUF009  (`_setting` gives a `field`)
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, replace
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from deap_wordle.encodings.registry import ENCODINGS
+from deap_wordle.errors import check_choice, check_label, check_number
+from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.limits import MAX_GAMES
+from deap_wordle.evolution.presets import PRESETS, SPREADS
+from deap_wordle.evolution.searches.registry import SEARCHES
+from deap_wordle.operators.inject import HINTS, INJECTIONS
+
+MAX_GENERATIONS = 1_000_000
+_GRID = ("grid",)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What one setting is."""
+
+    kind: type
+    about: str  # its line in `--help`
+    usual: Any = None  # its value if neither the user nor the preset gives one
+    span: tuple[float, float] = (1, inf)  # of a number
+    choices: Collection[str] = ()  # all that a name may be, or what may stand for a number or path
+    searches: Collection[str] = tuple(SEARCHES)  # those that use it
+    kept: bool = True  # False if it has no bearing on a run, once the words are read
+    copy: str | None = None  # the name, in a run's folder, of the file that it names
+    alias: str | None = None
+    metavar: str | None = None
+
+    def check(self, name: str, value: Any) -> None:
+        """Raise an error unless `value` is one that the setting `name` may have."""
+        if self.kind is str and self.choices:
+            check_choice(name, value, self.choices)
+        elif self.kind in (int, float) and not (isinstance(value, str) and value in self.choices):
+            name += "".join(f" (or {choice!r})" for choice in self.choices)
+            check_number(name, value, *self.span, whole=self.kind is int)
+
+
+def _setting(kind: type, about: str, default: Any = None, **more: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(kind, about, **more)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The settings of a run. None leaves one to the preset."""
+
+    out: Path | None = _setting(Path, "the folder for the new run", kept=False, metavar="DIR")
+    label: str | None = _setting(str, "the run's group in reports", metavar="TEXT")
+    preset: str = _setting(str, "the operators, and other defaults", "tuned", choices=PRESETS)
+    seed: int = _setting(int, "one seed gives one run", 0, span=(0, 2**63 - 1))
+
+    # The game.
+    words: Path | None = _setting(Path, "a word list (default: a bundled one)", kept=False)
+    column: str | None = _setting(str, "the list's column: heading, number or 'all'", kept=False)
+    skip_invalid: bool = _setting(bool, "drop entries that are not words", False, kept=False)
+    fold_accents: bool = _setting(bool, "drop accents that the alphabet lacks", False, kept=False)
+    length: int | str | None = _setting(
+        int, "letters in a word", usual=5, span=(3, 12), choices=("auto",)
+    )
+    alphabet: str | None = _setting(
+        str, "the letters, as in a-zñ, or auto", usual="a-z", metavar="LETTERS"
+    )
+    turns: int | None = _setting(int, "guesses allowed in a game", usual=6, span=(2, 12))
+    guesses: Path | None = _setting(
+        Path, "words that may be played and are never the answer", copy="guesses.txt"
+    )
+    hard: bool = _setting(bool, "play in hard mode", False)
+
+    # The players.
+    encoding: str | None = _setting(str, "the genes", choices=ENCODINGS)
+    from_model: Path | None = _setting(
+        Path, "a model or a run to start from", copy="start.npz", alias="from", metavar="MODEL"
+    )
+
+    # The search.
+    search: str | None = _setting(str, "how to breed", usual="grid", choices=SEARCHES)
+    generations: int | None = _setting(
+        int, "generations to breed after the founders", usual=80, span=(1, MAX_GENERATIONS)
+    )
+    population: int | None = _setting(int, "the number of genomes", usual=64, span=(2, inf))
+    islands: int | None = _setting(int, "separate grids (tuned: one for 16 genomes)")
+    migration_interval: int | None = _setting(
+        int, "generations between migrations", usual=5, searches=_GRID
+    )
+    selection: str | None = _setting(
+        str, "of parents", usual="ranked", choices=("ranked", "roulette"), searches=_GRID
+    )
+    cxpb: float | None = _setting(
+        float, "the probability of crossover", usual=1.0, span=(0, 1), searches=_GRID
+    )
+    mutpb: float | None = _setting(
+        float, "the probability of mutation", usual=1.0, span=(0, 1), searches=_GRID
+    )
+    sigma: float | None = _setting(
+        float, "the deviation of samples, in es and cma", span=(1e-6, inf), searches=("es", "cma")
+    )
+    rate: float | None = _setting(float, "the learning rate of es", span=(0, inf), searches=("es",))
+    decay: float | None = _setting(float, "the weight decay of es", span=(0, 1), searches=("es",))
+
+    # The curriculum.
+    start_words: int | str | None = _setting(
+        int, "the first vocabulary's size", usual=50, choices=("all",)
+    )
+    order: str | Path | None = _setting(
+        Path,
+        "a list of words to teach first",
+        usual="shuffled",
+        choices=("shuffled", "file"),
+        copy="order.txt",
+        metavar="ORDER",
+    )
+    shard_every: int | None = _setting(int, "generations between shards")
+    shard_size: int | None = _setting(int, "words in a shard")
+    shards: dict[int, int] | None = _setting(dict, "GENERATION:WORDS,... as a schedule")
+    shard_win_rate: float | None = _setting(
+        float, "hold shards until this median win rate", span=(0, 1)
+    )
+    replay: float | None = _setting(
+        float, "an answer's weight is 1 + STRENGTH * its losses", span=(0, inf), metavar="STRENGTH"
+    )
+    injection: str | None = _setting(str, "how a new word gets its tail", choices=INJECTIONS)
+    hints: str | None = _setting(str, "the hint boards", usual="rotations", choices=HINTS)
+    spread: str | None = _setting(
+        str, "a shard's reach", usual="global", choices=SPREADS, searches=_GRID
+    )
+
+    # Scoring.
+    games: int | None = _setting(int, "games in each generation's sample", span=(1, MAX_GAMES))
+    colour_credit: float | None = _setting(
+        float, "the weight in fitness of colours found", usual=0.0, span=(0, inf)
+    )
+    test_every: int | None = _setting(int, "generations between fixed tests")
+
+    workers: int | None = _setting(int, "processes that compute, this one too", kept=False)
+    hosts: Path | None = _setting(Path, "a file of ssh hosts, with a count or 'all'", kept=False)
+
+    def __post_init__(self) -> None:
+        for one in fields(self):
+            if (value := getattr(self, one.name)) is not None or one.default is not None:
+                SETTINGS[one.name].check(one.name, value)
+        check_label(self.label)
+        self.schedule()
+
+    def schedule(self) -> Schedule:
+        """When shards come."""
+        every, size = self.shard_every, self.shard_size
+        return Schedule(every=every, size=size, shards=self.shards, win_rate=self.shard_win_rate)
+
+    def in_full(self) -> "Settings":
+        """The same, with the preset's choices filled in, so that later defaults change nothing."""
+        preset = PRESETS[self.preset]
+        usual = {name: setting.usual for name, setting in SETTINGS.items()} | preset.settings
+        full = override(usual, self._given())
+        if full["islands"] is None:
+            size = (full["search"] == "grid" and preset.island_size) or full["population"]
+            full["islands"] = max(full["population"] // size, 1)
+        return replace(self, **full)
+
+    def essential(self) -> dict[str, Any]:
+        """Those that bear on the run. A file goes by the name of its copy in the run's folder."""
+        return {
+            name: SETTINGS[name].copy if isinstance(value, Path) else value
+            for name, value in self._given().items()
+            if SETTINGS[name].kept and (self.search or "grid") in SETTINGS[name].searches
+        }
+
+    def search_arguments(self) -> dict[str, Any]:
+        """Those that are the search's own, for `make_search`."""
+        return {k: v for k, v in self.essential().items() if "grid" not in SETTINGS[k].searches}
+
+    def notes(self, search: str | None = None) -> list[str]:
+        """A line for the user if they have set anything that the search ignores."""
+        search = search or self.in_full().search
+        ignored = [name for name in self._given() if search not in SETTINGS[name].searches]
+        return [f"The search {search} ignores {', '.join(ignored)}."] if ignored else []
+
+    def _given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+SETTINGS: dict[str, Setting] = {one.name: one.metadata["setting"] for one in fields(Settings)}
+
+
+def override(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """The values with the changes, in which one way to schedule shards ends the other."""
+    ended = {"shard_every", "shard_size"} if "shards" in changes else set()
+    ended |= {"shards"} if changes.keys() & {"shard_every", "shard_size"} else set()
+    return {name: value for name, value in values.items() if name not in ended} | changes

@@ -5,9 +5,9 @@ import pandas as pd
 from common import make_parser, over_seeds, scores, word_list
 
 import deap_wordle as dw
-from deap_wordle.encodings.encoding import Genes
-from deap_wordle.encodings.symmetric import Symmetric
-from deap_wordle.policy.sparse import Sparse
+from deap_wordle.networks.published.encodings.symmetric import Symmetric
+from deap_wordle.networks.published.sparse import Sparse
+from deap_wordle.operators.encoding import Genes
 
 COLOURS = ("green", "yellow", "grey")
 BY_COLOUR = np.array([np.flatnonzero([c in name for name in Symmetric.names]) for c in COLOURS])

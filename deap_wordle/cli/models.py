@@ -17,12 +17,12 @@ from deap_wordle.cli.options import (
 from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
 from deap_wordle.errors import check_number
 from deap_wordle.game.bundled import word_commonness
+from deap_wordle.networks.published.polishing import polish as polishing
+from deap_wordle.networks.published.polishing.polish import DEFAULT_STEPS
 from deap_wordle.operators.inject import INJECTIONS
 from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
-from deap_wordle.polishing import polish as polishing
-from deap_wordle.polishing.polish import DEFAULT_STEPS
 from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores

@@ -1,1 +1,1 @@
-"""Encodings, which turn genes into weights."""
+"""Former names, until their last importers have moved."""

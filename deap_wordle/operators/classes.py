@@ -19,9 +19,9 @@ def individual_class(weights: Sequence[float] = (1.0,), *, sequence: bool = Fals
     return _created(tuple(map(float, weights)), sequence)[0]
 
 
-def new_individual(weights: tuple[float, ...], sequence: bool, *parts: Any) -> Genome:
+def new_individual(weights: tuple[float, ...], sequence: bool, *parts: Any, **named: Any) -> Genome:
     """An instance of that class. Unlike the class, it pickles without being built anew."""
-    return individual_class(weights, sequence=sequence)(*parts)
+    return individual_class(weights, sequence=sequence)(*parts, **named)
 
 
 @cache

@@ -6,11 +6,9 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deap_wordle.encodings.direct import Direct
-from deap_wordle.encodings.encoding import Encoding, Genes, decoded
 from deap_wordle.errors import InputError
+from deap_wordle.operators.encoding import Direct, Encoding, Genes, decoded
 from deap_wordle.policy.model import Genotype, Model
-from deap_wordle.policy.sparse import to_dense
 
 #: What a genome keeps for itself. Any other attribute is its user's.
 OWN_STATE = frozenset(
@@ -18,7 +16,9 @@ OWN_STATE = frozenset(
         "vocabulary",
         "traits",
         "fitness",
-        "encoding",
+        "network",
+        "_encoding",
+        "_decoded",
         "_weights",
         "_tails",
         "_genes",
@@ -53,15 +53,24 @@ class Genome(Model):
     fitness: Any
     id: int | None = None
     origin: Origin | None = None  # held only from breeding until the birth is recorded
-    encoding: Encoding = Direct()
+    _encoding: Encoding | None = None  # None stands for `direct`
     _genes: Genes | None = None  # under `direct`, read off the weights when first asked for
     _settled = b""  # the genes that the weights and the tails stand for
 
     @property
+    def encoding(self) -> Encoding:
+        """What turns its genes into weights."""
+        return self._encoding or Direct(self.network)
+
+    @encoding.setter
+    def encoding(self, encoding: Encoding) -> None:
+        self._encoding = None if isinstance(encoding, Direct) else encoding
+
+    @property
     def genes(self) -> Genes:
         """Shape (genes,). Assigning to it, or changing it in place, changes the play."""
-        if isinstance(self.encoding, Direct) and self._weights is not None:
-            weights = to_dense(self.read_weights())
+        if self._encoding is None and self._weights is not None:
+            weights = np.asarray(self.read_weights())
             if self._genes is None:
                 self._genes = weights.astype(np.float64)
             np.copyto(self._genes, weights, where=self._genes.astype(np.float32) != weights)
@@ -78,7 +87,7 @@ class Genome(Model):
     @property
     def genotype(self) -> Genotype:
         """The encoding's name and arguments, and the genes."""
-        genes = to_dense(self.read_weights()) if self._genes is None else self.genes
+        genes = np.asarray(self.read_weights()) if self._genes is None else self.genes
         return Genotype(self.encoding.name, self.encoding.arguments, genes.astype(np.float64))
 
     def record_genes(self, genes: ArrayLike, encoding: Encoding | None = None) -> None:
@@ -93,8 +102,8 @@ class Genome(Model):
             return
         old, self._settled = np.frombuffer(self._settled), now
         if self._weights is not None:
-            before, after = (to_dense(decoded(self.encoding, g)) for g in (old, self._genes))
-            self._weights = weights = to_dense(self._weights)
+            before, after = (np.asarray(decoded(self.encoding, g)) for g in (old, self._genes))
+            self._weights = weights = np.asarray(self._weights)
             weights[:] = np.where(weights == before, after, weights + (after - before))
         if (step := self.encoding.tail_step(self._genes - old, self.vocabulary)) is not None:
             self.tails += step
@@ -102,7 +111,7 @@ class Genome(Model):
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
         state.pop("_settled", None)
-        if isinstance(self.encoding, Direct):
+        if self._encoding is None:
             state.pop("_genes", None)
         return state
 
@@ -148,7 +157,7 @@ def forget_fitness(model: Model) -> None:
 
 
 def share_provenance(first: Model, second: Model) -> None:
-    """After a crossover, gradients had a part in both children if they had in either parent."""
+    """After a crossover, both children count as trained with gradients if either parent did."""
     if first.traits.gradients != second.traits.gradients:
         for child in first, second:
             child.traits = replace(child.traits, gradients=True)

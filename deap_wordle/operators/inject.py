@@ -1,4 +1,4 @@
-"""Injection: a genome makes its own tail for each new word, from the word's hint grids.
+"""Injection: a genome makes its own tail for each new word, from the word's hint boards.
 
 Each method puts the new words after the old ones, in place, and passes over words already known.
 Weights and old tails never change. A word whose latent is not finite gets a tail of zeros, and a
@@ -12,33 +12,32 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.encodings.spelling import shared_spelled_tails, spelled_tails
 from deap_wordle.errors import check_choice
-from deap_wordle.game.words import spell
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.hints import (
     Hints,
     anagram_hints,
     green_hint,
-    hint_grids,
+    hint_boards,
     published_hints,
     rotation_hints,
 )
 from deap_wordle.operators.individual import forget_fitness
 from deap_wordle.operators.ridge import ridge_predict
 from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.forward import Network
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import MARK, TAIL, Floats
+from deap_wordle.policy.network import Floats
 
 M = TypeVar("M", bound=Model)
 Doubles = NDArray[np.float64]
 
 _FIT_WORDS = 1000  # more known words than this cost time and add nothing to the fit
-_GOOD_FIT = 1e-3  # the share of variance left at which further grids are not consulted
+_FIT_INPUTS = 1024  # of all the boards that are consulted; the fit's time grows with their cube
+_GOOD_FIT = 1e-3  # the share of variance left at which further boards are not consulted
 
 
 def inject_raw(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
-    """Take the tail of the hint grids' mean latent as it is. This is what causes the shock."""
+    """Take the tail of the hint boards' mean latent as it is. This is what causes the shock."""
     return _inject(individual, words, hints, _raw_tails)
 
 
@@ -52,7 +51,7 @@ def inject_calibrated(
 ) -> tuple[M]:
     """Correct the direction by a ridge fit on the known words, from hint latents to tails.
 
-    The fit uses the first grid or all of them, whichever cross-validates better. The new tails
+    The fit uses the first board or all of them, whichever cross-validates better. The new tails
     are then scaled together, so that their median length is that of the known tails.
     """
     return _inject(individual, words, hints, _calibrated_tails)
@@ -60,8 +59,8 @@ def inject_calibrated(
 
 def inject_spelled(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
     """Give each word the tail that spells it. That is a designed prior: the network has no part."""
-    _inject(individual, words, hints, lambda _, new, __: spelled_tails(spell(new)).astype(float))
-    shared = shared_spelled_tails(individual.vocabulary)
+    _inject(individual, words, hints, _spelled_tails)
+    shared = individual.network.shared_tails(individual.vocabulary)
     if np.array_equal(individual.read_tails(), shared):
         individual.share_tails(shared)
     return (individual,)
@@ -80,24 +79,34 @@ HINTS: dict[str, Hints] = {
 }
 
 
-def mark_guess_only(model: Model) -> None:
-    """If the model has guess-only words, say which they are in each tail's last value."""
-    marks = ~model.vocabulary.is_answer
-    if marks.any() and not np.array_equal(model.read_tails()[:, MARK], marks):
-        model.tails[:, MARK] = marks
+def set_flags(model: Model) -> None:
+    """If the model has guess-only words and its network flags them, do so in each tail's end."""
+    flags = ~model.vocabulary.is_answer
+    if _has_flags(model) and not np.array_equal(model.read_tails()[:, -1], flags):
+        model.tails[:, -1] = flags
+
+
+def clear_flags(model: Model) -> None:
+    """Undo that, so that no injection takes the flags for a part of the tails."""
+    if _has_flags(model):
+        model.tails[:, -1] = 0
+
+
+def _has_flags(model: Model) -> bool:
+    return model.network.flags_guess_only and bool(model.guess_only)
 
 
 def named_injection(injection: str, hints: str) -> Callable[..., tuple[Model]]:
     """The operator for the names that settings and model files use."""
     check_choice("injection", injection, INJECTIONS)
     check_choice("hints", hints, HINTS)
-    # A mean over rotations would blur the positions, so only the fit gets all five.
+    # A mean over rotations would blur the positions, so only the fit gets them all.
     blurs = hints == "rotations" and injection != "calibrated"
     return partial(INJECTIONS[injection], hints=green_hint if blurs else HINTS[hints])
 
 
 def tail_lengths(tails: Floats | Doubles) -> Doubles:
-    """The length (words,) of each tail (words, 38)."""
+    """The length (words,) of each tail (words, tail size)."""
     lengths: Doubles = np.sqrt(np.einsum("ij,ij->i", tails, tails, dtype=np.float64))
     return lengths
 
@@ -117,8 +126,12 @@ def _inject(
     return (individual,)
 
 
+def _spelled_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
+    return np.asarray(model.network.spelled_tails(Vocabulary("".join(words), model.rules)), float)
+
+
 def _raw_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
-    return hint_grids(words, hints).mean(Network(model.read_weights()))[:, -TAIL:]
+    return hint_boards(words, hints, model.rules).mean(model)[:, -model.network.tail_size :]
 
 
 def _median_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
@@ -129,16 +142,19 @@ def _median_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles
 def _calibrated_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
     spaced = slice(None, None, -(-len(model.words) // _FIT_WORDS))
     known = model.read_tails()[spaced]
-    network, grids = Network(model.read_weights()), hint_grids(model.words[spaced] + words, hints)
+    boards, width = hint_boards(model.words[spaced] + words, hints, model.rules), known.shape[1]
 
     def fit(count: int) -> tuple[float, Doubles]:
-        latents = np.hstack([grids.latents(network, grid)[:, -TAIL:] for grid in range(count)])
+        latents = np.hstack([boards.latents(model, board)[:, -width:] for board in range(count)])
         return ridge_predict(latents[: len(known)], known, latents[len(known) :])
 
     error, tails = fit(1)
-    if error > _GOOD_FIT and grids.count > 1:
-        _, tails = min((error, tails), fit(grids.count), key=lambda result: result[0])
+    if error > _GOOD_FIT and (count := min(boards.count, _FIT_INPUTS // width)) > 1:
+        _, tails = min((error, tails), fit(count), key=lambda result: result[0])
     lengths = tail_lengths(tails)
     if (usable := lengths[np.isfinite(lengths) & (lengths > 0)]).size:
         tails *= np.median(tail_lengths(model.read_tails())) / np.median(usable)
     return tails
+
+
+mark_guess_only = set_flags  # the former name

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from deap_wordle.encodings.encoding import Genes
-from deap_wordle.encodings.tied import Tied, move_ties, tie_count
 from deap_wordle.operators.context import random_stream
+from deap_wordle.operators.encoding import Genes
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.sequence import GeneSequence
 
 
 def mutate_genes(
@@ -21,31 +19,14 @@ def mutate_genes(
     The steps are normal. Their deviation is drawn log-uniformly from the range `sigma`, once a
     call, so that some children explore while others refine.
     """
-    individual.genes += _step(individual.encoding.size, indpb, sigma, random_stream(rng))
+    individual.genes += gene_step(individual.encoding.size, indpb, sigma, random_stream(rng))
     return (individual,)
 
 
-def mutate_tied(
-    individual: Genome,
-    *,
-    indpb: float = 0.15,
-    sigma: tuple[float, float] = (0.2, 1.5),
-    rng: np.random.Generator | None = None,
-) -> tuple[Genome]:
-    """The same steps, along the ties of the `tied` encoding, whatever the individual's own is."""
-    if not isinstance(getattr(individual, "encoding", None), Tied):
-        move_ties(individual, _step(tie_count(), indpb, sigma, random_stream(rng)))
-    elif isinstance(individual, GeneSequence):
-        mutate_genes(individual, indpb=indpb, sigma=sigma, rng=rng)
-    else:  # the weights move by themselves, which spares decoding them
-        move_ties(
-            individual, step := _step(len(individual.genes), indpb, sigma, random_stream(rng))
-        )
-        individual.record_genes(individual.genes + step)
-    return (individual,)
-
-
-def _step(count: int, indpb: float, sigma: tuple[float, float], rng: np.random.Generator) -> Genes:
+def gene_step(
+    count: int, indpb: float, sigma: tuple[float, float], rng: np.random.Generator
+) -> Genes:
+    """The steps (count,) of `mutate_genes`."""
     chosen = rng.random(count) < indpb
     if not chosen.any():
         chosen[rng.integers(count)] = True
@@ -72,3 +53,9 @@ def mutate_sparse(
     scaled = np.flatnonzero(rng.random(len(individual.tails)) < scale_tail_pb)
     individual.tails[scaled] *= rng.choice([0.98, 1.02], (len(scaled), 1))
     return (individual,)
+
+
+def __getattr__(name: str) -> object:  # former names
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return getattr(__import__("deap_wordle.networks.published.mutate", fromlist=["_"]), name)

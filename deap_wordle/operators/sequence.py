@@ -5,46 +5,50 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from deap_wordle.encodings.encoding import Genes, decoded
 from deap_wordle.errors import InputError
+from deap_wordle.operators.encoding import Genes, decoded
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
-from deap_wordle.policy.sparse import Weights, to_dense, to_sparse
+from deap_wordle.policy.network import Floats, Weights
 
 
 @MutableSequence.register
 class GeneSequence(Genome):
     """A genome that is also a list of its genes, of fixed length. Slices are copies.
 
-    It holds no weights until they are asked for, and a copy keeps them only if they were edited.
+    Its weights are one cached decode of its genes, until they are handed out to be edited. A copy
+    keeps them only if they were.
     """
 
+    _decoded: tuple[bytes, Weights] | None = None  # with the genes that gave them
     _lent = False  # whether its weights were handed out since its genes were last read
 
     @property
     def weights(self) -> Floats:
-        """Every layer's weights and biases in one array: shape (150272,)."""
+        """All the network's weights in one array: shape (network.size,)."""
         if not isinstance(self._weights, np.ndarray):
-            self._weights = np.array(to_dense(self.read_weights()))
+            self._weights = np.array(self.read_weights())
         self._lent = True
         return super().weights
 
     @weights.setter
     def weights(self, values: Any) -> None:
         Model.weights.fset(self, values)  # type: ignore[attr-defined]
-        self._lent = True
+        self._lent, self._decoded = True, None  # `values` may be that, changed in place
 
     def read_weights(self) -> Weights:
         weights = super().read_weights()
-        return decoded(self.encoding, self.genes) if weights is None else weights
+        return self._decode() if weights is None else weights
+
+    def _decode(self) -> Weights:
+        genes = self.genes
+        if self._decoded is None or self._decoded[0] != genes.tobytes():
+            self._decoded = genes.tobytes(), decoded(self.encoding, genes)
+        return self._decoded[1]
 
     def is_edited(self) -> bool:
         """Whether its weights differ from what its genes decode to."""
-        if self._weights is None:
-            return False
-        plain = to_dense(decoded(self.encoding, self.genes))
-        return not np.array_equal(to_dense(self.read_weights()), plain)
+        return self._weights is not None and not np.array_equal(self.read_weights(), self._decode())
 
     def drop_weights(self) -> None:
         """Let its genes alone give its weights, and lose any edits."""
@@ -52,8 +56,8 @@ class GeneSequence(Genome):
 
     def __getstate__(self) -> dict[str, Any]:
         self._settle()
-        weights = to_sparse(self._weights) if self.is_edited() else None
-        kept = {k: v for k, v in vars(self).items() if k not in ("_settled", "_lent")}
+        weights = self._packed(self._weights) if self.is_edited() else None
+        kept = {k: v for k, v in vars(self).items() if k not in ("_settled", "_lent", "_decoded")}
         return kept | {"_weights": weights}
 
     def _items(self) -> Genes:

@@ -10,14 +10,16 @@ from numpy.lib.npyio import NpzFile
 
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError
+from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.archives import open_archive
 from deap_wordle.policy.model import Genotype, Model, Traits
-from deap_wordle.policy.network import TAIL, WEIGHTS, Floats, split_layers
-from deap_wordle.policy.sparse import to_dense
+from deap_wordle.policy.network import NETWORKS, Floats, Network
+from deap_wordle.policy.registry import AbsentNetwork, NetworkChoice, default_network, new_network
 
-FORMAT_VERSION = 2
-_MAX_BYTES = 64_000_000  # several times the largest model
+FORMAT_VERSION = 3
+_MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 160 MB
+_STATISTIC = "statistic_"
 _TRAIT_KINDS = {float: "fiu", str: "U", bool: "b"}
 
 
@@ -27,50 +29,105 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
     Without `replace`, a file that is already there is an error.
     """
     model.check_shapes()
-    weights = to_dense(model.read_weights())
-    arrays: dict[str, Any] = {"tails": model.read_tails(), **_named_arrays(weights)}
+    weights, network = np.asarray(model.read_weights()), model.network
+    arrays: dict[str, Any] = {"tails": model.read_tails(), **network.arrays(weights)}
+    arrays |= {_STATISTIC + name: array for name, array in network.statistics.items()}
     genotype = model.genotype
     if genotype and not np.array_equal(genotype.genes, weights):  # else they go without saying
         arrays["genes"] = genotype.genes
     if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
         raise InputError(f"cannot save {path}: {broken[0]} holds values that are not finite")
     arrays |= asdict(model.traits) | {"absent_letter": np.float32(model.traits.absent_letter)}
+    arrays |= asdict(model.rules)
+    arrays |= {"network": network.name, "network_arguments": json.dumps(network.arguments)}
     if genotype:
         arrays |= {"encoding": genotype.encoding, "arguments": json.dumps(genotype.arguments)}
     if model.guess_only:
         arrays["is_answer"] = model.vocabulary.is_answer
+    if (size := sum(np.asarray(array).nbytes for array in arrays.values())) > _MAX_BYTES - 10**7:
+        raise InputError(f"cannot save {path}: {size:,} bytes are too many for a model file")
     with atomic_write(path, replace=replace) as file:
         np.savez_compressed(
             file, format_version=FORMAT_VERSION, words=np.array(model.words), **arrays
         )
 
 
-def load_model(path: StrPath | None = None) -> Model:
-    """Read a model file or, with no path, the bundled champion. Nothing is ever unpickled."""
+def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = None) -> Model:
+    """Read a model file or, with no path, the bundled champion.
+
+    For a network of your own, give its class or an instance as `network`. Nothing is ever imported
+    or unpickled because a file says so.
+    """
     if path is None:
         with resources.as_file(resources.files(__package__) / "data" / "champion.npz") as bundled:
-            return load_model(bundled)
+            return load_model(bundled, network=network)
+    model = read_model(path, network)
+    if network is not None and not _is_named(network, model.network.name, model.network.arguments):
+        own = model.network
+        raise InputError(
+            f"{path}: its network is {own.name!r} with the arguments {own.arguments}, and not the "
+            "one that was given: give that one" + ", or none" * own.can_play
+        )
+    if isinstance(model.network, AbsentNetwork):
+        model.network.refuse()
+    return model
+
+
+def read_model(path: StrPath, network: NetworkChoice | None = None) -> Model:
+    """The same, but it also reads a model whose network is not at hand. That one cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
         words = arrays["words"]
         if words.ndim != 1 or words.dtype.kind != "U":
             raise ValueError("words is not a list of Unicode text")
-        vocabulary = Vocabulary.of(words.tolist(), _guess_only(arrays, words))
+        rules = STANDARD
+        if arrays["format_version"] >= 3:
+            rules = Rules(**{field.name: arrays[field.name].item() for field in fields(Rules)})
+        vocabulary = Vocabulary.of(words.tolist(), _guess_only(arrays, words, rules), rules)
         if len(vocabulary) < len(words):
             raise ValueError("words holds a word twice")
-        weights = np.empty(WEIGHTS, np.float32)
-        for name, view in _named_arrays(weights).items():
+        found = _network(path, arrays, network, vocabulary)
+        weights = np.empty(found.size, np.float32)
+        for name, view in found.arrays(weights).items():
             view[:] = _numbers(arrays, name, view.shape)
-        tails = _numbers(arrays, "tails", (len(words), TAIL))
-        return Model(weights, tails, vocabulary, _traits(arrays), _genotype(arrays, weights))
+        tails = _numbers(arrays, "tails", (len(words), found.tail_size))
+        return Model(weights, tails, vocabulary, _traits(arrays), _genotype(arrays, weights), found)
 
 
-def _guess_only(arrays: NpzFile, words: Any) -> list[str]:
+def _network(
+    path: StrPath, arrays: NpzFile, given: NetworkChoice | None, words: Vocabulary
+) -> Network:
+    if arrays["format_version"] < 3 or (name := arrays["network"].item()) == "published":
+        return default_network(words.rules)
+    arguments = json.loads(arrays["network_arguments"].item())
+    if not isinstance(name, str) or not isinstance(arguments, dict):
+        raise ValueError("network and network_arguments do not name a network")
+    saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
+    if given is None or not _is_named(given, name, arguments):
+        if name not in NETWORKS:
+            sizes = len(arrays["weights"]), arrays["tails"].shape[1]
+            return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
+        given = name
+    network = new_network(given, arguments).for_words(words)
+    for key, measured in network.statistics.items():
+        _numbers(arrays, _STATISTIC + key, measured.shape)
+    return network.bound(words.rules, {key: saved[key] for key in network.statistics})
+
+
+def _is_named(network: NetworkChoice, name: str, arguments: dict[str, Any]) -> bool:
+    """Whether it is the one that a file names. A class takes its arguments from the file."""
+    if isinstance(network, type) and issubclass(network, Network):
+        return object.__new__(network).name == name
+    own = new_network(network)
+    return own.name == name and (isinstance(network, str) or own.arguments == arguments)
+
+
+def _guess_only(arrays: NpzFile, words: Any, rules: Rules) -> list[str]:
     if "is_answer" not in arrays:
         return []
     is_answer = arrays["is_answer"]
     if is_answer.shape != words.shape or is_answer.dtype != bool:
         raise ValueError("is_answer is not one truth value for each word")
-    return clean_words(words[~is_answer].tolist())
+    return clean_words(words[~is_answer].tolist(), rules)
 
 
 def _genotype(arrays: NpzFile, weights: Floats) -> Genotype | None:
@@ -83,14 +140,6 @@ def _genotype(arrays: NpzFile, weights: Floats) -> Genotype | None:
     if genes.ndim != 1 or genes.dtype.kind not in "fiu" or not np.isfinite(genes).all():
         raise ValueError("genes is not a list of finite numbers")
     return Genotype(name, arguments, genes.astype(np.float64))
-
-
-def _named_arrays(weights: Floats) -> dict[str, Floats]:
-    return {
-        f"{name}_{part}": view
-        for name, layer in split_layers(weights).items()
-        for part, view in layer._asdict().items()
-    }
 
 
 def _numbers(arrays: NpzFile, name: str, shape: tuple[int, ...]) -> Floats:

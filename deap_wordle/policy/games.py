@@ -1,17 +1,18 @@
 """Batches of games, as word numbers, and their outcomes."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import COLOURS, GREY, LOSS, MAX_GUESSES
-from deap_wordle.game.words import Ints
+from deap_wordle.game.feedback import GREY, tile_colours
+from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.words import Ints, Vocabulary
 
 OWN = -1  # in place of a forced guess: the model picks
 UNPLAYED = -1  # in place of a guess after the win
-
-_CREDIT = (GREY - COLOURS).sum(1) / (2 * COLOURS.shape[1])
 
 
 class Games(NamedTuple):
@@ -63,24 +64,47 @@ def join_games(*batches: Games) -> Games:
 class Outcome:
     """How a batch of games went."""
 
-    #: The guesses that each game took, 7 for a loss: shape (games,).
+    #: The guesses that each game took, and one more than the turns for a loss: shape (games,).
     turns: Ints
-    #: Each guess as a place in the model's words, -1 after the win: shape (games, 6).
+    #: Each guess as a place in the model's words, -1 after the win: shape (games, turns).
     guesses: Ints
-    #: Each guess's colour code, all green from the win on: shape (games, 6).
+    #: Each guess's colour code, all green from the win on: shape (games, turns).
     codes: Ints
+    #: The model's words, and then any forced guesses that it lacks.
+    vocabulary: Vocabulary | None = None
+    #: The games that were played.
+    games: Games | None = None
+
+    @property
+    def rules(self) -> Rules:
+        """The rules that the games were played by."""
+        return STANDARD if self.vocabulary is None else self.vocabulary.rules
+
+    @property
+    def won(self) -> NDArray[np.bool_]:
+        """Whether each game was won: shape (games,)."""
+        return self.turns < self.rules.loss
 
     @property
     def win_rate(self) -> float:
         """The share of games won."""
-        return float(np.count_nonzero(self.turns < LOSS) / len(self.turns))
+        return float(np.count_nonzero(self.won) / len(self.turns))
 
     @property
     def classic_score(self) -> float:
         """The published score: the mean of `(16 - turn) / 15` for a win and 0 for a loss."""
-        return float((16 - self.turns[self.turns < LOSS]).sum() / (15 * len(self.turns)))
+        return float((16 - self.turns[self.won]).sum() / (15 * len(self.turns)))
 
     @property
     def colour_credit(self) -> float:
-        """The mean over all six rows' tiles of 1 for green and 1/2 for yellow."""
-        return float(_CREDIT.take(self.codes).sum() / (MAX_GUESSES * len(self.turns)))
+        """The mean over all the rows' tiles of 1 for green and 1/2 for yellow."""
+        return float(_credits(self.rules.length).take(self.codes).sum() / self.codes.size)
+
+
+@cache
+def _credits(length: int) -> NDArray[np.float64]:
+    """A row's colour credit, by its code."""
+    credits: NDArray[np.float64] = (GREY - tile_colours(np.arange(3**length), length)).sum(1) / (
+        2 * length
+    )
+    return credits

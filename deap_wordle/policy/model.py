@@ -1,20 +1,19 @@
-"""A model: the network's weights and one tail for each word that it can play."""
+"""A model: a network, its weights, and one tail for each word that it can play."""
 
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import ALPHABET, Ints, Vocabulary, clean_words
-from deap_wordle.policy.network import LATENT, TAIL, WEIGHTS, Floats, Layer, split_layers
-from deap_wordle.policy.sparse import Sparse, Weights, to_dense, to_sparse
-
-_SHARED = ("traits", "vocabulary", "encoding")  # they never change, so a clone needs no copy
+from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.words import Ints, Vocabulary, clean_words
+from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.network import Floats, Network, Weights, checked_latents
+from deap_wordle.policy.registry import NetworkChoice, choose_network, default_network
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,10 @@ class Traits:
 
     #: An embedding's value for a letter that its word lacks.
     absent_letter: float = -1.0
-    #: The injection method and the hint grids that `teach` uses by default.
+    #: The injection method and the hint boards that `teach` uses by default.
     injection: str = "calibrated"
     hints: str = "rotations"
-    #: Whether gradient steps had a part in the weights.
+    #: Whether it was trained with gradients.
     gradients: bool = False
     #: Whether it was trained in hard mode.
     hard: bool = False
@@ -45,8 +44,9 @@ class Genotype(NamedTuple):
 class Model:
     """A Wordle player.
 
-    `weights` is a flat float32 array of shape (150272,), and `tails` a float32 array of shape
-    (words, 38). Operators may change either in place, or assign a new array.
+    `weights` is a flat float32 array of shape (network.size,), and `tails` a float32 array of shape
+    (words, network.tail_size). Operators may change either in place, or assign a new array. The
+    network is by default the published one.
     """
 
     _weights: Weights
@@ -55,13 +55,16 @@ class Model:
 
     def __init__(
         self,
-        weights: ArrayLike,
+        weights: ArrayLike | Weights,
         tails: ArrayLike,
         words: Iterable[str] | Vocabulary,
         traits: Traits = Traits(),
         genotype: Genotype | None = None,
+        network: NetworkChoice | None = None,
     ) -> None:
-        self.vocabulary = words if isinstance(words, Vocabulary) else Vocabulary.of(words)
+        if not isinstance(words, Vocabulary):
+            words = Vocabulary.of(words, rules=getattr(network, "rules", STANDARD))
+        self.vocabulary, self.network = words, _network_for(words, network)
         self.weights = weights
         self.tails = tails
         self.traits = traits
@@ -71,19 +74,19 @@ class Model:
 
     @property
     def weights(self) -> Floats:
-        """Every layer's weights and biases in one array: shape (150272,)."""
-        self._weights = weights = to_dense(self.read_weights())
+        """All the network's weights in one array: shape (network.size,)."""
+        self._weights = weights = np.asarray(self.read_weights())
         return weights
 
     @weights.setter
-    def weights(self, values: ArrayLike | Sparse) -> None:
+    def weights(self, values: ArrayLike | Weights) -> None:
         self._settle()
-        dense = not isinstance(values, Sparse)
+        dense = not hasattr(values, "places")
         self._weights = np.require(values, np.float32, ["C", "W"]) if dense else values  # type: ignore[assignment]
 
     @property
     def tails(self) -> Floats:
-        """The trainable part of each word's embedding: shape (words, 38)."""
+        """The trainable part of each word's embedding: shape (words, network.tail_size)."""
         if not self.read_tails().flags.writeable:
             self._tails = self._tails.copy()
         return self._tails
@@ -94,7 +97,7 @@ class Model:
         self._tails = np.require(values, np.float32, ["C", "W"])
 
     def read_weights(self) -> Weights:
-        """The weights in whatever form is at hand, for reading only."""
+        """The weights, which the network may have packed, for reading only."""
         self._settle()
         return self._weights
 
@@ -131,7 +134,7 @@ class Model:
 
     @guess_only.setter
     def guess_only(self, words: Iterable[str]) -> None:
-        self.vocabulary = Vocabulary.of(self.words, clean_words(words))
+        self.vocabulary = Vocabulary.of(self.words, clean_words(words, self.rules), self.rules)
 
     @property
     def answers(self) -> Ints:
@@ -144,31 +147,49 @@ class Model:
         return self.vocabulary.words
 
     @property
-    def layers(self) -> dict[str, Layer]:
-        """Each layer's `weight` (inputs, outputs) and `bias` (outputs,), as views of `weights`."""
-        return split_layers(self.weights)
+    def rules(self) -> Rules:
+        """The length of its words, their alphabet and the turns allowed."""
+        return self.vocabulary.rules
+
+    @property
+    def layers(self) -> dict[str, Any]:
+        """Views of `weights`, by name. The published network's have a `weight` and a `bias`."""
+        return self.network.layers(self.weights)
 
     def check_shapes(self) -> None:
         """Raise an error unless the arrays fit the network and the words."""
         for name, array, shape in (
-            ("weights", self._weights, (WEIGHTS,)),
-            ("tails", self._tails, (len(self.words), TAIL)),
+            ("weights", self._weights, (self.network.size,)),
+            ("tails", self._tails, (len(self.words), self.network.tail_size)),
         ):
             if isinstance(array, np.ndarray) and array.shape != shape:
                 raise InputError(f"a model's {name} must have shape {shape}, not {array.shape}")
 
+    def not_finite(self) -> str | None:
+        """The first of its `genes`, `weights` and `tails` that holds a NaN or an infinity."""
+        weights = getattr(self._weights, "values", self._weights)  # no genes are decoded for this
+        held = {"genes": vars(self).get("_genes"), "weights": weights, "tails": self._tails}
+        return next(
+            (k for k, v in held.items() if v is not None and not np.isfinite(v).all()), None
+        )
+
     def embeddings(self) -> Floats:
-        """Each word's letter counts and then its tail, as a column: shape (64, words)."""
+        """Each word's letter counts and then its tail, as a column: shape (latent size, words)."""
         self.check_shapes()
-        embeddings = np.empty((LATENT, len(self.words)), np.float32)
-        embeddings[:ALPHABET] = letter_counts(self.vocabulary, self.traits.absent_letter)
-        embeddings[ALPHABET:] = self.read_tails().T
-        return embeddings
+        return self.network.embeddings(self)
+
+    def latents(self, boards: Boards) -> Floats:
+        """The network's output on some boards: shape (boards, latent size)."""
+        return checked_latents(self.network, self.read_weights(), boards)
+
+    def sketch(self) -> Floats:
+        """At most 256 values that keep the distances between the weights of models."""
+        return self.network.sketch(self.read_weights())  # type: ignore[arg-type]
 
     def add_words(self, words: Iterable[str], tails: ArrayLike, guess_only: bool = False) -> None:
-        """Put new words after the old ones, with their tails of shape (words, 38)."""
+        """Put new words after the old ones, with their tails (words, network.tail_size)."""
         vocabulary = self.vocabulary.plus(words, guess_only=guess_only)
-        shape = (len(vocabulary) - len(self.words), TAIL)
+        shape = (len(vocabulary) - len(self.words), self.network.tail_size)
         if np.shape(tails) != shape:
             raise InputError(f"the new words need tails of shape {shape}, not {np.shape(tails)}")
         self.tails = np.concatenate([self.read_tails(), np.asarray(tails, np.float32)])
@@ -177,27 +198,39 @@ class Model:
     def copy(self) -> "Model":
         """A plain model that shares no array with this one."""
         weights, tails = self.read_weights().copy(), self.read_tails().copy()
-        return Model(weights, tails, self.vocabulary, self.traits, deepcopy(self.genotype))  # type: ignore[arg-type]
+        genotype = deepcopy(self.genotype)
+        return Model(weights, tails, self.vocabulary, self.traits, genotype, self.network)
+
+    def with_turns(self, turns: int) -> "Model":
+        """A copy for games of so many turns."""
+        model, rules = self.copy(), replace(self.rules, turns=turns)
+        model.vocabulary = Vocabulary.of(self.words, self.guess_only, rules)
+        model.network = _network_for(model.vocabulary, self.network)
+        return model
 
     def view(self) -> "Model":
         """A plain model that shares this one's arrays, for reading only."""
         view = object.__new__(Model)
         view._weights, view._tails = self.read_weights(), self.read_tails()
-        view.vocabulary, view.traits = self.vocabulary, self.traits
+        view.vocabulary, view.traits, view.network = self.vocabulary, self.traits, self.network
         return view
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Model)
             and self.vocabulary == other.vocabulary
+            and self.network.key == other.network.key
             and self.traits.absent_letter == other.traits.absent_letter
             and np.array_equal(self.read_tails(), other.read_tails())
-            and np.array_equal(to_dense(self.read_weights()), to_dense(other.read_weights()))
+            and np.array_equal(np.asarray(self.read_weights()), np.asarray(other.read_weights()))
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        weights = to_sparse(self.read_weights())
+        weights = self._packed(self.read_weights())
         return vars(self) | {"_weights": weights}
+
+    def _packed(self, weights: Weights) -> Weights:
+        return self.network.pack(weights) if isinstance(weights, np.ndarray) else weights
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         weights = state["_weights"]  # an engine may hand it over in a read-only buffer
@@ -207,9 +240,9 @@ class Model:
         twin, state = object.__new__(type(self)), self.__getstate__()
         memo[id(self)] = twin
         for name, value in state.items():
-            if isinstance(value, Sparse):
+            if name == "_weights" and value is not None:
                 state[name] = value.copy()
-            elif name not in _SHARED and (name != "_tails" or value.flags.writeable):
+            elif name != "traits" and (name != "_tails" or value.flags.writeable):
                 state[name] = deepcopy(value, memo)
         twin._restore(state)
         return twin
@@ -221,8 +254,12 @@ class Model:
         return f"<{type(self).__name__} of {len(self.words):,} words>"
 
 
-@lru_cache(maxsize=4)
-def letter_counts(vocabulary: Vocabulary, absent_letter: float) -> Floats:
-    """The fixed part of the embeddings: shape (26, words)."""
-    counts = vocabulary.counts.T
-    return np.ascontiguousarray(np.where(counts > 0, counts, absent_letter), np.float32)
+def _network_for(words: Vocabulary, network: NetworkChoice | None) -> Network:
+    """The network with these words' rules. It keeps its statistics if only the turns differ."""
+    if not isinstance(network, Network) or not hasattr(network, "rules"):
+        return choose_network(network, words) if network else default_network(words.rules)
+    if (rules := words.rules) is network.rules or rules == network.rules:
+        return network
+    if replace(rules, turns=network.rules.turns) != network.rules:
+        return choose_network(network, words)
+    return network.bound(rules, network.statistics)

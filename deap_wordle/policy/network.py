@@ -1,70 +1,254 @@
-"""The network's shape, and its inputs."""
+"""What a network is: the part of a player that its weights and its words' tails are put into."""
 
-from math import prod
-from typing import NamedTuple
+import json
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from functools import cache, cached_property, lru_cache, partial
+from inspect import signature
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import COLOURS, MAX_GUESSES
-from deap_wordle.game.words import ALPHABET, WORD_LENGTH, Ints
+from deap_wordle.errors import InputError
+from deap_wordle.game.hard import Flags
+from deap_wordle.game.rules import Rules
+from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.games import Games, Outcome
+from deap_wordle.policy.shared import Shared
+from deap_wordle.policy.trees import choose_by_scores, grow_trees
+
+if TYPE_CHECKING:
+    from deap_wordle.policy.model import Model
 
 Floats = NDArray[np.float32]
+E = TypeVar("E")
 
-TILE = ALPHABET + 3  # one position's inputs: a letter, then a colour
-TURN = WORD_LENGTH * TILE
-TURNS_SEEN = MAX_GUESSES - 1
-ENCODED = 64
-LATENT = 64
-TAIL = LATENT - ALPHABET
-#: In a model with guess-only words, this value of a tail is 1 for those and 0 for answers.
-MARK = TAIL - 1
-
-#: Each layer's inputs and outputs.
-LAYERS = {
-    "encoder_hidden": (TURN, 128),
-    "encoder_output": (128, ENCODED),
-    "trunk_first": (TURNS_SEEN * ENCODED, 256),
-    "trunk_second": (256, 128),
-    "head": (128, LATENT),
+#: Our networks' classes. They lie in a package above this one, and are imported on first use.
+NETWORKS = {
+    "published": "deap_wordle.networks.published.network:Published",
 }
+SKETCH = 256  # values in a sketch of the weights
 
 
-class Layer(NamedTuple):
-    """A weight matrix of shape (inputs, outputs) and a bias of shape (outputs,)."""
+class Packed(Protocol):
+    """Weights in a network's own form: `values` (n,) at `places` (n,), and zeros elsewhere."""
 
-    weight: Floats
-    bias: Floats
+    values: Floats
 
+    @property
+    def places(self) -> Ints:
+        """They rise, and weights of one layout share the array."""
 
-def _spans() -> dict[str, slice]:
-    spans, start = {}, 0
-    for name, shape in LAYERS.items():
-        spans[name] = slice(start, start := start + prod(shape) + shape[1])
-    return spans
+    def copy(self) -> "Packed":
+        """The same, with values of its own."""
 
-
-#: Where each layer, its weights and then its biases, lies in the flat vector.
-SPANS = _spans()
-WEIGHTS = SPANS["head"].stop
+    def __array__(self) -> Floats: ...
 
 
-def split_layers(weights: Floats) -> dict[str, Layer]:
-    """Views, by name, of the layers in a flat vector of shape (150272,)."""
-    layers = {}
-    for name, (inputs, outputs) in LAYERS.items():
-        block = weights[SPANS[name]].reshape(inputs + 1, outputs)
-        layers[name] = Layer(block[:-1], block[-1])
-    return layers
+#: `np.asarray` turns either into a flat array.
+Weights = Floats | Packed
 
 
-TILE_STARTS = TILE * np.arange(WORD_LENGTH)
-COLOUR_ROWS = np.zeros((len(COLOURS), TURN), np.float32)
-np.put_along_axis(COLOUR_ROWS, TILE_STARTS + ALPHABET + COLOURS, 1, axis=1)
+class Network(Shared):
+    """Turns weights and boards into latents, and scores the words' embeddings.
+
+    A subclass gives `size` and `latents`, and the rest is optional. A word's embedding is its
+    letter counts and then its tail. `make_toolbox` gives a copy of the network its `rules` and
+    `statistics`. After that it never changes: individuals share it, and workers keep it.
+    """
+
+    #: The number of weights. As a property, it may depend on `rules`.
+    size: int
+    rules: Rules
+    #: What `measure` found in the word list.
+    statistics: Mapping[str, NDArray[Any]]
+    #: About how far a weight may move in one step of our searches.
+    scale: float = 1.0
+    #: Whether a tail's last value is set to 1 for a guess-only word, and to 0 for an answer.
+    flags_guess_only: bool = False
+    #: What is designed and what evolves, as reports say it.
+    prior: str = "Designed: the network's layout, and the first words' tails. Evolved: its weights."
+    #: Its own encodings, by name. Every network also has `direct`.
+    encodings: Mapping[str, type] = MappingProxyType({})
+    #: False only for the stand-in that reads a model file whose class was not supplied.
+    can_play: bool = True
+
+    def latents(self, weights: Floats, boards: Boards) -> Floats:
+        """The latents (boards, alphabet + tail_size) for weights (size,)."""
+        raise NotImplementedError
+
+    def scores(self, weights: Floats, boards: Boards, embeddings: Floats, played: Flags) -> Floats:
+        """Each word's score (boards, words): by default, its dot product with the latent.
+
+        The words `played` (boards, words) are masked afterwards, whatever they score.
+        """
+        return checked_latents(self, weights, boards) @ embeddings
+
+    def embeddings(self, model: "Model") -> Floats:
+        """Each word's letter counts and then its tail: shape (alphabet + tail_size, words)."""
+        counts = letter_counts(model.vocabulary, model.traits.absent_letter)
+        embeddings = np.empty((len(counts) + self.tail_size, len(model.words)), np.float32)
+        embeddings[: len(counts)], embeddings[len(counts) :] = counts, model.read_tails().T
+        return embeddings
+
+    @property
+    def tail_size(self) -> int:
+        """The values in a tail: by default, one for each letter at each position."""
+        return self.rules.length * len(self.rules.alphabet) + self.flags_guess_only
+
+    def spelled_tails(self, words: Vocabulary) -> Floats:
+        """New tails (words, tail_size) that spell the words: a 1 for each letter at its position.
+
+        In a shorter tail, those values wrap around and add up.
+        """
+        tiles = words.letters + len(self.rules.alphabet) * np.arange(self.rules.length)
+        tails = np.zeros((len(words), self.tail_size), np.float32)
+        for values in tiles.T % (self.tail_size - self.flags_guess_only):
+            tails[np.arange(len(words)), values] += 1
+        return tails
+
+    def draw(self, rng: np.random.Generator) -> NDArray[Any]:
+        """A founder's weights (size,): by default, standard normal."""
+        return rng.standard_normal(self.size)
+
+    @property
+    def names(self) -> Sequence[str]:
+        """One readable name for each weight."""
+        return tuple(f"weight_{number}" for number in range(self.size))
+
+    def measure(self, words: Vocabulary) -> dict[str, NDArray[Any]]:
+        """Arrays that describe the whole list, of shapes that depend only on the rules."""
+        return {}
+
+    def check_rules(self, rules: Rules) -> None:
+        """Raise an `InputError` if the network cannot play by these rules."""
+
+    @property
+    def name(self) -> str:
+        """What model files and run folders call it: by default, its class's name."""
+        path = f"{type(self).__module__}:{type(self).__qualname__}"
+        return next((name for name, ours in NETWORKS.items() if ours == path), type(self).__name__)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """JSON values that rebuild it. By default, `__init__`'s, read from its attributes."""
+        try:
+            values = {name: getattr(self, name) for name in signature(type(self)).parameters}
+            return dict(json.loads(json.dumps(values, default=np.generic.item)))
+        except (AttributeError, TypeError) as error:
+            raise InputError(
+                f"the network {self.name} must keep each argument, a JSON value, in an attribute "
+                f"of the same name, or else define `arguments` ({error})"
+            ) from error
+
+    def play(
+        self, models: Sequence["Model"], games: Games, playable: Vocabulary, hard: bool
+    ) -> list[Outcome]:
+        """Each model's outcome. They know the same words, and `playable` adds any that are forced.
+
+        A faster version must give each model, to the bit, the scores that it gets alone.
+        """
+        outcomes = []
+        for model in models:
+            weights: Any = model.read_weights()
+            score = partial(self.scores, weights)
+            choose = partial(choose_by_scores, score, model.embeddings(), model.vocabulary)
+            outcomes += grow_trees(choose, 1, games, playable, hard)
+        return outcomes
+
+    def layers(self, weights: Floats) -> dict[str, Any]:
+        """Views of the weights (size,), by name."""
+        return {"weights": weights}
+
+    def arrays(self, weights: Floats) -> dict[str, Floats]:
+        """Views of all the weights (size,), under the names that a model file gives them."""
+        return {"weights": weights}
+
+    def pack(self, weights: Floats, places: Ints | None = None) -> Weights:
+        """The same bits in the form that is quickest to copy and send, at `places` if given."""
+        return weights
+
+    def sketch(self, weights: Floats) -> Floats:
+        """At most 256 values that keep the distances between weights: a count sketch."""
+        if self.size <= SKETCH:
+            return weights.copy()
+        rows = np.pad(weights, (0, rest)) if (rest := -self.size % SKETCH) else weights
+        sketch: Floats = np.einsum("ij,ij->j", rows.reshape(-1, SKETCH), sketch_signs(self.size))
+        return sketch
+
+    def with_penalty(self, encoding: E) -> E:
+        """What an encoding becomes for a list with guess-only words: by default, itself."""
+        return encoding
+
+    def for_words(self, words: Vocabulary) -> Self:
+        """A copy with the rules and the statistics of a whole word list."""
+        return self.bound(words.rules, self.bound(words.rules, {}).measure(words))
+
+    def bound(self, rules: Rules, statistics: Mapping[str, NDArray[Any]]) -> Self:
+        """A copy with these rules and statistics."""
+        self.check_rules(rules)
+        network = copy(self)
+        vars(network).update(rules=rules, statistics=statistics)
+        return network
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for two networks that play alike."""
+        statistics = ((name, array.tobytes()) for name, array in sorted(self.statistics.items()))
+        return self.name, json.dumps(self.arguments, sort_keys=True), self.rules, *statistics
+
+    @cached_property
+    def shared_tails(self) -> Callable[[Vocabulary], Floats]:
+        """`spelled_tails` with any flags, read-only and cached, for a population to share."""
+
+        def tails_of(words: Vocabulary) -> Floats:
+            tails = np.array(self.spelled_tails(words), np.float32)
+            if self.flags_guess_only:
+                tails[:, -1] = ~words.is_answer
+            tails.flags.writeable = False
+            return tails
+
+        return lru_cache(maxsize=4)(tails_of)
+
+    def genome_bytes(self, words: int) -> int:
+        """The memory that the weights and so many words' tails take."""
+        return 4 * (self.size + words * self.tail_size)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What was cached for one list's rules must not reach a copy for another.
+        cached = {k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __repr__(self) -> str:
+        return f"<{self.name} network>"
 
 
-def turn_inputs(letters: Ints, codes: Ints) -> Floats:
-    """The inputs (turns, 145) for guesses' letters (turns, 5) and colour codes (turns,)."""
-    rows = COLOUR_ROWS.take(codes, 0)
-    rows.put(letters + TILE_STARTS + np.arange(0, rows.size, TURN)[:, None], 1)
-    return rows
+def checked_latents(network: Network, weights: Any, boards: Boards) -> Floats:
+    """A network's latents as float32, or an error if their shape is wrong."""
+    latents = np.asarray(network.latents(weights, boards), np.float32)
+    if latents.shape != (shape := (len(boards), len(network.rules.alphabet) + network.tail_size)):
+        raise InputError(
+            f"{network.name}.latents must return shape {shape}, which is (boards, alphabet + "
+            f"tail_size), not {latents.shape}"
+        )
+    return latents
+
+
+@lru_cache(maxsize=4)
+def letter_counts(vocabulary: Vocabulary, absent_letter: float) -> Floats:
+    """The fixed part of the embeddings: shape (alphabet, words)."""
+    counts = vocabulary.counts.T
+    return np.ascontiguousarray(np.where(counts > 0, counts, absent_letter), np.float32)
+
+
+@cache
+def sketch_signs(size: int) -> Floats:
+    """The sign of each of `size` weights in a sketch, padded: shape (rows, 256)."""
+    signs = np.random.default_rng(0).choice([-1, 1], (-(-size // SKETCH), SKETCH))
+    return signs.astype(np.float32)
+
+
+WEIGHTS, TAIL, MARK = 150_272, 38, 37  # former names

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from deap_wordle.game.feedback import LOSS, MAX_GUESSES, WIN, feedback_codes
+from deap_wordle.game.feedback import WIN, feedback_codes
 from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.policy.games import OWN, Games, opened_games
@@ -22,10 +22,10 @@ def random_starts(
 
 
 def play_random_legal(vocabulary: Vocabulary, games: Games, rng: np.random.Generator) -> Ints:
-    """The guesses (games,), 7 for a loss, of a player of any new word that hard mode allows."""
-    turns, alive = np.full(len(games.answers), LOSS), np.arange(len(games.answers))
+    """The guesses (games,) of a player of any new word that hard mode allows."""
+    turns, alive = np.full(len(games.answers), vocabulary.rules.loss), np.arange(len(games.answers))
     played = np.empty((len(alive), 0), np.intp)
-    for turn in range(MAX_GUESSES):
+    for turn in range(vocabulary.rules.turns):
         answers, forced = games.answers[alive], turn < games.openers.shape[1]
         guesses = games.openers[alive, turn] if forced else np.full(len(alive), OWN)
         own = guesses == OWN
@@ -41,7 +41,7 @@ def _draw_legal(
 ) -> Ints:
     """A legal word (n,) that is not among `played` (n, turns), or -1 if there is none."""
     codes = feedback_codes(vocabulary, played, answers[:, None])
-    demanded = demands(vocabulary.letters[played], codes)
+    demanded = demands(vocabulary.letters[played], codes, vocabulary.rules)
     barred = played if may_win else np.column_stack([played, answers])
     drawn, step = np.full(len(answers), OWN), max(_CELLS // len(vocabulary), 1)
     for start in range(0, len(answers), step):

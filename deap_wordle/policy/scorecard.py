@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.feedback import LOSS
+from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Ints, clean_words
 from deap_wordle.policy.games import Games
 from deap_wordle.policy.model import Model
@@ -28,15 +28,15 @@ class Tally:
     win_rate: float
     #: Per win, or None if no game was won.
     mean_guesses: float | None
-    #: The number of games won at guess "1" to "6", and "lost".
+    #: The number of games won at each guess from "1" on, and "lost".
     distribution: dict[str, int]
 
     @classmethod
-    def of(cls, turns: Ints) -> "Tally":
-        """The tally of games that took `turns` (games,) guesses, 7 for a loss."""
-        wins = turns[turns < LOSS]
-        counts = np.bincount(turns, minlength=LOSS + 1)[1:].tolist()
-        names = [*map(str, range(1, LOSS)), "lost"]
+    def of(cls, turns: Ints, rules: Rules = STANDARD) -> "Tally":
+        """The tally of games that took `turns` (games,) guesses, `rules.loss` for a loss."""
+        wins = turns[turns < rules.loss]
+        counts = np.bincount(turns, minlength=rules.loss + 1)[1:].tolist()
+        names = [*map(str, range(1, rules.loss)), "lost"]
         mean = float(wins.mean()) if len(wins) else None
         return cls(len(wins) / len(turns), mean, dict(zip(names, counts, strict=True)))
 
@@ -47,7 +47,7 @@ class Scorecard:
 
     #: The number of answers played.
     words: int
-    #: Whether gradient steps had a part in the model.
+    #: Whether the model was trained with gradients.
     gradients: bool
     own_opener: Tally
     random_opener: Tally
@@ -82,7 +82,7 @@ def evaluate_model(
     if answers is None:
         numbers = model.answers
     else:
-        numbers = known_numbers(model, list(dict.fromkeys(clean_words(answers))))
+        numbers = known_numbers(model, list(dict.fromkeys(clean_words(answers, model.rules))))
     if not len(numbers):
         raise InputError("there are no answers to play")
     rng, tallies, control = np.random.default_rng(seed), {}, {}
@@ -98,9 +98,9 @@ def evaluate_model(
                     chance.append(play_random_legal(model.vocabulary, games, rng))
                 if progress:
                     progress(len(games.answers))
-        tallies[start] = Tally.of(np.concatenate(own))
+        tallies[start] = Tally.of(np.concatenate(own), model.rules)
         if hard:
-            control[start] = Tally.of(np.concatenate(chance))
+            control[start] = Tally.of(np.concatenate(chance), model.rules)
     return Scorecard(
         len(numbers),
         model.traits.gradients,

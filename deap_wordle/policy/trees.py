@@ -1,156 +1,134 @@
 """The evaluator: many games of many models at once, by merged game trees.
 
-The policy is deterministic, so a model's games with the same history share one node and one forward
-pass. The trees of a stack of models grow together, so that one call keeps the books for all. Each
-model's products stay its own, with the shapes that they have when it plays alone: neither the stack
-nor the number of workers can change a bit of its scores.
+A network is deterministic, so a model's games with the same history share one node and one forward
+pass. The trees of several models grow together, so that one call keeps the books for all.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import CODES, LOSS, MAX_GUESSES, WIN, feedback_codes
-from deap_wordle.game.hard import Bits, demands, legal_words, obeys
-from deap_wordle.game.words import WORD_LENGTH, Ints, Vocabulary
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.forward import Network
+from deap_wordle.errors import InputError
+from deap_wordle.game.feedback import WIN, feedback_codes
+from deap_wordle.game.hard import Bits, Flags, demands, legal_words, obeys
+from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.policy.boards import Boards
 from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome
-from deap_wordle.policy.model import Model, letter_counts
-from deap_wordle.policy.scoring import Scorer
-from deap_wordle.policy.scratch import Allocate, scratch
 
-_GAMES = 8192  # in one stack's trees; it bounds the memory
-_MODELS = 32  # in a stack
-_WORDS = 80_000  # of all its models, if they have tails of their own; that too bounds the memory
-_SHARING = 256  # past so many nodes of a model, it pays to encode each distinct row once
-_BLOCK = 128  # states summed at a time, so that they stay in cache
-_MASKS = 256  # rows of hard mode's mask at a time
+GAMES = 8192  # in the trees at one time; it bounds the memory
+_CELLS = 2**19  # scores at a time, so that they stay in cache
 
 
-def play_trees(
-    models: Sequence[Model], games: Games, playable: Vocabulary, hard: bool
+class Level(NamedTuple):
+    """The nodes of some models' trees after `turn` guesses. At turn 0, each model has one."""
+
+    turn: int
+    #: Model `i` has the nodes from `starts[i]` up to `starts[i + 1]`: shape (models + 1,).
+    starts: Ints
+    #: Each node's parent, among all the nodes of the level before: shape (nodes,).
+    parents: Ints
+    #: The guesses, as places in `playable`, and their colour codes: shapes (nodes, turn).
+    played: Ints
+    codes: Ints
+    #: What hard mode demands at each node, for `legal_words`; None outside hard mode.
+    demanded: Bits | None
+    #: The models' words, and then any forced guesses that they lack.
+    playable: Vocabulary
+
+    def boards(self, nodes: slice = slice(None)) -> Boards:
+        """The boards of some nodes."""
+        letters = self.playable.letters.take(self.played[nodes], 0)
+        return Boards(letters, self.codes[nodes], self.playable.rules)
+
+
+#: Gives the guess (nodes,) at each node. It is asked level by level, from turn 0, maybe repeatedly.
+Choose = Callable[[Level], Ints]
+Score = Callable[[Boards, NDArray[np.float32], Flags], NDArray[np.float32]]
+
+
+def grow_trees(
+    choose: Choose, models: int, games: Games, playable: Vocabulary, hard: bool
 ) -> list[Outcome]:
-    """Each model's outcome. They know the same words, and `playable` adds any that are forced."""
-    size = min(_GAMES // max(len(games.answers), 1), _MODELS)
-    if len({id(model.read_tails()) for model in models}) > 1:
-        size = min(size, _WORDS // len(playable))
-    size, outcomes = max(size, 1), []
-    with one_thread():
-        for first in range(0, len(models), size):
-            with scratch() as allocate:
-                players = list(_players(models[first : first + size], allocate))
-                outcomes += _play_stack(players, playable, games, hard)
-    return outcomes
+    """The outcome of each of so many models, whose guesses `choose` gives.
+
+    The games are played 8,192 at a time. Pass several models only if all their games fit in that,
+    or a model's nodes would depend on the others.
+    """
+    count, rules = len(games.answers), playable.rules
+    turns = np.full(models * count, rules.loss)
+    guesses = np.full((len(turns), rules.turns), UNPLAYED)
+    stack = Outcome(turns, guesses, np.full_like(guesses, WIN), playable)
+    none = np.empty((models, 0), np.intp)
+    demanded = demands(playable.letters[none], none, rules) if hard else None
+    roots = Level(0, np.arange(models + 1), np.arange(models), none, none, demanded, playable)
+    for start in range(0, len(turns), GAMES):
+        _grow(choose, roots, games, np.arange(start, min(start + GAMES, len(turns))), stack)
+    parts = (slice(number * count, (number + 1) * count) for number in range(models))
+    return [Outcome(turns[own], guesses[own], stack.codes[own], playable, games) for own in parts]
 
 
-class _Player:
-    """A model, and the states (nodes, units) of the newest level of its tree."""
-
-    def __init__(self, model: Model, scorer: Scorer, allocate: Allocate) -> None:
-        self.network, self.scorer = Network(model.read_weights(), allocate), scorer
-        self.vocabulary, self.states = model.vocabulary, self.network.start
-        self.opener = self.choose(np.empty((1, 0), np.intp), None)  # while all is still in cache
-
-    def choose(self, played: Ints, demanded: Bits | None) -> Ints:
-        """The guess (nodes,) at each node, given its guesses (nodes, turn) and its demands."""
-        latents = self.network.latents(self.states)
-        best = self.scorer.best_words(latents, played)
-        if demanded is not None:  # most favourites are legal, and need no mask
-            illegal = np.flatnonzero(~obeys(self.vocabulary, best, demanded))
-            for start in range(0, len(illegal), _MASKS):
-                nodes = illegal[start : start + _MASKS]
-                legal = legal_words(self.vocabulary, demanded[nodes])
-                best[nodes] = self.scorer.best_words(latents[nodes], played[nodes], legal)
-        return best
-
-    def descend(
-        self, turn: int, playable: Vocabulary, parents: Ints, guesses: Ints, codes: Ints
-    ) -> None:
-        """Go on to the nodes where `parents` (n,) gain `guesses` (n,) with `codes` (n,)."""
-        if len(parents) <= _SHARING:
-            parts = self.network.word_part(turn, playable, guesses, codes)
-            self.states = np.add(parts, self.states.take(parents, 0), out=parts)
-            return
-        distinct, which = np.unique(guesses * CODES + codes, return_inverse=True)
-        parts = self.network.word_part(turn, playable, *np.divmod(distinct, CODES))
-        grown = np.empty((len(which), parts.shape[1]), np.float32)
-        for start in range(0, len(grown), _BLOCK):
-            nodes = slice(start, start + _BLOCK)
-            parts.take(which[nodes], 0, out=grown[nodes], mode="clip")  # "raise" would copy `out`
-            grown[nodes] += self.states.take(parents[nodes], 0)
-        self.states = grown
-
-
-def _players(models: Sequence[Model], allocate: Allocate) -> Iterator[_Player]:
-    scorers: dict[tuple[int, float], Scorer] = {}  # models that share tails share one
-    for model in models:
-        model.check_shapes()
-        tails, absent = model.read_tails(), model.traits.absent_letter
-        if (key := (id(tails), absent)) not in scorers:
-            scorers[key] = Scorer(letter_counts(model.vocabulary, absent), tails, allocate)
-        yield _Player(model, scorers[key], allocate)
-
-
-def _play_stack(
-    players: Sequence[_Player], playable: Vocabulary, games: Games, hard: bool
-) -> list[Outcome]:
-    count = len(games.answers)
-    turns = np.full(len(players) * count, LOSS)
-    guesses = np.full((len(turns), MAX_GUESSES), UNPLAYED)
-    stack = Outcome(turns, guesses, np.full_like(guesses, WIN))
-    for start in range(0, len(turns), _GAMES):
-        rows = np.arange(start, min(start + _GAMES, len(turns)))
-        _grow(players, playable, games, hard, rows, stack)
-    parts = (slice(number * count, (number + 1) * count) for number in range(len(players)))
-    return [Outcome(turns[own], guesses[own], stack.codes[own]) for own in parts]
-
-
-def _grow(
-    players: Sequence[_Player],
-    playable: Vocabulary,
-    games: Games,
-    hard: bool,
-    alive: Ints,
-    outcome: Outcome,
-) -> None:
-    """Play the rows `alive` of `outcome`, which has each player's games in turn."""
+def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outcome) -> None:
+    """Play the rows `alive` of `outcome`, which has each model's games in turn."""
+    playable, rules = level.playable, outcome.rules
     node, game = np.divmod(alive, len(games.answers))  # of each row
-    starts = np.arange(len(players) + 1)  # of each player's nodes
-    played = np.empty((len(players), 0), np.intp)  # of each node
-    demanded = np.zeros((len(players), WORD_LENGTH), np.int64)
-    best = np.concatenate([player.opener for player in players])
-    for player in players:
-        player.states = player.network.start
-    for turn in range(MAX_GUESSES):
-        guesses = best.take(node)
+    for turn in range(rules.turns):
+        guesses = choose(level).take(node)
         if turn < games.openers.shape[1]:
             forced = games.openers[game, turn]
-            if hard:
-                forced = np.where(obeys(playable, forced, demanded[node]), forced, OWN)
+            if level.demanded is not None:
+                forced = np.where(obeys(playable, forced, level.demanded[node]), forced, OWN)
             guesses = np.where(forced == OWN, guesses, forced)
         codes = feedback_codes(playable, guesses, games.answers.take(game))
         outcome.guesses[alive, turn], outcome.codes[alive, turn] = guesses, codes
         going = codes != WIN
         outcome.turns[alive[~going]] = turn + 1
         alive, game = alive[going], game[going]
-        if turn == MAX_GUESSES - 1 or not len(alive):
+        if turn == rules.turns - 1 or not len(alive):
             return
-
-        history = ((node * len(playable) + guesses) * CODES + codes)[going]
+        history = ((node * len(playable) + guesses) * rules.codes + codes)[going]
         history, node = np.unique(history, return_inverse=True)
-        parents, rows = np.divmod(history, len(playable) * CODES)
-        guesses, codes = np.divmod(rows, CODES)
-        played = np.concatenate([played.take(parents, 0), guesses[:, None]], 1)
-        if hard:
-            demanded = demanded[parents] | demands(playable.letters[guesses, None], codes[:, None])
-        before, starts = starts, np.searchsorted(parents, starts)
-        parents -= before[:-1].repeat(np.diff(starts))
+        level = _next_level(level, history)
 
-        best = np.empty(len(rows), np.intp)
-        for player, (start, stop) in zip(players, pairwise(starts.tolist()), strict=True):
-            if start < stop:
-                own = slice(start, stop)
-                player.descend(turn, playable, parents[own], guesses[own], codes[own])
-                best[own] = player.choose(played[own], demanded[own] if hard else None)
+
+def _next_level(level: Level, history: Ints) -> Level:
+    """The level whose nodes are `history` (nodes,): a parent, a guess and a code in one number."""
+    playable, demanded, rules = level.playable, level.demanded, level.playable.rules
+    parents, rows = np.divmod(history, len(playable) * rules.codes)
+    guesses, codes = np.divmod(rows[:, None], rules.codes)
+    if demanded is not None:
+        demanded = demanded[parents] | demands(playable.letters[guesses], codes, rules)
+    return Level(
+        level.turn + 1,
+        parents.searchsorted(level.starts),
+        parents,
+        np.concatenate([level.played.take(parents, 0), guesses], 1),
+        np.concatenate([level.codes.take(parents, 0), codes], 1),
+        demanded,
+        playable,
+    )
+
+
+def choose_by_scores(
+    score: Score, embeddings: NDArray[np.float32], words: Vocabulary, level: Level
+) -> Ints:
+    """One model's guesses (nodes,): the first best of its `words` that are not masked."""
+    best, step = np.empty(len(level.played), np.intp), max(_CELLS // len(words), 32)
+    for start in range(0, len(best), step):
+        nodes = slice(start, start + step)
+        masked = np.zeros((len(level.played[nodes]), len(level.playable)), bool)
+        np.put_along_axis(masked, level.played[nodes], True, 1)
+        masked = masked[:, : len(words)]
+        scores = score(level.boards(nodes), embeddings, masked)
+        if np.shape(scores) != masked.shape:
+            raise InputError(
+                f"a network's scores must have shape {masked.shape}, which is (boards, words), "
+                f"not {np.shape(scores)}"
+            )
+        if level.demanded is not None:
+            masked = masked | ~legal_words(words, level.demanded[nodes])
+        picked = np.where(masked, -np.inf, scores).argmax(1)
+        barred = masked[np.arange(len(picked)), picked]  # if all the others score minus infinity
+        best[nodes] = np.where(barred, masked.argmin(1), picked)
+    return best

@@ -8,21 +8,19 @@ about 100 MB, so a large population is stored plainly unless there is time.
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.encodings.direct import Direct
-from deap_wordle.encodings.encoding import Encoding
-from deap_wordle.encodings.registry import rebuild_encoding
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.classes import individual_class
+from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
 from deap_wordle.operators.individual import OWN_STATE, Genome
 from deap_wordle.operators.sequence import GeneSequence
 from deap_wordle.policy.model import Traits
-from deap_wordle.policy.network import TAIL, WEIGHTS, Floats
-from deap_wordle.policy.sparse import Pattern, Sparse, Weights
+from deap_wordle.policy.network import Floats, Network, Weights
 
 Arrays = dict[str, Any]
 
@@ -38,7 +36,7 @@ def write_genomes(
     plain = not patient and sum(getattr(one, "nbytes", 0) for one in held.values()) > QUICK_BYTES
     arrays: Arrays = {}
     vocabularies: dict[Vocabulary, int] = {}
-    patterns: dict[Pattern, int] = {}
+    patterns: dict[bytes, int] = {}
     encodings: list[tuple[str, dict[str, Any]]] = []
     entries, weight_chain, tail_chain = [], _Chain(), _Chain()
     for number, (genome, state) in enumerate(zip(genomes, states, strict=True)):
@@ -52,8 +50,9 @@ def write_genomes(
             "fitness": vars(genome.fitness),
             "attributes": {k: v for k, v in state.items() if k not in OWN_STATE},
         }
-        if isinstance(weights := state["_weights"], Sparse):
-            entry["pattern"] = patterns.setdefault(weights.pattern, len(patterns))
+        if hasattr(weights := state["_weights"], "places"):  # packed by the network
+            entry["pattern"] = patterns.setdefault(weights.places.tobytes(), len(patterns))
+            arrays[f"pattern_{entry['pattern']}"] = weights.places.astype(np.uint32)
             weights = weights.values
         if weights is not None:
             arrays[f"weights_{number}"] = weights if plain else weight_chain.deflate(weights)
@@ -63,7 +62,6 @@ def write_genomes(
             tails = genome.read_tails()
             arrays[f"tails_{number}"] = tails if plain else tail_chain.deflate(tails.T.ravel())
         entries.append(entry)
-    arrays |= {f"pattern_{n}": pattern.places.astype(np.uint32) for pattern, n in patterns.items()}
     texts = [vocabulary.as_json() for vocabulary in vocabularies]
     return {"genomes": entries, "texts": texts, "encodings": encodings}, arrays
 
@@ -72,8 +70,10 @@ def read_genomes(
     saved: dict[str, Any], arrays: Mapping[str, Any], container: type[Genome], own: Encoding | None
 ) -> list[Genome]:
     """The inverse of `write_genomes`. `container` and `own` are the toolbox's."""
+    own = own or Direct()
     if "vocabularies" in saved:
-        return _read_format_1(saved, arrays, container, own or Direct())
+        return _read_format_1(saved, arrays, container, own)
+    network = own.network
     vocabularies = [Vocabulary.from_json(text) for text in saved["texts"]]
     encodings = [rebuild_encoding(name, values, own) for name, values in saved["encodings"]]
     genomes: list[Genome] = []
@@ -82,23 +82,24 @@ def read_genomes(
         vocabulary, encoding = vocabularies[entry["vocabulary"]], encodings[entry["encoding"]]
         if encoding is None:
             raise ValueError(f"its encoding is {saved['encodings'][entry['encoding']][0]}")
-        weights: Weights = Sparse(Pattern.of(np.arange(0), WEIGHTS), np.empty(0, np.float32))
+        weights: Weights = np.zeros(network.size, np.float32)
         if "pattern" in entry:
-            pattern = _pattern(arrays[f"pattern_{entry['pattern']}"])
-            values = weight_chain.inflate(arrays[f"weights_{number}"], len(pattern.places))
-            weights = Sparse(pattern, values)
+            places = arrays[f"pattern_{entry['pattern']}"]
+            values = weight_chain.inflate(arrays[f"weights_{number}"], len(places))
+            weights = packed_weights(network, places, values)
         elif f"weights_{number}" in arrays:
-            weights = weight_chain.inflate(arrays[f"weights_{number}"], WEIGHTS)
+            weights = weight_chain.inflate(arrays[f"weights_{number}"], network.size)
         if shares := f"tails_{number}" not in arrays:
             genomes[-1].share_tails()
             tails = genomes[-1].read_tails()
         elif (tails := arrays[f"tails_{number}"]).ndim == 1:
-            tails = tail_chain.inflate(tails, TAIL * len(vocabulary)).reshape(TAIL, -1).T
+            shape = network.tail_size, len(vocabulary)
+            tails = tail_chain.inflate(tails, prod(shape)).reshape(shape).T
         kind = container
         if entry["sequence"] != issubclass(container, GeneSequence):
-            model = container(weights, tails, vocabulary)  # type: ignore[arg-type]
+            model = container(weights, tails, vocabulary, network=network)
             kind = individual_class(model.fitness.weights, sequence=entry["sequence"])
-        genome = _genome(kind, weights, tails, vocabulary, entry)
+        genome = _genome(kind, weights, tails, vocabulary, entry, network)
         if shares:
             genome.share_tails(tails)
         if f"genes_{number}" in arrays:
@@ -118,27 +119,35 @@ def _read_format_1(
     for number, entry in enumerate(saved["genomes"]):
         weights = arrays[f"weights_{number}"]
         if weights.ndim == 2:  # places, then bits
-            weights = Sparse(_pattern(weights[0]), weights[1].view(np.float32))
+            weights = packed_weights(encoding.network, weights[0], weights[1].view(np.float32))
         tails, vocabulary = arrays[f"tails_{number}"], vocabularies[entry["vocabulary"]]
-        genomes.append(_genome(container, weights, tails, vocabulary, entry))
+        genomes.append(_genome(container, weights, tails, vocabulary, entry, encoding.network))
         if not isinstance(encoding, Direct):
             genomes[-1].record_genes(np.zeros(encoding.size), encoding)
     return genomes
 
 
 def _genome(
-    container: type[Genome], weights: Any, tails: Floats, words: Vocabulary, entry: dict[str, Any]
+    container: type[Genome],
+    weights: Any,
+    tails: Floats,
+    words: Vocabulary,
+    entry: dict[str, Any],
+    network: Network,
 ) -> Genome:
-    genome = container(weights, tails, words, Traits(**entry["traits"]))
+    genome = container(weights, tails, words, Traits(**entry["traits"]), network=network)
     vars(genome.fitness).update(entry["fitness"])
     vars(genome).update(entry["attributes"])
     return genome
 
 
-def _pattern(places: NDArray[Any]) -> Pattern:
-    if places.dtype.kind != "u" or (np.diff(places.astype(int), append=WEIGHTS) <= 0).any():
+def packed_weights(network: Network, places: NDArray[Any], values: Floats) -> Weights:
+    """The weights that have `values` (n,) at `places` (n,), and zeros elsewhere."""
+    if places.dtype.kind != "u" or (np.diff(places.astype(int), append=network.size) <= 0).any():
         raise ValueError("the places of its weights are out of order")
-    return Pattern.of(places, WEIGHTS)
+    weights = np.zeros(network.size, np.float32)
+    weights[places] = values
+    return network.pack(weights, places.astype(np.intp))
 
 
 class _Chain:

@@ -7,13 +7,12 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import clean_words, name_some
-from deap_wordle.operators.inject import mark_guess_only, named_injection
+from deap_wordle.networks.published.penalty import drop_penalty, fit_penalty, free_flag
+from deap_wordle.networks.published.polishing.tile_map import inject_mapped
+from deap_wordle.operators.inject import clear_flags, named_injection, set_flags
 from deap_wordle.policy.files import save_model
-from deap_wordle.policy.marks import fit_price, free_mark
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import MARK
 from deap_wordle.policy.scorecard import Scorecard
-from deap_wordle.polishing.tile_map import inject_mapped
 from deap_wordle.runs.notices import long_step
 from deap_wordle.workflows.evaluate import Meter, metered_scores
 from deap_wordle.workflows.paths import check_new_file
@@ -30,30 +29,31 @@ def teach(
 
     Known answers are passed over, and a guess-only word among `words` becomes an answer. Those of
     `guesses` that are new and not among `words` come last, as guess-only words. `injection` is
-    `raw`, `median`, `calibrated` or `spelled`. By default, the method and hint grids are those
+    `raw`, `median`, `calibrated` or `spelled`. By default, the method and hint boards are those
     that the model names, but a polished model's new tails follow the map that polish learned.
     """
     inject: Callable[..., tuple[Model]] = inject_mapped
-    if injection or not model.traits.gradients:
+    published = model.network.name == "published"
+    if injection or not (published and model.traits.gradients):
         inject = named_injection(injection or model.traits.injection, model.traits.hints)
-    words, taught = clean_words(words), model.copy()
-    guesses = [] if guesses is None else clean_words(guesses)
+    words, taught = clean_words(words, model.rules), model.copy()
+    guesses = [] if guesses is None else clean_words(guesses, model.rules)
     guess_only = model.guess_only.union(model.vocabulary.lacks(guesses)).difference(words)
     if not (guess_only or model.guess_only):
         return inject(taught, words)[0]
-    if not model.guess_only:
-        free_mark(taught)
-    # A mark is given, not injected, so the injection sees a model without marks or their price.
+    if first_penalty := published and not model.guess_only:
+        free_flag(taught)
+    # A flag is given, not injected, so the injection sees a model without flags or their penalty.
     bare = taught.copy()
-    bare.guess_only, head = (), bare.layers["head"]
-    bare.tails[:, MARK] = head.weight[:, -1] = head.bias[-1] = 0
+    (drop_penalty if published else clear_flags)(bare)
+    bare.guess_only = ()
     (bare,) = inject(bare, words + guesses)
     taught.vocabulary, taught.tails = bare.vocabulary, bare.tails
     taught.guess_only = guess_only
-    mark_guess_only(taught)
-    if not model.guess_only:
+    set_flags(taught)
+    if first_penalty:
         with np.errstate(all="ignore"):
-            fit_price(taught)
+            fit_penalty(taught)
     return taught
 
 
@@ -68,7 +68,7 @@ def teach_and_save(
 ) -> dict[str, Scorecard]:
     """Write the taught model to a new file. Returns its scores, by the words they were won on."""
     check_new_file(out)
-    if not (words := clean_words(words)) and not guesses:
+    if not (words := clean_words(words, model.rules)) and not guesses:
         raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
     old = dict.fromkeys(model.words[number] for number in model.answers)
     if known := [word for word in dict.fromkeys(words) if word in old]:

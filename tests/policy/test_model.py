@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.policy.sparse import to_dense, to_sparse
+from deap_wordle.networks.published.sparse import to_sparse
 
 
 def test_the_networks_shape(dense_genome):
@@ -26,7 +26,7 @@ def test_layers_are_views_and_assigned_arrays_become_float32(dense_genome):
 def test_packing_keeps_every_bit(any_genome):
     weights = any_genome.weights.copy()
     weights[:3] = -0.0, np.nan, 1e-44
-    assert to_dense(to_sparse(weights)).tobytes() == weights.tobytes()
+    assert np.asarray(to_sparse(weights)).tobytes() == weights.tobytes()
 
 
 def test_a_tuned_genome_travels_light_and_arrives_writable(trained_genome):

@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deap_wordle as dw
+from deap_wordle.networks.published import play as stacks
+from deap_wordle.networks.published import scoring
+from deap_wordle.networks.published.sparse import Sparse
 from deap_wordle.policy import play as playing
-from deap_wordle.policy import scoring, trees
+from deap_wordle.policy import trees
 from deap_wordle.policy.games import fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Traits
-from deap_wordle.policy.sparse import Sparse
 from tests import reference
 
 
@@ -39,14 +41,14 @@ def test_merged_trees_match_one_game_at_a_time(any_genome):
 @pytest.mark.parametrize("block", [64, 4096])
 def test_hard_mode_matches_too(any_genome, monkeypatch, block):
     monkeypatch.setattr(scoring, "_WORDS", block)
-    monkeypatch.setattr(trees, "_MASKS", 5)
+    monkeypatch.setattr(stacks, "_MASKS", 5)
     assert_matches_reference(any_genome, mixed_games(200), hard=True)
 
 
 def test_hard_mode_plays_no_illegal_guess_where_the_easy_one_does(dense_genome):
     def illegal(hard):
-        grids = [dw.play_game(dense_genome, word, hard=hard) for word in dense_genome.words[:20]]
-        return sum(not reference.is_legal(g[i][0], g[:i]) for g in grids for i in range(len(g)))
+        boards = [dw.play_game(dense_genome, word, hard=hard) for word in dense_genome.words[:20]]
+        return sum(not reference.is_legal(g[i][0], g[:i]) for g in boards for i in range(len(g)))
 
     assert illegal(True) == 0 < illegal(False)
 
@@ -55,7 +57,7 @@ def test_hard_mode_plays_no_illegal_guess_where_the_easy_one_does(dense_genome):
 def test_a_stack_gives_each_model_what_it_gets_alone(
     trained_genome, dense_genome, hard, monkeypatch
 ):
-    monkeypatch.setattr(trees, "_MODELS", 3)
+    monkeypatch.setattr(stacks, "_MODELS", 3)
     rng, games = np.random.default_rng(0), mixed_games(200)
     models = [dw.mutate_tied(deepcopy(trained_genome), rng=rng)[0] for _ in range(4)]
     models += [
@@ -67,7 +69,8 @@ def test_a_stack_gives_each_model_what_it_gets_alone(
         models, playing.play_population(models, games, hard=hard), strict=True
     ):
         alone = playing.play(model, games, hard=hard)
-        assert all(map(np.array_equal, vars(outcome).values(), vars(alone).values()))
+        for name in "turns", "guesses", "codes":
+            assert np.array_equal(getattr(outcome, name), getattr(alone, name))
 
 
 def test_sparse_weights_play_as_dense_ones_do(trained_genome):
@@ -84,9 +87,10 @@ def test_the_bundled_champion_matches_too():
 
 
 def test_blocks_of_games_nodes_and_words_change_nothing(any_genome, monkeypatch):
-    monkeypatch.setattr(trees, "_GAMES", 50)
-    monkeypatch.setattr(trees, "_SHARING", 0)
-    monkeypatch.setattr(trees, "_BLOCK", 7)
+    monkeypatch.setattr(trees, "GAMES", 50)
+    monkeypatch.setattr(stacks, "GAMES", 50)
+    monkeypatch.setattr(stacks, "_SHARING", 0)
+    monkeypatch.setattr(stacks, "_BLOCK", 7)
     monkeypatch.setattr(scoring, "_NODES", 1)
     monkeypatch.setattr(scoring, "_WORDS", 64)
     assert_matches_reference(any_genome, mixed_games(200))
@@ -124,10 +128,10 @@ def test_six_words_or_fewer_are_always_won(some_words, count, seed):
 
 def test_an_opener_may_be_a_word_that_the_model_lacks(trained_genome):
     answer = trained_genome.words[5]
-    grid = dw.play_game(trained_genome, answer.upper(), "SALET")
+    board = dw.play_game(trained_genome, answer.upper(), "SALET")
     guesses, _ = reference.play(trained_genome, answer, ["salet"])
-    assert grid == [(guess, reference.feedback(guess, answer)) for guess in guesses]
-    assert dw.play_games(trained_genome, [answer], ["salet"]).tolist() == [len(grid)]
+    assert board == [(guess, reference.feedback(guess, answer)) for guess in guesses]
+    assert dw.play_games(trained_genome, [answer], ["salet"]).tolist() == [len(board)]
 
 
 def test_no_answers_give_no_games(trained_genome):

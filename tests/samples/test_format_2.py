@@ -10,9 +10,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.encodings.encoding import decoded
-from deap_wordle.encodings.registry import rebuild_encoding
-from deap_wordle.policy.sparse import to_dense
+from deap_wordle.operators.encoding import Direct, decoded, rebuild_encoding
 from tests.runs.ways import command, table
 from tests.samples import scripts
 
@@ -47,8 +45,8 @@ def test_saved_genes_still_decode_to_the_saved_weights():
     # A checkpoint may hold genes alone, so an encoding's meaning is part of the format.
     for name in "es", "symmetric":
         model = dw.load_run(SAMPLES / name).champion
-        encoding = rebuild_encoding(*model.genotype[:2], None)
-        assert np.allclose(to_dense(decoded(encoding, model.genes)), model.weights, atol=1e-4)
+        encoding = rebuild_encoding(*model.genotype[:2], Direct())
+        assert np.allclose(np.asarray(decoded(encoding, model.genes)), model.weights, atol=1e-4)
 
 
 def test_a_statistic_stays_apart_from_our_column():

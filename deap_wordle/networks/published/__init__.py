@@ -1,0 +1,1 @@
+"""The published network, with its encodings, its own operators and polish."""

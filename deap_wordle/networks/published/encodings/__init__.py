@@ -1,0 +1,1 @@
+"""The published network's designed encodings, one a file."""

@@ -1,0 +1,93 @@
+"""The penalty for playing a guess-only word.
+
+A tail's last value flags such a word, so the latent's last value is what it loses in score.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+
+from deap_wordle.game.feedback import feedback_codes
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.networks.published.validation import Validation
+from deap_wordle.operators.encoding import PENALISED, Encoding, Genes, decoded
+from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import Floats
+
+PENALTY = 4.0  # how far a gene of 1 lowers the score of a guess-only word
+
+# The penalties that are tried, in deviations of the scores on a board. Of equals, the first wins.
+_PENALTIES = 0.25, 0.5, 0.7, 1, 2, 8
+_ANSWERS = 600  # on which a penalty is tried
+_BOARDS = 32
+
+
+class Penalised(Encoding):
+    """Another encoding, then a gene for the penalty. Files call that gene `price`."""
+
+    def __init__(self, inner: Encoding) -> None:
+        self.inner, self.names, self.scale = inner, (*inner.names, "price"), inner.scale
+
+    @property
+    def name(self) -> str:
+        return self.inner.name
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.inner.arguments | {PENALISED: True}
+
+    def decode(self, genes: Genes) -> Floats:
+        weights = np.array(decoded(self.inner, genes[:-1]))
+        weights[-1] -= PENALTY * genes[-1]  # the bias of the latent's last value
+        return weights
+
+    def draw(self, rng: np.random.Generator) -> Genes:
+        return np.append(self.inner.draw(rng), rng.standard_normal())
+
+    def tails(self, words: Vocabulary) -> Floats:
+        return self.inner.tails(words)
+
+    def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
+        return self.inner.tail_step(step[:-1], words)
+
+    def with_price(self) -> Self:
+        return self
+
+
+def drop_penalty(model: Model) -> None:
+    """Set every tail's last value, and the latent's, to 0, in place."""
+    head = model.layers["head"]
+    model.tails[:, -1] = head.weight[:, -1] = head.bias[-1] = 0
+
+
+def free_flag(model: Model) -> None:
+    """The same, for a model that never saw a guess-only word.
+
+    If that value was in use, the head's other outputs take over as much of its part as they can,
+    by least squares. Otherwise no score changes.
+    """
+    head, embeddings = model.layers["head"], model.embeddings().T.astype(np.float64)
+    if embeddings[:, -1].any():
+        embeddings -= embeddings.mean(0)  # what all words share decides nothing
+        with one_thread():
+            shares = np.linalg.lstsq(embeddings[:, :-1], embeddings[:, -1], rcond=1e-6)[0]
+        head.weight[:, :-1] += np.outer(head.weight[:, -1], shares)
+        head.bias[:-1] += head.bias[-1] * shares
+    drop_penalty(model)
+
+
+def fit_penalty(model: Model) -> None:
+    """Set the head's last bias, in place, to the penalty at which the model plays best."""
+    rng, bias = np.random.default_rng(0), model.layers["head"].bias
+    guesses, answers = rng.choice(model.answers, (2, _BOARDS, 1))
+    codes = feedback_codes(model.vocabulary, guesses, answers)
+    with one_thread():
+        latents = model.latents(Boards(model.vocabulary.letters[guesses], codes, model.rules))
+        spread = float(np.nan_to_num((latents @ model.embeddings()).std(1).mean(), posinf=0)) or 1
+    validation, costs = Validation(model, _ANSWERS, rng, hard=model.traits.hard), {}
+    for penalty in _PENALTIES:
+        bias[-1] = -penalty * spread
+        costs[penalty] = validation.cost(model)
+    bias[-1] = -min(costs, key=costs.__getitem__) * spread

@@ -1,11 +1,13 @@
 from . import reports as reports
 from .errors import InputError as InputError
 from .evolution.assembly import make_toolbox as make_toolbox
-from .evolution.curriculum import Schedule as Schedule
+from .evolution.curricula.curriculum import Curriculum as Curriculum
+from .evolution.curricula.replay import Replay as Replay
+from .evolution.curricula.schedule import Schedule as Schedule
 from .evolution.fame import choose_champion as choose_champion
-from .evolution.grid import vary_on_grid as vary_on_grid
 from .evolution.loop import ea_curriculum as ea_curriculum
 from .evolution.searches.es import EvolutionStrategy as EvolutionStrategy
+from .evolution.searches.grid import vary_on_grid as vary_on_grid
 from .evolution.searches.registry import make_search as make_search
 from .evolution.spread import spread_everywhere as spread_everywhere
 from .evolution.spread import spread_from_centres as spread_from_centres

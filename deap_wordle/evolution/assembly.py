@@ -11,7 +11,7 @@ from deap_wordle.encodings.direct import Direct
 from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.encodings.registry import choose_encoding
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.curriculum import teaching_order
+from deap_wordle.evolution.curricula.order import teaching_order
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.presets import PRESETS, SPREADS, Preset
 from deap_wordle.evolution.registrations import Decorated

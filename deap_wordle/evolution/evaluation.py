@@ -1,28 +1,33 @@
 """Bringing individuals up to a generation's words, and scoring them on its games."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from itertools import groupby
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.measures import Shock, fingerprint, mean_tail_length
-from deap_wordle.evolution.parcels import map_parcels
+from deap_wordle.evolution.finite import check_individual
+from deap_wordle.evolution.measures import Shock, mean_tail_length
+from deap_wordle.evolution.registrations import function_name
 from deap_wordle.evolution.shards import take_shard
-from deap_wordle.evolution.spread import Exposure, exposed_answers
-from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.evolution.spread import Exposure
+from deap_wordle.evolution.stage import Stage
+from deap_wordle.evolution.toolbox import SCORING, Toolbox
+from deap_wordle.evolution.worker_cache import map_with_cache
+from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import (
     Purpose,
     derive_stream,
     global_generators_restored,
     loop_step,
 )
-from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.score import COLOUR_CREDIT, draw_games, fitness_of
+from deap_wordle.operators.individual import OWN_STATE, Genome, Origin
+from deap_wordle.operators.score import COLOUR_CREDIT, fitness_of
 from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.network import Floats
@@ -37,10 +42,12 @@ class Candidate(NamedTuple):
     individual: Genome
     exposure: Exposure
     place: tuple[Purpose, int]
+    parents: Origin | None = None  # None for a survivor
+    shock: Shock | None = None  # if its search has injected the shard already
 
 
 class Result(NamedTuple):
-    """All that is recorded of one individual in one generation."""
+    """All that is measured of one individual in one generation."""
 
     fitness: tuple[float, ...]
     win_rate: float
@@ -48,86 +55,112 @@ class Result(NamedTuple):
     tail_length: float
     fingerprint: Floats
     shock: Shock | None
-    games: int = 0
+    answers: Ints  # (games,)
+    lost: NDArray[np.bool_]  # (games,)
 
 
-def evaluate_all(
-    toolbox: Toolbox, candidates: Sequence[Candidate], vocabulary: Vocabulary, generation: int
-) -> tuple[list[Genome], list[Result]]:
-    """The individuals, knowing `vocabulary` and with a fresh fitness, and their results."""
-    size = toolbox.task_size if toolbox.has_workers() else _AT_ONCE
-    tasks = [(vocabulary, candidates[at : at + size]) for at in range(0, len(candidates), size)]
-    with toolbox.for_scoring() as sent:
-        answers = map_parcels(toolbox.map, partial(_evaluate_task, sent, generation), tasks)
-    replies = [reply for some in answers for reply in some]
-    individuals = []
-    for candidate, (changed, result) in zip(candidates, replies, strict=True):
-        individual = candidate.individual if changed is None else changed
-        individual.id, individual.fitness.values = candidate.individual.id, result.fitness
-        if changed is not None and changed.encoding.name == candidate.individual.encoding.name:
-            changed.encoding = candidate.individual.encoding  # and not a worker's copy of it
-        individuals.append(individual)
-    return individuals, [result for _, result in replies]
+class _Reply(NamedTuple):
+    """An individual returns whole only if its play has changed, by a shard or by `evaluate`."""
+
+    result: Result
+    individual: Genome | None
+    attributes: dict[str, Any] | None
 
 
-def _evaluate_task(
-    toolbox: Toolbox, generation: int, task: tuple[Vocabulary, Sequence[Candidate]]
-) -> list[tuple[Genome | None, Result]]:
-    """A worker's task. An individual travels back only if it has learnt words."""
-    vocabulary, candidates = task
-    replies: list[tuple[Genome | None, Result]] = []
+def own_attributes(individual: Genome) -> dict[str, Any]:
+    """What the user has set on an individual."""
+    return {k: v for k, v in vars(individual).items() if k not in OWN_STATE and k != "id"}
+
+
+def inject_and_evaluate(
+    candidates: Sequence[Candidate], stage: Stage, toolbox: Toolbox
+) -> tuple[list[Candidate], list[Result]]:
+    """The candidates, knowing the words of `stage` and with a fresh fitness, and their results.
+
+    One task does both, so that an individual travels once.
+    """
+    if all(one.individual.vocabulary == stage.vocabulary for one in candidates):
+        stage = stage._replace(previous=None)  # only `inject` needs it
+    remote = toolbox.has_workers()
+    size = toolbox.task_size if remote else _AT_ONCE
+    tasks = [(stage, candidates[at : at + size]) for at in range(0, len(candidates), size)]
+    work = partial(_run_task, toolbox.for_tasks(SCORING), remote)
+    replies = [reply for some in map_with_cache(toolbox.map, work, tasks) for reply in some]
+    scored = []
+    for candidate, (result, changed, attributes) in zip(candidates, replies, strict=True):
+        individual = old = candidate.individual
+        if changed is not None:
+            individual, changed.id = changed, old.id
+            if changed.encoding.name == old.encoding.name:
+                changed.encoding = old.encoding  # and not a worker's copy of it
+        elif attributes is not None:
+            for name in own_attributes(old).keys() - attributes.keys():
+                delattr(old, name)
+            vars(old).update(attributes)
+        individual.fitness.values = result.fitness
+        scored.append(candidate._replace(individual=individual))
+    return scored, [reply.result for reply in replies]
+
+
+def _run_task(
+    toolbox: Toolbox, remote: bool, task: tuple[Stage, Sequence[Candidate]]
+) -> list[_Reply]:
+    stage, candidates = task
     with one_thread():
-        for exposure, alike in groupby(candidates, lambda candidate: candidate.exposure):
-            rng = derive_stream(toolbox.seed, Purpose.GAMES, generation)
-            games = draw_games(toolbox.games, exposed_answers(vocabulary, exposure), rng)
-            replies += _evaluate_on(toolbox, generation, vocabulary, list(alike), games)
-    return replies
+        return [
+            reply
+            for exposure, alike in groupby(candidates, lambda candidate: candidate.exposure)
+            for reply in _score(toolbox, remote, stage, list(alike), stage.games(toolbox, exposure))
+        ]
 
 
-def _evaluate_on(
-    toolbox: Toolbox,
-    generation: int,
-    vocabulary: Vocabulary,
-    candidates: list[Candidate],
-    games: Games,
-) -> list[tuple[Genome | None, Result]]:
+def _score(
+    toolbox: Toolbox, remote: bool, stage: Stage, candidates: list[Candidate], games: Games
+) -> list[_Reply]:
     individuals = old = [candidate.individual for candidate in candidates]
     shocks: Sequence[Shock | None] = [None] * len(old)
-    learning, stock = any(one.vocabulary != vocabulary for one in old), toolbox.evaluates_games()
+    learning = any(one.vocabulary != stage.vocabulary for one in old)
+    stock, generation = toolbox.evaluates_games(), stage.generation
     streams = [
-        derive_stream(toolbox.seed, purpose, generation, number)
-        for _, _, (purpose, number) in candidates
+        derive_stream(toolbox.seed, one.place[0], generation, one.place[1])
+        for one in candidates
         if learning or not stock  # our own `evaluate` draws nothing
     ]
     if learning:
-        individuals, shocks = take_shard(toolbox, old, streams, vocabulary, generation)
+        individuals, shocks = take_shard(toolbox, old, streams, stage)
+    changed = [new is not one for new, one in zip(individuals, old, strict=True)]
     if stock:
         models = [individual.view() for individual in individuals]
         outcomes = play_population(models, games, hard=toolbox.hard)
         credit = toolbox.evaluate.keywords.get("colour_credit", COLOUR_CREDIT)
         fitnesses = [fitness_of(*pair, credit) for pair in zip(individuals, outcomes, strict=True)]
     else:
+        fitnesses, outcomes, when = [], [], f"in generation {generation}"
         with global_generators_restored():
-            scored = [
-                call_evaluate(toolbox, individual, games, rng, f"in generation {generation}")
-                for individual, rng in zip(individuals, streams, strict=True)
-            ]
-        fitnesses, outcomes = [pair[0] for pair in scored], [pair[1] for pair in scored]
+            for i, individual in enumerate(individuals):
+                before = deepcopy(individual) if remote and not changed[i] else None
+                fitness, outcome = call_evaluate(toolbox, individual, games, streams[i], when)
+                check_individual(individual, function_name(toolbox.evaluate), generation)
+                changed[i] |= before is not None and before != individual
+                fitnesses.append(fitness)
+                outcomes.append(outcome)
         models = [individual.view() for individual in individuals]
-    lengths = {id(model.read_tails()): model for model in models}  # a search's all share one
-    length = {key: mean_tail_length(model) for key, model in lengths.items()}
+    sharing = {id(model.read_tails()): model for model in models}  # a strategy's all share one
+    length = {key: mean_tail_length(model) for key, model in sharing.items()}
     return [
-        (
-            None if individual is old[i] else individual,
+        _Reply(
             Result(
                 fitnesses[i],
                 outcomes[i].win_rate,
                 outcomes[i].classic_score,
                 length[id(models[i].read_tails())],
-                fingerprint(models[i]),
-                shocks[i],
-                len(games.answers),
+                models[i].sketch(),
+                shocks[i] or candidates[i].shock,
+                games.answers,
+                ~outcomes[i].won,
             ),
+            individual if changed[i] else None,
+            own_attributes(individual) if remote and not stock else None,
         )
         for i, individual in enumerate(individuals)
     ]

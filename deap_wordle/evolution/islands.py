@@ -1,50 +1,67 @@
-"""The island model: each task evolves one grid for several generations."""
+"""The island model: each task runs several generations of one grid."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
-from deap_wordle.evolution.step import Island, Occupant, Stage, advance
+from deap_wordle.evolution.generation import Scored, Stages, run_generation
+from deap_wordle.evolution.records import IndividualRecord
+from deap_wordle.evolution.searches.grid import Grid
+from deap_wordle.evolution.stage import Stage
+from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 
 
-def split_population(population: list[Genome], count: int, *, migrate: bool) -> list[Island]:
-    """`count` islands of nearly equal size. In a migration, each gets the previous one's best."""
-    size = len(population)
-    starts = [size * number // count for number in range(count + 1)]
-    islands = [
-        Island(number, starts[number], size, population[starts[number] : starts[number + 1]])
-        for number in range(count)
-    ]
-    if not migrate or count == 1:
-        return islands
-    best = [max(island.individuals, key=lambda one: one.fitness.wvalues) for island in islands]
-    return [island._replace(immigrant=best[island.number - 1]) for island in islands]
+class _Planned:
+    """Gives an island the stages that the curriculum chose before the round."""
+
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        self.ask = iter(stages).__next__
+
+    def tell(self, stage: Stage, records: Sequence[IndividualRecord]) -> None:
+        """The curriculum is told when the round ends, of all the islands at once."""
 
 
-def evolve_islands(
-    toolbox: Toolbox, islands: Sequence[Island], stages: Sequence[Stage]
-) -> tuple[list[Genome], list[list[Occupant]]]:
-    """The population after the planned generations, and the occupants of each generation.
+def run_islands(
+    curriculum: Stages, state: State, toolbox: Toolbox, count: int
+) -> tuple[list[Genome], list[Scored]]:
+    """The population after `count` more generations, and how each of them went.
 
-    Several islands are the tasks of `toolbox.map`. A single one maps its evaluations instead, and
-    so does each if breeding cannot leave this process. The run is the same either way.
+    The islands are the tasks of `toolbox.map`. If breeding cannot leave this process, each maps its
+    evaluations instead. The run is the same either way.
     """
-    if len(islands) > 1 and toolbox.can_breed_on_workers():
-        with toolbox.for_breeding() as sent:
-            replies = list(toolbox.map(partial(_evolve, sent, stages), islands))
+    stages, islands = [curriculum.ask() for _ in range(count)], _split(state)
+    if toolbox.can_breed_on_workers():
+        replies = list(toolbox.map(partial(_evolve, toolbox.for_tasks(), stages), islands))
     else:
         replies = [_evolve(toolbox, stages, island) for island in islands]
-    populations, censuses = zip(*replies, strict=True)
-    return list(chain(*populations)), [list(chain(*parts)) for parts in zip(*censuses, strict=True)]
+    populations, records = zip(*replies, strict=True)
+    scored = [(stage, list(chain(*parts))) for stage, *parts in zip(stages, *records, strict=True)]
+    for generation in scored:
+        curriculum.tell(*generation)
+    return list(chain(*populations)), scored
+
+
+def _split(state: State) -> list[Grid]:
+    """Islands of nearly equal size. Between rounds, each gets the previous one's best."""
+    size = len(state.population)
+    ends = pairwise(size * number // state.islands for number in range(state.islands + 1))
+    islands = [
+        Grid(state.population[start:stop], state.evaluations, number, start, size)
+        for number, (start, stop) in enumerate(ends)
+    ]
+    if state.generation > 0 and state.generation % state.round_length == 0:
+        for island in islands:
+            source = islands[island.island - 1].population
+            island.immigrant = max(source, key=lambda one: one.fitness.wvalues)
+    return islands
 
 
 def _evolve(
-    toolbox: Toolbox, stages: Sequence[Stage], island: Island
-) -> tuple[list[Genome], list[list[Occupant]]]:
-    censuses = []
-    for stage in stages:
-        island, occupants = advance(toolbox, island, stage)
-        censuses.append(occupants)
-    return island.individuals, censuses
+    toolbox: Toolbox, stages: Sequence[Stage], island: Grid
+) -> tuple[list[Genome], list[list[IndividualRecord]]]:
+    island, planned = copy(island), _Planned(stages)  # an engine may run a task twice
+    records = [run_generation(planned, island, toolbox)[1] for _ in stages]
+    return island.population, records

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from deap_wordle.evolution.grid import vary_on_grid
+from deap_wordle.evolution.searches.grid import vary_on_grid
 from deap_wordle.evolution.spread import spread_everywhere, spread_from_centres, spread_in_rings
-from deap_wordle.operators.initialise import init_he_normal
-from deap_wordle.operators.mate import mate_blend, mate_blocks, mate_published
-from deap_wordle.operators.mutate import mutate_genes, mutate_sparse, mutate_tied
+from deap_wordle.networks.published.initialise import init_he_normal
+from deap_wordle.networks.published.mate import mate_blocks, mate_published
+from deap_wordle.networks.published.mutate import mutate_tied
+from deap_wordle.operators.mate import mate_blend
+from deap_wordle.operators.mutate import mutate_genes, mutate_sparse
 from deap_wordle.operators.score import DrawGames, sample_games, three_games_per_word
 from deap_wordle.operators.select import select_ranked, select_sqrt_rank
 

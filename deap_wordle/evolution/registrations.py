@@ -28,15 +28,8 @@ class Decorated:
         return self._wrapper(*args, **kwargs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if is_picklable(self.decorators):
-            return Decorated, (self.function, self.decorators)
-        import cloudpickle  # for a decorator that is a closure itself, as in DEAP's tutorial
-
-        return _decorated, (self.function, cloudpickle.dumps(self.decorators))
-
-
-def _decorated(function: Function, decorators: bytes) -> Decorated:
-    return Decorated(function, pickle.loads(decorators))
+        # A decorator may be a closure itself, as in DEAP's tutorial.
+        return Decorated, (self.function, [sendable("a decorator", one) for one in self.decorators])
 
 
 class Alias:
@@ -62,23 +55,46 @@ def function_name(operator: Any) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
+class _Trial(pickle.Pickler):
+    besides: Any = None
+
+    def persistent_id(self, found: Any) -> int | None:
+        return 0 if found is self.besides and found is not None else None
+
+
 def is_picklable(value: Any, *, besides: Any = None) -> bool:
     """Whether plain `pickle`, which most engines use, takes `value`, leaving one object aside."""
-    pickler = type("Pickler", (pickle.Pickler,), {"persistent_id": partial(_mark, besides)})
+    pickler = _Trial(io.BytesIO())
+    pickler.besides = besides
     try:
-        pickler(io.BytesIO()).dump(value)
+        pickler.dump(value)
     except Exception:  # an object's `__reduce__` may raise anything
         return False
     return True
 
 
-def _mark(besides: Any, found: Any) -> int | None:
-    return 0 if found is besides and found is not None else None
+def sendable(name: str, function: Function, *, besides: Any = None) -> Function:
+    """`function` in a form that any engine can send, even if it is a lambda or a closure."""
+    return function if is_picklable(function, besides=besides) else _ByValue(name, function)
 
 
-def cannot_travel(alias: str, name: str, *_: Any, **__: Any) -> NoReturn:
-    """Raise the error for an alias that a worker needs, and that cannot be pickled."""
+class _ByValue(Alias):
+    """Pickles its function's code. If that fails, a worker that calls it gets an error."""
+
+    def __init__(self, name: str, function: Function) -> None:
+        self.name, self.function = name, function
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle  # it is seldom needed
+
+        try:
+            return pickle.loads, (cloudpickle.dumps(self.function),)
+        except Exception as error:
+            return partial, (_refuse, f"{self.name} ({function_name(self)})", str(error))
+
+
+def _refuse(name: str, cause: str, *_: Any, **__: Any) -> NoReturn:
     raise InputError(
-        f"toolbox.{alias} ({name}) cannot be pickled, so workers cannot call it: register a "
-        "function from the top level of a file, not a lambda or a nested function"
+        f"{name} cannot be pickled, so workers cannot call it ({cause}): register a function "
+        "from the top level of a file, with arguments that can be pickled"
     )

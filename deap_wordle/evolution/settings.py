@@ -14,7 +14,7 @@ from typing import Any
 
 from deap_wordle.encodings.registry import ENCODINGS
 from deap_wordle.errors import check_choice, check_label, check_number
-from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.curricula.schedule import Schedule
 from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES

@@ -6,7 +6,10 @@ from itertools import groupby
 import numpy as np
 
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.finite import check_individual
 from deap_wordle.evolution.measures import Shock, measure_shocks, shock_games
+from deap_wordle.evolution.registrations import function_name
+from deap_wordle.evolution.stage import Stage, after_scoring
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary, name_some
 from deap_wordle.operators.context import (
@@ -16,31 +19,30 @@ from deap_wordle.operators.context import (
     loop_step,
 )
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.inject import mark_guess_only
-from deap_wordle.policy.network import MARK
+from deap_wordle.operators.inject import clear_flags, set_flags
 
 
 def take_shard(
     toolbox: Toolbox,
     individuals: Sequence[Genome],
     streams: Sequence[np.random.Generator],
-    vocabulary: Vocabulary,
-    generation: int,
+    stage: Stage,
 ) -> tuple[list[Genome], list[Shock | None]]:
-    """The individuals with just the words of `vocabulary`, so that one set of games fits all.
+    """The individuals with just the words of `stage`, so that one set of games fits all.
 
     Those that had other words are clones. Each that gained some has a shock.
     """
-    taught = list(individuals)
+    taught, vocabulary, generation = list(individuals), stage.vocabulary, stage.generation
     shocks: list[Shock | None] = [None] * len(taught)
     for known, group in groupby(range(len(taught)), lambda i: individuals[i].vocabulary):
         if known == vocabulary:
             continue
         members, missing = list(group), known.lacks(vocabulary.words)
-        with global_generators_restored():
+        with global_generators_restored(), after_scoring(toolbox, stage.previous):
             for i in members:
                 with loop_step(streams[i]):
                     taught[i] = _injected(toolbox, individuals[i], missing, vocabulary)
+                check_individual(taught[i], f"inject ({function_name(toolbox.inject)})", generation)
         if missing:
             rng = derive_stream(toolbox.seed, Purpose.SHOCK, generation)
             pairs = [individuals[i] for i in members], [taught[i] for i in members]
@@ -55,14 +57,17 @@ def take_shard(
 
 def _injected(toolbox: Toolbox, old: Genome, missing: list[str], vocabulary: Vocabulary) -> Genome:
     new: Genome = toolbox.clone(old)
-    if old.guess_only:  # no injection should take the marks for a part of the tails
-        new.tails[:, MARK] = 0
+    clear_flags(new)
     if missing:
         (new,) = toolbox.inject(new, missing)
         if new.words != vocabulary.words and (left_out := new.vocabulary.lacks(vocabulary.words)):
             raise InputError(f"inject did not add {name_some(left_out)}")
     if vocabulary.guess_only:
         same = new.words == vocabulary.words
-        new.vocabulary = vocabulary if same else Vocabulary.of(new.words, vocabulary.guess_only)
-        mark_guess_only(new)
+        new.vocabulary = (
+            vocabulary
+            if same
+            else Vocabulary.of(new.words, vocabulary.guess_only, vocabulary.rules)
+        )
+        set_flags(new)
     return new

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.evolution.grid import grid_columns, neighbourhood
+from deap_wordle.evolution.torus import grid_columns, neighbourhood
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.operators.context import Purpose, derive_stream
 

@@ -5,31 +5,63 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from deap_wordle.evolution.curriculum import Schedule
-from deap_wordle.evolution.step import Occupant
+import numpy as np
+from numpy.typing import NDArray
+
+from deap_wordle.evolution.curricula.curriculum import Curriculum
+from deap_wordle.evolution.records import IndividualRecord
+from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.individual import Genome
 
 _RIVALS = 3  # of a centroid, which its own samples seldom beat
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class State:
     """All that a run needs to go on, given its toolbox. The loop never changes one."""
 
     generation: int  # the last one scored, or -1
+    ngen: int  # the length that the run began with
     population: list[Genome]
-    schedule: Schedule  # as a table
     history: tuple[tuple[int, int], ...]  # the (generation, words) of the start and of each shard
-    islands: int
-    migration_interval: int
+    islands: int = 1
+    migration_interval: int = 5
     hall_of_fame: list[Genome] = field(default_factory=list)
-    records: tuple[
-        dict[str, Any], ...
-    ] = ()  # the logbook's rows, with the user's under "statistics"
-    strategy: Any = None  # the live object, which only `strategy_state` holds still
-    strategy_state: dict[str, Any] | None = None
+    logbook: tuple[dict[str, Any], ...] = ()  # its rows, with the user's under "statistics"
+    weights: NDArray[np.float64] | None = None  # of each word in the last generation: (words,)
+    losses: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))  # (words,)
+    # The losses and the leader that the curriculum sees, if the run ended inside a round.
+    round_start: tuple[NDArray[np.float64], Genome] | None = None
     centre: Genome | None = None  # what a strategy's candidates vary; it is unscored, with no id
+    # The user's own objects, which go on changing, and copies of their states.
+    curriculum: Curriculum = field(default_factory=Curriculum)
+    curriculum_state: dict[str, Any] | None = None
+    strategy: Any = None
+    strategy_state: dict[str, Any] | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The words that every individual knows, once generation 0 is scored."""
+        return self.population[0].vocabulary
+
+    @property
+    def stage(self) -> Stage | None:
+        """What the last generation was played on."""
+        if self.generation < 0:
+            return None
+        return Stage(self.generation, self.vocabulary, self.history, self.weights)
+
+    @property
+    def evaluations(self) -> int:
+        """The individuals scored so far. A newborn's id is the number scored before it."""
+        return int(self.logbook[-1]["evaluations"]) if self.logbook else 0
+
+    @property
+    def round_length(self) -> int:
+        """The generations from one return of the individuals to the next."""
+        return self.migration_interval if self.islands > 1 else 1
 
     @property
     def leader(self) -> Genome:
@@ -60,10 +92,8 @@ class Generation:
 class Recording(Protocol):
     """Keeps a run's records and checkpoints."""
 
-    def recording(
-        self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
-    ) -> AbstractContextManager[State]:
+    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> AbstractContextManager[State]:
         """Spans the loop, and gives the state to go on from: a saved one, or else `fresh`."""
 
-    def record(self, state: State, censuses: Sequence[Sequence[Occupant]]) -> bool:
-        """Keep the generations that led to `state`. True stops the run."""
+    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
+        """Keep the records of the generations that led to `state`. True stops the run."""

@@ -1,29 +1,27 @@
 """The toolbox, and what of it goes to workers."""
 
-import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from functools import partial
-from pickle import PicklingError
 from typing import TYPE_CHECKING, Any
 
 from deap import base
 
-from deap_wordle.encodings.encoding import Encoding
-from deap_wordle.errors import InputError
 from deap_wordle.evolution.registrations import (
     Alias,
     Decorated,
-    cannot_travel,
-    function_name,
     is_picklable,
+    sendable,
 )
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.operators.encoding import Encoding
 from deap_wordle.operators.score import evaluate_games
+from deap_wordle.policy.network import Network
 
 #: The registrations that decide the course of a run.
 OPERATORS = ("evaluate", "games", "inject", "mate", "mutate", "select", "spread", "vary")
-_SCORING = ("evaluate", "games", "inject", "clone")
+#: All that a worker needs to score individuals.
+SCORING = ("evaluate", "games", "current_games", "inject", "clone", "seed", "hard")
 
 
 class Toolbox(base.Toolbox):  # type: ignore[misc]
@@ -47,6 +45,16 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     def words(self) -> tuple[str, ...]:
         """The whole list, guess-only words included, in the order of the curriculum."""
         return self.vocabulary.words
+
+    @property
+    def rules(self) -> Rules:
+        """The game's word length, alphabet and turns."""
+        return self.vocabulary.rules
+
+    @property
+    def network(self) -> Network:
+        """The network that its individuals play with."""
+        return self.encoding.network
 
     @property
     def guess_only(self) -> frozenset[str]:
@@ -73,11 +81,12 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         return getattr(self.map, "func", self.map) is not map
 
     def can_breed_on_workers(self) -> bool:
-        """Not if an alias cannot be pickled, or has a decorator that may record, as `History`'s."""
+        """Not if an alias may record what it sees, as a closure or `History`'s decorator may."""
         return self.has_workers() and all(
-            not isinstance(getattr(value, "func", None), Decorated) and self._travels(value)
+            is_picklable(value, besides=self)
+            and (name in SCORING or not isinstance(getattr(value, "func", None), Decorated))
             for name, value in vars(self).items()
-            if name not in (*_SCORING, "map", "current_games")
+            if name != "map"
         )
 
     def for_worker(self) -> "Toolbox":
@@ -85,51 +94,28 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
         return self._copy(vars(self).keys() - {*ours, "as_made"})
 
-    @contextmanager
-    def for_scoring(self) -> Iterator["Toolbox"]:
-        """The least copy that scores individuals. An alias that will not pickle is then named."""
-        aliases = [getattr(self, alias) for alias in _SCORING]
-        if any(value is self for alias in aliases for value in _arguments(alias)):
-            names: Collection[str] = vars(self)
-        else:
-            names = (*_SCORING, "seed", "hard")
-        with self._naming_unpicklables():
-            yield self._copy(names) if self.has_workers() else self
-
-    @contextmanager
-    def for_breeding(self) -> Iterator["Toolbox"]:
-        """The same, with every alias."""
-        with self._naming_unpicklables():
-            yield self._copy(vars(self))
+    def for_tasks(self, names: Collection[str] | None = None) -> "Toolbox":
+        """What the loop's tasks get: with workers, a copy that has `names`, or else everything."""
+        if not self.has_workers():
+            return self
+        if names is None or any(_is_given(self, vars(self).get(name)) for name in names):
+            names = vars(self)
+        return self._copy(names)
 
     def _copy(self, names: Collection[str]) -> "Toolbox":
         copy = Toolbox()
         for name in vars(self).keys() & set(names) - {"map"}:
             value = vars(self)[name]
-            if name not in _SCORING and not self._travels(value):
-                value = partial(cannot_travel, name, function_name(value))
-            elif any(argument is self for argument in _arguments(value)):
+            if _is_given(self, value):
                 args = [copy if one is self else one for one in value.args]
                 keywords = {k: copy if v is self else v for k, v in value.keywords.items()}
                 value = partial(value.func, *args, **keywords)
-            copy.__dict__[name] = value
+            plain = type(value) in (int, bool, str)
+            vars(copy)[name] = value if plain else sendable(f"toolbox.{name}", value, besides=copy)
         return copy
 
-    def _travels(self, value: Any) -> bool:
-        return type(value) in (int, bool, str) or is_picklable(value, besides=self)
 
-    @contextmanager
-    def _naming_unpicklables(self) -> Iterator[None]:
-        # Some engines can send a lambda, so only a failure shows that this one cannot.
-        try:
-            yield
-        except (PicklingError, AttributeError, TypeError, InputError) as error:
-            if self.has_workers() and re.search("pickl|local object", repr(error), re.IGNORECASE):
-                for alias in ("games", *_SCORING):
-                    if not self._travels(operator := getattr(self, alias)):
-                        cannot_travel(alias, function_name(operator))
-            raise
-
-
-def _arguments(alias: Any) -> tuple[Any, ...]:
-    return (*alias.args, *alias.keywords.values()) if isinstance(alias, partial) else ()
+def _is_given(toolbox: Toolbox, alias: Any) -> bool:
+    """Whether an alias was registered with the toolbox as an argument."""
+    arguments = (*alias.args, *alias.keywords.values()) if isinstance(alias, partial) else ()
+    return any(argument is toolbox for argument in arguments)

@@ -6,7 +6,7 @@ Streams derive from the seed and the place in the run, never from the process th
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -32,6 +32,7 @@ class Purpose(IntEnum):
     HALL_OF_FAME = 8
     SPREAD = 20
     SEARCH = 21
+    CURRICULUM = 22
 
 
 def derive_stream(seed: int, purpose: Purpose, *place: int) -> np.random.Generator:
@@ -49,12 +50,30 @@ class Step:
 
 
 _step: ContextVar[Step | None] = ContextVar("step", default=None)
+#: Gives a model the last scored generation's games; and the toolbox's stand-in for its `games`.
+Scored = tuple[Callable[[Model], Games], object]
+_scored: ContextVar[Scored | None] = ContextVar("scored", default=None)
 _global_generators = threading.RLock()
 
 
 def current_step() -> Step | None:
     """The step under way, or None outside the loop."""
     return _step.get()
+
+
+def last_scored() -> Scored | None:
+    """What `scored_on` has set, or None outside the loop."""
+    return _scored.get()
+
+
+@contextmanager
+def scored_on(games: Callable[[Model], Games] | None, registered: object) -> Iterator[None]:
+    """Say which games the population was last scored on, for calls outside an evaluation."""
+    token = _scored.set(games and (games, registered))
+    try:
+        yield
+    finally:
+        _scored.reset(token)
 
 
 @contextmanager

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import Ints
-from deap_wordle.operators.context import Purpose, current_step, derive_stream
+from deap_wordle.operators.context import Purpose, current_step, derive_stream, last_scored
 from deap_wordle.policy.games import (
     OWN,
     Games,
@@ -47,24 +48,47 @@ def three_games_per_word(known: int, rng: np.random.Generator | None = None) -> 
     return Games(answers, np.where(forced, (answers[:, None] + offsets) % known, OWN))
 
 
-def draw_games(games: DrawGames, answers: Ints, rng: np.random.Generator) -> Games:
-    """The games that `games` draws on some of a model's words, at the places `answers` (n,)."""
+def draw_games(
+    games: DrawGames,
+    answers: Ints,
+    rng: np.random.Generator,
+    weights: NDArray[np.float64] | None = None,
+) -> Games:
+    """The games that `games` draws on some of a model's words, at the places `answers` (n,).
+
+    With uneven `weights` (n,), the same games get other answers, each as often as its weight says.
+    """
     drawn = games(len(answers), rng)
+    if weights is not None and np.ptp(weights):
+        drawn = _reweighted(drawn, weights, rng)
     return drawn if answers[-1] == len(answers) - 1 else games_among(drawn, answers)
+
+
+def _reweighted(games: Games, weights: NDArray[np.float64], rng: np.random.Generator) -> Games:
+    # Systematic sampling: an answer's count is its expected count, rounded up or down.
+    order, count = rng.permutation(np.flatnonzero(weights)), len(games.answers)
+    ends = weights[order].cumsum()
+    points = (np.arange(count) + rng.random()) * (ends[-1] / count)
+    answers = rng.permutation(order[ends[:-1].searchsorted(points, "right")])
+    clashes = games.openers == answers[:, None]  # a forced guess is never the answer
+    return Games(answers, np.where(clashes, games.answers[:, None], games.openers))
 
 
 def play_generation(model: Model, *, games: DrawGames = sample_games, seed: int = 0) -> Outcome:
     """Play the games that a fitness should rest on, in hard mode if the model's toolbox says so.
 
-    Inside `ea_curriculum` they are the generation's. Outside, they are one fixed sample that
-    `games` draws from `seed`.
+    In `ea_curriculum`'s `evaluate`, they are the generation's. Elsewhere in the loop, as in `vary`,
+    a strategy or a callback, they are those that the population was last scored on. Outside it, or
+    if you name `games` or `seed` there, they are one fixed sample that `games` draws from `seed`.
     """
-    step = current_step()
-    if step is None or step.games is None:
-        sample = draw_games(games, model.answers, derive_stream(seed, Purpose.FIXED_GAMES))
-        return play(model, sample, hard=model.traits.hard)
-    step.played = model, play(model, step.games, hard=model.traits.hard)
-    return step.played[1]
+    step, scored, hard = current_step(), last_scored(), model.traits.hard
+    if step is not None and step.games is not None:
+        step.played = model, play(model, step.games, hard=hard)
+        return step.played[1]
+    if scored is not None and (games is scored[1] or (games is sample_games and not seed)):
+        return play(model, scored[0](model), hard=hard)
+    sample = draw_games(games, model.answers, derive_stream(seed, Purpose.FIXED_GAMES))
+    return play(model, sample, hard=hard)
 
 
 def evaluate_games(

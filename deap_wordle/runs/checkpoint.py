@@ -1,25 +1,28 @@
 """Checkpoints: the loop's state as arrays and JSON in one `.npz`, with no pickle."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.atomic import atomic_write
-from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.state import State
+from deap_wordle.operators.encoding import Encoding
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.archives import NewerFormatError, open_archive
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.genomes import read_genomes, write_genomes
+from deap_wordle.runs.older_formats.states import upgrade_checkpoint
 from deap_wordle.runs.plain import from_plain, to_plain
 from deap_wordle.runs.tables import Rows
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# The fields of a state that go into the JSON as they are.
+_PLAIN = ("generation", "ngen", "history", "islands", "migration_interval", "logbook")
 
 
 class Checkpoint(NamedTuple):
@@ -35,26 +38,21 @@ def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint, *, patient: bool 
     If `patient`, it is deflated however long that takes.
     """
     state = checkpoint.state
-    centre = [] if state.centre is None else [state.centre]
-    genomes, arrays = write_genomes(
-        [*state.population, *state.hall_of_fame, *centre], patient=patient
-    )
-    search = state.strategy_state
-    if search is not None:  # as JSON, a covariance matrix would be slow and lose its layout
-        large = [k for k, v in search.items() if type(v) is np.ndarray and v.dtype.kind in "biuf"]
-        arrays |= {f"strategy_{name}": search[name] for name in large}
-        search = {name: value for name, value in search.items() if name not in large}
-    described = genomes | {
-        "generation": state.generation,
-        "shards": state.schedule.shards,
-        "shard_win_rate": state.schedule.win_rate,
-        "history": state.history,
-        "islands": state.islands,
-        "migration_interval": state.migration_interval,
-        "records": state.records,
-        "population": len(state.population),
-        "centres": len(centre),
-        "strategy": search,
+    start_losses, start_leader = state.round_start or (None, None)
+    groups = {
+        "population": state.population,
+        "hall_of_fame": state.hall_of_fame,
+        "centre": [] if state.centre is None else [state.centre],
+        "start_leader": [] if start_leader is None else [start_leader],
+    }
+    genomes, arrays = write_genomes(list(chain(*groups.values())), patient=patient)
+    per_word = {"weights": state.weights, "losses": state.losses, "start_losses": start_losses}
+    described = genomes | {name: getattr(state, name) for name in _PLAIN}
+    described |= {
+        "groups": {name: len(group) for name, group in groups.items()},
+        "words": _split_arrays("words", per_word, arrays),
+        "strategy": _split_arrays("strategy", state.strategy_state, arrays),
+        "curriculum": _split_arrays("curriculum", state.curriculum_state, arrays),
         "rows": checkpoint.rows,
     }
     text = np.frombuffer(json.dumps(to_plain(described)).encode(), np.uint8)
@@ -67,18 +65,20 @@ def load_checkpoint(
     container: type[Genome],
     notify: Callable[[str], None],
     encoding: Encoding | None = None,
+    accept: Callable[[State], State] = lambda state: state,
 ) -> Checkpoint:
     """The newest checkpoint that is whole, with individuals of class `container`.
 
-    `encoding` is the toolbox's. A user's own cannot be rebuilt from its name.
+    `encoding` is the toolbox's. A user's own cannot be rebuilt from its name. `accept`
+    gives the state the run's own objects. If they fail on it, the checkpoint counts as damaged.
     """
     try:
-        return _load(folder.checkpoint, container, encoding)
+        return _load(folder.checkpoint, container, encoding, accept)
     except NewerFormatError:
         raise
     except InputError as error:
         try:
-            spare = _load(folder.spare_checkpoint, container, encoding)
+            spare = _load(folder.spare_checkpoint, container, encoding, accept)
         except InputError:
             raise InputError(f"{error}, and there is no earlier checkpoint to use") from error
         notify(f"{error}; going on from the checkpoint before it")
@@ -87,24 +87,47 @@ def load_checkpoint(
         return spare
 
 
-def _load(path: Path, container: type[Genome], encoding: Encoding | None) -> Checkpoint:
+def _load(
+    path: Path, container: type[Genome], encoding: Encoding | None, accept: Callable[[State], State]
+) -> Checkpoint:
     with open_archive(path, "checkpoint", FORMAT_VERSION) as arrays:
-        saved = from_plain(json.loads(arrays["state"].tobytes()))
-        genomes = read_genomes(saved, arrays, container, encoding)
-        centre = genomes.pop() if saved.get("centres") else None
-        if (search := saved.get("strategy")) is not None:
-            names = [name for name in arrays if name.startswith("strategy_")]
-            search |= {name.removeprefix("strategy_"): arrays[name] for name in names}
+        saved = upgrade_checkpoint(from_plain(json.loads(arrays["state"].tobytes())), arrays)
+        genomes = iter(read_genomes(saved, arrays, container, encoding))
+        groups = {name: list(islice(genomes, size)) for name, size in saved["groups"].items()}
+        words, start = _join_arrays("words", saved, arrays), groups["start_leader"]
         state = State(
-            generation=saved["generation"],
-            population=genomes[: saved["population"]],
-            schedule=Schedule(shards=saved["shards"], win_rate=saved["shard_win_rate"]),
-            history=saved["history"],
-            islands=saved["islands"],
-            migration_interval=saved["migration_interval"],
-            hall_of_fame=genomes[saved["population"] :],
-            records=saved["records"],
-            strategy_state=search,
-            centre=centre,
+            **{name: saved[name] for name in _PLAIN},
+            population=groups["population"],
+            hall_of_fame=groups["hall_of_fame"],
+            centre=next(iter(groups["centre"]), None),
+            weights=words["weights"],
+            losses=words["losses"],
+            round_start=(words["start_losses"], start[0]) if start else None,
+            strategy_state=_join_arrays("strategy", saved, arrays),
+            curriculum_state=_join_arrays("curriculum", saved, arrays),
         )
-        return Checkpoint(state, saved["rows"])
+        return Checkpoint(accept(state), saved["rows"])
+
+
+def _split_arrays(owner: str, values: dict[str, Any] | None, arrays: dict[str, Any]) -> Any:
+    """Move the arrays among `values` to `arrays`; as JSON, a matrix would be slow to write."""
+    if values is None:
+        return None
+    shapes = {
+        name: value.shape
+        for name, value in values.items()
+        if type(value) is np.ndarray and value.dtype.kind in "biuf"
+    }
+    arrays |= {f"{owner}_{name}": values[name] for name in shapes}
+    return {"shapes": shapes, "rest": {k: v for k, v in values.items() if k not in shapes}}
+
+
+def _join_arrays(owner: str, saved: dict[str, Any], arrays: Mapping[str, Any]) -> Any:
+    if saved[owner] is None:
+        return None
+    values = dict(saved[owner]["rest"])
+    for name, shape in saved[owner]["shapes"].items():
+        values[name] = arrays[f"{owner}_{name}"]
+        if values[name].shape != shape:
+            raise ValueError(f"{owner}_{name} has the shape {values[name].shape}, not {shape}")
+    return values

@@ -8,14 +8,13 @@ import inspect
 import json
 import platform
 from collections.abc import Iterable
-from dataclasses import asdict
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.assembly import make_toolbox
-from deap_wordle.evolution.curriculum import Schedule
+from deap_wordle.evolution.curricula.schedule import Schedule
 from deap_wordle.evolution.searches.cma import CovarianceStrategy
 from deap_wordle.evolution.searches.es import EvolutionStrategy
 from deap_wordle.evolution.searches.random import RandomSearch
@@ -69,7 +68,7 @@ def describe_settings(settings: Settings, toolbox: Toolbox) -> Description:
     return _seed_and_words(toolbox) | {"weights": (1.0,)} | BEFORE | essential
 
 
-def describe_script(fresh: State, toolbox: Toolbox, schedule: Schedule) -> Description:
+def describe_script(fresh: State, toolbox: Toolbox) -> Description:
     """A script's run, but for its operators."""
     described = _seed_and_words(toolbox) | {
         "search": "grid",
@@ -85,7 +84,11 @@ def describe_script(fresh: State, toolbox: Toolbox, schedule: Schedule) -> Descr
         described["encoding"] = toolbox.encoding.name
     if fresh.strategy is not None:
         described |= _describe_search(fresh.strategy)
-    return described | {f"schedule.{name}": value for name, value in asdict(schedule).items()}
+    return described | {
+        f"schedule.{name}": value
+        for name, value in vars(fresh.curriculum).items()
+        if isinstance(fresh.curriculum, Schedule)
+    }
 
 
 def _describe_search(strategy: Any) -> Description:

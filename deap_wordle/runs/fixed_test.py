@@ -61,8 +61,8 @@ class FixedTest:
         """Each gap is a quarter of the run so far, since most is learnt early."""
         _, own, opened = _games(self._toolbox.vocabulary)
         cost = len(own) + len(opened.answers) + len(self._toolbox.words) // _WORDS_PER_GAME
-        games = state.records[0].get("games", cost)  # a checkpoint of format 1 does not say
-        beat = state.migration_interval if state.islands > 1 else 1  # when individuals are home
+        games = state.logbook[0]["games"]
+        beat = state.round_length
         generation = 0
         while True:
             gap = max(min(generation // 4, _WIDEST_GAP), _LEAST_WORK * cost / games)

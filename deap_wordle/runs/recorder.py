@@ -10,10 +10,10 @@ from typing import Any
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_label
 from deap_wordle.evolution.assembly import restore_preset
-from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.fame import choose_champion
+from deap_wordle.evolution.records import IndividualRecord
+from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
-from deap_wordle.evolution.step import Occupant
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
 from deap_wordle.policy.archives import NewerFormatError
@@ -27,6 +27,7 @@ from deap_wordle.runs.likeness import code_digest, founders_digest
 from deap_wordle.runs.lock import LockLostError
 from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.notices import tell_user as tell_user
+from deap_wordle.runs.older_formats.states import upgrade_state
 from deap_wordle.runs.signals import Stopper
 from deap_wordle.runs.tables import (
     Rows,
@@ -72,15 +73,13 @@ class Recorder:
         self.folder, self._label, self._notify = RunFolder(folder), label, notify
 
     @contextmanager
-    def recording(
-        self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule
-    ) -> Iterator[State]:
+    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
         self._ngen, self._stopper, self._ahead = ngen, Stopper(), None
         self._test, self._has_workers = FixedTest(toolbox, self.folder), toolbox.has_workers()
         with self.folder.locked(), self._stopper.listening():
             with long_step("Opening the run", self._notify):
-                self._begin(fresh, toolbox, schedule)
+                self._begin(fresh, toolbox)
             try:
                 self._stopper.check()
                 yield self._latest.state
@@ -95,9 +94,9 @@ class Recorder:
                 raise
         self._stopper.check()  # too late to stop the run, but not to stop what follows it
 
-    def record(self, state: State, censuses: Sequence[Sequence[Occupant]]) -> bool:
+    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
-        records, seconds = state.records[-len(censuses) :], perf_counter() - self._clock
+        records, seconds = state.logbook[-len(generations) :], perf_counter() - self._clock
         short = self._has_workers and seconds < _SHORT_ROUND
         saving = perf_counter() >= self._next_save or state.generation == 0
         rows, self._ahead = (self._ahead or self._latest).rows, None
@@ -105,7 +104,7 @@ class Recorder:
             self._test.start(state, on_workers=short and not saving)
         if saving or not short:
             rows = add_rows(self.folder, rows, self._test.take_rows())
-        recorded = Checkpoint(state, append_rows(self.folder, rows, records, censuses, seconds))
+        recorded = Checkpoint(state, append_rows(self.folder, rows, records, generations, seconds))
         if self._test.is_under_way:
             self._ahead = recorded
         else:
@@ -125,8 +124,8 @@ class Recorder:
             rows = add_rows(self.folder, rows, self._test.take_rows(here=here))
             self._latest = Checkpoint(state, rows)
 
-    def _describe(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> dict[str, Any]:
-        return description.describe_script(fresh, toolbox, schedule)
+    def _describe(self, fresh: State, toolbox: Toolbox) -> dict[str, Any]:
+        return description.describe_script(fresh, toolbox)
 
     def _operators(self, toolbox: Toolbox) -> dict[str, Any]:
         return description.operators_of(toolbox)
@@ -146,11 +145,11 @@ class Recorder:
     def _how_to_resume(self) -> str:
         return "run the script again"
 
-    def _begin(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> None:
+    def _begin(self, fresh: State, toolbox: Toolbox) -> None:
         folder = self.folder
         if toolbox.preset == "classic" and description.began_at_first_version(folder):
             restore_preset(toolbox, "classic-1")
-        described, operators = self._describe(fresh, toolbox, schedule), self._operators(toolbox)
+        described, operators = self._describe(fresh, toolbox), self._operators(toolbox)
         if folder.about.exists():
             description.check_same_run(folder, described, operators)
         else:
@@ -183,8 +182,14 @@ class Recorder:
     def _resume(self, fresh: State, toolbox: Toolbox, objectives: int) -> None:
         started, folder = perf_counter(), self.folder
         container = type(fresh.population[0])
-        state, rows = load_checkpoint(folder, container, self._notify, toolbox.encoding)
-        self._latest = Checkpoint(replace(state, strategy=fresh.strategy), rows)
+
+        def accept(state: State) -> State:
+            if state.centre is not None and state.strategy_state:  # so that a spare is tried
+                restore_strategy(fresh.strategy, state.strategy_state)
+            state = replace(state, curriculum=fresh.curriculum, strategy=fresh.strategy)
+            return upgrade_state(state, fresh, toolbox)
+
+        self._latest = load_checkpoint(folder, container, self._notify, toolbox.encoding, accept)
         self._saved = generation = self._latest.state.generation
         if generation > self._ngen:
             raise InputError(

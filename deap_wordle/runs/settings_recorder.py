@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
@@ -45,7 +44,7 @@ class SettingsRecorder(Recorder):
             )
         return self._has_results(objectives=1)
 
-    def _describe(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> dict[str, Any]:
+    def _describe(self, fresh: State, toolbox: Toolbox) -> dict[str, Any]:
         return describe_settings(self.settings, toolbox) | self.inputs.digests()
 
     def _operators(self, toolbox: Toolbox) -> dict[str, Any]:
@@ -66,8 +65,8 @@ class SettingsRecorder(Recorder):
             command += f" --hosts {shell_path(self.settings.hosts)}"
         return f"run: {command}"
 
-    def _begin(self, fresh: State, toolbox: Toolbox, schedule: Schedule) -> None:
-        super()._begin(fresh, toolbox, schedule)
+    def _begin(self, fresh: State, toolbox: Toolbox) -> None:
+        super()._begin(fresh, toolbox)
         if read_settings(self.folder.settings).get("generations") != self.settings.generations:
             write_settings(self.folder.settings, self.settings, self.folder.words)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.step import Occupant
+from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.runs.cells import flatten, name_cell, value_cell
 from deap_wordle.runs.folder import Progress, RunFolder
 
@@ -74,24 +74,30 @@ def append_rows(
     folder: RunFolder,
     rows: Rows,
     records: Sequence[dict[str, Any]],
-    censuses: Sequence[Sequence[Occupant]],
+    generations: Sequence[Sequence[IndividualRecord]],
     seconds: float,
 ) -> Rows:
     """Add some generations, and return the new numbers of rows."""
     births, scores, summaries, statistics, attributes = [], [], [], [], []
     columns = GENERATION_COLUMNS + LATER_COLUMNS[folder.generations.name]
-    for record, occupants in zip(records, censuses, strict=True):
+    for record, individuals in zip(records, generations, strict=True):
         generation = record["gen"]
-        for one in occupants:
+        for one in individuals:
             result = one.result
             scores.append(
                 (generation, one.cell, one.id, one.exposure, result.fitness[0], result.win_rate)
             )
-            if origin := one.origin:
-                birth = one.id, generation, origin.parent, origin.mate, name_cell(origin.operator)
+            if parents := one.parents:
+                birth = (
+                    one.id,
+                    generation,
+                    parents.parent,
+                    parents.mate,
+                    name_cell(parents.operator),
+                )
                 place = one.island, one.cell, one.row, one.column, record["vocabulary"]
                 scored = one.exposure, result.win_rate, result.classic_score, *result.fitness
-                functions = origin.functions and name_cell(origin.functions)
+                functions = parents.functions and name_cell(parents.functions)
                 births.append((*birth, *place, *scored, functions))
                 attributes += named_rows(one.id, one.attributes or {})
         summary = record | {"generation": generation, "seconds": round(seconds / len(records), 4)}

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError, suggestion
-from deap_wordle.evolution.curriculum import Schedule
 from deap_wordle.evolution.state import Generation, State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
@@ -63,11 +62,9 @@ class _Compared(BaseException):
 class _Probe(Recorder):
     """Compares the run that a script sets up with the one in its folder, and runs nothing."""
 
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int, schedule: Schedule) -> Any:
+    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Any:
         try:
-            check_same_run(
-                self.folder, describe_script(fresh, toolbox, schedule), operators_of(toolbox)
-            )
+            check_same_run(self.folder, describe_script(fresh, toolbox), operators_of(toolbox))
         except InputError as error:
             raise _Compared(
                 str(error).rpartition("other settings: ")[2].partition(";")[0]

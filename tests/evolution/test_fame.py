@@ -1,4 +1,5 @@
 import copy
+from itertools import islice, product
 
 import pytest
 from deap import tools
@@ -47,3 +48,26 @@ def test_the_champion_is_chosen_on_all_its_words(trained_genome, dense_genome, s
     narrow.fitness.values = (999,)
     assert dw.choose_champion([narrow, lucky, trained_genome]) is trained_genome
     assert dw.choose_champion([narrow, lucky, trained_genome], finalists=1) is lucky
+
+
+def each_game(individual):
+    return tuple(dw.play_generation(individual).turns)
+
+
+def test_a_recorded_lexicase_run_has_a_champion(some_words, tmp_path):
+    toolbox = dw.make_toolbox(some_words[:30], games=12, weights=(-1,) * 12)
+    toolbox.register("evaluate", each_game)
+    toolbox.register("select", tools.selLexicase)
+    population, _ = dw.ea_curriculum(
+        toolbox.population(n=6), toolbox, 2, verbose=False, recorder=dw.Recorder(tmp_path)
+    )
+    assert dw.load_run(tmp_path).champion == dw.choose_champion(population)
+
+
+@pytest.mark.parametrize(("words", "games"), [(5000, 10_000), (5001, 4000)])
+def test_finalists_play_a_sample_of_a_long_list(words, games):
+    listed = ["".join(word) for word in islice(product("abcdef", repeat=5), words)]
+    toolbox, played = dw.make_toolbox(listed, start_words="all"), []
+    toolbox.register("evaluate", lambda one: played.append(dw.play_generation(one).turns) or (0,))
+    dw.choose_champion(toolbox.population(n=1), toolbox=toolbox)
+    assert list(map(len, played)) == [games]

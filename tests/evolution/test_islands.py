@@ -3,8 +3,8 @@ from contextlib import nullcontext
 import deap_wordle as dw
 
 
-class Census:
-    """A recorder that keeps every generation's occupants."""
+class Keeper:
+    """A recorder that keeps every generation's records."""
 
     def __init__(self):
         self.generations = []
@@ -12,13 +12,13 @@ class Census:
     def recording(self, fresh, *_):
         return nullcontext(fresh)
 
-    def record(self, state, censuses):
-        self.generations += censuses
+    def record(self, state, generations):
+        self.generations += generations
         return False
 
 
 def test_islands_breed_apart_and_trade_their_best_between_rounds(some_words):
-    toolbox, census, tasks = dw.make_toolbox(some_words, games=8), Census(), []
+    toolbox, keeper, tasks = dw.make_toolbox(some_words, games=8), Keeper(), []
     toolbox.register("map", lambda work, items: tasks.append(len(items)) or map(work, items))
     population, logbook = dw.ea_curriculum(
         toolbox.population(n=13),
@@ -27,21 +27,21 @@ def test_islands_breed_apart_and_trade_their_best_between_rounds(some_words):
         verbose=False,
         islands=3,
         migration_interval=3,
-        recorder=census,
+        recorder=keeper,
     )
     assert tasks == [3] * 4  # the founders, then generations 1-3, 4-6 and 7
     assert logbook.select("gen") == list(range(8))
     assert {len(individual.words) for individual in population} == {200}
     for generation in range(1, 8):
-        parents = {one.id: one for one in census.generations[generation - 1]}
-        born = [one for one in census.generations[generation] if one.origin]
-        migrants = [one for one in born if one.origin.operator == "migration"]
+        parents = {one.id: one for one in keeper.generations[generation - 1]}
+        born = [one for one in keeper.generations[generation] if one.parents]
+        migrants = [one for one in born if one.parents.operator == "migration"]
         assert len(migrants) == (3 if generation in (4, 7) else 0)
         for child in born:
             assert child.id not in parents
-            parent = parents[child.origin.parent]
-            if child.origin.operator != "migration":
-                assert parent.island == parents[child.origin.mate].island == child.island
+            parent = parents[child.parents.parent]
+            if child.parents.operator != "migration":
+                assert parent.island == parents[child.parents.mate].island == child.island
                 continue
             assert (parent.island + 1) % 3 == child.island
             rivals = [one.result.fitness for one in parents.values() if one.island == parent.island]

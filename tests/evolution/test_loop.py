@@ -184,7 +184,7 @@ def test_the_smallest_runs(some_words, preset, size, words):
         ("evaluate", lambda one: (1, 2), "tuple of 1"),
         ("inject", lambda one, words: (one,), "inject did not add"),
         ("select", lambda ones, k: [], "no parents"),
-        ("vary", lambda ones, toolbox: ones[1:], "must return 8"),
+        ("vary", lambda ones, toolbox: [], "one or more individuals"),
     ],
 )
 def test_a_faulty_operator_is_named(toolbox, alias, operator, cause):

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -77,13 +78,18 @@ def test_workers_get_the_users_own_aliases(some_words, islands):
     assert results[0][1][-1]["fitness_min"] > 5
 
 
+@pytest.mark.parametrize("islands", [1, 2])
 @pytest.mark.parametrize("alias", ["evaluate", "games", "inject"])
-def test_an_operator_that_workers_need_and_cannot_get_is_named(some_words, alias):
-    toolbox = toolbox_for(some_words, PicklingMap())
-    ours = getattr(toolbox, alias)
-    toolbox.register(alias, lambda *args: ours(*args))
+def test_a_lambda_reaches_workers_and_what_cannot_is_named(some_words, alias, islands):
+    def with_lambda(engine, held=None):
+        toolbox = toolbox_for(some_words, engine, start_words=10)
+        ours = getattr(toolbox, alias)
+        toolbox.register(alias, lambda *args: (held, ours(*args))[1])
+        return run(toolbox, ngen=2, islands=islands)
+
+    assert with_lambda(PicklingMap()) == with_lambda(map)
     with pytest.raises(dw.InputError, match=rf"toolbox\.{alias} \(<lambda>\) cannot be pickled"):
-        run(toolbox)
+        with_lambda(PicklingMap(), threading.Lock())
 
 
 def test_evaluate_follows_the_registered_games(some_words):

@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from deap_wordle.evolution.evaluation import Result
-from deap_wordle.evolution.grid import grid_columns
-from deap_wordle.evolution.step import Occupant, Stage
-from deap_wordle.evolution.summary import summarise
+from deap_wordle.evolution.records import IndividualRecord, summarise
+from deap_wordle.evolution.stage import Stage
+from deap_wordle.evolution.torus import grid_columns
 from deap_wordle.operators.individual import Origin
 from deap_wordle.reports import load_run
 from deap_wordle.runs.folder import Progress, RunFolder
@@ -41,12 +41,12 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
         known, occupants = words[generation] if words else 50, []
         for cell, (origin, fitness) in enumerate(row):
             occupants.append(
-                Occupant(
+                IndividualRecord(
                     generation * size + cell if origin else ids[cell],
                     origin and Origin(*origin),
                     *(0, cell, *divmod(cell, grid_columns(size))),
                     exposures[generation][cell] if exposures else known,
-                    Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None),
+                    Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None, (), ()),
                 )
             )
         records.append(summarise(Stage(generation, range(known), ()), occupants, ids))

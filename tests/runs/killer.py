@@ -15,7 +15,7 @@ from tests.runs.ways import WAYS, checkpoints_every
 
 LONG, SHORT = 40, 1  # generations
 # A function, and about how many calls and returns it spans.
-SPANS = {"save_checkpoint": 8000, "advance": 20000, "append_rows": 100, "save_model": 2000}
+SPANS = {"save_checkpoint": 8000, "run_generation": 20000, "append_rows": 100, "save_model": 2000}
 
 
 def killed(run, function, calls, delay=0):

@@ -33,10 +33,26 @@ def saved(folder, preset="tuned"):
     first = population[0]
     first.id, first.notes, first.traits = 7, {1: (2,)}, replace(first.traits, gradients=True)
     first.fitness.values, first.fitness.crowding_dist = (0.1,), float("inf")
-    schedule = dw.Schedule(shards={3: 20}, win_rate=0.5)
-    state = State(2, population[:2], schedule, ((0, 20),), 1, 5, population[2:], ({"gen": 0},))
+    state = State(
+        generation=2,
+        ngen=9,
+        population=population[:2],
+        history=((0, 20),),
+        hall_of_fame=population[2:],
+        logbook=({"gen": 0},),
+        weights=np.ones(20),
+        losses=np.linspace(0, 1, 20),
+        round_start=(np.zeros(10), population[1]),
+        curriculum_state={"seen": np.eye(2), "waits": 3},
+        strategy_state={"centroid": np.arange(4.0)},
+    )
     save_checkpoint(folder, checkpoint := Checkpoint(state, {"scores.csv": 6}))
     return checkpoint
+
+
+def contents(checkpoint):
+    state = {k: v for k, v in vars(checkpoint.state).items() if k != "curriculum"}
+    return checkpoint.rows, state
 
 
 def rewrite(path, **changes):
@@ -61,7 +77,7 @@ def test_a_value_that_would_not_come_back_is_refused(value):
 def test_a_state_comes_back_whole(tmp_path, preset):
     checkpoint = saved(RunFolder(tmp_path), preset)
     loaded = load_checkpoint(RunFolder(tmp_path), CONTAINER, pytest.fail)
-    assert loaded == checkpoint
+    np.testing.assert_equal(contents(loaded), contents(checkpoint))
     first, second = loaded.state.population
     assert (first.id, first.notes, first.traits.gradients) == (7, {1: (2,)}, True)
     assert (first.fitness.values, first.fitness.crowding_dist) == ((0.1,), float("inf"))
@@ -83,7 +99,7 @@ def test_nothing_is_unpickled(tmp_path):
 def test_a_newer_checkpoint_is_not_passed_over_for_the_spare(tmp_path):
     saved(folder := RunFolder(tmp_path))
     saved(folder)
-    rewrite(folder.checkpoint, format_version=3)
+    rewrite(folder.checkpoint, format_version=99)
     with pytest.raises(dw.InputError, match="upgrade deap-wordle"):
         load_checkpoint(folder, CONTAINER, pytest.fail)
     assert folder.checkpoint.exists()
@@ -95,5 +111,6 @@ def test_a_flipped_bit_among_the_weights_is_noticed(tmp_path):
     data = bytearray(folder.checkpoint.read_bytes())
     data[len(data) // 2] ^= 1
     folder.checkpoint.write_bytes(data)
-    assert load_checkpoint(folder, CONTAINER, notes.append) == checkpoint
+    loaded = load_checkpoint(folder, CONTAINER, notes.append)
+    np.testing.assert_equal(contents(loaded), contents(checkpoint))
     assert "damaged" in notes[0]

@@ -39,13 +39,13 @@ def test_the_model_loads_plays_and_learns(tmp_path):
 
 def test_the_checkpoint_loads(run):
     state, rows = load_checkpoint(RunFolder(run), dw.individual_class(), pytest.fail)
-    assert (state.generation, state.schedule.shards) == (3, {2: 15, 5: 20})
+    assert (state.generation, state.curriculum_state) == (3, {2: 15, 5: 20})
     assert [(one.id, one.fitness.values) for one in state.population] == [
         (4, (0.7494791666666666,)),
         (7, (0.546875,)),
     ]
     assert digest(state.population[0]) == DIGEST
-    assert (len(state.records), rows["scores.csv"]) == (4, 8)
+    assert (len(state.logbook), rows["scores.csv"]) == (4, 8)
 
 
 def test_the_run_loads_reports_and_exports(run, tmp_path, capsys):

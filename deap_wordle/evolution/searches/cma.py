@@ -32,4 +32,7 @@ def get_cma_state(strategy: cma.Strategy) -> dict[str, Any]:
 
 def set_cma_state(strategy: cma.Strategy, state: dict[str, Any]) -> None:
     """The inverse of `get_cma_state`."""
+    for name in "centroid", "pc", "ps", "C", "B", "BD", "diagD":
+        if np.shape(state[name]) != np.shape(getattr(strategy, name)):
+            raise ValueError(f"the strategy's {name} has the shape {np.shape(state[name])}")
     vars(strategy).update({name: state[name] for name in _STATE})

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from deap_wordle.encodings.encoding import Encoding, Genes
 from deap_wordle.operators.context import random_stream
+from deap_wordle.operators.encoding import Encoding, Genes
 
 T = TypeVar("T")
 
@@ -40,4 +40,4 @@ class RandomSearch:
 
     def set_state(self, state: dict[str, Any]) -> None:
         """The inverse of `get_state`."""
-        self.kept = state["kept"]
+        self.kept = state["kept"].reshape(len(state["kept"]), self.encoding.size)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.evolution.searches.cma import MAX_GENES, CovarianceStrategy
 from deap_wordle.evolution.searches.es import EvolutionStrategy
 from deap_wordle.evolution.searches.random import RandomSearch
 from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.operators.encoding import Encoding
 
 
 def _es(encoding: Encoding, n: int, ngen: int, **arguments: float) -> EvolutionStrategy:

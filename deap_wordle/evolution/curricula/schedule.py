@@ -1,48 +1,19 @@
-"""The curriculum: the order of the words, and when shards of them arrive."""
+"""Shards at set generations."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, log2
 
-import numpy as np
-
-from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.game.words import Vocabulary, clean_words, name_some
-from deap_wordle.operators.context import Purpose, derive_stream
+from deap_wordle.errors import InputError, check_number
+from deap_wordle.evolution.curricula.curriculum import Curriculum, TrainingProgress
 
 _GROWING_SHARE = 0.6  # of a run; the rest is spent on the whole list
 
 
-def teaching_order(
-    answers: Iterable[str], guesses: Iterable[str], order: str | Iterable[str], seed: int
-) -> Vocabulary:
-    """All the words, in the order that they are taught. Guess-only ones are spaced evenly.
-
-    `order` is `shuffled`, `file`, or the words to take first, after which the rest follow as given.
-    """
-    listed = Vocabulary.of(answers)
-    kinds: list[Sequence[str]] = [listed.words, listed.lacks(clean_words(guesses))]
-    if not isinstance(order, str):
-        first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order)))}
-        if unknown := sorted(first.keys() - {*kinds[0], *kinds[1]}):
-            raise InputError(f"the order names words that the list lacks: {name_some(unknown)}")
-        kinds = [sorted(words, key=lambda word: first.get(word, len(first))) for words in kinds]
-    elif order == "shuffled":
-        streams = (derive_stream(seed, Purpose.WORD_ORDER, *place) for place in ((), (1,)))
-        kinds = [
-            [words[i] for i in rng.permutation(len(words))]
-            for words, rng in zip(kinds, streams, strict=True)
-        ]
-    else:
-        check_choice("order (or a list of words)", order, ("shuffled", "file"))
-    shares = np.concatenate([np.arange(len(words)) / max(len(words), 1) for words in kinds])
-    both = [*kinds[0], *kinds[1]]
-    return Vocabulary.of((both[i] for i in shares.argsort(kind="stable")), kinds[1])
-
-
 @dataclass(frozen=True, kw_only=True)
-class Schedule:
+class Schedule(Curriculum):
     """When the vocabulary grows. What is left out follows from the list and the run's length.
 
     By default each shard about doubles the vocabulary, at regular intervals over the first 60%
@@ -79,6 +50,13 @@ class Schedule:
             raise InputError("each shard must bring the vocabulary to more words than the last")
         object.__setattr__(self, "shards", shards)
 
+    def shard(self, progress: TrainingProgress) -> Sequence[str]:
+        """The next words in order, if a shard is due."""
+        known, last = len(progress.known), progress.logbook[-1]
+        table = self.fixed(progress.start_words, known + len(progress.waiting), progress.ngen)
+        win_rate = last["win_rate_median"] if last["gen"] == progress.generation - 1 else None
+        return progress.waiting[: table.words_at(progress.generation, known, win_rate) - known]
+
     def fixed(self, start: int, total: int, ngen: int) -> "Schedule":
         """The same as a table, for `ngen` generations that grow from `start` to `total` words."""
         shards: dict[int, int] = {}
@@ -86,7 +64,9 @@ class Schedule:
         for generation, words in (self.shards or self._regular(start, total, ngen)).items():
             if min(words, total) > known:
                 shards[generation] = known = min(words, total)
-        return replace(self, every=None, size=None, shards=shards)
+        table = copy(self)  # a subclass may have an `__init__` of its own
+        vars(table).update(every=None, size=None, shards=shards)
+        return table
 
     def _regular(self, start: int, total: int, ngen: int) -> dict[int, int]:
         if self.shards is not None or start >= total:

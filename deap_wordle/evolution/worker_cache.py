@@ -15,14 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.encodings.encoding import Encoding
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.sparse import Pattern
+from deap_wordle.policy.shared import Shared
 
 _HEAVY = 200_000  # bytes; a task of whole genomes gains too little to risk sending it twice
 _KEPT = 32  # shared things that a process remembers, the latest
 _kept: OrderedDict[str, Any] = OrderedDict()  # on a worker, by name
-_names: OrderedDict[int, tuple[str, Any]] = OrderedDict()  # on the origin, by identity
+_names: OrderedDict[int, tuple[str, Any]] = OrderedDict()  # in the main process, by identity
 _lock = threading.Lock()
 
 
@@ -30,7 +29,7 @@ class _Lacking:
     """A worker's reply to a task that names something it does not have."""
 
 
-class _Parcel:
+class _Argument:
     """A task's argument. Only pickling makes it shed anything."""
 
     def __init__(self, contents: Any, whole: bool) -> None:
@@ -66,7 +65,7 @@ class _Packer(pickle.Pickler):
 
 @lru_cache(maxsize=256)
 def _is_shared_kind(kind: type) -> bool:
-    return kind is np.ndarray or issubclass(kind, Vocabulary | Encoding | Pattern)
+    return kind is np.ndarray or issubclass(kind, Vocabulary | Shared)
 
 
 class _Sent:
@@ -107,22 +106,22 @@ def _remember(memory: OrderedDict[Any, Any], key: Any, value: Any) -> Any:
     return value
 
 
-def map_parcels(
+def map_with_cache(
     engine: Callable[..., Iterable[Any]], function: Callable[[Any], Any], items: Sequence[Any]
 ) -> list[Any]:
     """`list(engine(function, items))`, with the shared parts sent only when a worker asks."""
-    work = partial(_deliver, function)
-    results = list(engine(work, [_Parcel(item, whole=False) for item in items]))
+    work = partial(_call, function)
+    results = list(engine(work, [_Argument(item, whole=False) for item in items]))
     if again := [place for place, result in enumerate(results) if isinstance(result, _Lacking)]:
-        replies = engine(work, [_Parcel(items[place], whole=True) for place in again])
+        replies = engine(work, [_Argument(items[place], whole=True) for place in again])
         for place, reply in zip(again, replies, strict=True):
             results[place] = reply
     return results
 
 
-def _deliver(function: Callable[[Any], Any], parcel: _Parcel | _Sent) -> Any:
+def _call(function: Callable[[Any], Any], argument: _Argument | _Sent) -> Any:
     try:
-        contents = parcel.open()
+        contents = argument.open()
     except _NotKeptError:
         return _Lacking()
     return function(contents)

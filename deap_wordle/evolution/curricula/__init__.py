@@ -1,0 +1,1 @@
+"""Curricula: which words come when, and how often each is played. One to a file."""

@@ -98,14 +98,15 @@ def is_letter(character: str) -> bool:
     return kind[0] == "L" or (kind in ("Nd", "Mn", "Mc") and not _ACCENT.match(character))
 
 
-def lower_case(text: str, *, turkish: bool | None = None) -> str:
-    """The text in lower case, with its accents composed.
+def is_turkish(text: str) -> bool:
+    """Whether a text shows that the capital of `i` has a dot, and `I` is that of a dotless one."""
+    return "İ" in text or _DOTLESS_I in text
 
-    In Turkish, the capital of `i` has a dot, and `I` is that of a dotless one. By default, a text
-    is Turkish if it has either of those two letters.
-    """
+
+def lower_case(text: str, *, turkish: bool | None = None) -> str:
+    """The text in lower case, with its accents composed. By default, `is_turkish` decides."""
     text = unicodedata.normalize("NFC", text)
-    if turkish or (turkish is None and ("İ" in text or _DOTLESS_I in text)):
+    if turkish or (turkish is None and is_turkish(text)):
         text = text.replace("I", _DOTLESS_I)
     return unicodedata.normalize("NFC", text.lower().replace("i\u0307", "i"))
 

@@ -3,8 +3,8 @@
 import csv
 import re
 
-from deap_wordle.game.words import is_word
 from deap_wordle.wordfiles.columns import Cell, FormatError
+from deap_wordle.wordfiles.forms import WordForm
 
 Row = list[Cell]
 
@@ -16,39 +16,41 @@ _QUOTE_OR_COMMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # Hunspell writes a count, then entries such as cigar/MS, cigar/12,7 or cigar/MS po:noun.
-_FLAGGED = r"(?m)^[^\W\d]{2,}+/(?![A-Za-z]{5}$)(?:[\d,]++|[^\s,;|]++)(?: *+$|\t| \w\w:)"
+_FLAGGED = r"(?m)^[^\W\d]{2,}+/(?![^\W\d]{LENGTH}$)(?:[\d,]++|[^\s,;|]++)(?: *+$|\t| \w\w:)"
 _HUNSPELL_EXTRAS = r"(?m)\A\s*+\d++ *+$|(?:/|\t| \w\w:).*"
 _RULE = re.compile(r"[-=_*+|:;,\s]*")
 _DECORATED = re.compile(r"""(?:[-*•] +|\d+[.)] *(?=[^\W\d]{2}))?(?:(["'`])(.*)\1|(.*))""", re.S)
 
 
-def split_rows(text: str) -> list[Row]:
+def split_rows(text: str, form: WordForm) -> list[Row]:
     """The rows that hold anything, without comments or Hunspell's count and flags."""
     text = _QUOTE_OR_COMMENT.sub(r"\1", text)
-    if _is_hunspell(text):
+    if _is_hunspell(text, form.length):
         text = re.sub(_HUNSPELL_EXTRAS, "", text)
     lines = ["" if _RULE.fullmatch(line) else line for line in text.split("\n")]
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE):
         return _split(["", *lines[1:]], declared[1])
-    return _split(lines, _find_separator(lines))
+    return _split(lines, _find_separator(lines, form))
 
 
-def _is_hunspell(text: str) -> bool:
+def _is_hunspell(text: str, length: int) -> bool:
     """Whether it has a count and flags, or many flags, or a true count of bare words."""
-    (count, _, rest), flagged = text.strip().partition("\n"), len(re.findall(_FLAGGED, text))
+    count, _, rest = text.strip().partition("\n")
+    flagged = len(re.findall(_FLAGGED.replace("LENGTH", str(length)), text))
     if not count.strip().isdecimal():
         return flagged > 1 + rest.count("\n") // 4
     return flagged > 0 or (rest.replace("\n", "").isalpha() and count == str(len(rest.split())))
 
 
-def _find_separator(lines: list[str]) -> str | None:
+def _find_separator(lines: list[str], form: WordForm) -> str | None:
     """The first separator that half of the lines have, and that sets a word free."""
     filled = [line.strip(" ") for line in lines if line]
     sample = filled[:: len(filled) // 1000 + 1]
-    common = [s for s in _SEPARATORS if 2 * sum(s in line for line in sample) >= len(sample)]
+    free = (separator for separator in _SEPARATORS if separator not in form.alphabet)
+    common = [s for s in free if 2 * sum(s in line for line in sample) >= len(sample)]
     for separator in common:
         cells = (cell for line in sample if separator in line for cell in line.split(separator))
-        if any(is_word(_clean(cell)) for cell in cells):
+        if any(form.is_word(_clean(cell)) for cell in cells):
             return separator
     return next((separator for separator in common if separator != " "), None)
 

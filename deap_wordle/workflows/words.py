@@ -5,6 +5,7 @@ from pathlib import Path
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.bundled import bundled_words
+from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import read_word_list
 
 
@@ -14,10 +15,7 @@ def load_words(
     """A file's words, with a note of any entries dropped; with no file, the bundled list."""
     if path is None:
         return bundled_words()
-    words, skipped = read_word_list(path, column=column, skip_invalid=skip_invalid)
-    if skipped:
-        notify(f"{path}: skipped {skipped:,} invalid {'entry' if skipped == 1 else 'entries'}")
-    return words
+    return read_word_list(path, Reading(column, skip_invalid), notify).words
 
 
 def load_other_words(path: Path, skip_invalid: bool, notify: Callable[[str], None]) -> list[str]:

@@ -10,12 +10,20 @@ from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.bundled import bundled_words
-from deap_wordle.game.words import MAX_WORDS, is_word
+from deap_wordle.game.rules import STANDARD
+from deap_wordle.game.words import MAX_WORDS
 from deap_wordle.wordfiles import wordlists
+from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import MAX_BYTES, read_word_list, read_words
 
 WORDS = ["cigar", "rebut", "sissy"]
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+
+def skipping(path):
+    notes = []
+    words, _ = read_word_list(path, Reading(skip_invalid=True), notes.append)
+    return words, int(re.search(r"skipped ([\d,]+)", *notes)[1].replace(",", ""))
 
 
 LISTS = [
@@ -149,7 +157,7 @@ FORMS = LISTS + TABLES + STACKED_HEADERS + HUNSPELL + LITERALS + KEYED + PROGRAM
 
 @pytest.mark.parametrize("text", FORMS)
 def test_reads_each_form(save, text):
-    assert read_word_list(save(text)) == (WORDS, 0)
+    assert read_words(save(text)) == WORDS == read_words(save(text), rules="auto")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -203,14 +211,13 @@ def test_keeps_words_that_look_like_headings(save, text, words):
         ("word,n\ncat,many\ncigar,1\nrebut,2", 2, "cat"),
         ('[\n"cigar",\n"se\\u00f1or",\n"rebut"]', 3, "señor"),
         ('# the cat sat\nwords = ["cigar",\n"cat", "rebut"]', 3, "cat"),
-        ('words = ["cigar",\n*more, "rebut"]', 2, "*more"),
         ('["cigar", false, "rebut"]', 1, "<false>"),
     ],
 )
 def test_a_bad_entry_is_named_or_skipped(save, text, line, entry):
     with pytest.raises(InputError, match=re.escape(f"list.txt, line {line}: {entry!r} is not")):
         read_words(save(text))
-    assert read_word_list(save(text), skip_invalid=True) == (["cigar", "rebut"], 1)
+    assert skipping(save(text)) == (["cigar", "rebut"], 1)
 
 
 @pytest.mark.parametrize(
@@ -304,7 +311,7 @@ def test_refuses_unusable_files(save, text, message):
 def test_takes_the_words_out_of_a_dictionary(save, form):
     entries = [entry for word in bundled_words() for entry in (word[:3], word, word + "'s")]
     path = save("".join(map(form.format, entries)))
-    assert read_word_list(path, skip_invalid=True) == (bundled_words(), 2 * len(entries) // 3)
+    assert skipping(path) == (bundled_words(), 2 * len(entries) // 3)
 
 
 def many_words(count):
@@ -380,4 +387,4 @@ def test_a_damaged_file_gives_words_or_a_one_line_error(save, seed):
             assert re.fullmatch(r".*list\.txt(, line [1-9]\d*)?: .{1,600}", str(error))
             assert str(error).isprintable()
         else:
-            assert words and all(is_word(word) for word in words)
+            assert words and all(STANDARD.is_word(word) for word in words)

@@ -7,9 +7,6 @@ from math import inf
 from numbers import Real
 from typing import Any, Literal
 
-from deap_wordle.encodings.direct import Direct
-from deap_wordle.encodings.encoding import Encoding
-from deap_wordle.encodings.registry import choose_encoding
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.curricula.order import teaching_order
 from deap_wordle.evolution.limits import check_memory
@@ -19,8 +16,10 @@ from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.spread import spread_from_centres
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.rules import Rules
 from deap_wordle.operators.classes import new_individual
 from deap_wordle.operators.context import Purpose, derive_stream
+from deap_wordle.operators.encoding import Direct, Encoding, choose_encoding
 from deap_wordle.operators.individual import Genome
 from deap_wordle.operators.initialise import init_encoded, init_from_genes, init_from_model
 from deap_wordle.operators.inject import named_injection
@@ -28,6 +27,8 @@ from deap_wordle.operators.mate import mate_blend
 from deap_wordle.operators.mutate import mutate_genes
 from deap_wordle.operators.score import evaluate_games, sample_games
 from deap_wordle.operators.select import select_roulette
+from deap_wordle.policy.network import Network
+from deap_wordle.policy.registry import NetworkChoice, choose_network
 
 
 def make_toolbox(
@@ -49,6 +50,8 @@ def make_toolbox(
     order: str | Iterable[str] = "shuffled",
     guesses: Iterable[str] | None = None,
     hard: bool = False,
+    rules: Rules | None = None,
+    network: NetworkChoice | None = None,
 ) -> Toolbox:
     """A toolbox for `ea_curriculum` or for DEAP's own loops. None keeps the preset's choice.
 
@@ -58,7 +61,7 @@ def make_toolbox(
     :param start_words: how many words a new individual knows, or `"all"`.
     :param weights: the DEAP weights of the fitness; see `evaluate_games`.
     :param injection: `raw`, `median`, `calibrated` or `spelled`.
-    :param hints: the hint grids, `rotations`, `anagrams` or `published`.
+    :param hints: the hint boards, `rotations`, `anagrams` or `published`.
     :param spread: a shard's reach, `global`, `spatial` or `scattered`.
     :param games: score each generation on a sample of this many games.
     :param colour_credit: the weight in the fitness of colours found.
@@ -70,6 +73,8 @@ def make_toolbox(
     :param order: of the curriculum: `shuffled`, `file`, or the words to teach first.
     :param guesses: further words that may be played, and are never the answer.
     :param hard: play in hard mode.
+    :param rules: the words' length and alphabet, and the turns; by default `Rules()`.
+    :param network: `published`, another of ours, or your own `Network`, as a class or an instance.
     """
     check_number("seed", seed, 0, whole=True)
     given = Settings(
@@ -88,8 +93,8 @@ def make_toolbox(
     chosen = PRESETS[preset]
     if not isinstance(hard, bool):
         raise InputError(f"hard must be True or False, not {hard!r}")
-    answers = bundled_words() if words is None else words
-    listed = teaching_order(answers, () if guesses is None else guesses, order, seed)
+    answers, rules = _game(words, rules, full)
+    listed = teaching_order(answers, () if guesses is None else guesses, order, seed, rules)
     if not isinstance(weights, Sequence) or not weights:
         raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
     for weight in weights:
@@ -99,8 +104,10 @@ def make_toolbox(
     toolbox = Toolbox()
     toolbox.seed, toolbox.vocabulary, toolbox.hard = int(seed), listed, hard
     toolbox.preset, toolbox.order = preset, order if isinstance(order, str) else "given"
-    own = choose_encoding(chosen.encoding, listed)
-    toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed)
+    network = choose_network(chosen.network if network is None else network, listed)
+    chosen = _for_network(chosen, network)
+    own = choose_encoding(chosen.encoding, listed, network)
+    toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed, network)
     sequence = encoding is not None or chosen.sequence
     container: Any = partial(new_individual, tuple(weights), sequence)
     known = listed.first(len(listed) if full.start_words == "all" else full.start_words)
@@ -115,11 +122,11 @@ def make_toolbox(
         founders = own if isinstance(toolbox.encoding, Direct) else toolbox.encoding
         initialise = partial(init_encoded, container, known, founders, rng=rng)
         if founders is not toolbox.encoding:
-            initialise = partial(_with_direct_genes, container, initialise)
+            initialise = partial(_with_direct_genes, container, toolbox.encoding, initialise)
 
     traits = {"injection": full.injection, "hints": full.hints, "hard": hard}
     from_genes = partial(init_from_genes, container, known, toolbox.encoding)
-    from_model = partial(init_from_model, container, toolbox.encoding)
+    from_model = partial(init_from_model, container, toolbox.encoding, rules=rules)
     toolbox.register("individual", _individual, initialise, traits)
     toolbox.register("population", _population, toolbox)
     toolbox.register("from_genes", _individual, from_genes, traits)
@@ -137,6 +144,29 @@ def make_toolbox(
     _register_breeding(toolbox, chosen, full, rng)
     toolbox.as_made = given, {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
     return toolbox
+
+
+def _game(
+    words: Iterable[str] | None, rules: Rules | None, full: Any
+) -> tuple[Iterable[str], Rules]:
+    """The answers and the rules. A preset may take the rules from the answers."""
+    if not isinstance(rules, Rules | None):
+        raise InputError(f"rules must be a Rules, such as Rules(length=4), not {rules!r:.80}")
+    if words is not None and rules is None and full.length == "auto" and not isinstance(words, str):
+        return (words := list(words)), Rules.of(words)
+    rules = rules or Rules()
+    return bundled_words(rules.length) if words is None else words, rules
+
+
+def _for_network(preset: Preset, network: Network) -> Preset:
+    """The published network's encodings and operators suit no other, so those get plain ones."""
+    if preset.network != "published" or network.name == "published":
+        return preset
+    steps = {} if network.scale == 1 else {"sigma": (0.2 * network.scale, 1.5 * network.scale)}
+    mutate = partial(mutate_genes, **steps) if steps else mutate_genes
+    return replace(
+        preset, encoding="direct", mutate=mutate, mate=mate_blend, initialise=None, sequence=True
+    )
 
 
 _BY_PRESET = ("mate", "select", "vary", "inject", "spread")
@@ -180,12 +210,14 @@ def _individual(
     return individual
 
 
-def _with_direct_genes(container: type[Genome], initialise: Callable[[], Genome]) -> Genome:
-    return init_from_model(container, Direct(), initialise())
+def _with_direct_genes(
+    container: type[Genome], direct: Encoding, initialise: Callable[[], Genome]
+) -> Genome:
+    return init_from_model(container, direct, initialise())
 
 
 def _population(toolbox: Toolbox, n: int) -> list[Genome]:
     # Looks `individual` up at each call, so that registering another one takes effect.
     check_number("the population", n, 0, whole=True)
-    check_memory(n, len(toolbox.words))
+    check_memory(n, len(toolbox.words), toolbox.network)
     return [toolbox.individual() for _ in range(n)]

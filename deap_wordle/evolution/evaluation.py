@@ -53,7 +53,7 @@ class Result(NamedTuple):
     win_rate: float
     classic_score: float
     tail_length: float
-    fingerprint: Floats
+    sketch: Floats
     shock: Shock | None
     answers: Ints  # (games,)
     lost: NDArray[np.bool_]  # (games,)

@@ -71,7 +71,7 @@ def ea_curriculum(
         population.append(toolbox.individual())
     _check(population, toolbox, ngen, islands, migration_interval, strategy)
     words, known = words_to_teach(population, toolbox)
-    check_memory(len(population), len(words))
+    check_memory(len(population), len(words), toolbox.network)
     fresh = State(
         generation=-1,
         ngen=ngen,

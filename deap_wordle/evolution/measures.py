@@ -2,23 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from deap_wordle.game.feedback import LOSS
-from deap_wordle.game.words import Ints
 from deap_wordle.operators.inject import tail_lengths
 from deap_wordle.operators.score import draw_games, sample_games
 from deap_wordle.policy.games import OWN, UNPLAYED, Games
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import WEIGHTS, Floats
+from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import play_population
-from deap_wordle.policy.sparse import Pattern, Sparse, to_sparse
 
 _SHOCK_GAMES = 150
-_FINGERPRINT = 256
 
 
 class Shock(NamedTuple):
@@ -45,8 +41,8 @@ def measure_shocks(
     befores, afters = (play_population(models, games, hard=hard) for models in (old, new))
     return [
         Shock(
-            int((before.turns < LOSS).sum()),
-            int((after.turns < LOSS).sum()),
+            int(before.won.sum()),
+            int(after.won.sum()),
             int((after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum()),
             int((after.guesses >= known).sum()),
             float(np.median(tail_lengths(was.read_tails()))),
@@ -77,32 +73,11 @@ def shock_summary(shocks: Sequence[Shock]) -> dict[str, float]:
     return summary
 
 
-@cache
-def _signs() -> Floats:
-    signs = np.random.default_rng(0).choice([-1, 1], (WEIGHTS // _FINGERPRINT, _FINGERPRINT))
-    return signs.astype(np.float32)
-
-
-def fingerprint(model: Model) -> Floats:
-    """A count sketch (256,) of the weights. It keeps distances, and is small enough to send."""
-    weights = to_sparse(model.read_weights())  # or reading `weights` would change the last bits
-    if isinstance(weights, Sparse):
-        columns, signs = _signs_at(weights.pattern)
-        return np.bincount(columns, signs * weights.values, _FINGERPRINT).astype(np.float32)
-    sketch: Floats = np.einsum("ij,ij->j", weights.reshape(-1, _FINGERPRINT), _signs())
-    return sketch
-
-
-@lru_cache(maxsize=16)
-def _signs_at(pattern: Pattern) -> tuple[Ints, Floats]:
-    return pattern.places % _FINGERPRINT, _signs().take(pattern.places)
-
-
-def diversity(fingerprints: Sequence[Floats]) -> float:
+def diversity(sketches: Sequence[Floats]) -> float:
     """The root mean square distance between the weights of two different genomes."""
-    if len(fingerprints) < 2:
+    if len(sketches) < 2:
         return 0.0
-    return float(np.sqrt(2 * np.var(fingerprints, 0, dtype=np.float64, ddof=1).sum()))
+    return float(np.sqrt(2 * np.var(sketches, 0, dtype=np.float64, ddof=1).sum()))
 
 
 def reproduction(

@@ -27,6 +27,7 @@ class Preset:
     """Operators, and defaults for the settings."""
 
     prior: str  # what is designed, as reports say it
+    network: str = "published"
     encoding: str
     #: Any of the fields of `Settings`, where it differs from the usual value.
     settings: dict[str, Any]

@@ -80,7 +80,7 @@ def summarise(
         "win_rate_mean": win_rate.mean(),
         "classic_score_max": classic.max(),
         "classic_score_mean": classic.mean(),
-        "diversity": diversity([result.fingerprint for result in results]),
+        "diversity": diversity([result.sketch for result in results]),
         "tail_length": np.median([result.tail_length for result in results]),
     }
     row: dict[str, Any] = {

@@ -12,13 +12,15 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.encodings.registry import ENCODINGS
 from deap_wordle.errors import check_choice, check_label, check_number
 from deap_wordle.evolution.curricula.schedule import Schedule
 from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES
+from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
+from deap_wordle.policy.network import NETWORKS
+from deap_wordle.policy.registry import default_network
 
 MAX_GENERATIONS = 1_000_000
 _GRID = ("grid",)
@@ -79,7 +81,8 @@ class Settings:
     hard: bool = _setting(bool, "play in hard mode", False)
 
     # The players.
-    encoding: str | None = _setting(str, "the genes", choices=ENCODINGS)
+    network: str | None = _setting(str, "the network", choices=NETWORKS)
+    encoding: str | None = _setting(str, "the genes", choices=encoding_names(default_network()))
     from_model: Path | None = _setting(
         Path, "a model or a run to start from", copy="start.npz", alias="from", metavar="MODEL"
     )

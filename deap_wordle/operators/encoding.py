@@ -124,14 +124,20 @@ def choose_encoding(
         )
     if isinstance(choice, Direct):
         return Direct(network)
-    if isinstance(choice, Encoding) and (choice._network or network.name != "published"):
-        vars(choice := copy(choice)).update(_network=network)
+    if isinstance(choice, Encoding):
+        choice = _for_network(choice, network)
     if not isinstance(choice, Encoding) or not getattr(choice, "size", 0):
         raise InputError(
             f"encoding must be one of {', '.join(encoding_names(network))}, or a subclass of "
             f"Encoding that has names and decode, not a {type(choice).__name__}"
         )
-    return choice.with_price() if words.guess_only else choice
+    return _for_network(choice.with_price(), network) if words.guess_only else choice
+
+
+def _for_network(encoding: Encoding, network: Network) -> Encoding:
+    if encoding.network is not network:
+        vars(encoding := copy(encoding)).update(_network=network)
+    return encoding
 
 
 def rebuild_encoding(name: str, arguments: dict[str, Any], own: Encoding) -> Encoding | None:

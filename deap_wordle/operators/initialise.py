@@ -87,9 +87,3 @@ def init_from_model(
 
 def _in_full(network: Network) -> str:
     return f"{network.name} with {network.arguments}" if network.arguments else network.name
-
-
-def __getattr__(name: str) -> object:  # former names
-    if name.startswith("_"):
-        raise AttributeError(name)
-    return getattr(__import__("deap_wordle.networks.published.initialise", fromlist=["_"]), name)

@@ -77,9 +77,3 @@ def shared_words(first: Genome, second: Genome) -> tuple[Ints, Ints]:
         return np.arange(len(first.words)), np.arange(len(first.words))
     shared = [word for word in first.words if word in second.vocabulary.index]
     return first.vocabulary.numbers(shared), second.vocabulary.numbers(shared)
-
-
-def __getattr__(name: str) -> object:  # former names
-    if name.startswith("_"):
-        raise AttributeError(name)
-    return getattr(__import__("deap_wordle.networks.published.mate", fromlist=["_"]), name)

@@ -53,9 +53,3 @@ def mutate_sparse(
     scaled = np.flatnonzero(rng.random(len(individual.tails)) < scale_tail_pb)
     individual.tails[scaled] *= rng.choice([0.98, 1.02], (len(scaled), 1))
     return (individual,)
-
-
-def __getattr__(name: str) -> object:  # former names
-    if name.startswith("_"):
-        raise AttributeError(name)
-    return getattr(__import__("deap_wordle.networks.published.mutate", fromlist=["_"]), name)

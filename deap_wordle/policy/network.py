@@ -249,6 +249,3 @@ def sketch_signs(size: int) -> Floats:
     """The sign of each of `size` weights in a sketch, padded: shape (rows, 256)."""
     signs = np.random.default_rng(0).choice([-1, 1], (-(-size // SKETCH), SKETCH))
     return signs.astype(np.float32)
-
-
-WEIGHTS, TAIL, MARK = 150_272, 38, 37  # former names

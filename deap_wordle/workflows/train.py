@@ -128,7 +128,7 @@ def toolbox_for(settings: Settings, inputs: Inputs | list[str]) -> Toolbox:
     options = {name: getattr(settings, name) for name in names} | files
     toolbox = make_toolbox(**options | {"order": inputs.order or settings.order})
     search, size, islands = _shape(settings)
-    check_memory(size, len(toolbox.words))
+    check_memory(size, len(toolbox.words), toolbox.network)
     _strategy(settings, toolbox)  # it may refuse the genes or the population
     if islands > 1 and search != "grid":
         raise InputError(f"the search {search} has no islands: set islands to 1, or use grid")

@@ -4,7 +4,6 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.evolution.measures import (
     diversity,
-    fingerprint,
     measure_shocks,
     reproduction,
     shock_summary,
@@ -31,10 +30,10 @@ def test_diversity_is_near_the_true_distance(some_words, preset):
     squares = [
         ((a.weights - b.weights) ** 2).sum() for a in population for b in population if a is not b
     ]
-    assert diversity(list(map(fingerprint, population))) == pytest.approx(
+    assert diversity([one.sketch() for one in population]) == pytest.approx(
         np.mean(squares) ** 0.5, rel=0.15
     )
-    assert diversity([fingerprint(population[0])] * 3) == 0
+    assert diversity([population[0].sketch()] * 3) == 0
 
 
 def test_shock_on_a_known_case(some_words):

@@ -14,8 +14,9 @@ from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import is_word
 from deap_wordle.policy.archives import NewerFormatError, check_version
-from deap_wordle.policy.files import load_model
+from deap_wordle.policy.files import read_model
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.registry import NetworkChoice
 from deap_wordle.runs.lock import FolderLock
 from deap_wordle.textfiles import read_text
 
@@ -49,6 +50,7 @@ class RunFolder:
         self.generations = self.path / "generations.csv"
         self.individuals = self.path / "individuals.csv"
         self.scores = self.path / "scores.csv"
+        self.shards = self.path / "shards.csv"
         self.tests = self.path / "fittest.tests.csv"
         self.genes = self.path / "fittest.genes.csv"
         self.statistics = self.path / "generations.statistics.csv"
@@ -158,10 +160,10 @@ class RunFolder:
             return "to rebuild it from the checkpoint, run the script again"
         return f"to rebuild it from the checkpoint, run: deap-wordle resume {shell_path(self.path)}"
 
-    def read_champion(self) -> Model:
-        """The model in `champion.npz`."""
+    def read_champion(self, network: NetworkChoice | None = None) -> Model:
+        """The model in `champion.npz`. With a user's own network, it plays only if that is given."""
         try:
-            return load_model(self.champion)
+            return read_model(self.champion, network)
         except InputError as error:
             self._refuse_study()
             if isinstance(error, NewerFormatError) or not self.checkpoint.exists():

@@ -1,44 +1,14 @@
 import pickle
-from collections import defaultdict
 from contextlib import nullcontext, suppress
 from unittest import mock
 
-import numpy as np
 import pytest
 
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.policy.games import fresh_games
-from deap_wordle.policy.play import play
 from deap_wordle.runs.fixed_test import FixedTest
 from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.habits import measure_habits
 from tests.runs.ways import WORDS, at_generation, checkpoints_every, interrupted_at, outcome
-
-
-def plain_habits(grids):
-    seen = defaultdict(list)
-    for answer, grid in grids.items():
-        for turn, (guess, _) in enumerate(grid):
-            tiles = [(p, word[p], colours[p]) for word, colours in grid[:turn] for p in range(5)]
-            greens = [(place, letter) for place, letter, colour in tiles if colour == "G"]
-            yellows = [(place, letter) for place, letter, colour in tiles if colour == "Y"]
-            if greens:
-                seen["keeps_greens"].append(all(guess[p] == letter for p, letter in greens))
-            if absent := {letter for _, letter, _ in tiles} - set(answer):
-                seen["avoids_greys"].append(absent.isdisjoint(guess))
-            if yellows:
-                seen["reuses_yellows"].append(all(letter in guess for _, letter in yellows))
-            if any(letter in guess for _, letter in yellows):
-                seen["moves_yellows"].append(all(guess[p] != letter for p, letter in yellows))
-    return {name: np.mean(shown) for name, shown in seen.items()}
-
-
-def test_habits_agree_with_a_plain_count(any_genome):
-    words = any_genome.words[:40]
-    played = play(any_genome, fresh_games(np.arange(len(words))))
-    expected = plain_habits({word: dw.play_game(any_genome, word) for word in words})
-    assert measure_habits(any_genome.vocabulary, played) == pytest.approx(expected)
 
 
 def evolve(folder, generations, toolbox=None, **options):

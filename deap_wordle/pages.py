@@ -8,8 +8,9 @@ from tqdm import tqdm
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
+from deap_wordle.policy.registry import NetworkChoice
 from deap_wordle.reports.joining import Runs, list_runs
-from deap_wordle.reports.loading import Run
+from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.reports.page import write_page
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.studies.folder import StudyFolder
@@ -18,13 +19,20 @@ SECONDS = 5  # between looks at the folders, and between the browser's reloads
 _REST = 4  # times as long as a page took, so that watching takes a fifth of a core at most
 
 
-def write_report(folders: Runs, out: StrPath | None = None) -> Path:
+def write_report(
+    folders: Runs, out: StrPath | None = None, *, network: NetworkChoice | None = None
+) -> Path:
     """Write the page of one run or study, or a comparison of several runs, and return its path.
 
     By default the page of a run or study is `report.html` in its folder, and a comparison is
     `comparison.html` in the current folder. `out` may replace an earlier report, but no other file.
+    With the class of a `network` of your own, the page also shows how its champions play.
     """
-    return _write(folders, out)[0]
+    listed = [
+        one if isinstance(one, Run) or _is_study(one) else load_run(one, network=network)
+        for one in list_runs(folders)
+    ]
+    return _write(listed, out)[0]
 
 
 def write_run_reports(study: StrPath) -> None:

@@ -1,6 +1,7 @@
 """The figures and tables that the pages show. The words around them are in the templates."""
 
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -22,11 +23,13 @@ from deap_wordle.reports.loading import Run
 from deap_wordle.reports.pedigree import has_pedigree
 from deap_wordle.reports.pictures import plot_grid, plot_lineages, plot_tallies
 from deap_wordle.reports.priors import describe_prior
-from deap_wordle.reports.shards import shard_effects
+from deap_wordle.reports.shards import RECOVERED, shard_effects
 from deap_wordle.reports.style import LONGEST_NAME, palette
 
 _CURVES: dict[str, Callable[..., Any]] = {
     "learning": plot_learning,
+    "effort": partial(plot_learning, column="win_rate", x="games"),
+    "probes": partial(plot_learning, column="probes"),
     "fitness": curves.plot_fitness,
     "win_rate": curves.plot_win_rate,
     "childless": curves.plot_childless,
@@ -44,6 +47,7 @@ def run_contents(run: Run) -> dict[str, Any]:
         "run": run,
         "last": last,
         "bred": bred,
+        "sizes": run.scores["generation"].value_counts().tolist(),
         "settings": shown_settings(run),
         "prior": describe_prior(run),
     }
@@ -55,19 +59,21 @@ def run_contents(run: Run) -> dict[str, Any]:
     if len(run.genes):
         longest = min(max(map(len, run.genes.columns)), LONGEST_NAME)
         plots["genes"] = draw(plot_genes, run, left=0.03 + 0.0125 * longest)
-    trial = None if run.champion is None else Trial.of(run.champion)
-    if trial:
+    if trial := _trial(run):
         plots["guesses"] = draw(plot_tallies, trial.tallies())
     onsets = habit_onsets(run).replace({"habit": HABITS}).to_dict("records")
     contents |= {"trial": trial, "replays": REPLAYS, "suspects": SUSPECTS, "plots": plots}
     contents |= {"onsets": onsets, "level": HABIT_LEVEL}
-    contents["shards"] = shard_effects(run).to_dict("records")
+    contents |= {"shards": shard_effects(run).to_dict("records"), "recovered": RECOVERED}
+    contents["tests"] = run.tests.to_dict("records")
     return contents | (_pedigree_contents(run, plots) if bred else {})
 
 
 def _pedigree_contents(run: Run, plots: dict[str, Image]) -> dict[str, Any]:
     every = max(ceil(len(run.generations) / _ERAS), 5)
-    plots = plots | {"lineages": draw(plot_lineages, run), "grid": draw(plot_grid, run)}
+    plots = plots | {"lineages": draw(plot_lineages, run)}
+    if run.search == "grid":
+        plots["grid"] = draw(plot_grid, run)
     if len(run.generations) - 1 > every:
         plots["eras"] = draw(plot_lineages, run, every=every)
     unevenness = run.scores.groupby("generation")["exposure"].std()
@@ -83,9 +89,13 @@ def _pedigree_contents(run: Run, plots: dict[str, Image]) -> dict[str, Any]:
 
 
 def _curves(runs: list[Run]) -> dict[str, Callable[..., Any]]:
-    """The plots by generation that apply to any of the runs."""
+    """The curves that apply to any of the runs."""
+    tested = [run for run in runs if len(run.tests)]
+    several = len(runs) > 1
     applies = {
-        "learning": any(len(run.tests) for run in runs),
+        "learning": bool(tested),
+        "effort": several and tested and not any(run.effort["games"].hasnans for run in runs),
+        "probes": several and any(run.tests["probes"].notna().any() for run in tested),
         "childless": any(map(has_pedigree, runs)),
     }
     return {name: plot for name, plot in _CURVES.items() if applies.get(name, True)}
@@ -109,7 +119,7 @@ def comparison_contents(runs: list[Run]) -> dict[str, Any]:
 
 
 def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
-    """The priors of some groups and the settings that part them, from a run of each."""
+    """The priors of some groups and the settings that differ among them, from a run of each."""
     priors: dict[str, list[str]] = {}
     for name, run in firsts.items():
         priors.setdefault(describe_prior(run), []).append(name)
@@ -117,10 +127,15 @@ def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
     return {"priors": priors, "firsts": firsts, "differing": differing}
 
 
+def _trial(run: Run) -> Trial | None:
+    model = run.champion
+    return Trial.of(model) if model and model.network.can_play else None
+
+
 def _result(run: Run) -> dict[str, Any]:
     result: dict[str, Any] = {"run": run, "last": len(run.generations) - 1}
-    if (model := run.champion) is not None:
-        own, forced = (trial := Trial.of(model)).tallies().values()
-        result |= {"own": own, "forced": forced, "words": len(trial.own)}
-        result |= {"gradients": model.traits.gradients, "hard_card": trial.hard_card}
+    if trial := _trial(run):
+        own, forced = trial.tallies().values()
+        result |= {"own": own, "forced": forced, "words": len(trial.model.answers)}
+        result |= {"gradients": trial.model.traits.gradients, "hard_card": trial.hard_card}
     return result

@@ -1,21 +1,23 @@
 """Plots of what a run found out: its fixed test, its habits and its genes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from deap_wordle.errors import InputError, check_number, suggestion
+from deap_wordle.errors import InputError, check_choice, check_number, suggestion
 from deap_wordle.reports.joining import Runs, gather_runs, group_runs
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.style import (
     add_band,
     add_legend,
     add_line,
+    against,
     axes_or_current,
-    label_generations,
+    label_axes,
     name_rows,
     palette,
 )
@@ -27,38 +29,58 @@ HABITS = {
     "moves_yellows": "moves yellows",
 }
 HABIT_LEVEL = 0.9
-_OPENERS = {"win_rate": "own opener", "random_opener_win_rate": "random opener"}
+#: The columns of `Run.tests` that a curve can show, and their titles.
+TESTED = {
+    "win_rate": "test games won",
+    "random_opener_win_rate": "test games won",
+    "mean_guesses": "guesses per win",
+    "probes": "guesses that were probes",
+    **HABITS,
+}
+_LEARNING = {"win_rate": "own opener", "random_opener_win_rate": "random opener"}
 
 
-def plot_learning(runs: Runs, *, ax: Axes | None = None) -> Axes:
-    """The fittest's wins in the fixed test: for a single run, with each opener."""
+def plot_learning(
+    runs: Runs, column: str | None = None, *, x: str = "generation", ax: Axes | None = None
+) -> Axes:
+    """A column of the fixed test, by default the wins, against an `x` as in `plot_fitness`.
+
+    For a single run, the default is its wins with each opener, and its probes.
+    """
     ax, runs = axes_or_current(ax), gather_runs(runs)
-    if len(runs) == 1:
-        return _plot_tests(runs[0], _OPENERS, "test games won", ax)
+    if len(runs) == 1 and column is None:
+        if "probes" not in runs[0].tests or runs[0].tests["probes"].isna().all():
+            return _plot_tests(runs[0], _LEARNING, "test games won", x, ax)
+        columns = _LEARNING | {"probes": "probes"}
+        return _plot_tests(runs[0], columns, "games won; probes", x, ax)
+    check_choice("column", column := column or "win_rate", TESTED)
     groups = group_runs(runs)
     lines = {
-        name: add_band(ax, [run.tests.set_index("generation")["win_rate"] for run in seeds], colour)
+        name: add_band(ax, [_tested(run, column, x) for run in seeds], colour)
         for (name, seeds), colour in zip(groups.items(), palette(len(groups)), strict=True)
     }
-    label_generations(ax, runs, "test games won", share=True)
+    label_axes(ax, runs, TESTED[column], x, share=column != "mean_guesses")
     add_legend(ax, lines)
     return ax
 
 
-def plot_habits(run: Run, *, ax: Axes | None = None) -> Axes:
+def plot_habits(run: Run, *, x: str = "generation", ax: Axes | None = None) -> Axes:
     """How often the fittest keeps greens, avoids greys, reuses yellows and moves them."""
-    return _plot_tests(run, HABITS, "share of its chances", axes_or_current(ax))
+    return _plot_tests(run, HABITS, "share of its chances", x, axes_or_current(ax))
 
 
-def _plot_tests(run: Run, columns: dict[str, str], ylabel: str, ax: Axes) -> Axes:
-    tests = run.tests.set_index("generation")
+def _plot_tests(run: Run, columns: dict[str, str], ylabel: str, x: str, ax: Axes) -> Axes:
     lines = {
-        name: add_line(ax, tests[column], colour)
+        name: add_line(ax, _tested(run, column, x), colour)
         for (column, name), colour in zip(columns.items(), palette(len(columns)), strict=True)
     }
-    label_generations(ax, [run], ylabel, share=True)
+    label_axes(ax, [run], ylabel, x, share=True)
     add_legend(ax, lines)
     return ax
+
+
+def _tested(run: Run, column: str, x: str) -> "pd.Series[Any]":
+    return against(run, run.tests.set_index("generation")[column], x)
 
 
 def habit_onsets(run: Run, level: float = HABIT_LEVEL) -> pd.DataFrame:

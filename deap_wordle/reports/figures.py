@@ -1,5 +1,6 @@
 """Plots as images that a page can hold."""
 
+import warnings
 from base64 import b64encode
 from collections.abc import Callable
 from io import BytesIO
@@ -53,7 +54,9 @@ def draw(
 
     It leaves pyplot alone.
     """
-    with matplotlib.style.context(["default", _STYLE]):
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        # The browser draws the text, with fonts of its own.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(_WIDTH, height))
         # Fixed places throughout, because to find them Matplotlib lays every label out again.
         figure.subplots_adjust(left=left, right=0.96, bottom=0.47 / height, top=1 - 0.4 / height)
@@ -64,7 +67,8 @@ def draw(
             labels = [text.get_text() for text in key.get_texts()]
             place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
             style = {"frameon": False, "borderpad": 0.1, "labelspacing": 0.1}
-            ax.legend(key.legend_handles, labels, ncols=3 - (len(labels) > 3), **place, **style)
+            style |= {"ncols": 3 - (len(labels) > 3), "handlelength": 1.2, "columnspacing": 1}
+            ax.legend(key.legend_handles, labels, **place, **style)
         elif key:
             key.remove()
         image = BytesIO()

@@ -16,7 +16,7 @@ from deap_wordle.runs.folder import RunFolder
 
 Runs = Run | StrPath | Iterable[Run | StrPath]
 
-_TABLES = ("generations", "individuals", "scores", "tests", "genes", "statistics")
+_TABLES = ("generations", "individuals", "scores", "tests", "genes", "statistics", "shards")
 
 
 def join_runs(
@@ -47,7 +47,7 @@ def list_runs(runs: Runs) -> list[Run | StrPath]:
 
 
 def gather_runs(runs: Runs) -> list[Run]:
-    """The runs, each once. Those that share a name take as much of their paths as parts them."""
+    """The runs, each once. If any share a name, all are named by their paths."""
     loaded = (run if isinstance(run, Run) else load_run(run) for run in list_runs(runs))
     distinct = list({run.path: run for run in loaded}.values())
     if not distinct:

@@ -64,14 +64,14 @@ def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
     if every is not None:
         check_number("every", every, 1, whole=True)
     pedigree = Pedigree(run)
-    line, lines = np.arange(len(pedigree.ids)), np.empty_like(pedigree.residents)
-    for generation, living in enumerate(pedigree.residents):
-        cohort = pedigree.cohorts[generation]
+    line, lines = np.arange(len(pedigree.ids)), np.empty_like(pedigree.scored)
+    for generation, rows in enumerate(pedigree.populations):
+        cohort, living = pedigree.cohorts[generation], pedigree.scored[rows]
         parents = pedigree.parent[cohort]
         line[cohort] = np.where(parents == NOBODY, line[cohort], line[parents])
         if every and generation % every == 0:
             line[living] = living
-        lines[generation] = line[living]
-    table = run.scores[["generation"]].assign(ancestor=pedigree.ids[lines.ravel()])
-    shares = table.groupby(["generation", "ancestor"]).size() / run.population
-    return shares.reset_index(name="share")
+        lines[rows] = line[living]
+    table = run.scores[["generation"]].assign(ancestor=pedigree.ids[lines])
+    counts = table.groupby(["generation", "ancestor"]).size()
+    return (counts / counts.groupby("generation").transform("sum")).reset_index(name="share")

@@ -1,6 +1,6 @@
 """A run folder as DataFrames."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,21 +11,22 @@ from numpy.typing import ArrayLike
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.registry import NetworkChoice
 from deap_wordle.reports.tables import damaged, read_table, spread_names
 from deap_wordle.runs.cells import read_name
 from deap_wordle.runs.description import read_description, read_preset
 from deap_wordle.runs.folder import Progress, RunFolder
 from deap_wordle.runs.likeness import read_design
+from deap_wordle.runs.older_formats.frames import shards_of, with_totals
+from deap_wordle.runs.older_formats.tables import written_rows
 from deap_wordle.runs.tables import (
-    GENERATION_COLUMNS,
-    INDIVIDUAL_COLUMNS,
-    SCORE_COLUMNS,
     TEST_COLUMNS,
+    check_belongs,
+    foreign,
+    main_columns,
     side_columns,
-    written_rows,
 )
 
 
@@ -47,7 +48,7 @@ class Run:
     generations: pd.DataFrame = field(repr=False)
     #: A row for each birth, in order of id. The user's attributes are the columns `attribute.NAME`.
     individuals: pd.DataFrame = field(repr=False)
-    #: A row for each cell in each generation, in that order.
+    #: A row for each individual scored in each generation, in the order of their cells.
     scores: pd.DataFrame = field(repr=False)
     #: A row for each generation at which the fittest took the fixed test of the whole list.
     tests: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
@@ -56,10 +57,12 @@ class Run:
     #: None until a generation has been saved, and if the champion is a search's centroid.
     champion_id: int | None
     finished: bool
+    _network: NetworkChoice | None = field(default=None, repr=False)
+    _shards: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
 
     @property
     def population(self) -> int:
-        """The number of cells, over all islands."""
+        """The number of founders, over all islands. A later generation may have another size."""
         return int(self.settings["population"])
 
     @property
@@ -69,7 +72,7 @@ class Run:
 
     @property
     def search(self) -> str:
-        """How each generation was made. Only `grid` has a pedigree."""
+        """How each generation was made: `grid`, or the name of a strategy."""
         return str(self.settings.get("search", "grid"))
 
     @property
@@ -85,71 +88,72 @@ class Run:
         names = {k: k.removeprefix("stats.") for k in own.columns if k != "stats.generation"}
         return own.rename(columns=names).reset_index()
 
+    @property
+    def effort(self) -> pd.DataFrame:
+        """By generation, the totals so far of evaluations, games, seconds and cpu_seconds."""
+        table = self.generations[["generation", "evaluations", "games"]]
+        return table.join(self.generations[["seconds", "cpu_seconds"]].cumsum(skipna=False))
+
+    @cached_property
+    def shards(self) -> pd.DataFrame:
+        """A row for each `word` in the order taught, with the `generation` that brought it."""
+        table = self._shards
+        if table.empty:
+            table = shards_of(self.champion.words if self.champion else [], self.generations)
+        return table[table["generation"] < len(self.generations)]
+
     @cached_property
     def champion(self) -> Model | None:
         """The model in the folder, read on first use, or None if there is none."""
         files = RunFolder(self.path)
-        return files.read_champion() if files.champion.exists() else None
+        return files.read_champion(self._network) if files.champion.exists() else None
 
 
-def load_run(folder: StrPath) -> Run:
-    """Read a run folder, up to its last whole generation. The run may still be going on."""
+def load_run(folder: StrPath, *, network: NetworkChoice | None = None) -> Run:
+    """Read a run folder, up to its last whole generation. The run may still be going on.
+
+    The champion of a network of your own can play only if you give its class as `network`.
+    """
     files = RunFolder(folder)
     settings = _read_settings(files)
     progress = files.read_progress()
     try:
-        return _load(files, settings, progress)
+        run = _load(files, settings, progress)
     except InputError:
         if (again := files.read_progress()) == progress:
             raise
-        return _load(files, settings, again)  # a resume has just rewound the tables
+        run = _load(files, settings, again)  # a resume has just rewound the tables
+    return replace(run, _network=network)
 
 
 def _load(files: RunFolder, settings: dict[str, Any], progress: Progress | None) -> Run:
-    size = settings["population"]
-    written = written_rows(files, progress, size) if progress else {}
+    written = written_rows(files, progress, settings["population"]) if progress else {}
+    main = main_columns(files, len(settings["weights"]))
 
-    def read(path: Path, columns: tuple[str, ...]) -> pd.DataFrame:
-        if path in side_columns(files) and path.name not in written and not path.exists():
-            return pd.DataFrame(columns=list(columns), dtype=float).astype({columns[0]: int})
+    def read(path: Path) -> pd.DataFrame:
+        columns = (main | side_columns(files))[path]
+        if path not in main and path.name not in written:
+            if not path.exists():
+                return pd.DataFrame(columns=list(columns), dtype=float).astype({columns[0]: int})
+            if progress and progress.finished:
+                raise foreign(path)
         return read_table(path, columns, written.get(path.name, 0))
 
     # In the reverse of the order of writing, so that each file covers the one before.
-    generations = read(files.generations, GENERATION_COLUMNS)
+    generations = with_totals(read(files.generations), settings)
     count = len(generations)
     _expect(files.generations, generations["generation"], np.arange(count))
+    scores = _whole_scores(files, read(files.scores), generations)
+    individuals = _whole_individuals(files, read(files.individuals), scores)
+    side = {path: read(path) for path in side_columns(files)}
+    for path in *main, *side:
+        check_belongs(files, path, written)
 
-    scores = read(files.scores, SCORE_COLUMNS).iloc[: count * size]
-    places = np.arange(len(scores))
-    _expect(files.scores, scores["generation"], places // size)
-    _expect(files.scores, scores["cell"], places % size)
-    if len(scores) < count * size:
-        raise damaged(files.scores, len(scores), f"it ends before generation {count - 1} does")
-    # A cell holds a newborn, whose id is its place in this table, or else its last occupant.
-    born = (scores["id"].to_numpy() == places) | (places < size)
-    occupants = np.maximum.accumulate((places * born).reshape(count, size))
-    _expect(files.scores, scores["id"], occupants.ravel())
-
-    ids = places[born]
-    individuals = read(files.individuals, INDIVIDUAL_COLUMNS).iloc[: len(ids)]
-    for name, values in ("id", ids), ("generation", ids // size), ("cell", ids % size):
-        _expect(files.individuals, individuals[name], values[: len(individuals)])
-    if len(individuals) < len(ids):
-        raise damaged(files.individuals, len(individuals), f"it lacks id {ids[len(individuals)]}")
-    individuals = individuals.assign(
-        operator=individuals["operator"].map(read_name).astype(str),
-        functions=individuals["functions"].map(read_name).astype(str)
-        if "functions" in individuals
-        else "",
-        death=individuals.groupby("cell")["generation"].shift(-1).astype("Int64"),
-    )
-
-    side = {path: read(path, columns) for path, columns in side_columns(files).items()}
     statistics, attributes, genes = (
         spread_names(path, side[path][list(side_columns(files)[path])])
         for path in (files.statistics, files.attributes, files.genes)
     )
-    generations = _with_effort(generations, settings)
+    ids, shards = individuals["id"].to_numpy(), side[files.shards]
     effort = generations[["generation", "evaluations", "games"]]
     current = (
         progress
@@ -174,23 +178,46 @@ def _load(files: RunFolder, settings: dict[str, Any], progress: Progress | None)
         scores=scores,
         champion_id=current.champion_id if current else None,
         finished=bool(current and current.finished and current.generation == count - 1),
+        _shards=shards.assign(word=shards["word"].map(read_name).astype(str)),
     )
 
 
-def _with_effort(generations: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
-    """Format 1 did not count evaluations and games, but they follow from its settings."""
-    if {"evaluations", "games"} <= set(generations):
-        return generations
-    each = settings.get("games.count", settings.get("games"))
-    if each in (None, "three_games_per_word"):
-        each = 3 * generations["exposure_mean"]
-    elif not (isinstance(each, int) and 0 < each <= MAX_GAMES):
-        each = np.nan
-    evaluations = pd.Series(settings["population"], generations.index, int)
-    games = (evaluations * each).cumsum().round()
-    return generations.assign(
-        evaluations=evaluations.cumsum(),
-        games=games.astype(int) if (games < 2**53).all() else np.nan,
+def _whole_scores(
+    files: RunFolder, scores: pd.DataFrame, generations: pd.DataFrame
+) -> pd.DataFrame:
+    """The scores of these generations, each of which may have any size."""
+    ends = generations["evaluations"].to_numpy()
+    starts = np.append(0, ends)
+    if len(empty := np.flatnonzero(~(np.diff(starts) > 0))):
+        raise damaged(files.generations, int(empty[0]), "evaluations does not grow")
+    scores = scores.iloc[: starts[-1]]
+    places = np.arange(len(scores))
+    generation = ends.searchsorted(places, "right")
+    _expect(files.scores, scores["generation"], generation)
+    _expect(files.scores, scores["cell"], places - starts[generation])
+    if len(scores) < starts[-1]:
+        raise damaged(files.scores, len(scores), f"it ends before generation {len(ends) - 1} does")
+    # An id is the row of this table at which its individual was born.
+    ids = scores["id"].to_numpy()
+    birth = ids.clip(0, places)
+    if len(wrong := np.flatnonzero((birth != ids) | (ids[birth] != ids))):
+        raise damaged(files.scores, int(wrong[0]), f"no id {ids[wrong[0]]} has been born")
+    return scores
+
+
+def _whole_individuals(files: RunFolder, table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """The births among these scores, with their deaths."""
+    births = scores[scores["id"] == scores.index]
+    table = table.iloc[: len(births)]
+    for name in "id", "generation", "cell":
+        _expect(files.individuals, table[name], births[name].iloc[: len(table)])
+    if len(table) < len(births):
+        raise damaged(files.individuals, len(table), f"it lacks id {births.index[len(table)]}")
+    last = scores.groupby("id")["generation"].max().reset_index(drop=True).astype("Int64")
+    return table.assign(
+        operator=table["operator"].map(read_name).astype(str),
+        functions=table["functions"].map(read_name).astype(str),
+        death=(last + 1).mask(last == scores["generation"].max()),
     )
 
 

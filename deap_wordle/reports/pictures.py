@@ -11,11 +11,12 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.evolution.torus import grid_columns
 from deap_wordle.policy.scorecard import Tally
 from deap_wordle.reports.champion import Trial
 from deap_wordle.reports.lineages import lineage_shares
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.style import AMBER, GREEN, axes_or_current, label_generations, palette
+from deap_wordle.reports.style import AMBER, GREEN, axes_or_current, label_axes, palette
 
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#a5cd90", "#33858d", "#2c3172"])
 _COLOURED_LINES = 8
@@ -45,7 +46,7 @@ def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None)
         colours += [*np.take(palette(_COLOURED_LINES), order), "#d5d8dc"]
     # One collection, since `stackplot` would take longer than any other plot of the page.
     ax.add_collection(PolyCollection(bands, facecolors=colours, linewidths=0, alpha=0.9))
-    label_generations(ax, [run], "share of the population", share=True)
+    label_axes(ax, [run], "share of the population", share=True)
     ax.set_ylim(0, 1)
     return ax
 
@@ -53,23 +54,26 @@ def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None)
 def plot_grid(
     run: Run, *, value: str = "fitness", generation: int | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Each cell's "fitness", "win_rate" or "exposure", by default in the last generation.
+    """Each cell's "fitness", "win_rate", "exposure" or "fitness_2" and so on.
 
-    Islands lie side by side, in reading order.
+    It shows the last generation by default. Islands lie side by side, in reading order.
     """
-    check_choice("value", value, ("fitness", "win_rate", "exposure"))
+    check_choice("value", value, list(run.scores.columns[3:]))
     if (last := len(run.generations) - 1) < 0:
         raise InputError(f"{run.path} has not recorded a generation yet")
     generation = last if generation is None else generation
     check_number("generation", generation, 0, last, whole=True)
-    founders = run.individuals[: run.population]
-    island, row, column = founders[["island", "row", "column"]].to_numpy().T
+    values = run.scores[value][run.scores["generation"] == generation]
+    island, row, column = run.individuals[["island", "row", "column"]][: len(values)].to_numpy().T
+    if len(values) != run.population:  # a strategy's batch is laid out as one grid
+        row, column = np.divmod(np.arange(len(values)), grid_columns(len(values)))
+        island = np.zeros_like(row)
     islands = island.max() + 1
     across = ceil(islands / isqrt(islands))
     y = island // across * (row.max() + 2) + row
     x = island % across * (column.max() + 2) + column
     cells = np.full((y.max() + 1, x.max() + 1), np.nan)
-    cells[y, x] = run.scores[value][run.scores["generation"] == generation]
+    cells[y, x] = values
     cells[np.isinf(cells)] = np.nan
     ax = axes_or_current(ax)
     mesh = ax.pcolormesh(

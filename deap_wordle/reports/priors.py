@@ -7,7 +7,11 @@ from deap_wordle.reports.loading import Run
 def describe_prior(run: Run) -> str:
     """Its preset's prior, and each setting that adds to that or takes its place."""
     settings, preset = run.settings, PRESETS.get(run.preset or "")
-    if preset is None:
+    network = run.champion.network if run.champion else None
+    if network and network.name not in ("published", run.preset):
+        prior = network.prior if network.can_play else "Its class says what is designed."
+        sentences = [f"The {network.name} network. {prior}"]
+    elif preset is None:
         sentences = ["The record does not say what was designed."]
     elif (encoding := settings.get("encoding", preset.encoding)) != preset.encoding:
         sentences = [f"The {run.preset} preset, but the {encoding} encoding says what is designed."]

@@ -1,11 +1,15 @@
 """What each shard did to the population."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from deap_wordle.reports.loading import Run
 
 _RECORDED = ["wins_kept", "new_word_share", "old_tail_length", "new_tail_length"]
+#: A shard has recovered once its old words are won this often, as a share of their earlier wins.
+RECOVERED = 0.95
 
 
 def shard_rows(run: Run) -> pd.DataFrame:
@@ -16,16 +20,18 @@ def shard_rows(run: Run) -> pd.DataFrame:
 def shard_effects(run: Run) -> pd.DataFrame:
     """A row for each shard: median fitness before and after, recovery, and the measures of shock.
 
-    `generations_to_recover` runs from the shard until every cell is tested on it and the median
-    fitness is as good as before. It is NA if that never happens.
+    `generations_to_recover` runs from the shard until the words known before it are won at least
+    0.95 times as often as they were. It is NA if the next shard or the run's end comes first.
     """
-    shards = shard_rows(run)
-    before = run.generations.shift().loc[shards.index]
-    level = run.generations["fitness_median"].to_numpy() * run.direction
-    least_exposure = run.scores.groupby("generation")["exposure"].min().to_numpy()
+    generations, shards = run.generations, shard_rows(run)
+    before = generations.shift().loc[shards.index]
+    # An older run has only its wins on all the words, which are no easier.
+    old = generations["old_win_rate"].fillna(generations["win_rate_mean"]).to_numpy()
     waits = []
-    for start, words in zip(shards["generation"], shards["vocabulary"], strict=True):
-        back = (level[start:] >= level[start - 1]) & (least_exposure[start:] >= words)
+    for start, end in pairwise([*shards.index, len(generations)]):
+        back = old[start:end] >= RECOVERED * before["win_rate_mean"][start]
+        if not np.isnan(kept := shards["wins_kept"][start]):
+            back[0] = kept >= RECOVERED  # it compares the same games, so luck has no part
         waits.append(int(np.argmax(back)) if back.any() else None)
     table = shards[["generation", "vocabulary"]].assign(
         words_added=(shards["vocabulary"] - before["vocabulary"]).astype(np.int64),

@@ -9,14 +9,24 @@ from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
+from deap_wordle.errors import InputError, check_choice
+from deap_wordle.reports.fonts import as_text
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.shards import shard_rows
 
 GREEN, AMBER, GREY = "#2f7d4f", "#d0901a", "#8a9099"
 _COLOURS = (GREEN, AMBER, "#3b6fb6", "#b8483e", "#7d5ba6", "#2a9fa8", "#c96fa5", "#6b5b45")
 LONGEST_NAME = 28  # characters beside an axis
+#: What a curve can be drawn against: the columns of `Run.effort`, and their titles.
+X_AXES = {
+    "generation": "generation",
+    "evaluations": "individuals scored",
+    "games": "games played",
+    "seconds": "seconds",
+    "cpu_seconds": "processor seconds",
+}
 
 
 def palette(count: int) -> list[str]:
@@ -70,20 +80,31 @@ def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:
     """Label the rows 0, 1 and so on, from the top down. The names stay text."""
     half = LONGEST_NAME // 2
     short = [n if len(n) <= LONGEST_NAME else f"{n[: half - 1]}\u2026{n[-half:]}" for n in names]
-    ax.set_yticks(range(len(names)), short, parse_math=False, **style)
+    ax.set_yticks(range(len(names)), short, **as_text(*short), **style)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(False, axis="y")
 
 
-def label_generations(ax: Axes, runs: Iterable[Run], ylabel: str, *, share: bool = False) -> None:
-    """Label axes that run by generation, and mark the generations that bring any run a shard."""
-    runs = list(runs)
-    shards = sorted({at for run in runs for at in shard_rows(run)["generation"]})
+def against(run: Run, values: "pd.Series[Any]", x: str) -> "pd.Series[Any]":
+    """Values by generation, as values by one of `X_AXES`."""
+    check_choice("x", x, X_AXES)
+    if (places := run.effort[x]).hasnans:
+        raise InputError(f"{run.path} has not recorded its {x}: draw it against something else")
+    return values.set_axis(places.loc[values.index].to_numpy())
+
+
+def label_axes(
+    ax: Axes, runs: Sequence[Run], ylabel: str, x: str = "generation", *, share: bool = False
+) -> None:
+    """Label the axes of curves, and mark each place at which any run takes a shard."""
+    shards = {at for run in runs for at in against(run, shard_rows(run)["vocabulary"], x).index}
     across = ax.get_xaxis_transform()
-    ax.vlines(shards, 0, 1, GREY, ":", transform=across, linewidth=0.9, gid="shards")
-    last = max(len(run.generations) - 1 for run in runs)
-    ax.set(xlabel="generation", ylabel=ylabel, xlim=(0, max(last, 1)))
+    ax.vlines(sorted(shards), 0, 1, GREY, ":", transform=across, linewidth=0.9, gid="shards")
+    last = max(run.effort[x].to_numpy().max(initial=0) for run in runs)
+    ax.set(xlabel=X_AXES[x], ylabel=ylabel, xlim=(0, last or 1))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    if x in ("evaluations", "games"):
+        ax.xaxis.set_major_formatter(EngFormatter(sep=""))
     if share:
         ax.set_ylim(-0.02, 1.02)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -94,4 +115,4 @@ def add_legend(ax: Axes, lines: Mapping[str, Artist | None]) -> None:
     if entries := {name: line for name, line in lines.items() if name and line}:
         legend = ax.legend(list(entries.values()), ["entry"] * len(entries))
         for text, label in zip(legend.get_texts(), entries, strict=True):
-            text.set(text=label, parse_math=False)
+            text.set(text=label, **as_text(label))

@@ -12,9 +12,10 @@ import pandas as pd
 
 from deap_wordle.errors import InputError, is_users_fault
 from deap_wordle.runs.cells import read_name
+from deap_wordle.runs.older_formats.tables import may_lack
 from deap_wordle.runs.tables import REMEDY, TEST_COLUMNS, cut_off
 
-_TEXT = {"operator", "functions", "name", "value"}
+_TEXT = {"operator", "functions", "name", "value", "word"}
 _NULLABLE = {"parent", "mate", "offspring_max"}
 _WHOLE = _NULLABLE | {
     *("generation", "id", "island", "cell", "row", "column", "vocabulary", "exposure"),
@@ -24,6 +25,7 @@ _MAY_BE_EMPTY = _NULLABLE | {
     *("functions", "diversity", "tail_length", "evaluations", "games"),
     *("childless_share", "offspring_sd", "effective_parents"),
     *("wins_kept", "new_word_share", "old_tail_length", "new_tail_length"),
+    *("cpu_seconds", "old_win_rate"),
     *TEST_COLUMNS[3:],
 }
 # From 3.1 on, pandas reads floats exactly and deprecates the option.
@@ -37,7 +39,10 @@ def damaged(path: Path, row: int, why: str) -> InputError:
 
 
 def read_table(path: Path, columns: Sequence[str], written: int = 0) -> pd.DataFrame:
-    """The whole lines of a table that must have at least `columns`, and `written` rows."""
+    """The whole lines of a table that must have at least `columns`, and `written` rows.
+
+    A column that an older format did not have is empty.
+    """
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -45,11 +50,13 @@ def read_table(path: Path, columns: Sequence[str], written: int = 0) -> pd.DataF
             raise
         raise InputError(f"{path}: {error.strerror}; {REMEDY}") from error
     table = _parse(path, data[: data.rfind(b"\n") + 1])
-    if missing := [name for name in columns if name not in table]:
+    lacked = [name for name in columns if name not in table]
+    if missing := [name for name in lacked if not may_lack(path, name)]:
         raise damaged(path, -1, f"there is no column {missing[0]}")
     if not isinstance(table.index, pd.RangeIndex):  # as pandas reads a first row that is too long
         raise damaged(path, 0, "it has too many values")
-    table = pd.DataFrame({name: _typed(path, name, table[name]) for name in table.columns})
+    typed = {name: _typed(path, name, table[name]) for name in table.columns}
+    table = pd.DataFrame(typed | {name: "" if name in _TEXT else np.nan for name in lacked})
     if len(table) < written:
         raise cut_off(path, len(table), written)
     return table

@@ -1,4 +1,4 @@
-"""Users' names and values as cells of a CSV table: one line of ASCII, and never a formula."""
+"""Users' names and values as cells of a CSV table: one line, and never a formula."""
 
 import json
 import re
@@ -17,8 +17,13 @@ def name_cell(name: str) -> str:
     return name if _HARMLESS.fullmatch(name) else value_cell(name)
 
 
+def word_cell(word: str) -> str:
+    """A word of letters as it is. A spreadsheet would take some others for numbers or formulas."""
+    return word if word.isalpha() and word not in ("true", "false") else value_cell(word)
+
+
 def read_name(cell: str) -> str:
-    """The inverse of `name_cell`."""
+    """The inverse of `name_cell` and of `word_cell`."""
     with suppress(ValueError):  # format 1 wrote every name as it was
         return str(json.loads(cell)) if cell.startswith('"') else cell
     return cell

@@ -15,13 +15,13 @@ from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.inject import mark_guess_only, named_injection
+from deap_wordle.operators.inject import named_injection, set_flags
 from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally
 from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.habits import measure_habits
+from deap_wordle.runs.habits import behaviour
 from deap_wordle.runs.tables import TEST_COLUMNS, NewRows, named_rows
 
 Row = Sequence[Any]
@@ -40,10 +40,10 @@ class _Started(NamedTuple):
 
 
 class FixedTest:
-    """The test of one run."""
+    """The test of one run: once in `every` generations, or by default as often as is cheap."""
 
-    def __init__(self, toolbox: Toolbox, folder: RunFolder) -> None:
-        self._toolbox, self._folder = toolbox, folder
+    def __init__(self, toolbox: Toolbox, folder: RunFolder, every: int | None = None) -> None:
+        self._toolbox, self._folder, self._every = toolbox, folder, every
         self._started: list[_Started] = []
         self._later: Iterator[int] | None = None
         self._next = 0
@@ -58,14 +58,14 @@ class FixedTest:
         return self._next == state.generation
 
     def _generations(self, state: State) -> Iterator[int]:
-        """Each gap is a quarter of the run so far, since most is learnt early."""
+        """By default each gap is a quarter of the run so far, since most is learnt early."""
         _, own, opened = _games(self._toolbox.vocabulary)
         cost = len(own) + len(opened.answers) + len(self._toolbox.words) // _WORDS_PER_GAME
         games = state.logbook[0]["games"]
         beat = state.round_length
         generation = 0
         while True:
-            gap = max(min(generation // 4, _WIDEST_GAP), _LEAST_WORK * cost / games)
+            gap = self._every or max(min(generation // 4, _WIDEST_GAP), _LEAST_WORK * cost / games)
             generation += ceil(gap / beat) * beat
             yield generation
 
@@ -93,7 +93,7 @@ class FixedTest:
 @lru_cache(maxsize=2)
 def _games(words: Vocabulary) -> tuple[Vocabulary, Ints, Games]:
     """The answers in the alphabet's order, those played fresh, and the games with an opener."""
-    answers = Vocabulary.of(sorted(set(words.words) - words.guess_only))
+    answers = Vocabulary.of(sorted(set(words.words) - words.guess_only), rules=words.rules)
     rng = np.random.default_rng(0)
     own = rng.permutation(len(answers))[:_OWN_OPENER]
     return answers, own, opened_games(own[:_RANDOM_OPENER], len(answers), rng)
@@ -104,17 +104,17 @@ def _test_row(words: Vocabulary, hard: bool, generation: int, model: Model) -> R
     (model,) = named_injection(model.traits.injection, model.traits.hints)(model, words.words)
     if words.guess_only:
         model.guess_only = words.guess_only
-        mark_guess_only(model)
+        set_flags(model)
     places = model.vocabulary.numbers(answers.words)
     opened = Games(places[opened.answers], places[opened.openers])
     outcome = play(model, join_games(fresh_games(places[fresh]), opened), hard=hard)
-    own, forced = map(Tally.of, np.split(outcome.turns, [len(fresh)]))
+    own, forced = (Tally.of(turns, words.rules) for turns in np.split(outcome.turns, [len(fresh)]))
     results = {
         "generation": generation,
         "win_rate": own.win_rate,
         "random_opener_win_rate": forced.win_rate,
         "mean_guesses": own.mean_guesses or np.nan,
-    } | measure_habits(model.vocabulary, outcome)
+    } | behaviour(outcome)
     return [None if isnan(results[name]) else results[name] for name in TEST_COLUMNS]
 
 

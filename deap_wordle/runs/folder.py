@@ -161,7 +161,7 @@ class RunFolder:
         return f"to rebuild it from the checkpoint, run: deap-wordle resume {shell_path(self.path)}"
 
     def read_champion(self, network: NetworkChoice | None = None) -> Model:
-        """The model in `champion.npz`. With a user's own network, it plays only if that is given."""
+        """The model in `champion.npz`. A user's own network must be given for it to play."""
         try:
             return read_model(self.champion, network)
         except InputError as error:

@@ -76,11 +76,6 @@ def _chosen(outcome: Outcome) -> Flags:
     return chosen
 
 
-def measure_habits(vocabulary: Vocabulary, outcome: Outcome) -> dict[str, float]:
-    """The former name of `behaviour`."""
-    return behaviour(outcome)
-
-
 def _union(masks: NDArray[Any]) -> Masks:
     union: Masks = np.bitwise_or.reduce(masks, -1)
     return union

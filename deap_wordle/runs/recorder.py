@@ -11,6 +11,7 @@ from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_label
 from deap_wordle.evolution.assembly import restore_preset
 from deap_wordle.evolution.fame import choose_champion
+from deap_wordle.evolution.processor_time import processor_seconds
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
@@ -28,6 +29,7 @@ from deap_wordle.runs.lock import LockLostError
 from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.notices import tell_user as tell_user
 from deap_wordle.runs.older_formats.states import upgrade_state
+from deap_wordle.runs.older_formats.tables import written_rows
 from deap_wordle.runs.signals import Stopper
 from deap_wordle.runs.tables import (
     Rows,
@@ -35,9 +37,9 @@ from deap_wordle.runs.tables import (
     append_rows,
     check_tables,
     rewind_tables,
+    shard_rows,
     start_tables,
     sync_tables,
-    written_rows,
 )
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
@@ -61,6 +63,7 @@ class Recorder:
     _latest: Checkpoint  # the last generation with all its rows, whether saved or not
     _ahead: Checkpoint | None  # a later one, which lacks only the tests that workers are at
     _clock: float
+    _processor_clock: float
 
     def __init__(
         self,
@@ -96,7 +99,8 @@ class Recorder:
 
     def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
-        records, seconds = state.logbook[-len(generations) :], perf_counter() - self._clock
+        logbook, seconds = state.logbook[-len(generations) :], perf_counter() - self._clock
+        timings = {"seconds": seconds, "cpu_seconds": processor_seconds() - self._processor_clock}
         short = self._has_workers and seconds < _SHORT_ROUND
         saving = perf_counter() >= self._next_save or state.generation == 0
         rows, self._ahead = (self._ahead or self._latest).rows, None
@@ -104,19 +108,24 @@ class Recorder:
             self._test.start(state, on_workers=short and not saving)
         if saving or not short:
             rows = add_rows(self.folder, rows, self._test.take_rows())
-        recorded = Checkpoint(state, append_rows(self.folder, rows, records, generations, seconds))
+        shards = shard_rows(self.folder, rows, state.vocabulary.words, state.history)
+        rows = add_rows(self.folder, rows, shards)
+        recorded = Checkpoint(state, append_rows(self.folder, rows, logbook, generations, timings))
         if self._test.is_under_way:
             self._ahead = recorded
         else:
             self._latest = recorded
-        self._clock = perf_counter()
         if saving:
             try:
                 self._save()
             except PermissionError as error:  # on Windows, a reader that keeps a file open
                 self._notify(f"{error.filename}: {error.strerror}; it will be saved later")
-                self._plan_next_save(self._clock)
+                self._plan_next_save(perf_counter())
+        self._start_clocks()
         return bool(self._stopper.number)
+
+    def _start_clocks(self) -> None:
+        self._clock, self._processor_clock = perf_counter(), processor_seconds()
 
     def _catch_up(self, *, here: bool = False) -> None:
         if self._ahead:
@@ -177,7 +186,7 @@ class Recorder:
             folder.update_about(**self._likeness(fresh, toolbox))
         if self._label is not None:
             folder.update_about(label=self._label)
-        self._clock = perf_counter()
+        self._start_clocks()
 
     def _resume(self, fresh: State, toolbox: Toolbox, objectives: int) -> None:
         started, folder = perf_counter(), self.folder

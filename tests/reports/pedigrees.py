@@ -1,5 +1,7 @@
 """Run folders with pedigrees of our choosing, written by the recorder's own code."""
 
+from itertools import count
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -32,27 +34,28 @@ KNOWN_WORDS = [50, 50, 50, 80, 80]
 
 
 def write_run(path, cells, words=None, *, exposures=None, champion=None, **settings):
-    """Record `cells`, a list of generations, and load the result."""
-    size, folder = len(cells[0]), RunFolder(path)
+    """Record `cells`, a list of generations, and load it. An origin may be a survivor's id."""
+    folder = RunFolder(path)
     path.mkdir(parents=True, exist_ok=True)
-    folder.write_about({"seed": 0, "population": size, "weights": [1.0]} | settings, {})
-    records, censuses, ids = [], [], []
+    folder.write_about({"seed": 0, "population": len(cells[0]), "weights": [1.0]} | settings, {})
+    logbook, generations, ids, scored = [], [], [], count()
     for generation, row in enumerate(cells):
-        known, occupants = words[generation] if words else 50, []
+        known, records = words[generation] if words else 50, []
         for cell, (origin, fitness) in enumerate(row):
-            occupants.append(
+            place, born = next(scored), isinstance(origin, tuple)
+            records.append(
                 IndividualRecord(
-                    generation * size + cell if origin else ids[cell],
-                    origin and Origin(*origin),
-                    *(0, cell, *divmod(cell, grid_columns(size))),
+                    place if born else ids[cell] if origin is SURVIVES else origin,
+                    Origin(*origin) if born else None,
+                    *(0, cell, *divmod(cell, grid_columns(len(row)))),
                     exposures[generation][cell] if exposures else known,
                     Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None, (), ()),
                 )
             )
-        records.append(summarise(Stage(generation, range(known), ()), occupants, ids))
-        censuses.append(occupants)
-        ids = [occupant.id for occupant in occupants]
-    append_rows(folder, start_tables(folder, 1), records, censuses, 1.0)
+        logbook.append(summarise(Stage(generation, range(known), ()), records, ids, *logbook[-1:]))
+        generations.append(records)
+        ids = [record.id for record in records]
+    append_rows(folder, start_tables(folder, 1), logbook, generations, {"seconds": 1.0})
     if champion is not None:
         folder.write_progress(Progress(len(cells) - 1, len(cells) - 1, True, champion))
     return load_run(path)
@@ -60,19 +63,21 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
 
 @st.composite
 def histories(draw):
-    """Any mix of survivors, children of one or two parents, and parentless newcomers."""
-    size, fitness = draw(st.integers(1, 4)), st.integers(0, 5)
-    cells, ids = [[(FOUNDER, draw(fitness)) for _ in range(size)]], list(range(size))
-    for generation in range(1, draw(st.integers(1, 10))):
-        living = st.sampled_from(ids)
+    """Generations of any size: survivors, children of any elders, and parentless newcomers."""
+    size, fitness = st.integers(1, 4), st.integers(0, 5)
+    cells = [[(FOUNDER, draw(fitness)) for _ in range(draw(size))]]
+    born = ids = list(range(len(cells[0])))
+    for _ in range(draw(st.integers(0, 9))):
+        elders, first = st.sampled_from(ids * 6 + born), sum(map(len, cells))
         origins = [
-            draw(st.just((None, None, "other")))
+            (None, None, "other")
             if (kind := draw(st.integers(0, 11))) == 11
-            else SURVIVES
+            else draw(elders)
             if kind > 7
-            else (draw(living), draw(st.none() | living), draw(st.sampled_from("ab")))
-            for _ in range(size)
+            else (draw(elders), draw(st.none() | elders), draw(st.sampled_from("ab")))
+            for _ in range(draw(size))
         ]
         cells.append([(origin, draw(fitness)) for origin in origins])
-        ids = [generation * size + cell if o else ids[cell] for cell, o in enumerate(origins)]
+        ids = [first + cell if isinstance(o, tuple) else o for cell, o in enumerate(origins)]
+        born = sorted({*born, *ids})
     return cells

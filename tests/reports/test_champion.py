@@ -17,4 +17,4 @@ def test_lost_words_and_sample_games():
     assert losses[0] == REPLAYS + 2
     games = trial.sample_games()
     assert [game.won for game in games] == [True, True, True, False]
-    assert all(len(game.grid) == min(turns[game.answer], 6) for game in games)
+    assert all(len(game.board) == min(turns[game.answer], 6) for game in games)

@@ -52,6 +52,14 @@ def test_known_operator_success(known):
     ]
 
 
+def test_success_by_any_column(known):
+    found = operator_success(known, by=["generation", "operator"])
+    assert found.iloc[:2, :3].to_numpy().tolist() == [[1, "cross", 1], [1, "mutate", 2]]
+    assert operator_success(known, "mate")["births"].sum() == 13  # those with no mate too
+    with pytest.raises(InputError, match="did you mean 'functions'"):
+        operator_success(known, "function")
+
+
 def test_a_line_needs_an_individual(tmp_path):
     run = write_run(tmp_path, KNOWN)
     with pytest.raises(InputError, match="no champion yet"):

@@ -42,6 +42,11 @@ def test_the_curves_show_the_fixed_test(run):
         assert shown == [TESTS.iloc[:, column].dropna().tolist() for column in columns]
 
 
+def test_probes_are_drawn_beside_wins(run):
+    lines = drawn(reports.plot_learning, replace(run, tests=TESTS.assign(probes=0.3))).lines
+    assert [line.get_ydata()[-1] for line in lines] == [0.9, 0.8, 0.3]
+
+
 def test_seeds_tested_at_other_generations_share_one_band(run, tmp_path):
     other = replace(run, path=tmp_path, tests=pd.DataFrame({"generation": [0, 2], "win_rate": 0.5}))
     (line,) = drawn(reports.plot_learning, [run, other]).lines

@@ -65,7 +65,7 @@ def test_any_table_or_statistic_joins(known, tmp_path):
     runs = [known, write_run(tmp_path / "short", KNOWN[:4], KNOWN_WORDS)]
     assert dw.join_runs(runs, "individuals").groupby("run").size().tolist() == [17, 13]
     shards = dw.join_runs(runs, dw.reports.shard_effects)
-    assert shards["generations_to_recover"].fillna(-1).tolist() == [1, -1]
+    assert shards["childless_share"].fillna(-1).tolist() == [0.25, -1]
     with pytest.raises(dw.InputError, match="table must be one of"):
         dw.join_runs(runs, "settings")
     with pytest.raises(dw.InputError, match="at least one run"):

@@ -44,17 +44,24 @@ def test_against_walking_up_from_everyone(tmp_path_factory, cells, every):
         lines[one.id] = [*(lines[parents[0]] if parents else []), one.id]
         forebears[one.id] = {one.id}.union(*(forebears[parent] for parent in parents))
     living = run.scores.groupby("generation")["id"].agg(list)
+    born = run.individuals.set_index("id")["generation"]
+    # One that is scored again or has a child later is still alive, though it is not scored now.
+    last = run.scores.groupby("id")["generation"].max().to_dict()
+    for one in run.individuals.itertuples():
+        for parent in filter(pd.notna, (one.parent, one.mate)):
+            last[parent] = max(last[parent], one.generation - 1)
     table, shares = ancestry(run).fillna(-1), lineage_shares(run, every=every)
-    for generation, ids in living.items():
+    for generation, scored in living.items():
+        ids = [one for one in last if born[one] <= generation <= last[one]]
         mrca = max(set.intersection(*(set(lines[one]) for one in ids)), default=-1)
         assert table.loc[generation].tolist() == [
             generation,
             len({old for one in ids for old in forebears[one] if old < size}),
             len({lines[one][0] for one in ids if lines[one][0] < size}),
             mrca,
-            generation - mrca // size if mrca >= 0 else -1,
+            generation - born[mrca] if mrca >= 0 else -1,
         ]
         start = set(living[generation // every * every])
-        counts = Counter(max(start & set(lines[one]), default=lines[one][0]) for one in ids)
+        counts = Counter(max(start & set(lines[one]), default=lines[one][0]) for one in scored)
         found = shares[shares["generation"] == generation].set_index("ancestor")["share"]
-        assert found.to_dict() == {ancestor: count / size for ancestor, count in counts.items()}
+        assert found.to_dict() == {line: count / len(scored) for line, count in counts.items()}

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.runs.folder import Progress, RunFolder
+from deap_wordle.runs.tables import add_rows, shard_rows
 from tests.reports.pedigrees import FOUNDER, write_run
 
 
@@ -57,7 +59,7 @@ def test_rows_that_are_still_being_written_are_left_out(known):
         ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n", "not text"),
         ("individuals.csv", 18, lambda s: b"", "the run wrote 17 rows"),
         ("scores.csv", 5, lambda s: b"\n" + s, "generation is missing"),
-        ("scores.csv", 9, lambda s: s.replace(b"1,3,3", b"1,3,2"), "id is 2, not 3"),
+        ("scores.csv", 9, lambda s: s.replace(b"1,3,3", b"1,3,9"), "no id 9 has been born"),
         ("scores.csv", 21, lambda s: s[:-1], "the run wrote 20 rows"),
     ],
 )
@@ -80,6 +82,34 @@ def test_other_folders_are_refused(known, tmp_path):
         dw.load_run(known.path)
 
 
+def test_shards_name_each_word_and_its_generation(real):
+    assert real.shards["word"].tolist() == list(real.champion.words)
+    known = real.shards.groupby("generation").size().cumsum()
+    assert len(known) > 1
+    assert known.to_dict() == real.generations["vocabulary"].drop_duplicates().to_dict()
+
+
+def test_words_stay_text(known):
+    words = ["слово", "nan", "null", "true", "00123", "=1+1", '-"a,b', "1e5", "año"]
+    folder = RunFolder(known.path)
+    folder.progress.unlink()
+    add_rows(folder, {}, shard_rows(folder, {}, words, [(0, 2), (3, 8), (5, 9)]))
+    assert dw.load_run(known.path).shards.to_dict("list") == {
+        "word": words[:8],  # the run has not got to generation 5
+        "generation": [0, 0, 3, 3, 3, 3, 3, 3],
+    }
+    with open(folder.shards, encoding="utf-8") as file:
+        cells = [row["word"] for row in csv.DictReader(file)]
+    assert cells[0] == "слово" and all(cell[0] == '"' for cell in cells[3:8])
+
+
+def test_effort_is_summed_from_the_start(real):
+    last = real.effort.iloc[-1]
+    assert last[["generation", "evaluations", "games"]].tolist() == [6, 77, 77 * 16]
+    for name in "seconds", "cpu_seconds":
+        assert 0 < last[name] == pytest.approx(real.generations[name].sum())
+
+
 def test_statistics_do_not_import_the_plotting_libraries(known):
     code = (
         "import sys, deap_wordle as dw; dw.reports.ancestry(dw.load_run(sys.argv[1]));"
@@ -91,5 +121,5 @@ def test_statistics_do_not_import_the_plotting_libraries(known):
 def test_the_logbook_and_the_folder_agree(recorded):
     run, logbook = recorded
     frame = dw.logbook_frame(logbook).rename(columns={"gen": "generation"})
-    shared = run.generations.columns.drop("seconds")
+    shared = run.generations.columns.drop(["seconds", "cpu_seconds"])
     pd.testing.assert_frame_equal(frame[shared], run.generations[shared], check_dtype=False)

@@ -48,7 +48,9 @@ def test_gradients_and_an_unfinished_run_are_declared(copy_of_real, real, tmp_pa
     assert "the best so far wins" in page
     assert "trained with gradients" in page
     assert "has not finished" in page
-    assert "Gradients had a part" in text(dw.write_report([folder.path, real], tmp_path / "2.html"))
+    assert "trained with gradients" in text(
+        dw.write_report([folder.path, real], tmp_path / "2.html")
+    )
 
 
 @pytest.mark.parametrize(
@@ -62,6 +64,14 @@ def test_gradients_and_an_unfinished_run_are_declared(copy_of_real, real, tmp_pa
 def test_unusual_runs(tmp_path, options, phrase):
     evolve(tmp_path / "run", **options)
     assert phrase in text(dw.write_report(tmp_path / "run"))
+
+
+def test_a_habit_that_the_founders_had_is_not_called_learned(real, tmp_path):
+    tests = real.tests.iloc[[0, -1]].assign(keeps_greens=[0.93, 0.99], avoids_greys=[0.2, 0.95])
+    page = text(dw.write_report(replace(real, tests=tests), tmp_path / "page.html"))
+    assert "It keeps greens 99% of the time, and began at 93%." in page
+    assert "greys 95% of the time, up from 20%, and passed 90% for good by generation 6." in page
+    assert "was not learned in this run" in page
 
 
 def test_a_run_with_nothing_recorded(known, real, tmp_path):
@@ -106,12 +116,12 @@ def test_a_search_with_no_pedigree_shows_its_genes(tmp_path, real):
     )
     page, run = text(tmp_path / "es" / "report.html"), dw.load_run(tmp_path / "es")
     assert run.prior not in ("", real.prior)
-    for phrase in run.prior, "A pedigree does not apply", "Genes over time", "It keeps greens":
+    for phrase in run.prior, "There is no pedigree", "Genes over time", "It keeps greens":
         assert phrase in page
     for phrase in "Founders' lines", "Childless", "came from", "evolution alone":
         assert phrase not in page
     page = text(dw.write_report([run, real], tmp_path / "both.html"))
-    for phrase in run.prior, real.prior, "A pedigree does not apply to es,":
+    for phrase in run.prior, real.prior, "There is no pedigree for es,":
         assert phrase in page
 
 
@@ -136,7 +146,7 @@ def test_hard_mode_with_guess_only_words(tmp_path):
     assert (
         f"wins {card.own_opener.win_rate:.1%} of its 60 answers in hard mode with its own opener, "
         f"and {card.random_opener.win_rate:.1%} with a random opener. It may also guess 53 words "
-        f"that cannot win. A player of random legal words wins "
+        f"that are never the answer. A player of random legal words wins "
         f"{card.control['own_opener'].win_rate:.1%}"
     ) in page
     trial = Trial.of(champion)

@@ -35,6 +35,26 @@ def test_a_curve_shows_its_column_and_the_shards(real, ax, name, column):
     assert not plt.get_fignums()
 
 
+@pytest.mark.parametrize("x", ["evaluations", "games", "seconds", "cpu_seconds"])
+def test_a_curve_can_be_drawn_against_effort(real, ax, x):
+    spent = real.effort[x]
+    assert reports.plot_fitness(real, x=x, ax=ax).lines[-1].get_xdata().tolist() == spent.tolist()
+    marks = [segment[0, 0] for segment in ax.collections[0].get_segments()]
+    assert marks == spent[reports.shard_effects(real)["generation"]].tolist()
+    line = reports.plot_learning(real, "probes", x=x, ax=ax).lines[-1]
+    assert line.get_xydata().T.tolist() == [
+        spent[real.tests["generation"]].tolist(),
+        real.tests["probes"].tolist(),
+    ]
+
+
+def test_an_effort_that_was_not_recorded_is_refused(known, ax):
+    with pytest.raises(dw.InputError, match="has not recorded its cpu_seconds"):
+        reports.plot_fitness(known, x="cpu_seconds", ax=ax)
+    with pytest.raises(dw.InputError, match="x must be one of"):
+        reports.plot_fitness(known, x="time", ax=ax)
+
+
 def test_without_ax_it_draws_on_the_current_axes(known):
     assert reports.plot_fitness(known) is plt.gca()
     plt.close()

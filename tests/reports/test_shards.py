@@ -1,7 +1,11 @@
+from math import nan
+
 import pytest
 
+import deap_wordle as dw
 from deap_wordle.reports import shard_effects
 from tests.reports.pedigrees import FOUNDER, KNOWN, SURVIVES, write_run
+from tests.runs.ways import WORDS
 
 
 def test_known_shard(known):
@@ -12,27 +16,43 @@ def test_known_shard(known):
             "words_added": 30,
             "fitness_before": 7.5,
             "fitness_after": 2.5,
-            "generations_to_recover": 1,
+            "generations_to_recover": 0,
             "childless_share": 0.25,
         }
     ]
 
 
 @pytest.mark.parametrize(
-    ("fitness", "weight", "exposure", "wait"),
+    ("kept", "old_words", "all_words", "wait"),
     [
-        ([5, 5, 1, 1], 1, [9, 9, 9], 0),
-        ([5, 1, 4, 5], 1, [9, 9, 9], 2),
-        ([5, 1, 4, 4], 1, [9, 9, 9], -1),
-        ([5, 9, 4, 9], -1, [9, 9, 9], 1),
-        ([5, 6, 4, 6], 1, [5, 9, 9], 2),  # the good score at first was on the old words
+        (0.99, [0.5, 0.5, 0.5], 0.1, 0),  # the same games outweigh a sample of others
+        (0.5, [0.8, 0.7, 0.77], 0.1, 2),
+        (0.5, [0.4, 0.7, 0.75], 0.9, -1),
+        (nan, [0.8, 0.1, 0.1], 0.1, 0),
+        (0.5, [nan, nan, nan], 0.8, 1),  # as in an older run
     ],
 )
-def test_recovery(tmp_path, fitness, weight, exposure, wait):
-    cells = [[(SURVIVES if at else FOUNDER, value)] for at, value in enumerate(fitness)]
-    exposures = [[words] for words in (5, *exposure)]
-    run = write_run(tmp_path, cells, [5, 9, 9, 9], exposures=exposures, weights=[weight])
-    assert shard_effects(run)["generations_to_recover"].fillna(-1).tolist() == [wait]
+def test_a_shard_has_recovered_when_its_old_words_are_won_as_before(
+    tmp_path, kept, old_words, all_words, wait
+):
+    cells = [[(SURVIVES if at else FOUNDER, 5 - at)] for at in range(5)]
+    run = write_run(tmp_path, cells, [5, 9, 9, 9, 12])
+    run.generations["wins_kept"] = [nan, kept, nan, nan, 1]
+    run.generations["old_win_rate"] = [nan, *old_words, 1]
+    run.generations["win_rate_mean"] = [0.8, *[all_words] * 4]
+    assert shard_effects(run)["generations_to_recover"].fillna(-1).tolist() == [wait, 0]
+
+
+def test_raw_injection_needs_time_to_recover_and_calibrated_does_not(tmp_path):
+    waits = {}
+    for injection in "raw", "calibrated":
+        toolbox = dw.make_toolbox(WORDS, seed=1, start_words=20, games=32, injection=injection)
+        options = {"schedule": {8: 120}, "recorder": dw.Recorder(tmp_path / injection)}
+        dw.ea_curriculum(toolbox.population(n=8), toolbox, 8, verbose=False, **options)
+        effects = shard_effects(dw.load_run(tmp_path / injection))
+        waits[injection] = effects["generations_to_recover"].fillna(-1).item()
+        assert effects["fitness_after"].item() < effects["fitness_before"].item()
+    assert waits == {"raw": -1, "calibrated": 0}
 
 
 def test_the_childless_are_those_first_scored_with_the_shard(tmp_path):

@@ -20,7 +20,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.runs.checkpoint import load_checkpoint
 from deap_wordle.runs.folder import RunFolder
-from tests.runs.ways import GENERATIONS, WAYS, command, contents, error_line, outcome
+from tests.runs.ways import GENERATIONS, WAYS, command, contents, error_line, outcome, train_line
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
@@ -59,6 +59,32 @@ def test_so_does_every_reader_of_format_1(copy, name):
     with pytest.raises(dw.InputError, match=name):
         dw.load_run(run)
     assert command("resume", run) == 2
+
+
+def test_a_table_of_another_run_is_refused(unbroken, copy, tmp_path, capsys):
+    other = tmp_path / "other"
+    assert command(*train_line(other, seed=2)) == 0
+    run = copy(unbroken(COMMAND))
+    for path in sorted(run.glob("*.csv")):
+        own = path.read_bytes()
+        shutil.copy(other / path.name, path)
+        with pytest.raises(dw.InputError, match=r"\.csv.*restore it from a copy"):
+            dw.load_run(run)
+        assert COMMAND.run(run, GENERATIONS + 1) == 2
+        assert path.name in error_line(capsys)
+        path.write_bytes(own)
+    shutil.copy(unbroken(SCRIPT) / "individuals.attributes.csv", run)
+    with pytest.raises(dw.InputError, match=r"attributes\.csv: it comes from another run"):
+        dw.load_run(run)
+
+
+def test_tables_saved_with_other_line_ends_and_a_mark_are_the_same(unbroken, copy):
+    before = dw.load_run(run := copy(unbroken(COMMAND)))
+    for path in run.glob("*.csv"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert dw.load_run(run).individuals.equals(before.individuals)
+    assert COMMAND.run(run, GENERATIONS + 1) == 0
+    assert dw.load_run(run).shards.equals(before.shards)
 
 
 @pytest.mark.parametrize("name", ["champion.npz", "progress.json"])

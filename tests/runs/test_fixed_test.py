@@ -55,11 +55,19 @@ def test_the_generations_tested_do_not_depend_on_stops(tmp_path):
     assert broken.tests.equals(unbroken.tests) and broken.genes.equals(unbroken.genes)
 
 
-def test_a_default_run_plays_few_games_in_tests():
-    test = FixedTest(dw.make_toolbox(), None)
-    state = mock.Mock(records=[{"games": 64 * 128}], islands=4, migration_interval=5)
+@pytest.mark.parametrize(
+    ("every", "round_length", "expected"),
+    [
+        (None, 5, [0, 5, 10, 15, 20, 25, 35, 45, 60, 75]),  # few, in a default run
+        (33, 1, [0, 33, 66]),
+        (33, 5, [0, 35, 70]),
+    ],
+)
+def test_the_generations_tested(every, round_length, expected):
+    test = FixedTest(dw.make_toolbox(), None, every)
+    state = mock.Mock(logbook=[{"games": 64 * 128}], round_length=round_length)
     due = [g for g in range(81) if state.configure_mock(generation=g) or test.is_due(state)]
-    assert due == [0, 5, 10, 15, 20, 25, 35, 45, 60, 75]
+    assert due == expected
 
 
 class LateMap:

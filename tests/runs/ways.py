@@ -102,8 +102,9 @@ def checkpoints_every(seconds):
 
 
 def table(folder, name):
-    with open(folder / f"{name}.csv", newline="") as file:
-        return [{k: v for k, v in row.items() if k != "seconds"} for row in csv.DictReader(file)]
+    with open(folder / f"{name}.csv", encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file)
+        return [{k: v for k, v in row.items() if not k.endswith("seconds")} for row in rows]
 
 
 def outcome(folder):

@@ -56,6 +56,23 @@ def check_table(run, name, columns=None, last=6):
     assert found == expected
 
 
+def test_a_run_loads_whole(run, tmp_path):
+    loaded = dw.load_run(run)
+    assert loaded.scores.groupby("generation").size().tolist() == RUNS[run.name]
+    assert len(loaded.individuals) == len(table(run, "individuals"))
+    assert loaded.finished == (run.name != "killed")
+    assert loaded.shards["word"].tolist() == list(loaded.champion.words)
+    assert loaded.shards["generation"].tolist() == [0] * 10 + [2] * 5
+    assert command("export", run, "--out", tmp_path / "tree.csv") == 0
+
+
+@pytest.mark.parametrize("names", [["plain_cma-script"], ["plus-script"], RUNS], ids=len)
+def test_the_runs_are_reported(tmp_path, names):
+    assert command("report", *(SAMPLES / name for name in names), "--out", tmp_path / "a") == 0
+    page = (tmp_path / "a").read_text(encoding="utf-8")
+    assert all(name in page for name in names) and "Wins in a fixed test" in page
+
+
 def test_a_run_resumes_and_extends_as_under_the_release(run):
     if run.name != "killed":
         before = contents(run)
@@ -68,8 +85,10 @@ def test_a_run_resumes_and_extends_as_under_the_release(run):
         last = 4 if "cma" in run.name else 6
         check_table(run, "scores", last=last)
         check_table(run, "individuals", last=last)
-    champion = dw.load_model(run / "champion.npz")
-    assert len(champion.words) == 20
+    loaded = dw.load_run(run)
+    champion = loaded.champion
+    assert loaded.shards["word"].tolist() == list(champion.words)
+    assert loaded.shards["generation"].tolist() == [0] * 10 + [2] * 5 + [5] * 5
     if run.name in CHAMPIONS:
         sizes = np.abs(champion.weights).sum(), np.abs(champion.tails).sum()
         assert sizes == pytest.approx(CHAMPIONS[run.name], rel=1e-4)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.finite import check_individual
 from deap_wordle.evolution.measures import Shock, mean_tail_length
+from deap_wordle.evolution.processor_time import timed_map
 from deap_wordle.evolution.registrations import function_name
 from deap_wordle.evolution.shards import take_shard
 from deap_wordle.evolution.spread import Exposure
@@ -85,7 +86,8 @@ def inject_and_evaluate(
     size = toolbox.task_size if remote else _AT_ONCE
     tasks = [(stage, candidates[at : at + size]) for at in range(0, len(candidates), size)]
     work = partial(_run_task, toolbox.for_tasks(SCORING), remote)
-    replies = [reply for some in map_with_cache(toolbox.map, work, tasks) for reply in some]
+    engine = partial(timed_map, toolbox.map) if remote else toolbox.map
+    replies = [reply for some in map_with_cache(engine, work, tasks) for reply in some]
     scored = []
     for candidate, (result, changed, attributes) in zip(candidates, replies, strict=True):
         individual = old = candidate.individual

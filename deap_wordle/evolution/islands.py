@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, pairwise
 
 from deap_wordle.evolution.generation import Scored, Stages, run_generation
+from deap_wordle.evolution.processor_time import timed_map
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.searches.grid import Grid
 from deap_wordle.evolution.stage import Stage
@@ -34,7 +35,8 @@ def run_islands(
     """
     stages, islands = [curriculum.ask() for _ in range(count)], _split(state)
     if toolbox.can_breed_on_workers():
-        replies = list(toolbox.map(partial(_evolve, toolbox.for_tasks(), stages), islands))
+        work = partial(_evolve, toolbox.for_tasks(), stages)
+        replies = list(timed_map(toolbox.map, work, islands))
     else:
         replies = [_evolve(toolbox, stages, island) for island in islands]
     populations, records = zip(*replies, strict=True)

@@ -9,14 +9,21 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from players import feedback_table
 
 import deap_wordle as dw
+from deap_wordle.game.feedback import feedback_codes
+from deap_wordle.game.words import Vocabulary
 
 Contender = Callable[[], Any]
 MAX_GUESSES, LOSS = 6, 7
 COLOURS = np.arange(243)[:, None] // 3 ** np.arange(5) % 3  # of each code
-_table = cache(lambda words: feedback_table(list(words)).astype(np.uint8))
+
+
+@cache
+def _table(words: tuple[str, ...]) -> Any:
+    """The code of every guess (rows) at every answer (columns)."""
+    vocabulary, numbers = Vocabulary.of(words), np.arange(len(words))
+    return np.array([feedback_codes(vocabulary, guess, numbers) for guess in numbers], np.uint8)
 
 
 def _openers(games: dw.Games) -> Any:

@@ -6,12 +6,9 @@ import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.game.feedback import feedback_codes
-from deap_wordle.game.words import Vocabulary
 from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.studies.arms import make_arm
 from deap_wordle.studies.study_file import read_study
@@ -71,17 +68,9 @@ def test_the_tables_and_plots_of_the_manual(script):
     assert "| cause | games lost |" in printed
 
 
-def test_the_players_colours_are_ours(script):
-    words = ["speed", "erase", "eerie", "geese", "abbey", "babes", *dw.bundled_words()[::50]]
-    table = runpy.run_path(str(BENCHMARKS / "players.py"))["feedback_table"](words)
-    numbers = np.arange(len(words))
-    assert np.array_equal(table, feedback_codes(Vocabulary.of(words), numbers[:, None], numbers))
-
-
 @pytest.mark.parametrize(
     ("arguments", "rows"),
     [
-        ("players --seeds 1", ["| the median founder |", "| greedy entropy | 100.0 |"]),
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
         ("scaling --only traffic", ["bytes sent", "| tuned, one grid |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),

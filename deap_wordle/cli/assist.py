@@ -3,39 +3,40 @@
 import io
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from deap_wordle.cli.tiles import tile_row
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import MAX_GUESSES, WIN, code_of, colours_of
-from deap_wordle.game.words import clean_word, is_word, name_some
+from deap_wordle.game.feedback import code_of, colours_of
+from deap_wordle.game.words import name_some
 from deap_wordle.policy.advice import fitting_words, is_legal, likely_slips, rank_guesses
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import tell_user
 
 _HELP = """\
-Play the suggested word and type its colours: g green, y yellow, - grey (gy--g).
-GYBBG, 21002 and pasted squares work too. If you played another word, type it first
-(crane gy--g). If the game does not take the word, type refused. To correct a row,
-type fix, its number and its colours (fix 2 gy--g). Other replies: undo, help, quit."""
+Play the suggested word and type its colours: g green, y yellow, - grey ({colours}).
+{0}, {1} and pasted squares work too. If you played another word, type it first
+({word} {colours}). If the game does not take the word, type refused. To correct a row,
+type fix, its number and its colours (fix 2 {colours}). Other replies: undo, help, quit."""
 _REFUSALS = "refused?|rejected|reject|invalid|not in (?:the )?(?:word )?list|not a word|skip|no|n|r"
-_REFUSAL = re.compile(rf"(?:([a-z]{{5}})\W+)?(?:{_REFUSALS})(?:\W+([a-z]{{5}}))?")
+_REFUSAL = re.compile(rf"(?i)(?:([^\s,:]+)\W+)??(?:{_REFUSALS})(?:\W+(\S+))?")
 
 Row = tuple[str, str]
 
 
 class _Puzzle(NamedTuple):
-    grid: tuple[Row, ...] = ()
+    board: tuple[Row, ...] = ()
     refused: frozenset[str] = frozenset()
     change: str = ""  # what led here, for undo to name
 
 
 class Assistant:
-    """Suggests guesses for one puzzle."""
+    """Suggests guesses for one puzzle. `spell` writes a typed word as the model does."""
 
-    def __init__(self, model: Model, *, hard: bool = False) -> None:
-        self._model, self._hard = model, hard
+    def __init__(self, model: Model, spell: Callable[[str], str], *, hard: bool = False) -> None:
+        self._model, self._rules, self._spell, self._hard = model, model.rules, spell, hard
         self._puzzle = _Puzzle()
         self._earlier: list[_Puzzle] = []
         self._played: str | None = None  # the user's own word, while it waits for its colours
@@ -44,25 +45,25 @@ class Assistant:
         """Talk until the puzzle ends, or the user or the input does."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
-        tell_user(_HELP)
+        tell_user(self._help())
         with suppress(EOFError):
-            while len(before := self._puzzle.grid) < MAX_GUESSES:
+            while len(before := self._puzzle.board) < self._rules.turns:
                 self._take_turn()
-                grid = self._puzzle.grid
-                if grid and code_of(grid[-1][1]) == WIN:
-                    print(f"Solved in {len(grid)}.")
+                board = self._puzzle.board
+                if board and _is_won(board[-1]):
+                    print(f"Solved in {len(board)}.")
                     return
-                if grid != before and len(grid) < MAX_GUESSES:
-                    self._check_grid()
+                if board != before and len(board) < self._rules.turns:
+                    self._check_board()
             print("Out of guesses.")
 
     def _take_turn(self) -> None:
         """Suggest a word, then ask until the puzzle has changed."""
-        grid, refused, _ = before = self._puzzle
-        guesses = rank_guesses(self._model, grid, top=4 + len(refused), hard=self._hard)
+        board, refused, _ = before = self._puzzle
+        guesses = rank_guesses(self._model, board, top=4 + len(refused), hard=self._hard)
         if ranked := [word for word, _ in guesses if word not in refused][:4]:
             others = f"  (or {', '.join(ranked[1:])})" if ranked[1:] else ""
-            print(f"Guess {len(grid) + 1}: {ranked[0].upper()}{others}", flush=True)
+            print(f"Guess {len(board) + 1}: {self._rules.upper(ranked[0])}{others}", flush=True)
         else:
             allowed = " and hard mode allows" if self._hard else ""
             tell_user(
@@ -72,75 +73,110 @@ class Assistant:
         self._played = None
         while self._puzzle is before:
             word = self._played or next(iter(ranked), None)
-            prompt = f"colours for {word.upper()}" if word else "your word"
+            prompt = f"colours for {self._rules.upper(word)}" if word else "your word"
             print(f"{prompt}> ", end="", file=sys.stderr, flush=True)
             reply = _read_reply()
             try:
-                self._hear(reply.strip().lower() if reply else "quit", word)
+                self._hear(reply.strip() if reply else "quit", word)
             except InputError as error:
                 tell_user(f"{error}. Try again.")
 
+    def _help(self) -> str:
+        colours = ("gy--g" * 3)[: self._rules.length]
+        others = (colours.translate(str.maketrans("gy-", symbols)) for symbols in ("GYB", "210"))
+        word = "crane" if self._rules.is_word("crane") else self._model.words[0]
+        return _HELP.format(*others, colours=colours, word=word)
+
     def _hear(self, reply: str, word: str | None) -> None:
-        if reply in ("q", "quit", "exit"):
+        command, spelled = reply.lower(), self._spell(reply)
+        if command in ("q", "quit", "exit"):
             raise EOFError
-        if reply in ("", "?", "h", "help"):
-            tell_user(_HELP)
-        elif reply in ("u", "undo", "back"):
+        if command in ("", "?", "h", "help"):
+            tell_user(self._help())
+        elif command in ("u", "undo", "back"):
             self._undo()
-        elif refusal := _REFUSAL.fullmatch(reply):
-            self._refuse(refusal[1] or refusal[2] or word)
-        elif reply.split()[0].rstrip("0123456789:") == "fix":
-            self._fix(reply.removeprefix("fix").strip())
-        elif self._is_guess(reply):
-            self._check_legal(reply)
-            self._played = reply
-            if reply not in self._model.vocabulary.index:
-                tell_user(f"Taking {reply.upper()} as the word that you played; if not, type undo.")
+        elif self._is_row(reply):  # first, since "skip" or "fix" may be the word that was played
+            self._add_row(reply, word)
+        elif (refusal := _REFUSAL.fullmatch(reply)) and all(
+            map(self._is_word, named := [*filter(None, refusal.groups())])
+        ):
+            self._refuse(self._spell(named[0]) if named else word)
+        elif command.split()[0].rstrip("0123456789:") == "fix":
+            self._fix(reply[len("fix") :].strip())
+        elif self._is_guess(spelled):
+            self._check_legal(spelled)
+            self._played = spelled
+            if spelled not in self._model.vocabulary.index:
+                shown = self._rules.upper(spelled)
+                tell_user(f"Taking {shown} as the word that you played; if not, type undo.")
         else:
-            row = _read_row(reply, word)
-            self._check_legal(row[0])
-            self._change(grid=(*self._puzzle.grid, row), change=row[0].upper())
-            print(f"   {tile_row(*row)}")
+            self._add_row(reply, word)
+
+    def _is_word(self, text: str) -> bool:
+        return self._rules.is_word(self._spell(text))
 
     def _is_guess(self, reply: str) -> bool:
-        # Five letters with at most one that is no colour are colours, or a slip in typing them.
-        strays = sum(letter not in "gybx" for letter in reply)
-        return (is_word(reply) and strays > 1) or (strays == 1 and reply in self._model.words)
+        # With at most one letter that is no colour, it is colours, or a slip in typing them.
+        strays = sum(letter not in "gybx012" for letter in reply)
+        return (self._is_word(reply) and strays > 1) or (strays == 1 and reply in self._model.words)
+
+    def _is_row(self, reply: str) -> bool:
+        """Whether it is a word and then its colours."""
+        with suppress(InputError):
+            return bool(self._read_row(reply, None))
+        return False
+
+    def _read_row(self, reply: str, word: str | None) -> Row:
+        """Colours, which are those of `word` unless another stands before them."""
+        first, *rest = reply.replace(":", " ").replace(",", " ").split() or [""]
+        if rest and self._is_word(first):
+            word, reply = self._spell(first), "".join(rest)
+        if word is None:
+            raise InputError("Type the word that you played, and then its colours")
+        length = self._rules.length
+        return word, colours_of(code_of(reply.lower().strip(": "), length), length)
+
+    def _add_row(self, reply: str, word: str | None) -> None:
+        row = self._read_row(reply, word)
+        self._check_legal(row[0])
+        self._change(board=(*self._puzzle.board, row), change=self._rules.upper(row[0]))
+        print(f"   {tile_row(*row, self._rules)}")
 
     def _check_legal(self, word: str) -> None:
-        if self._hard and not is_legal(word, self._puzzle.grid):
+        if self._hard and not is_legal(word, self._puzzle.board, self._rules):
             raise InputError(
-                f"Hard mode forbids {word.upper()}: each green stays in its place, and each "
-                "yellow is played again. If the game took it, fix the row that is wrong"
+                f"Hard mode forbids {self._rules.upper(word)}: each green stays in its place, and "
+                "each yellow is played again. If the game took it, fix the row that is wrong"
             )
 
     def _refuse(self, word: str | None) -> None:
         if word is None:
             raise InputError("There is no word to refuse")
-        refused = self._puzzle.refused | {clean_word(word)}
-        self._change(refused=refused, change=f"the refusal of {word.upper()}")
+        refused = self._puzzle.refused | {word}
+        self._change(refused=refused, change=f"the refusal of {self._rules.upper(word)}")
 
     def _fix(self, reply: str) -> None:
-        grid = list(self._puzzle.grid)
-        rows = [str(row + 1) for row in range(len(grid))]
-        if reply[:1] not in rows:
+        board = list(self._puzzle.board)
+        rows = [str(row + 1) for row in range(len(board))]
+        number = reply[:2] if reply[:2] in rows and not reply[2:3].isdigit() else reply[:1]
+        if number not in rows:
             raise InputError(
-                f"Name a row from 1 to {len(grid)} and its colours, as in fix 1 gy--g"
-                if grid
+                f"Name a row from 1 to {len(board)} and its colours, as in fix 1 {board[0][1]}"
+                if board
                 else "There is no row to fix"
             )
-        place = rows.index(reply[0])
-        grid[place] = _read_row(reply[1:], grid[place][0])
-        if code_of(grid[place][1]) == WIN:
-            del grid[place + 1 :]
-        self._change(grid=tuple(grid), change=f"the fix of row {reply[0]}")
-        print(*(f"   {tile_row(*row)}" for row in grid), sep="\n")
+        place = rows.index(number)
+        board[place] = self._read_row(reply[len(number) :], board[place][0])
+        if _is_won(board[place]):
+            del board[place + 1 :]
+        self._change(board=tuple(board), change=f"the fix of row {number}")
+        print(*(f"   {tile_row(*row, self._rules)}" for row in board), sep="\n")
 
     def _change(
-        self, change: str, grid: tuple[Row, ...] = (), refused: frozenset[str] = frozenset()
+        self, change: str, board: tuple[Row, ...] = (), refused: frozenset[str] = frozenset()
     ) -> None:
         self._earlier.append(old := self._puzzle)
-        self._puzzle = _Puzzle(grid or old.grid, refused or old.refused, change)
+        self._puzzle = _Puzzle(board or old.board, refused or old.refused, change)
 
     def _undo(self) -> None:
         if self._played:
@@ -151,40 +187,35 @@ class Assistant:
         else:
             tell_user("There is nothing to undo.")
 
-    def _check_grid(self) -> None:
+    def _check_board(self) -> None:
         """If no answer fits, say what could explain that, and how to go on."""
-        model, (grid, refused, _) = self._model, self._puzzle
-        fitting = [word for word in fitting_words(model, grid) if word not in refused]
+        model, (board, refused, _) = self._model, self._puzzle
+        fitting = [word for word in fitting_words(model, board) if word not in refused]
         if any(word not in model.guess_only for word in fitting):
             return
         if fitting:
-            lines = [f"Warning: only guess-only words fit this grid: {name_some(fitting)}."]
+            lines = [f"Warning: only guess-only words fit this board: {name_some(fitting)}."]
         else:
-            lines = ["Warning: no word that the model knows fits this grid."]
-        if slips := likely_slips(model, grid):
+            lines = ["Warning: no word that the model knows fits this board."]
+        if slips := likely_slips(model, board):
             lines.append("A typing slip in one row would explain that:")
             lines += [
-                f"  if row {row + 1}, {grid[row][0].upper()}, was {colours} and not "
-                f"{grid[row][1]}, type: fix {row + 1} {colours.lower()}"
+                f"  if row {row + 1}, {self._rules.upper(board[row][0])}, was {colours} and not "
+                f"{board[row][1]}, type: fix {row + 1} {colours.lower()}"
                 for row, colours in slips[:3]
             ]
         else:
             lines.append("No typing slip in one row would explain that.")
         lines.append(
-            "If the grid is right, the answer is new to the model. Go on: its guesses still find "
-            "letters, and you can play your own word. Afterwards, add the answer with teach."
+            "If the board is right, the answer is new to the model. Go on: its guesses still find "
+            "letters, and you can play your own word. Afterwards, add the answer with teach, "
+            "or to your word list."
         )
         tell_user("\n".join(lines))
 
 
-def _read_row(reply: str, word: str | None) -> Row:
-    """Colours, which are those of `word` unless another stands before them."""
-    first, *rest = reply.replace(":", " ").replace(",", " ").split() or [""]
-    if rest and is_word(first):
-        word, reply = first, "".join(rest)
-    if word is None:
-        raise InputError("Type the word that you played, and then its colours")
-    return word, colours_of(code_of(reply.strip(": ")))
+def _is_won(row: Row) -> bool:
+    return set(row[1]) == {"G"}
 
 
 def _read_reply() -> str:

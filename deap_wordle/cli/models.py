@@ -12,7 +12,8 @@ from deap_wordle.cli.options import (
     add_out,
     add_settings,
     add_words,
-    given_words,
+    reading_for,
+    with_given_turns,
 )
 from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
 from deap_wordle.errors import check_number
@@ -24,26 +25,32 @@ from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import long_step, tell_user
+from deap_wordle.wordfiles.forms import WordForm
+from deap_wordle.wordfiles.loading import load_other_words, load_words
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
-from deap_wordle.workflows.words import load_other_words, load_words
+
+_MODELS_OWN = "the model's"
 
 
 def add_commands(command: AddCommand) -> None:
     """Declare the commands and their arguments."""
     sub = command(evaluate)
     sub.add_argument("models", nargs="*", type=Path, metavar="MODEL", help=OPTIONAL_MODEL)
-    add_words(sub, "the answers to play (default: the model's own)")
+    add_words(sub, "the answers to play (default: the model's own)", _MODELS_OWN)
     _add_guesses(sub)
-    add_settings(sub, "hard")
+    add_settings(sub, "hard", "turns", typed=True, default=_MODELS_OWN)
+    sub.add_argument(
+        "--baselines", action="store_true", help="also score two solvers, which use no network"
+    )
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the random openers")
     sub.add_argument("--json", action="store_true", help="print JSON")
 
     sub = command(teach)
     sub.add_argument("model", type=Path, metavar="MODEL", help=MODEL)
     sub.add_argument("new", nargs="*", metavar="WORD")
-    add_words(sub, "a list of answers to add")
+    add_words(sub, "a list of answers to add", _MODELS_OWN)
     _add_guesses(sub)
     sub.add_argument(
         "--injection", type=str.lower, choices=INJECTIONS, help="(default: the model's)"
@@ -57,7 +64,7 @@ def add_commands(command: AddCommand) -> None:
     )
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the training games")
     _add_guesses(sub)
-    add_settings(sub, "column", "skip_invalid", "hard", typed=True)
+    add_settings(sub, "column", "skip_invalid", "fold_accents", "hard", typed=True)
     sub.add_argument(
         "--favour-common", action="store_true", help="let common English words count for more"
     )
@@ -73,34 +80,40 @@ def evaluate(args: Namespace) -> None:
     """score models, with their own opener and with a random one"""
     check_number("--seed", args.seed, 0, whole=True)
     paths, hard = args.models or [Path("bundled")], bool(args.hard)
-    models = [open_model(path) for path in args.models or [None]]
+    models = [with_given_turns(open_model(path), args) for path in args.models or [None]]
     names = [str(path) if len(paths) > 1 else "the model" for path in paths]
-    answers, guesses = given_words(args) if args.words else None, _given_guesses(args)
+    alike = {model.rules: model for model in models}
+    lists = {rules: _given_lists(model, args) for rules, model in alike.items()}
     played = [
-        answers and known_answers(model, name, answers, tell_user)
+        known_answers(model, name, lists[model.rules][0], tell_user) if args.words else None
         for model, name in zip(models, names, strict=True)
     ]
-    listed, results = set(answers or ()), []
+    results = []
     for path, model, name, known in zip(paths, models, names, played, strict=True):
+        answers, guesses = lists[model.rules]
+        listed = set(answers)
         if model.traits.hard and not hard:
             tell_user(f"Note: {name} was trained in hard mode, which --hard turns on.")
         player = _with_guesses(model, [word for word in guesses if word not in listed])
-        card = metered_scores(player, known, meter, seed=args.seed, hard=hard)
-        results.append((str(path), Evaluation(card, model.vocabulary.lacks(answers or ()))))
+        card = metered_scores(
+            player, known, meter, seed=args.seed, hard=hard, baselines=args.baselines
+        )
+        results.append((str(path), Evaluation(card, model.vocabulary.lacks(answers))))
     if len(results) > 1 and args.json:
         print(json.dumps([{"model": name} | found.as_json() for name, found in results], indent=2))
     elif len(results) > 1:
-        print(*comparison_lines(results, listed=bool(answers)), sep="\n")
+        print(*comparison_lines(results, listed=bool(args.words)), sep="\n")
     elif args.json:
         print(json.dumps(results[0][1].as_json(), indent=2))
     else:
-        print(*evaluation_lines(results[0][1], listed=bool(answers)), sep="\n")
+        print(*evaluation_lines(results[0][1], listed=bool(args.words)), sep="\n")
 
 
 def teach(args: Namespace) -> None:
     """add words to a model by injection, with no training"""
-    model, given = open_model(args.model), args.new + (given_words(args) if args.words else [])
-    guesses = _given_guesses(args)
+    model = open_model(args.model)
+    listed, guesses = _given_lists(model, args)
+    given = [*map(WordForm(reading_for(model, args), "").spell, args.new), *listed]
     scores = teaching.teach_and_save(
         model, given, guesses, args.out, args.injection, tell_user, meter
     )
@@ -116,7 +129,8 @@ def polish(args: Namespace) -> None:
     check_number("--steps", args.steps, 1, whole=True)
     check_number("--seed", args.seed, 0, whole=True)
     keep_freed_memory()
-    model = _with_guesses(open_model(args.model), _given_guesses(args))
+    model = open_model(args.model)
+    model = _with_guesses(model, _given_lists(model, args)[1])
     hard = bool(args.hard or model.traits.hard)
     before = win_rates(metered_scores(model, None, meter, hard=hard))
     tell_user(f"Before{', in hard mode' if hard else ''}: {before}")
@@ -135,13 +149,13 @@ def polish(args: Namespace) -> None:
     print(*after, "", f"Model: {args.out}", sep="\n")
 
 
-def _given_guesses(args: Namespace) -> list[str]:
-    """The list that `--guesses` names. Where there is a `--words`, `--column` belongs to that."""
-    if args.guesses is None:
-        return []
-    if getattr(args, "words", None):
-        return load_other_words(args.guesses, bool(args.skip_invalid), tell_user)
-    return load_words(args.guesses, args.column, bool(args.skip_invalid), tell_user)
+def _given_lists(model: Model, args: Namespace) -> tuple[list[str], list[str]]:
+    """The lists of `--words` and `--guesses`. `--column` belongs to the first that is given."""
+    reading = reading_for(model, args)
+    if not getattr(args, "words", None):
+        return [], load_words(args.guesses, reading, tell_user).words if args.guesses else []
+    words, rules = load_words(args.words, reading, tell_user)
+    return words, load_other_words(args.guesses, reading, rules, tell_user) if args.guesses else []
 
 
 def _with_guesses(model: Model, guesses: list[str]) -> Model:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.evolution.settings import SETTINGS, Settings
-from deap_wordle.runs.notices import tell_user
-from deap_wordle.workflows.words import load_words
+from deap_wordle.policy.model import Model
+from deap_wordle.runs.settings_file import parse_setting
+from deap_wordle.wordfiles.forms import AUTO, Reading
 
 #: Takes the function that does a command, whose docstring is its line in `--help`.
 AddCommand = Callable[[Callable[[argparse.Namespace], Any]], argparse.ArgumentParser]
@@ -18,8 +20,13 @@ OPTIONAL_MODEL = f"{MODEL} (the default)"
 _METAVARS = {int: "N", float: "X", Path: "FILE", str: "NAME", dict: "TABLE"}
 
 
-def add_settings(parser: argparse.ArgumentParser, *names: str, typed: bool = False) -> None:
-    """A flag for each of these settings. It is None unless given, and text unless `typed`."""
+def add_settings(
+    parser: argparse.ArgumentParser, *names: str, typed: bool = False, default: str | None = None
+) -> None:
+    """A flag for each of these settings. It is None unless given, and text unless `typed`.
+
+    `default` is what the help says in place of the presets' values.
+    """
     for name in names:
         setting = SETTINGS[name]
         flags = [f"--{one.replace('_', '-')}" for one in (setting.alias, name) if one]
@@ -31,25 +38,32 @@ def add_settings(parser: argparse.ArgumentParser, *names: str, typed: bool = Fal
             dest=name,
             type=setting.kind if typed else str,
             metavar=setting.metavar or _METAVARS[setting.kind],
-            help=_help(name),
+            help=_help(name, default),
         )
 
 
-def _help(name: str) -> str:
+def _help(name: str, default: str | None) -> str:
     """What a setting is, its choices, and its defaults."""
     setting, presets = SETTINGS[name], {k: v for k, v in PRESETS.items() if v.listed}
     choices = ", ".join(presets if setting.choices is PRESETS else setting.choices)
     defaults = {"default": setting.usual if setting.usual is not None else getattr(Settings, name)}
     defaults |= {key: preset.settings.get(name) for key, preset in presets.items()}
     shown = "; ".join(f"{key}: {value}" for key, value in defaults.items() if value is not None)
+    shown = f"default: {default}" if default else shown
     joint = ": " if setting.kind is str else ", or "
     return setting.about + (choices and joint + choices) + (shown and f" ({shown})")
 
 
-def add_words(parser: argparse.ArgumentParser, about: str) -> None:
+def add_words(parser: argparse.ArgumentParser, about: str, default: str | None = None) -> None:
     """`--words`, and the flags that say how to read it."""
     parser.add_argument("--words", type=Path, metavar="FILE", help=about)
-    add_settings(parser, "column", "skip_invalid", typed=True)
+    add_reading(parser, default)
+
+
+def add_reading(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    """The flags that say how to read a list. `default` is that of its length and alphabet."""
+    add_settings(parser, "column", "skip_invalid", "fold_accents", typed=True)
+    add_settings(parser, "length", "alphabet", default=default)
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +71,25 @@ def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="a new file")
 
 
-def given_words(args: argparse.Namespace) -> list[str]:
-    """The list that `--words` names."""
-    return load_words(args.words, args.column, bool(args.skip_invalid), tell_user)
+def given_reading(args: argparse.Namespace, default: str | None = None) -> Reading:
+    """How the flags say to read a list. `default` is that of its length and alphabet."""
+    given = {name: getattr(args, name, None) for name in ("length", "alphabet")}
+    rules = {k: default if v is None else parse_setting(k, v) for k, v in given.items()}
+    return Reading.of(argparse.Namespace(**vars(args) | rules))
+
+
+def reading_for(model: Model, args: argparse.Namespace) -> Reading:
+    """How to read a list for a model. The flags may restate its rules, but not change them."""
+    reading, own = given_reading(args, AUTO), model.rules
+    asked = reading.rules(own)
+    if asked.length != own.length or not set(asked.alphabet) <= set(own.alphabet):
+        raise InputError(
+            f"the model's words are {own.word_form}, not {asked.word_form}: leave out --length "
+            "and --alphabet, or give an attention model another list with adapt"
+        )
+    return reading.under(asked)
+
+
+def with_given_turns(model: Model, args: argparse.Namespace) -> Model:
+    """The model, for games of `--turns` guesses."""
+    return model if args.turns is None else model.with_turns(args.turns)

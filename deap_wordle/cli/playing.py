@@ -1,16 +1,18 @@
 """The commands that play one game."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from deap_wordle.cli.assist import Assistant
-from deap_wordle.cli.options import OPTIONAL_MODEL, AddCommand, add_settings
+from deap_wordle.cli.options import OPTIONAL_MODEL, AddCommand, add_settings, with_given_turns
 from deap_wordle.cli.tiles import tile_row
 from deap_wordle.errors import check_number
-from deap_wordle.game.feedback import WIN, code_of
 from deap_wordle.game.words import clean_word
 from deap_wordle.policy.advice import rank_guesses
+from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
+from deap_wordle.wordfiles.forms import Reading, WordForm
 from deap_wordle.workflows.paths import open_model
 
 
@@ -18,7 +20,7 @@ def add_commands(command: AddCommand) -> None:
     """Declare the commands and their arguments."""
     sub = command(play)
     sub.add_argument("answer", metavar="ANSWER")
-    sub.add_argument("--model", type=Path, help=OPTIONAL_MODEL)
+    _add_player(sub)
     sub.add_argument("--opener", metavar="WORD", help="force the first guess")
     sub.add_argument(
         "--runners-up",
@@ -29,33 +31,38 @@ def add_commands(command: AddCommand) -> None:
         metavar="N",
         help="show the next best words at each turn (3 if N is left out)",
     )
-    add_settings(sub, "hard")
 
-    sub = command(assist)
-    sub.add_argument("--model", type=Path, help=OPTIONAL_MODEL)
-    add_settings(sub, "hard")
+    _add_player(command(assist))
+
+
+def _add_player(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, help=OPTIONAL_MODEL)
+    add_settings(parser, "hard", "turns", "fold_accents", typed=True, default="the model's")
+
+
+def _given_player(args: Namespace) -> tuple[Model, Callable[[str], str]]:
+    """The model, and what spells a typed word as it does."""
+    model = with_given_turns(open_model(args.model), args)
+    return model, WordForm(Reading.of(args).under(model.rules), "").spell
 
 
 def play(args: Namespace) -> None:
     """watch a model play one game"""
     check_number("--runners-up", args.runners_up, 0, whole=True)
-    model, hard = open_model(args.model), bool(args.hard)
-    grid = play_game(model, args.answer, args.opener, hard=hard)
-    for turn, (guess, colours) in enumerate(grid):
-        line = f"{turn + 1}  {tile_row(guess, colours)}"
+    (model, spell), hard = _given_player(args), bool(args.hard)
+    answer = clean_word(spell(args.answer), model.rules)
+    board = play_game(model, answer, args.opener and spell(args.opener), hard=hard)
+    for turn, (guess, colours) in enumerate(board):
+        line = f"{turn + 1:{len(str(len(board)))}}  {tile_row(guess, colours, model.rules)}"
         if args.runners_up:
-            ranked = rank_guesses(model, grid[:turn], top=args.runners_up + 1, hard=hard)
+            ranked = rank_guesses(model, board[:turn], top=args.runners_up + 1, hard=hard)
             others = [word for word, _ in ranked if word != guess][: args.runners_up]
             line += f"   runners-up: {', '.join(others) or 'none'}"
         print(line)
-    won = code_of(grid[-1][1]) == WIN
-    print(
-        f"Won in {len(grid)}."
-        if won
-        else f"Lost: the answer was {clean_word(args.answer).upper()}."
-    )
+    lost = f"Lost: the answer was {model.rules.upper(answer)}."
+    print(f"Won in {len(board)}." if board[-1][0] == answer else lost)
 
 
 def assist(args: Namespace) -> None:
     """get suggestions for a real puzzle"""
-    Assistant(open_model(args.model), hard=bool(args.hard)).run()
+    Assistant(*_given_player(args), hard=bool(args.hard)).run()

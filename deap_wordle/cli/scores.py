@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from deap_wordle.game.baselines import SOLVERS
 from deap_wordle.policy.scorecard import STARTS, Scorecard, Tally
 from deap_wordle.reports.percent import percent
 from deap_wordle.workflows.evaluate import Evaluation
@@ -19,7 +20,9 @@ def scorecard_lines(card: Scorecard) -> list[str]:
         f"{'':18} {'win rate':>8} {'mean guesses':>12}{lengths}",
         *_tally_lines(card.tallies),
     ]
-    return [*lines, _CONTROL, *_tally_lines(card.control)] if card.control else lines
+    for player, tallies in _other_players(card).items():
+        lines += [player, *_tally_lines(tallies)]
+    return lines
 
 
 def win_rates(card: Scorecard, share: float = 1) -> str:
@@ -47,14 +50,16 @@ def evaluation_lines(evaluation: Evaluation, *, listed: bool) -> list[str]:
 
 
 def comparison_lines(evaluations: Sequence[tuple[str, Evaluation]], *, listed: bool) -> list[str]:
-    """A table with a row for each named model and, in hard mode, one for its control."""
+    """A table with a row for each named model, and for each control or solver beside it."""
     starts = [_spaced(start) for start in STARTS]
     whole = ["whole list"] * listed
     rows = [["model", "words", starts[0], "mean guesses", *starts[1:], *whole, "gradients"]]
     for name, evaluation in evaluations:
         card = evaluation.card
         players = [(name, card.tallies, "yes" if card.gradients else "no")]
-        players += [(f"  {_CONTROL}", card.control, "-")] if card.control else []
+        players += [
+            (f"  {player}", tallies, "-") for player, tallies in _other_players(card).items()
+        ]
         for player, tallies, gradients in players:
             own = tallies[STARTS[0]]
             first, *forced = (percent(tally.win_rate) for tally in tallies.values())
@@ -65,6 +70,15 @@ def comparison_lines(evaluations: Sequence[tuple[str, Evaluation]], *, listed: b
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
         for name, *cells in rows
     ]
+
+
+def _other_players(card: Scorecard) -> dict[str, dict[str, Tally]]:
+    """The tallies of those that use no network, by their label."""
+    players = {_CONTROL: card.control} if card.control else {}
+    for name, tallies in (card.baselines or {}).items():
+        is_sampled = any(sum(one.distribution.values()) < card.words for one in tallies.values())
+        players[f"solver: {SOLVERS[name].label}{', on a sample of games' * is_sampled}"] = tallies
+    return players
 
 
 def _tally_lines(tallies: dict[str, Tally]) -> list[str]:

@@ -7,6 +7,7 @@ needs up to 20 bits.
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import STANDARD, Rules, in_words
@@ -20,6 +21,8 @@ MAX_GUESSES = 6
 LOSS = MAX_GUESSES + 1
 COLOURS = np.arange(CODES)[:, None] // 3 ** np.arange(5) % 3
 
+Places = NDArray[np.integer]
+
 _TABLED = 7  # letters; the tables for longer words would not stay in cache
 
 
@@ -31,26 +34,27 @@ def feedback_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints
     )
     in_guess = vocabulary.own_places.take(guesses, 0)
     if length > _TABLED:
-        return _colours(in_guess.astype(places.dtype), in_answer, length) @ _powers(length)
+        own = (1 << np.arange(length)).astype(places.dtype)
+        return colours_by_places(own, in_guess.astype(places.dtype), in_answer) @ _powers(length)
     table, positions = _tile_table(length)
     codes: Ints = table.take((in_guess << length) + positions + in_answer) @ _powers(length)
     return codes
 
 
-def _colours(in_guess: Ints, in_answer: Ints, length: int) -> Ints:
-    """Each tile's colour (..., length), from where the guess and the answer hold its letter."""
-    own = (1 << np.arange(length)).astype(in_guess.dtype)
+def colours_by_places(own: Places, in_guess: Places, in_answer: Places) -> NDArray[np.uint8]:
+    """Tiles' colours, from the bit of their position and the bits of their letter in both words."""
     spare = np.bitwise_count(in_answer & ~in_guess)
     taken = np.bitwise_count(in_guess & ~in_answer & (own - 1))
-    return np.where(in_answer & own, GREEN, GREY - (taken < spare))
+    colours: NDArray[np.uint8] = (np.uint8(GREY) - (taken < spare)) * (in_answer & own == 0)
+    return colours
 
 
 @cache
 def _tile_table(length: int) -> tuple[Ints, Ints]:
-    """`_colours` by position and then by its two arguments, flat, and each position's start."""
+    """`colours_by_places` by position and both words' bits, flat, and each position's start."""
     masks = np.arange(2**length)
-    colours = _colours(masks[:, None, None], masks[:, None], length)
-    return np.moveaxis(colours, -1, 0).ravel(), np.arange(length) * 4**length
+    colours = colours_by_places(1 << np.arange(length)[:, None, None], masks[:, None], masks)
+    return colours.astype(np.intp).ravel(), np.arange(length) * 4**length
 
 
 @cache

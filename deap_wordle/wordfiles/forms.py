@@ -31,6 +31,8 @@ class Reading:
     is_fixed: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.alphabet, str) and self.alphabet.lower() == AUTO:
+            object.__setattr__(self, "alphabet", AUTO)
         if self.length not in (None, AUTO):
             check_number("length (or 'auto')", self.length, LENGTHS[0], LENGTHS[-1], whole=True)
 

@@ -178,7 +178,9 @@ def _flags_for(bad: list[Cell], cells: list[Cell], reading: Reading, rules: Rule
     flags = [f"--length {length}"] if len(word) != rules.length else []
     if word.strip(rules.alphabet):
         flags += ["--alphabet LETTERS" if reading.alphabet == AUTO else "--alphabet auto"]
-    advice = f"{' '.join(flags)} reads it; " if flags and not reading.is_fixed else ""
+    advice = f"{' '.join(flags)} reads it; " if flags else ""
+    if flags and reading.is_fixed:
+        advice = f"other rules ({' '.join(flags)}) need another model, from train or adapt; "
     if word.strip(rules.alphabet) and rules.is_word(folded := fold(word, rules.alphabet)):
         advice += f"--fold-accents reads it as {folded!r}; "
     return advice

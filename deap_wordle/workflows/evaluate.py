@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.baselines import SOLVERS
 from deap_wordle.game.words import name_some
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.scorecard import STARTS, Scorecard, evaluate_model
@@ -62,9 +63,17 @@ def known_answers(
 
 
 def metered_scores(
-    model: Model, answers: list[str] | None, meter: Meter, *, seed: int = 0, hard: bool
+    model: Model,
+    answers: list[str] | None,
+    meter: Meter,
+    *,
+    seed: int = 0,
+    hard: bool,
+    baselines: bool = False,
 ) -> Scorecard:
     """`evaluate_model`, with its progress shown."""
     games = len(STARTS) * len(model.answers if answers is None else answers)
-    with meter("Playing", games, "games") as advance:
-        return evaluate_model(model, answers, seed=seed, hard=hard, progress=advance)
+    with meter("Playing", games * (1 + baselines * len(SOLVERS)), "games") as advance:
+        return evaluate_model(
+            model, answers, seed=seed, hard=hard, baselines=baselines, progress=advance
+        )

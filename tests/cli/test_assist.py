@@ -95,7 +95,9 @@ def test_a_bad_fix_is_asked_again(talk, reply):
 
 def test_guess_only_words_that_fit_are_named(talk, trained_genome):
     dw.save_model(dw.teach(trained_genome, guesses=["xyzzy"]), "more.npz")
-    assert "only guess-only words fit this grid: xyzzy" in talk("xyzza gggg-", model="more.npz").err
+    assert (
+        "only guess-only words fit this board: xyzzy" in talk("xyzza gggg-", model="more.npz").err
+    )
 
 
 def test_hard_mode_suggests_and_takes_only_legal_words(talk, dense_genome):

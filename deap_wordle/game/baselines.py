@@ -1,0 +1,174 @@
+"""Two solvers to compare a network with. They work out which answers fit the board.
+
+No network's play ever consults them.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deap_wordle.game.feedback import WIN, colours_by_places, feedback_codes
+from deap_wordle.game.hard import Bits, demands, legal_words
+from deap_wordle.game.words import Ints, Vocabulary
+
+_TILES = 2**23  # colours held at a time; it bounds the memory
+_BLOCK = 2**16  # codes counted at a time, so that they stay in cache
+
+
+class Solver:
+    """A player that is told the possible `answers`, and may also guess the `guess_only` words.
+
+    Both are places in the vocabulary.
+    """
+
+    #: What it is, in a table.
+    label: str
+
+    def __init__(
+        self, vocabulary: Vocabulary, answers: Ints, guess_only: Ints, rng: np.random.Generator
+    ) -> None:
+        self.vocabulary, self.answers, self.rng = vocabulary, answers, rng
+        self.guesses = np.union1d(answers, guess_only)
+
+    def choose(self, fitting: Ints, games: int, demanded: Bits | None) -> Ints:
+        """A guess (games,) for each game on a board, given hard mode's demands (1, sets) if any."""
+        raise NotImplementedError
+
+    def affordable_games(self, forced: int) -> int:
+        """How many games it can play in about a minute, after so many forced guesses."""
+        raise NotImplementedError
+
+    def play(self, answers: Ints, openers: Ints, *, hard: bool = False) -> Ints:
+        """The guesses (games,) that it takes, after those `openers` (games, n) that are not -1."""
+        vocabulary, rules = self.vocabulary, self.vocabulary.rules
+        turns, empty = np.full(len(answers), rules.loss), np.empty((1, 0), np.intp)
+        nothing = demands(vocabulary.letters[empty], empty, rules) if hard else None
+
+        def play_on(turn: int, games: Ints, fitting: Ints, demanded: Bits | None) -> None:
+            """Play the games that share one board."""
+            guesses = openers[games, turn] if turn < openers.shape[1] else np.full(len(games), -1)
+            if (own := guesses < 0).any():
+                guesses[own] = self.choose(fitting, int(own.sum()), demanded)
+            for guess, alike in _grouped(guesses, games):
+                possible = feedback_codes(vocabulary, guess, fitting)
+                for code, rest in _grouped(
+                    feedback_codes(vocabulary, guess, answers[alike]), alike
+                ):
+                    if code == WIN:
+                        turns[rest] = turn + 1
+                    elif turn + 1 < rules.turns:
+                        play_on(
+                            turn + 1, rest, fitting[possible == code], after(demanded, guess, code)
+                        )
+
+        def after(demanded: Bits | None, guess: Ints, code: Ints) -> Bits | None:
+            if demanded is None:
+                return None
+            return demanded | demands(vocabulary.letters[guess[None]], code[None], rules)
+
+        play_on(0, np.arange(len(answers)), self.answers, nothing)
+        return turns
+
+
+class Consistent(Solver):
+    """Guesses any answer that fits the board, which hard mode always allows."""
+
+    label = "a random word that fits the board"
+
+    def choose(self, fitting: Ints, games: int, demanded: Bits | None) -> Ints:
+        return fitting[self.rng.integers(len(fitting), size=games)]
+
+    def affordable_games(self, forced: int) -> int:
+        return 200_000_000 // len(self.answers)
+
+
+class GreedyEntropy(Solver):
+    """Guesses the word whose colours say most; of equals, the first that fits the board."""
+
+    label = "greedy entropy"
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # A tile's colour at an answer depends only on its letter, its position and its word's
+        # other copies of the letter. Words share few such kinds of tile.
+        words, length = self.vocabulary, self.vocabulary.rules.length
+        shape = len(words.rules.alphabet), 2**length, length
+        kinds = np.ravel_multi_index((words.letters, words.own_places, np.arange(length)), shape)
+        distinct, which = np.unique(kinds, return_inverse=True)
+        self._kinds, self._kind_of = np.unravel_index(distinct, shape), which.reshape(kinds.shape)
+        sizes = np.arange(len(self.answers) + 1)
+        self._bits = sizes * np.log2(
+            np.maximum(sizes, 1)
+        )  # still to learn, in a group of each size
+
+    def choose(self, fitting: Ints, games: int, demanded: Bits | None) -> Ints:
+        if len(fitting) <= 2:
+            return np.full(games, fitting[0])
+        guesses, left = fitting, self.uncertainty(fitting, fitting)
+        if left.min():  # else one of them tells all the others apart
+            others = np.setdiff1d(self.guesses, fitting, assume_unique=True)
+            if demanded is not None:
+                others = others[legal_words(self.vocabulary, demanded)[0, others]]
+            guesses = np.concatenate([fitting, others])
+            left = np.concatenate([left, self.uncertainty(others, fitting)])
+        return np.full(games, guesses[np.argmax(left < left.min() + 1e-7)])
+
+    def affordable_games(self, forced: int) -> int:
+        # With its own opener, games share their boards. A random one leaves many answers to each.
+        budget = 7 * 10**10 // (len(self.answers) * len(self.guesses))
+        return max(budget, 100) if forced else len(self.answers)
+
+    def uncertainty(self, guesses: Ints, fitting: Ints) -> NDArray[np.float64]:
+        """The bits still to learn after each guess, summed over the answers: shape (guesses,)."""
+        parts, count = [np.empty(0)], self.vocabulary.rules.codes
+        for codes in self._codes(guesses, fitting):
+            if count <= 8 * len(fitting):
+                cells = codes + count * np.arange(len(codes))[:, None]
+                sizes = np.bincount(cells.ravel(), minlength=count * len(codes))
+                parts.append(self._bits.take(sizes).reshape(-1, count).sum(1))
+            else:  # most codes do not occur, so sorting is quicker than counting
+                ordered, is_first = np.sort(codes.astype(np.int32)), np.ones(codes.shape, bool)
+                np.not_equal(ordered[:, 1:], ordered[:, :-1], out=is_first[:, 1:])
+                starts = np.flatnonzero(is_first)
+                bits = self._bits.take(np.diff(starts, append=codes.size))
+                parts.append(
+                    np.add.reduceat(bits, starts.searchsorted(len(fitting) * np.arange(len(codes))))
+                )
+        return np.concatenate(parts)
+
+    def _codes(self, guesses: Ints, answers: Ints) -> Iterator[NDArray[np.unsignedinteger]]:
+        """`feedback_codes` (guesses, answers) in blocks of rows, several times sooner."""
+        rules, places = (
+            self.vocabulary.rules,
+            np.ascontiguousarray(self.vocabulary.places[answers].T),
+        )
+        kind, most = np.min_scalar_type(rules.codes), max(_TILES // len(answers), rules.length)
+        part = len(self.vocabulary) if len(self._kinds[0]) <= most else most // rules.length
+        block = max(_BLOCK // len(answers), 1)
+        for start in range(0, len(guesses), part):
+            kind_of = self._kind_of[guesses[start : start + part]]
+            used = np.bincount(kind_of.ravel()) > 0
+            letter, in_guess, position = (
+                column[np.flatnonzero(used), None] for column in self._kinds
+            )
+            own, in_guess = (1 << position).astype(places.dtype), in_guess.astype(places.dtype)
+            tiles = colours_by_places(own, in_guess, places[letter[:, 0]]) * (3**position).astype(
+                kind
+            )
+            rows = (used.cumsum() - 1)[kind_of.T]
+            for first in range(0, len(kind_of), block):
+                yield tiles.take(rows[:, first : first + block], 0).sum(0, dtype=kind)
+
+
+SOLVERS: dict[str, type[Solver]] = {"consistent": Consistent, "entropy": GreedyEntropy}
+
+
+def _grouped(keys: Ints, values: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Each distinct key, with shape (1,), and the values that have it."""
+    if len(keys) == 1:  # as most are, late in a game
+        yield keys, values
+        return
+    for key in np.unique(keys)[:, None]:
+        yield key, values[keys == key]

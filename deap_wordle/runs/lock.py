@@ -1,12 +1,13 @@
 """One writer for a folder, even if someone deletes the folder or its lock file."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock, SoftFileLock, Timeout
 
 from deap_wordle.atomic import guarded
 from deap_wordle.errors import InputError, is_users_fault, path_message
@@ -39,14 +40,17 @@ class FolderLock:
                 self._held = None
 
     def _acquire(self, stack: ExitStack) -> None:
-        folder = self._folder
+        folder, has_flock = self._folder, True
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(_directory_locked(folder))
-            stack.enter_context(FileLock(self._file, timeout=0))
+            has_flock = stack.enter_context(_directory_locked(folder))
+            stack.enter_context((FileLock if has_flock else SoftFileLock)(self._file, timeout=0))
             self._held = folder.stat(), self._file.stat()
         except (Timeout, BlockingIOError):
-            raise InputError(f"{folder}: another process is running in this folder") from None
+            message = f"{folder}: another process is running in this folder"
+            if not has_flock:  # the lock is then a marker file, which outlives a killed process
+                message += f", or was killed there; if it has ended, delete {self._file}"
+            raise InputError(message) from None
         except FileExistsError:
             raise InputError(f"{folder}: is a file, not a folder") from None
         except OSError as error:
@@ -73,22 +77,26 @@ class FolderLock:
 
 
 @contextmanager
-def _directory_locked(folder: Path) -> Iterator[None]:
-    """A second lock, with no file to delete. NFS may refuse it, and Windows has no need of it."""
+def _directory_locked(folder: Path) -> Iterator[bool]:
+    """A second lock, with no file to delete. Gives whether the file system has `flock` at all.
+
+    NFS may refuse to lock a folder, and Windows has no need to.
+    """
     if sys.platform == "win32":
-        yield
+        yield True
         return
     import fcntl
 
     descriptor = os.open(folder, os.O_RDONLY)  # while it is open, no new folder gets its inode
+    has_flock = True
     try:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise
-        except OSError:
-            pass
-        yield
+        except OSError as error:
+            has_flock = error.errno != errno.ENOSYS
+        yield has_flock
     finally:
         with suppress(OSError):  # closing is not enough, if a forked worker has a copy
             fcntl.flock(descriptor, fcntl.LOCK_UN)

@@ -1,6 +1,7 @@
 """Ctrl-C, SIGTERM and SIGHUP."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -68,7 +69,9 @@ class Stopper:
             self._shielded = before
 
     def check(self) -> None:
-        """Raise `Interrupted` if a signal has come."""
+        """Raise if a signal has come. Ctrl-C must not exit a notebook or a prompt."""
+        if self.number == signal.SIGINT and hasattr(sys, "ps1"):  # IPython's kernel sets it too
+            raise KeyboardInterrupt
         if self.number:
             raise Interrupted(self.number)
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import socket
 from contextlib import nullcontext
 from pathlib import Path, PureWindowsPath
 from unittest import mock
@@ -67,7 +68,7 @@ def test_deleting_the_lock_file_lets_no_rival_in(unbroken, run, capsys):
 
 
 def test_where_a_folder_cannot_be_locked_the_first_process_gives_way(unbroken, run, monkeypatch):
-    monkeypatch.setattr(lock, "_directory_locked", nullcontext)
+    monkeypatch.setattr(lock, "_directory_locked", lambda folder: nullcontext(True))
     left = {}
 
     def rival():
@@ -79,6 +80,21 @@ def test_where_a_folder_cannot_be_locked_the_first_process_gives_way(unbroken, r
     with at_generation(3, rival):
         assert COMMAND.run(run) == 2
     assert contents(run) | {"begun": None} == left
+    assert outcome(run) == outcome(unbroken(COMMAND))
+
+
+def test_without_flock_a_killed_jobs_marker_is_named(unbroken, run, monkeypatch, capsys):
+    monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(errno.ENOSYS, "No flock")))
+    markers = []
+    with at_generation(2, lambda: markers.append((run / ".lock").read_text())):
+        assert COMMAND.run(run, 3) == 0
+    assert socket.gethostname() in markers[0] and not (run / ".lock").exists()
+    (run / ".lock").write_text(markers[0].replace(socket.gethostname(), "node-7", 1))
+    capsys.readouterr()
+    assert COMMAND.run(run) == 2
+    assert error_line(capsys).endswith(f"if it has ended, delete {run / '.lock'}\n")
+    (run / ".lock").unlink()
+    assert COMMAND.run(run) == 0
     assert outcome(run) == outcome(unbroken(COMMAND))
 
 

@@ -46,6 +46,17 @@ def test_sighup_saves_unless_it_was_being_ignored(way, unbroken, tmp_path, capsy
     assert outcome(tmp_path / "run") == outcome(unbroken(way))
 
 
+def test_at_a_prompt_ctrl_c_saves_and_then_interrupts(unbroken, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("sys.ps1", ">>> ", raising=False)
+    with interrupted_at(3), pytest.raises(KeyboardInterrupt):
+        SCRIPT.run(tmp_path)
+    assert "The run is saved at generation" in capsys.readouterr().err
+    with interrupted_at(5, signal.SIGTERM):  # whoever sends this wants the process to end
+        assert SCRIPT.run(tmp_path) == 143
+    assert SCRIPT.run(tmp_path) == 0
+    assert outcome(tmp_path) == outcome(unbroken(SCRIPT))
+
+
 def test_one_signal_cuts_off_a_long_generation(unbroken, tmp_path):
     toolbox, calls = make_toolbox(), iter(range(999))
     toolbox.register("map", lambda *task: signal_and_hang() if next(calls) == 6 else map(*task))

@@ -1,4 +1,4 @@
-"""The line between a process and its child: it carries messages, and its end ends the child."""
+"""The channel between a process and its child. The child exits when it closes."""
 
 import contextlib
 import json
@@ -11,8 +11,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-HEARTBEAT = 1.0
-SILENT_CHILD = 15.0
+HEARTBEAT = 1.0  # Seconds.
 # A login shell may print to the same stream, so our lines are marked.
 _MARK = b"deap-wordle:"
 
@@ -49,7 +48,7 @@ class Channel:
         before, self._read_at = self._read_at, time.monotonic()
         gap = min(self._read_at - before, 2 * HEARTBEAT)
         self.age, self.silence = self.age + gap, 0 if messages else self.silence + gap
-        # One ping at a time, or they would fill the line of a peer that is busy.
+        # One ping at a time, or they would fill the buffer of a peer that is busy.
         self._pinged &= not messages
         if ["ping"] in messages:
             self.send("pong")

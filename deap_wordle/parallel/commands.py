@@ -3,9 +3,11 @@
 import os
 import shlex
 import sys
+from math import ceil
 from pathlib import Path
 
 from deap_wordle.errors import InputError
+from deap_wordle.parallel import timeouts
 
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"], "1"
@@ -23,8 +25,6 @@ _SSH_OPTIONS = [
     "ExitOnForwardFailure=no",  # A LocalForward's port may be taken. The keeper checks ours.
     "GatewayPorts=no",
     "ControlPath=none",  # A shared connection would keep the tunnel open after the run.
-    "ConnectTimeout=15",
-    "ServerAliveInterval=5",
     "ServerAliveCountMax=4",
 ]
 
@@ -54,10 +54,14 @@ def ssh_command(host: str, here: str, there: str) -> list[str]:
     except ValueError as error:
         raise InputError(f"DEAP_WORDLE_SSH: {error}") from None
     ssh += [*(f"-o{option}" for option in _SSH_OPTIONS), "-T"]
+    limits = timeouts.read_timeouts()
+    ssh.append(f"-oConnectTimeout={ceil(limits.host_start * 2 / 3)}")  # So ssh names the cause.
+    ssh.append(f"-oServerAliveInterval={ceil(limits.silent_host / 3)}")
     for far, near in zip(socket_files(there), socket_files(here), strict=True):
         ssh += ["-R", f"{far}:{near}"]
     python = os.environ.get("DEAP_WORDLE_REMOTE_PYTHON") or sys.executable
     words = [f"{name}={value}" for name, value in ONE_THREAD.items()]
+    words.append(f"{timeouts.VARIABLE}={shlex.quote(os.getenv(timeouts.VARIABLE, ''))}")
     if path := os.environ.get("PYTHONPATH"):
         path = os.pathsep.join(map(os.path.abspath, path.split(os.pathsep)))
         words.append('PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}"' + shlex.quote(path))

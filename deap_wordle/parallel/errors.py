@@ -1,4 +1,4 @@
-"""The fault that more time cannot mend."""
+"""An unrecoverable worker error."""
 
 
 class WorkerError(RuntimeError):

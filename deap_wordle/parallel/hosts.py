@@ -1,11 +1,11 @@
-"""The hosts of a host file or a cluster job, and how many workers each gets."""
+"""The hosts of a host file, and how many workers each gets."""
 
 import itertools
 import os
 import re
 import socket
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deap_wordle.errors import InputError
@@ -66,37 +66,10 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     return list(hosts.values())
 
 
-def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] | None:
-    """The nodes of any SLURM, PBS or SGE job: this one first, with room for what the rest lack."""
-    from deap_wordle.parallel.engine import utils
-
-    scheduler = utils.getEnv()
-    # Where srun started a copy of this command for each task, the other nodes are taken.
-    if scheduler == "other" or workers == 1 or os.getenv("SLURM_STEP_NUM_TASKS", "1") != "1":
-        return None
-    here = {_short(socket.gethostname()), _short(os.getenv("SLURMD_NODENAME", LOCALHOST))}
-    slots = Counter({LOCALHOST: 0})
-    try:
-        cores = int(os.getenv("SLURM_CPUS_PER_TASK", "1"))
-        for name, count in utils.getHosts():
-            slots[LOCALHOST if _short(name) in here else name] += count * cores
-        slots[LOCALHOST] += max((workers or 1) - slots.total(), 0)
-        hosts = [Host(name, count) for name, count in slots.items() if count]
-    except Exception as error:  # SCOOP checks nothing, so it may be of any kind.
-        cause = f"cannot list the nodes of this {scheduler} job ({type(error).__name__}: {error})"
-        if workers is None:
-            raise InputError(f"{cause}; give -n N, or --hosts FILE") from None
-        notify(f"{cause}; all workers run on this machine")
-        return None
-    if others := place_workers(workers, hosts).keys() - {LOCALHOST}:
-        notify(f"starting workers by ssh on {len(others)} other node(s) of this {scheduler} job")
-    return hosts
-
-
 def place_workers(workers: int | None, hosts: Sequence[Host] | None) -> dict[str, int]:
-    """How many workers to start on each host, beside the origin. Hosts fill in their order.
+    """How many workers to start on each host, beside the main process. Hosts fill in order.
 
-    The origin takes one of this machine's slots, or is one more if ``hosts`` gives it none.
+    The main process takes one of this machine's slots, or is one more if ``hosts`` gives it none.
     A host whose cores are yet to be counted is taken to have the most.
     """
     if workers is not None and not 1 <= workers <= MAX_SLOTS:
@@ -134,7 +107,3 @@ def _expand(name: str) -> Iterator[str]:
             raise InputError(f"{name[:80]!r}: the range {span} runs backwards")
         for number in numbers:
             yield from _expand(name.replace(ranges[0], f"{number:0{len(first)}}", 1))
-
-
-def _short(name: str) -> str:
-    return name.lower().partition(".")[0]

@@ -1,6 +1,6 @@
 """The process that starts, watches and ends the workers of one host.
 
-It hears ``layout`` and ``start``. It says ``version``, ``cores``, ``refused``, ``started`` and
+It receives ``layout`` and ``start``. It sends ``version``, ``cores``, ``refused``, ``started`` and
 ``ended``. When the coordinator hangs up or falls silent, it kills its workers and exits.
 """
 
@@ -17,9 +17,10 @@ from deap_wordle.parallel.channel import Channel, signal_on_input
 from deap_wordle.parallel.commands import socket_files
 from deap_wordle.parallel.engine.controller import run_worker
 from deap_wordle.parallel.memory import keep_freed_memory
+from deap_wordle.parallel.timeouts import read_timeouts
 from deap_wordle.version import __version__
 
-_WATCH_INTERVAL, _FROZEN_WORKER, _SILENT_COORDINATOR = 0.1, 10.0, 20.0  # Seconds.
+_WATCH_INTERVAL = 0.1  # Seconds.
 
 
 @dataclass
@@ -31,7 +32,7 @@ class _Worker:
 
 class _Keeper:
     def __init__(self, *, remote: bool) -> None:
-        self._remote = remote
+        self._remote, self._timeouts = remote, read_timeouts()
         self._channel = Channel(0, 1 if remote else 0)
         self._workers: dict[str, _Worker] = {}
 
@@ -50,7 +51,8 @@ class _Keeper:
                         self._start(name)
             for name in list(self._workers):
                 self._watch(name)
-            if self._remote and self._channel.silence > _SILENT_COORDINATOR:
+            # Later than the coordinator gives this host up.
+            if self._remote and self._channel.silence > self._timeouts.silent_host * 4 / 3:
                 break
         for worker in self._workers.values():
             _kill(worker)
@@ -87,7 +89,7 @@ class _Keeper:
         worker = self._workers[name]
         changed, status = os.waitpid(worker.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
         if not changed:
-            if self._channel.age - worker.stopped_at > _FROZEN_WORKER:
+            if self._channel.age - worker.stopped_at > self._timeouts.frozen_worker:
                 _kill(worker)
         elif os.WIFSTOPPED(status) or os.WIFCONTINUED(status):
             worker.stopped_at = self._channel.age if os.WIFSTOPPED(status) else inf
@@ -121,7 +123,7 @@ def _enter(directory: str, argv: list[str], sockets: str) -> str | None:
 
 if __name__ == "__main__":
     signal_on_input(0, os.getpid(), signal.SIGCONT)  # If stopped, wake to see the end of the run.
-    signal.signal(signal.SIGHUP, lambda *_: None)  # It is for the origin to save, then end us.
+    signal.signal(signal.SIGHUP, lambda *_: None)  # The main process saves, then ends us.
     keep_freed_memory()
     _Keeper(remote="--remote" in sys.argv).run()
-    os._exit(0)  # The origin is waiting, and nothing is left to tidy.
+    os._exit(0)  # The main process is waiting, and nothing is left to tidy.

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.commands import ONE_THREAD
 from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.parallel.hosts import Host, job_hosts
+from deap_wordle.parallel.hosts import Host
+from deap_wordle.parallel.jobs import job_hosts
 from deap_wordle.parallel.pool import run_with_workers
 
 

@@ -23,7 +23,7 @@ class Link(Child):
 
     def __init__(self, host: str, sockets: str) -> None:
         self.host, self.remote = host, host != LOCALHOST
-        self.cores, self.shows_output, self._complaints = 0, False, b""
+        self.cores, self.shows_output, self._stderr = 0, False, b""
         # sshd makes its socket files before any command runs, so they cannot be in a folder of
         # ours. It gives them to their owner alone, which the keeper checks.
         self.sockets = f"/tmp/deap-wordle-{secrets.token_hex(16)}" if self.remote else sockets
@@ -44,11 +44,11 @@ class Link(Child):
                 with contextlib.suppress(OSError, AttributeError):  # Ours may be closed.
                     sys.stderr.buffer.write(data)
             else:
-                self._complaints = (self._complaints + data)[-_KEPT_BYTES:]
+                self._stderr = (self._stderr + data)[-_KEPT_BYTES:]
 
-    def last_words(self) -> str:
+    def failure(self) -> str:
         """Why ssh or Python gave up."""
         self.relay.join(HOST_EXIT)
-        lines = self._complaints.decode(errors="replace").strip().splitlines()
+        lines = self._stderr.decode(errors="replace").strip().splitlines()
         lines = [line for line in lines if not _AFTERMATH.search(line)] or lines
         return lines[-1].strip() if lines else "the connection closed"

@@ -1,4 +1,4 @@
-"""Running a job with a parallel ``map``, in this process as the origin of a pool."""
+"""Running a job with a parallel ``map``, with this process as the main one."""
 
 import contextlib
 import faulthandler
@@ -14,10 +14,12 @@ from threadpoolctl import threadpool_limits
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel import commands
-from deap_wordle.parallel.channel import HEARTBEAT, SILENT_CHILD, Child
+from deap_wordle.parallel.channel import HEARTBEAT, Child
 from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.parallel.hosts import Host, job_hosts, place_workers
+from deap_wordle.parallel.hosts import Host, place_workers
+from deap_wordle.parallel.jobs import job_hosts
 from deap_wordle.parallel.memory import keep_freed_memory
+from deap_wordle.parallel.timeouts import read_timeouts
 
 T = TypeVar("T")
 
@@ -25,7 +27,7 @@ _COORDINATOR_START, _COORDINATOR_EXIT = 120.0, 10.0  # Seconds.
 
 
 class Layout(NamedTuple):
-    """What the origin tells the coordinator. ``sockets`` is the stem of the broker's two files."""
+    """The main process's orders to the coordinator. ``sockets`` is the stem of two files."""
 
     workers: int | None
     hosts: list[tuple[str, int | None]]
@@ -81,7 +83,7 @@ def run_with_workers(
             stack.callback(coordinator.stop)
 
         # Slow, so it loads while the coordinator starts.
-        from deap_wordle.parallel.engine.controller import run_origin
+        from deap_wordle.parallel.engine.controller import run_main
 
         keep_freed_memory()
         stack.enter_context(threadpool_limits(1))
@@ -89,21 +91,22 @@ def run_with_workers(
             faulthandler.enable(2)
             stack.callback(faulthandler.disable)
         if coordinator is None:
-            return run_origin(job, argv)
+            return run_main(job, argv)
         while not coordinator.size:
             if not coordinator.lives(HEARTBEAT) and not coordinator.size:
                 raise WorkerError("SCOOP's broker did not start")
-        return run_origin(job, argv, sockets, coordinator.lives, coordinator.size, long_tasks)
+        return run_main(job, argv, sockets, coordinator.lives, coordinator.size, long_tasks)
 
 
 class _CoordinatorProcess(Child):
     def __init__(self, layout: Layout, notify: Callable[[str], None]) -> None:
+        self._timeout = read_timeouts().silent_coordinator
         super().__init__(commands.python_command("coordinator"), commands.child_environment())
         self._notify, self.size = notify, 0
         self.send("layout", *layout)
 
     def lives(self, timeout: float = 0) -> bool:
-        """Take in its messages, and end it if it is frozen."""
+        """Read its messages, and end it if it is frozen."""
         if self.closed:
             return False
         for message in self.receive(timeout):
@@ -117,7 +120,7 @@ class _CoordinatorProcess(Child):
                 case ["empty"]:
                     self.end(_COORDINATOR_EXIT)
                     return False
-        if self.closed or self.silence > (SILENT_CHILD if self.size else _COORDINATOR_START):
+        if self.closed or self.silence > (self._timeout if self.size else _COORDINATOR_START):
             self.end(HEARTBEAT)
             if self.size:
                 self._notify("lost SCOOP's broker and its workers; going on in one process")

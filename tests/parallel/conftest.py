@@ -11,7 +11,7 @@ import pytest
 from tests.parallel.processes import processes_marked, wait_for
 
 # If the tests run in a cluster job, they must not use its nodes.
-for name in [name for name in os.environ if name.startswith(("SLURM", "PBS_", "PE_"))]:
+for name in [name for name in os.environ if name.startswith(("SLURM", "PBS_", "PE_", "NCPUS"))]:
     del os.environ[name]
 
 

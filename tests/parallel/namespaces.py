@@ -68,7 +68,7 @@ class TwoHosts:
     here: Machine
     there: Machine
     host_file: Path
-    """One slot here, for the origin, and two there."""
+    """One slot here, for the main process, and two there."""
     known_hosts: Path
 
     def cut_link(self):

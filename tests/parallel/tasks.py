@@ -26,8 +26,8 @@ def on_each(parallel_map, folder, size, function):
 
 def in_a_worker(parallel_map, folder, function):
     """Call ``function`` in the one worker, and again in each worker that replaces it."""
-    origin = os.getpid()
-    results = parallel_map(_call_unless_in, [origin] * 2, [folder] * 2, [function] * 2)
+    main = os.getpid()
+    results = parallel_map(_call_unless_in, [main] * 2, [folder] * 2, [function] * 2)
     return dict(results)["worker"]
 
 
@@ -35,9 +35,9 @@ def _meet_and_call(folder, size, function):
     return meet(folder, size), function()
 
 
-def _call_unless_in(origin, folder, function):
+def _call_unless_in(main, folder, function):
     meet(folder, 2)
-    return ("origin", None) if os.getpid() == origin else ("worker", function())
+    return ("main", None) if os.getpid() == main else ("worker", function())
 
 
 def signal_self_once(flag, signum):
@@ -54,7 +54,7 @@ def crash():
 def outlast_then_report(other_pid):
     """Stay busy and healthy until another process has been ended, and a little longer."""
     wait_for(lambda: not os.path.exists(f"/proc/{other_pid}"), "the frozen worker's end")
-    time.sleep(1)
+    time.sleep(0.6)  # Twice what a frozen one is given.
     return os.getpid()
 
 

@@ -150,7 +150,7 @@ def test_a_host_made_in_code_is_checked_too():
         (1, [Host("lab", 2)], {}),
     ],
 )
-def test_places_workers_beside_the_origin(workers, hosts, expected):
+def test_places_workers_beside_the_main_process(workers, hosts, expected):
     assert place_workers(workers, hosts) == expected
 
 

@@ -85,8 +85,8 @@ def test_the_rest_of_scoops_interface_works(tmp_path):
         class Box:
             value: int
 
-        def boxed(origin):
-            if os.getpid() != origin and not (FOLDER / "died").exists():
+        def boxed(main):
+            if os.getpid() != main and not (FOLDER / "died").exists():
                 (FOLDER / "died").touch()
                 os._exit(1)  # Its replacement must catch up on the constants.
             while not (FOLDER / "died").exists():
@@ -215,14 +215,14 @@ def test_the_exit_status_is_the_scripts(tmp_path, statement, status, message):
     assert message in done.stderr
 
 
-def test_the_origin_finishes_if_workers_cannot_import_the_script(tmp_path):
-    source = f"\n    assert __name__ == '__main__', 'origin only'{SQUARES_SCRIPT}"
+def test_the_main_process_finishes_if_workers_cannot_import_the_script(tmp_path):
+    source = f"\n    assert __name__ == '__main__', 'main only'{SQUARES_SCRIPT}"
     done = run(launch_command(tmp_path, source, workers=2))
     assert (done.returncode, done.stdout) == (0, "8555\n")
-    assert done.stderr.count("AssertionError: origin only") <= 1
+    assert done.stderr.count("AssertionError: main only") <= 1
 
 
-def test_ctrl_c_reaches_the_origin_alone(tmp_path):
+def test_ctrl_c_reaches_the_main_process_alone(tmp_path):
     source = """
         import pathlib, signal, sys, time
         from scoop import futures

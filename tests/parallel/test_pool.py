@@ -60,14 +60,14 @@ def test_other_systems_run_in_one_process_and_say_so(pool, monkeypatch):
     assert "one process" in pool.notices[0]
 
 
-def test_the_origin_and_the_listed_workers_all_compute(pool, tmp_path, mark):
+def test_the_main_process_and_the_listed_workers_all_compute(pool, tmp_path, mark):
     def job(parallel_map):
         threads = tasks.on_each(parallel_map, tmp_path / "meeting", 3, tasks.blas_threads)
         assert threads == {pid: {1} for pid in [os.getpid(), *pool.pids()]}
         assert {worker["host"] for worker in json.loads(pool.roster.read_text())} == {"localhost"}
         return squares(parallel_map)
 
-    import numpy  # noqa: F401  The origin's BLAS is loaded before the run, as in training.
+    import numpy  # noqa: F401  The main process's BLAS is loaded before the run, as in training.
 
     state = random.getstate()
     assert pool.run(job, workers=3) == SQUARES
@@ -126,7 +126,7 @@ def test_a_host_can_give_all_its_cores(pool, tmp_path, stub_ssh):
 
 def long_task(folder, name):
     if name == "slow":
-        wait_for((folder / "seen").exists, "the origin to see the other result")
+        wait_for((folder / "seen").exists, "the main process to see the other result")
     elif name == "deadly":
         tasks.crash()
     return name, os.getpid()
@@ -146,7 +146,7 @@ def test_long_tasks_report_as_they_finish_and_fail_last(tmp_path):
     assert run_with_workers(job, workers=2, notify=print, long_tasks=True) == SQUARES
 
 
-def test_a_waiting_origin_computes_once_no_worker_is_left(tmp_path):
+def test_a_waiting_main_process_computes_once_no_worker_is_left(tmp_path):
     def job(parallel_map):
         os.kill(parent_of(json.loads(roster.read_text())[0]["pid"]), signal.SIGKILL)
         return sorted(squares(parallel_map))
@@ -244,7 +244,7 @@ def test_idle_workers_killed_together_do_not_count_against_a_task(pool, tmp_path
     pool.run(job, workers=5)
 
 
-def test_frozen_workers_are_replaced_and_a_slow_one_is_not(pool, tmp_path):
+def test_frozen_workers_are_replaced_and_a_slow_one_is_not(pool, tmp_path, monkeypatch):
     def job(parallel_map):
         tasks.on_each(parallel_map, tmp_path / "before", 4, os.getpid)
         idle, busy, slow = pool.pids()
@@ -254,6 +254,7 @@ def test_frozen_workers_are_replaced_and_a_slow_one_is_not(pool, tmp_path):
         assert len(results) == 4
         wait_for(lambda: not {idle, busy} & set(pool.pids()), "the roster")
 
+    monkeypatch.setenv("DEAP_WORDLE_TIMEOUTS", "frozen_worker=0.3")
     pool.run(job, workers=4)
     assert ["frozen" in notice for notice in pool.notices] == [True, True]
 
@@ -283,12 +284,12 @@ def kill_ancestor(generations):
 
 
 @pytest.mark.parametrize(("generations", "notice"), [(1, "workers on localhost"), (2, "broker")])
-def test_the_origin_finishes_alone_if_the_keeper_or_broker_dies(
+def test_the_main_process_finishes_alone_if_the_keeper_or_broker_dies(
     pool, tmp_path, generations, notice
 ):
     def job(parallel_map):
         sabotage = partial(kill_ancestor, generations)
-        with pytest.raises(KeyError, match="worker"):  # The origin ran both tasks.
+        with pytest.raises(KeyError, match="worker"):  # The main process ran both tasks.
             tasks.in_a_worker(parallel_map, tmp_path / "meeting", sabotage)
         return squares(parallel_map)
 
@@ -305,13 +306,13 @@ def test_a_frozen_coordinator_is_woken_or_left_behind(pool, monkeypatch, wakes):
 
     if not wakes:
         monkeypatch.setattr(channel, "signal_on_input", lambda *_: None)
-        monkeypatch.setattr("deap_wordle.parallel.pool.SILENT_CHILD", 3)
+        monkeypatch.setenv("DEAP_WORDLE_TIMEOUTS", "silent_coordinator=2")
     assert pool.run(job) == SQUARES
     assert ["in one process" in notice for notice in pool.notices] == [True] * (not wakes)
     assert not pool.roster.exists()
 
 
-def test_a_hang_up_is_left_to_the_origin(pool, tmp_path):
+def test_a_hang_up_is_left_to_the_main_process(pool, tmp_path):
     def job(parallel_map):
         before = tasks.on_each(parallel_map, tmp_path / "before", 2, os.getpid)
         (worker,) = pool.pids()
@@ -323,20 +324,20 @@ def test_a_hang_up_is_left_to_the_origin(pool, tmp_path):
     pool.run(job)
 
 
-def interrupt_and_stall(origin):
-    time.sleep(1)  # The origin finishes its own task, and waits.
-    os.kill(origin, signal.SIGUSR1)
+def interrupt_and_stall(main):
+    time.sleep(1)  # The main process finishes its own task, and waits.
+    os.kill(main, signal.SIGUSR1)
     signal.pause()
 
 
 def test_an_interrupt_reaches_the_job_while_a_worker_is_busy(pool, tmp_path):
     def job(parallel_map):
         try:
-            tasks.in_a_worker(parallel_map, tmp_path / "m", partial(interrupt_and_stall, origin))
+            tasks.in_a_worker(parallel_map, tmp_path / "m", partial(interrupt_and_stall, main))
         except KeyboardInterrupt:
             return "saved"
 
-    origin = os.getpid()
+    main = os.getpid()
     previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
     try:
         assert pool.run(job) == "saved"
@@ -344,23 +345,23 @@ def test_an_interrupt_reaches_the_job_while_a_worker_is_busy(pool, tmp_path):
         signal.signal(signal.SIGUSR1, previous)
 
 
-def test_a_killed_origin_leaves_nothing_behind(pool, mark):
+def test_a_killed_main_process_leaves_nothing_behind(pool, mark):
     source = f"""
 import pathlib, signal
 from deap_wordle.parallel.pool import run_with_workers
 roster = pathlib.Path({str(pool.roster)!r})
 run_with_workers(lambda _: signal.pause(), workers=3, roster=roster, notify=print)
 """
-    with subprocess.Popen([sys.executable, "-c", source], stderr=subprocess.PIPE) as origin:
+    with subprocess.Popen([sys.executable, "-c", source], stderr=subprocess.PIPE) as main:
         try:
             wait_for(pool.roster.exists, "the roster")
             worker = pool.pids()[0]
             for pid in parent_of(parent_of(worker)), parent_of(worker), worker:
                 os.kill(pid, signal.SIGSTOP)
         finally:
-            origin.kill()
+            main.kill()
         wait_for(lambda: not processes_marked(mark), "the last process to end")
-        assert b"ended abruptly" in origin.stderr.read()
+        assert b"ended abruptly" in main.stderr.read()
     assert not pool.roster.exists()
 
 
@@ -379,6 +380,8 @@ def test_a_bad_host_is_named_before_the_job_starts(pool, tmp_path, monkeypatch, 
         ssh.write_text(f"#!/bin/sh\n{script}\n")
         ssh.chmod(0o755)
     monkeypatch.setenv("DEAP_WORDLE_SSH", str(ssh))
+    if reason == "no answer":
+        monkeypatch.setenv("DEAP_WORDLE_TIMEOUTS", "host_start=0.2")
     with pytest.raises(InputError, match=f"^host lab-7: .*{reason}"):
         pool.run(pytest.fail, workers=None, hosts=[Host("localhost", 2), Host("lab-7")])
     assert not pool.roster.exists()

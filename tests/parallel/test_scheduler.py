@@ -1,13 +1,15 @@
 """Cluster jobs, with stand-ins for scontrol and ssh."""
 
 import os
+import random
 import socket
 import subprocess
 
 import pytest
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel.hosts import job_hosts, place_workers
+from deap_wordle.parallel.hosts import place_workers
+from deap_wordle.parallel.jobs import job_hosts
 from deap_wordle.parallel.launch import launch
 from deap_wordle.parallel.pool import run_with_workers
 from tests.parallel import tasks
@@ -54,15 +56,55 @@ def placement(workers):
 
 
 @pytest.mark.parametrize("scheduler", ["SLURM", "PBS", "SGE"])
-@pytest.mark.parametrize(
-    ("workers", "expected"),
-    [(None, {"n1": 2, "n3": 2}), (2, {"n1": 1}), (7, {"localhost": 2, "n1": 2, "n3": 2})],
-)
+@pytest.mark.parametrize(("workers", "expected"), [(None, {"n1": 2, "n3": 2}), (2, {"n1": 1})])
 def test_workers_fill_this_node_and_then_the_others(enter_job, scheduler, workers, expected):
     enter_job(scheduler)
     placed, (notice,) = placement(workers)
     assert placed == expected
     assert f"this {scheduler} job" in notice
+
+
+@pytest.mark.parametrize("scheduler", ["SLURM", "PBS", "SGE"])
+def test_more_workers_than_slots_are_spread_with_a_warning(enter_job, scheduler):
+    enter_job(scheduler)
+    placed, (warning, _) = placement(15)
+    assert placed == {"localhost": 2, "n1": 6, "n3": 6}
+    assert f"15 workers must share the 5 slots of this {scheduler} job" in warning
+
+
+@pytest.mark.parametrize(
+    ("cpus", "workers", "expected"),
+    [
+        ("60(x3)", 180, {"localhost": 59, "n1": 60, "n3": 60}),
+        ("72(x2),36", None, {"localhost": 71, "n1": 72, "n3": 36}),
+    ],
+)
+def test_a_slurm_job_with_one_task_a_node_uses_every_cpu(enter_job, cpus, workers, expected):
+    enter_job("SLURM", SLURM_TASKS_PER_NODE="1(x3)", SLURM_JOB_CPUS_PER_NODE=cpus)
+    placed, (notice,) = placement(workers)
+    assert placed == expected and "warning" not in notice
+
+
+@pytest.mark.parametrize(("mpiprocs", "ncpus"), [(1, 16), (16, 16), (16, 1)])
+def test_a_pbs_chunk_gives_all_its_cpus(enter_job, tmp_path, mpiprocs, ncpus):
+    (tmp_path / "nodes").write_text(f"{HERE}\n" * mpiprocs + "n2\n" * mpiprocs)
+    enter_job("PBS", PBS_NODEFILE=tmp_path / "nodes", NCPUS=ncpus)
+    for workers in None, 32:
+        placed, (_,) = placement(workers)
+        assert placed == {"localhost": 15, "n2": 16}
+
+
+def test_every_node_gets_its_share_to_within_one(enter_job, tmp_path):
+    enter_job("SGE", PE_HOSTFILE=tmp_path / "nodes")
+    rng = random.Random(0)
+    for _ in range(100):
+        slots = {name: rng.randint(1, 40) for name in ("n1", "localhost", "n3", "n4")}
+        (tmp_path / "nodes").write_text("".join(f"{name} {n}\n" for name, n in slots.items()))
+        workers = (total := sum(slots.values())) + rng.randrange(300)
+        placed, notices = placement(workers)
+        placed["localhost"] = placed.get("localhost", 0) + 1
+        assert sum(placed.values()) == workers and len(notices) == 1 + (workers > total)
+        assert all(abs(placed[name] - n * workers / total) < 1 for name, n in slots.items())
 
 
 @pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "SLURM_STEP_NUM_TASKS"])
@@ -81,7 +123,9 @@ def test_slurms_name_for_this_node_counts(enter_job):
     [
         ("SLURM", {"SLURM_NODELIST": "unknown"}),
         ("SLURM", {"SLURM_TASKS_PER_NODE": "2"}),
+        ("SLURM", {"SLURM_JOB_CPUS_PER_NODE": "8(x2)"}),
         ("PBS", {"PBS_NODEFILE": "absent"}),
+        ("PBS", {"PBS_NODEFILE": os.devnull}),
         ("SGE", {"PE_HOSTFILE": __file__}),
     ],
 )

@@ -88,6 +88,7 @@ def test_tasks_run_on_both_hosts_and_nothing_listens(lab, tmp_path):
 
 
 def test_a_dropped_host_costs_only_time(lab, tmp_path):
+    lab.here.env["DEAP_WORDLE_TIMEOUTS"] = "silent_host=3"
     with busy_run(lab, tmp_path) as process:
         lab.cut_link()
         networks, messages = finish(process, tmp_path)

@@ -14,7 +14,7 @@ from scoop.broker.brokerzmq import INIT, REPLY, REQUEST, STATUS_DONE, TASK
 from deap_wordle.parallel.errors import WorkerError
 
 MAX_KILLS = 3
-ORIGIN = b"origin"
+MAIN = b"main"  # The main process's address.
 _SUPERVISION_INTERVAL = 0.25
 
 
@@ -52,8 +52,8 @@ class Broker:
     def forget(self, worker: str, *, cause: str | None = None) -> None:
         """Take back a lost worker's tasks. With a ``cause`` of death, they become suspects.
 
-        A suspect waits for the next worker that asks for a task. That spares the origin, and
-        idle workers that died at the same moment cannot count against it.
+        A suspect waits for the next worker that asks for a task. That spares the main process,
+        and idle workers that died at the same moment cannot count against it.
         """
         address = worker.encode()
         self._lost.add(address)
@@ -109,13 +109,13 @@ class Broker:
             self._tasks.pop(message[2], None)
         if kind == TASK:
             message[3] = self._tasks[message[2]] = _Task(*message[2:])
-            if ORIGIN in (idle := self._stock.available_workers):  # It has more tasks to send.
-                idle.remove(ORIGIN)
-                idle.append(ORIGIN)
+            if MAIN in (idle := self._stock.available_workers):  # It has more tasks to send.
+                idle.remove(MAIN)
+                idle.append(MAIN)
         elif kind == INIT:
             self.connected.add(sender.decode())
             self._due = 0.0
-        elif kind == REQUEST and sender != ORIGIN:
+        elif kind == REQUEST and sender != MAIN:
             self.serving.add(sender.decode())
             if self._suspects:
                 task = self._suspects.popleft()

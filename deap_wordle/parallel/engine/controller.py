@@ -1,4 +1,4 @@
-"""SCOOP's controller, run as the origin or as a worker."""
+"""SCOOP's controller, run in the main process or as a worker."""
 
 import contextlib
 import os
@@ -17,12 +17,12 @@ from scoop import _control, _types, futures
 from scoop._comm.scoopzmq import INIT
 
 from deap_wordle.parallel.engine import utils
-from deap_wordle.parallel.engine.broker import ORIGIN
+from deap_wordle.parallel.engine.broker import MAIN
 from deap_wordle.parallel.engine.connection import Connection, task_message
 
 T = TypeVar("T")
 
-_SCRIPT_MODULE = "SCOOP_WORKER"  # The origin's SCOOP takes this name to mean __main__.
+_SCRIPT_MODULE = "SCOOP_WORKER"  # In the main process, SCOOP reads this as __main__.
 _stock_create_future = futures._createFuture
 _lambdas: set[Any] = set()
 
@@ -120,7 +120,7 @@ def map_as_finished(function: Callable[..., T], *iterables: Iterable[Any]) -> It
         raise errors[0]
 
 
-def run_origin(
+def run_main(
     job: Callable[[Callable[..., Any]], T],
     argv: Sequence[str],
     sockets: str | None = None,
@@ -139,7 +139,7 @@ def run_origin(
         except BaseException as error:  # SCOOP would print it and exit.
             return None, error
 
-    _set_up(ORIGIN, size, argv)
+    _set_up(MAIN, size, argv)
     _control.execQueue = _Queue(Connection(sockets, broker_lives), takes_tasks=not long_tasks)
     try:
         result, error = futures._startup(root)
@@ -155,7 +155,7 @@ def run_origin(
 
 
 def run_worker(name: str, *, sockets: str, size: int, argv: Sequence[str]) -> None:
-    """Run tasks for ever, with any script imported to stand for the origin's ``__main__``."""
+    """Run tasks for ever, with any script imported as ``__main__``."""
     _set_up(name.encode(), size, argv)
     connection = Connection(sockets, broker_lives=lambda: True)
     _control.execQueue = _Queue(connection)
@@ -170,7 +170,7 @@ def run_worker(name: str, *, sockets: str, size: int, argv: Sequence[str]) -> No
 
 
 def _set_up(name: bytes, size: int, argv: Sequence[str]) -> None:
-    scoop.worker, scoop.SIZE, scoop.IS_ORIGIN, scoop.IS_RUNNING = name, size, name == ORIGIN, True
+    scoop.worker, scoop.SIZE, scoop.IS_ORIGIN, scoop.IS_RUNNING = name, size, name == MAIN, True
     if argv:
         sys.argv = list(argv)
         sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))

@@ -1,0 +1,89 @@
+"""The nodes of the SLURM, PBS or SGE job that this process is in."""
+
+import os
+import re
+import socket
+import subprocess
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from deap_wordle.errors import InputError
+from deap_wordle.parallel.hosts import LOCALHOST, Host, place_workers
+
+
+def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] | None:
+    """The nodes of any job, this one first. They share any workers that exceed their slots."""
+    scheduler = next((name for name in _SCHEDULERS if _SCHEDULERS[name][0] in os.environ), None)
+    # Where srun started a copy of this command for each task, the other nodes are taken.
+    if not scheduler or workers == 1 or os.getenv("SLURM_STEP_NUM_TASKS", "1") != "1":
+        return None
+    here = {_short(socket.gethostname()), _short(os.getenv("SLURMD_NODENAME", LOCALHOST))}
+    slots = Counter({LOCALHOST: 0})
+    try:
+        for name, count in _SCHEDULERS[scheduler][1]():
+            slots[LOCALHOST if _short(name) in here else name] += count
+        if not slots.total():
+            raise ValueError("it lists none")
+        hosts = [Host(name, count) for name, count in _spread(+slots, workers or 0).items()]
+    except (OSError, LookupError, ValueError, subprocess.SubprocessError) as error:
+        cause = f"cannot list the nodes of this {scheduler} job ({type(error).__name__}: {error})"
+        if workers is None:
+            raise InputError(f"{cause}; give -n N, or --hosts FILE") from None
+        notify(f"{cause}; all workers run on this machine")
+        return None
+    if workers and workers > slots.total():
+        notify(
+            f"warning: {workers} workers must share the {slots.total()} slots of this {scheduler} "
+            "job; ask for fewer workers, or more cores"
+        )
+    if others := place_workers(workers, hosts).keys() - {LOCALHOST}:
+        notify(f"starting workers by ssh on {len(others)} other node(s) of this {scheduler} job")
+    return hosts
+
+
+def _spread(slots: Counter[str], workers: int) -> Counter[str]:
+    """At least ``workers`` slots, in the nodes' own proportions."""
+    total = slots.total()
+    shares = Counter({name: n * max(workers, total) // total for name, n in slots.items()})
+    neediest = sorted(slots, key=lambda name: -(slots[name] * workers % total))
+    shares.update(neediest[: max(workers - shares.total(), 0)])
+    return shares
+
+
+def _slurm_nodes() -> Iterable[tuple[str, int]]:
+    """A slot is a CPU that the job holds, however many tasks it asked for. See sbatch(1)."""
+    nodes = os.getenv("SLURM_JOB_NODELIST") or os.environ["SLURM_NODELIST"]
+    names = subprocess.check_output(["scontrol", "show", "hostnames", nodes], text=True).split()
+    listed, cpus = os.getenv("SLURM_JOB_CPUS_PER_NODE"), 1
+    if not listed:
+        listed, cpus = os.environ["SLURM_TASKS_PER_NODE"], int(os.getenv("SLURM_CPUS_PER_TASK", 1))
+    groups = re.findall(r"(\d+)(?:\(x(\d{1,6})\))?", listed)  # 72(x2),36 means 72, 72 and 36.
+    counts = [int(count) * cpus for count, times in groups for _ in range(int(times or 1))]
+    if len(counts) != len(names):
+        raise ValueError(f"{len(names)} nodes have the counts {listed}")
+    return zip(names, counts, strict=True)
+
+
+def _pbs_nodes() -> Iterable[tuple[str, int]]:
+    """The file has a line for each MPI process: without ``mpiprocs``, one for a whole chunk."""
+    lines = Counter(Path(os.environ["PBS_NODEFILE"]).read_text("utf-8").split())
+    return [(name, max(count, int(os.getenv("NCPUS", 1)))) for name, count in lines.items()]
+
+
+def _sge_nodes() -> Iterable[tuple[str, int]]:
+    """Each line starts with a host and its slots. See sge_pe(5)."""
+    rows = map(str.split, Path(os.environ["PE_HOSTFILE"]).read_text("utf-8").splitlines())
+    return [(row[0], int(row[1])) for row in rows if row]
+
+
+def _short(name: str) -> str:
+    return name.lower().partition(".")[0]
+
+
+# The variable that shows each scheduler, and its nodes with their slots.
+_SCHEDULERS = {
+    "SLURM": ("SLURM_NODELIST", _slurm_nodes),
+    "PBS": ("PBS_ENVIRONMENT", _pbs_nodes),
+    "SGE": ("PE_HOSTFILE", _sge_nodes),
+}

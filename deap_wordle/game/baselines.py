@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import WIN, colours_by_places, feedback_codes
+from deap_wordle.game.feedback import GREEN, WIN, YELLOW, colours_by_places, feedback_codes
 from deap_wordle.game.hard import Bits, demands, legal_words
 from deap_wordle.game.words import Ints, Vocabulary
 
 _TILES = 2**23  # colours held at a time; it bounds the memory
 _BLOCK = 2**16  # codes counted at a time, so that they stay in cache
+_FEW = 16  # guesses that are tried first
+_TIE = 1e-7  # bits
 
 
 class Solver:
@@ -104,25 +106,29 @@ class GreedyEntropy(Solver):
         )  # still to learn, in a group of each size
 
     def choose(self, fitting: Ints, games: int, demanded: Bits | None) -> Ints:
-        if len(fitting) <= 2:
-            return np.full(games, fitting[0])
-        guesses, left = fitting, self.uncertainty(fitting, fitting)
-        if left.min():  # else one of them tells all the others apart
-            others = np.setdiff1d(self.guesses, fitting, assume_unique=True)
-            if demanded is not None:
-                others = others[legal_words(self.vocabulary, demanded)[0, others]]
-            guesses = np.concatenate([fitting, others])
-            left = np.concatenate([left, self.uncertainty(others, fitting)])
-        return np.full(games, guesses[np.argmax(left < left.min() + 1e-7)])
+        if len(fitting) <= _FEW:
+            left = self._uncertainty(fitting, fitting) if len(fitting) > 2 else np.zeros(1)
+            if not left.min():  # one of them tells all the others apart
+                return np.full(games, fitting[left.argmin()])
+        others = np.setdiff1d(self.guesses, fitting, assume_unique=True)
+        if demanded is not None:
+            others = others[legal_words(self.vocabulary, demanded)[0, others]]
+        guesses = np.concatenate([fitting, others])
+        # A guess says no more than the sum of what its tiles say, which rules most guesses out.
+        least = self._bits[len(fitting)] - self._tile_bits(fitting)[self._kind_of[guesses]].sum(1)
+        hopeful = guesses[np.argpartition(least, min(_FEW, len(least) - 1))[:_FEW]]
+        guesses = guesses[least < self._uncertainty(hopeful, fitting).min() + 2 * _TIE]
+        left = self._uncertainty(guesses, fitting)
+        return np.full(games, guesses[np.argmax(left < left.min() + _TIE)])
 
     def affordable_games(self, forced: int) -> int:
         # With its own opener, games share their boards. A random one leaves many answers to each.
         budget = 7 * 10**10 // (len(self.answers) * len(self.guesses))
         return max(budget, 100) if forced else len(self.answers)
 
-    def uncertainty(self, guesses: Ints, fitting: Ints) -> NDArray[np.float64]:
+    def _uncertainty(self, guesses: Ints, fitting: Ints) -> NDArray[np.float64]:
         """The bits still to learn after each guess, summed over the answers: shape (guesses,)."""
-        parts, count = [np.empty(0)], self.vocabulary.rules.codes
+        parts, count = [], self.vocabulary.rules.codes
         for codes in self._codes(guesses, fitting):
             if count <= 8 * len(fitting):
                 cells = codes + count * np.arange(len(codes))[:, None]
@@ -138,28 +144,33 @@ class GreedyEntropy(Solver):
                 )
         return np.concatenate(parts)
 
+    def _tile_bits(self, answers: Ints) -> NDArray[np.float64]:
+        """The bits that each kind of tile gives alone, summed over the answers: shape (kinds,)."""
+        kinds, parts = np.arange(len(self._kinds[0])), []
+        for some in np.array_split(kinds, len(kinds) * len(answers) // _TILES + 1):
+            colours = self._colours(some, answers)
+            green, yellow = ((colours == one).sum(1, dtype=np.int32) for one in (GREEN, YELLOW))
+            parts.append(self._bits[[green, yellow, len(answers) - green - yellow]].sum(0))
+        return np.asarray(self._bits[len(answers)] - np.concatenate(parts))
+
+    def _colours(self, kinds: Ints, answers: Ints) -> NDArray[np.uint8]:
+        """Those of these kinds of tile at these answers: shape (kinds, answers)."""
+        places = np.ascontiguousarray(self.vocabulary.places[answers].T)
+        letter, in_guess, position = (column[kinds] for column in self._kinds)
+        own, in_guess = (bits[:, None].astype(places.dtype) for bits in (1 << position, in_guess))
+        return colours_by_places(own, in_guess, places[letter])
+
     def _codes(self, guesses: Ints, answers: Ints) -> Iterator[NDArray[np.unsignedinteger]]:
         """`feedback_codes` (guesses, answers) in blocks of rows, several times sooner."""
-        rules, places = (
-            self.vocabulary.rules,
-            np.ascontiguousarray(self.vocabulary.places[answers].T),
-        )
-        kind, most = np.min_scalar_type(rules.codes), max(_TILES // len(answers), rules.length)
-        part = len(self.vocabulary) if len(self._kinds[0]) <= most else most // rules.length
-        block = max(_BLOCK // len(answers), 1)
+        rules, block = self.vocabulary.rules, max(_BLOCK // len(answers), 1)
+        small, part = np.min_scalar_type(rules.codes), _TILES // (len(answers) * rules.length)
         for start in range(0, len(guesses), part):
             kind_of = self._kind_of[guesses[start : start + part]]
-            used = np.bincount(kind_of.ravel()) > 0
-            letter, in_guess, position = (
-                column[np.flatnonzero(used), None] for column in self._kinds
-            )
-            own, in_guess = (1 << position).astype(places.dtype), in_guess.astype(places.dtype)
-            tiles = colours_by_places(own, in_guess, places[letter[:, 0]]) * (3**position).astype(
-                kind
-            )
-            rows = (used.cumsum() - 1)[kind_of.T]
+            is_used = np.bincount(kind_of.ravel()) > 0
+            kinds, rows = np.flatnonzero(is_used), (is_used.cumsum() - 1)[kind_of.T]
+            tiles = self._colours(kinds, answers) * (3 ** self._kinds[2][kinds, None]).astype(small)
             for first in range(0, len(kind_of), block):
-                yield tiles.take(rows[:, first : first + block], 0).sum(0, dtype=kind)
+                yield tiles.take(rows[:, first : first + block], 0).sum(0, dtype=small)
 
 
 SOLVERS: dict[str, type[Solver]] = {"consistent": Consistent, "entropy": GreedyEntropy}

@@ -32,7 +32,7 @@ def plain_entropy_game(answers, guesses, answer, opener, turns, hard):
     "rules", [Rules(3, "a-h", 3), Rules(5, "a-f"), Rules(6, "0-9", 2), Rules(12, "abñ", 4)]
 )
 def test_greedy_entropy_matches_a_plain_one(rules, hard, monkeypatch):
-    monkeypatch.setattr(baselines, "_TILES", 500)  # so that it works in parts
+    monkeypatch.setattr(baselines, "_TILES", 1000)  # so that it works in parts
     monkeypatch.setattr(baselines, "_BLOCK", 100)
     rng = np.random.default_rng(rules.length)
     drawn = rng.choice(list(rules.alphabet), (50, rules.length))

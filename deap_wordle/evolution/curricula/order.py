@@ -44,9 +44,13 @@ def teaching_order(
 
 
 def words_to_teach(founders: Sequence[Genome], toolbox: Toolbox) -> tuple[Vocabulary, int]:
-    """The words that any founder knows, then the rest of the toolbox's; and how many are known."""
+    """The words that any founder knows, then the rest of the toolbox's; and how many are known.
+
+    A word is guess-only unless the toolbox or a founder has it as an answer.
+    """
     vocabularies = dict.fromkeys(founder.vocabulary for founder in founders)
     known = dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words)
-    theirs = {word for vocabulary in vocabularies for word in vocabulary.guess_only}
-    guess_only = theirs.difference(toolbox.words) | toolbox.guess_only
+    lists = [*vocabularies, toolbox.vocabulary]
+    answers = {words.words[place] for words in lists for place in words.answers}
+    guess_only = {word for words in lists for word in words.guess_only} - answers
     return Vocabulary.of([*known, *toolbox.words], guess_only, toolbox.rules), len(known)

@@ -21,6 +21,7 @@ from deap_wordle.operators.individual import OWN_STATE, Genome
 from deap_wordle.operators.sequence import GeneSequence
 from deap_wordle.policy.model import Traits
 from deap_wordle.policy.network import Floats, Network, Weights
+from deap_wordle.runs.older_formats.genomes import upgrade_genomes
 
 Arrays = dict[str, Any]
 
@@ -71,12 +72,11 @@ def read_genomes(
 ) -> list[Genome]:
     """The inverse of `write_genomes`. `container` and `own` are the toolbox's."""
     own = own or Direct()
-    if "vocabularies" in saved:
-        return _read_format_1(saved, arrays, container, own)
-    network = own.network
+    (saved, arrays), network = upgrade_genomes(saved, arrays, own), own.network
     vocabularies = [Vocabulary.from_json(text) for text in saved["texts"]]
     encodings = [rebuild_encoding(name, values, own) for name, values in saved["encodings"]]
     genomes: list[Genome] = []
+    is_sequence = issubclass(container, GeneSequence)
     weight_chain, tail_chain = _Chain(), _Chain()
     for number, entry in enumerate(saved["genomes"]):
         vocabulary, encoding = vocabularies[entry["vocabulary"]], encodings[entry["encoding"]]
@@ -86,7 +86,7 @@ def read_genomes(
         if "pattern" in entry:
             places = arrays[f"pattern_{entry['pattern']}"]
             values = weight_chain.inflate(arrays[f"weights_{number}"], len(places))
-            weights = packed_weights(network, places, values)
+            weights = _packed(network, places, values)
         elif f"weights_{number}" in arrays:
             weights = weight_chain.inflate(arrays[f"weights_{number}"], network.size)
         if shares := f"tails_{number}" not in arrays:
@@ -96,10 +96,12 @@ def read_genomes(
             shape = network.tail_size, len(vocabulary)
             tails = tail_chain.inflate(tails, prod(shape)).reshape(shape).T
         kind = container
-        if entry["sequence"] != issubclass(container, GeneSequence):
+        if entry.get("sequence", is_sequence) != is_sequence:
             model = container(weights, tails, vocabulary, network=network)
             kind = individual_class(model.fitness.weights, sequence=entry["sequence"])
-        genome = _genome(kind, weights, tails, vocabulary, entry, network)
+        genome = kind(weights, tails, vocabulary, Traits(**entry["traits"]), network=network)
+        vars(genome.fitness).update(entry["fitness"])
+        vars(genome).update(entry["attributes"])
         if shares:
             genome.share_tails(tails)
         if f"genes_{number}" in arrays:
@@ -110,38 +112,7 @@ def read_genomes(
     return genomes
 
 
-def _read_format_1(
-    saved: dict[str, Any], arrays: Mapping[str, Any], container: type[Genome], encoding: Encoding
-) -> list[Genome]:
-    """It has no genes, so they start at zero, as those of a model of that format do."""
-    vocabularies = [Vocabulary.of(text.split()) for text in saved["vocabularies"]]
-    genomes = []
-    for number, entry in enumerate(saved["genomes"]):
-        weights = arrays[f"weights_{number}"]
-        if weights.ndim == 2:  # places, then bits
-            weights = packed_weights(encoding.network, weights[0], weights[1].view(np.float32))
-        tails, vocabulary = arrays[f"tails_{number}"], vocabularies[entry["vocabulary"]]
-        genomes.append(_genome(container, weights, tails, vocabulary, entry, encoding.network))
-        if not isinstance(encoding, Direct):
-            genomes[-1].record_genes(np.zeros(encoding.size), encoding)
-    return genomes
-
-
-def _genome(
-    container: type[Genome],
-    weights: Any,
-    tails: Floats,
-    words: Vocabulary,
-    entry: dict[str, Any],
-    network: Network,
-) -> Genome:
-    genome = container(weights, tails, words, Traits(**entry["traits"]), network=network)
-    vars(genome.fitness).update(entry["fitness"])
-    vars(genome).update(entry["attributes"])
-    return genome
-
-
-def packed_weights(network: Network, places: NDArray[Any], values: Floats) -> Weights:
+def _packed(network: Network, places: NDArray[Any], values: Floats) -> Weights:
     """The weights that have `values` (n,) at `places` (n,), and zeros elsewhere."""
     if places.dtype.kind != "u" or (np.diff(places.astype(int), append=network.size) <= 0).any():
         raise ValueError("the places of its weights are out of order")

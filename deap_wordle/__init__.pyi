@@ -18,6 +18,7 @@ from .game.bundled import bundled_words as bundled_words
 from .game.bundled import wide_words as wide_words
 from .game.bundled import word_commonness as word_commonness
 from .game.feedback import feedback as feedback
+from .game.rules import Rules as Rules
 from .networks.published.initialise import init_he_normal as init_he_normal
 from .networks.published.initialise import init_tied as init_tied
 from .networks.published.layers import split_layers as split_layers

@@ -16,6 +16,7 @@ EXAMPLES = ROOT / "docs" / "examples"
 PRINTS = {
     "own_mutation.py": r"wins: (9\d|100)%, random opener (9\d|100)%",
     "own_injection.py": r"mean: \d+% of the wins .*\nraw: \d+%",
+    "own_network.py": r"founder wins [1-7]?\d%.*\nthe champion wins (9\d|100)%, and (9\d|100)%",
     "own_encoding.py": r"most wanted: wants_[a-z]",
     "stock_operators.py": r"wins: (9[5-9]|100)\.\d%, random opener (9\d|100)",
     "stock_cma.py": r"wins: (9[5-9]|100)\.\d%, random opener (9\d|100)",

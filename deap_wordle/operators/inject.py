@@ -155,6 +155,3 @@ def _calibrated_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Dou
     if (usable := lengths[np.isfinite(lengths) & (lengths > 0)]).size:
         tails *= np.median(tail_lengths(model.read_tails())) / np.median(usable)
     return tails
-
-
-mark_guess_only = set_flags  # the former name

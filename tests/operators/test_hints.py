@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,3 +33,19 @@ def test_hint_latents_match_the_plain_network(any_genome, hints):
         expected = np.mean([reference.latent(any_genome, grid) for grid in grids], 0)
         assert latent == pytest.approx(expected, abs=1e-3)
     assert dw.hint_latents(any_genome, []).shape == (0, 64)
+
+
+@pytest.mark.parametrize("inject", [dw.inject_raw, dw.inject_calibrated])
+def test_random_hints_give_the_same_tails_whatever_came_before(dense_genome, inject):
+    def shuffled(word):
+        return [["".join(random.sample(word, 5))]]
+
+    def tails(seed):
+        random.seed(seed)
+        return inject(dense_genome.copy(), ["quick", "fjord"], hints=shuffled)[
+            0
+        ].tails, random.random()
+
+    first, other, again = tails(1), tails(2), tails(1)
+    assert np.array_equal(first[0], again[0]) and first[1] == again[1]
+    assert not np.array_equal(first[0], other[0])

@@ -1,0 +1,226 @@
+"""A user's network, under any rules, against plain references."""
+
+import copy
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import deap_wordle as dw
+from deap_wordle.policy.files import read_model
+from deap_wordle.policy.games import opened_games
+from tests import reference
+from tests.own_networks import Common, Tiles
+
+FOUR = dw.Rules(length=4)
+WORDS = dw.bundled_words(4)[::40]
+CYRILLIC = "".join(map(chr, range(0x430, 0x450)))
+ALPHABETS = "ab", "0-9", "a-zß", CYRILLIC, "a-z0-5" + CYRILLIC
+
+
+def toolbox_for(network=Tiles, words=WORDS, **options):
+    options = {"rules": FOUR, "seed": 1, "games": 12, "start_words": "all"} | options
+    return dw.make_toolbox(words, network=network, **options)
+
+
+def random_words(rules, rng, count=25):
+    letters = [*rules.alphabet[:2], *rules.alphabet[-4:]]  # few, so that they repeat
+    return sorted({"".join(rng.choice(letters, rules.length)) for _ in range(count)})
+
+
+def plain_latent(model, board):
+    """That of `Tiles`."""
+    rules, weights = model.rules, model.weights.astype(float)
+    letters = np.full(len(rules.alphabet), weights[6])
+    positions = np.zeros((rules.length, len(rules.alphabet)))
+    for guess, colours in board:
+        for position, (letter, colour) in enumerate(zip(guess, colours, strict=True)):
+            letters[rules.alphabet.index(letter)] += weights["GY-".index(colour)]
+            positions[position, rules.alphabet.index(letter)] += weights[3 + "GY-".index(colour)]
+    return np.concatenate([letters, positions.ravel()])
+
+
+def plain_game(model, answer, opener, hard):
+    counts = [[word.count(letter) or -1 for letter in model.rules.alphabet] for word in model.words]
+    embeddings, board = np.hstack([counts, model.tails]), []
+    while len(board) < model.rules.turns and answer not in dict(board):
+        scores = dict(zip(model.words, embeddings @ plain_latent(model, board), strict=True))
+        left = [w for w in scores if w not in dict(board)]
+        left = [w for w in left if not hard or reference.is_legal(w, board)]
+        guess = max(left, key=scores.get) if board else opener
+        board.append((guess, reference.feedback(guess, answer)))
+    return board
+
+
+@settings(max_examples=20)
+@given(
+    st.builds(dw.Rules, st.integers(3, 12), st.sampled_from(ALPHABETS), st.integers(2, 12)),
+    st.booleans(),
+    st.integers(0, 99),
+)
+def test_play_under_any_rules_matches_a_plain_player(rules, hard, seed):
+    rng = np.random.default_rng(seed)
+    words = random_words(rules, rng)
+    model = toolbox_for(words=words, rules=rules).from_genes(rng.integers(-9, 10, 7))  # exact sums
+    games = opened_games(model.answers, len(words), rng)
+    (outcome,) = dw.play_population([model], games, hard=hard)
+    credit = 0
+    for answer, (opener,), turns in zip(model.words, games.openers, outcome.turns, strict=True):
+        board = plain_game(model, answer, model.words[opener], hard)
+        assert turns == (len(board) if answer in dict(board) else rules.turns + 1)
+        tiles = "".join(dict(board).values()).ljust(rules.turns * rules.length, "G")
+        credit += (tiles.count("G") + tiles.count("Y") / 2) / len(tiles) / len(words)
+    assert outcome.colour_credit == pytest.approx(credit)
+    assert dw.play_game(model, answer, board[0][0], hard=hard) == board
+    assert dw.rank_guesses(model, board[:-1], hard=hard)[0].word == board[-1][0]
+    boards = [board[:turn] for turn in (len(board) - 1, 0, 1)]
+    assert np.array_equal(dw.board_latents(model, boards), [plain_latent(model, b) for b in boards])
+    tally = dw.evaluate_model(model, hard=hard).random_opener
+    assert list(tally.distribution) == [*map(str, range(1, rules.turns + 1)), "lost"]
+
+
+@pytest.mark.parametrize("hints", ["rotations", "anagrams", "published"])
+@pytest.mark.parametrize("injection", ["raw", "median", "calibrated", "spelled"])
+@pytest.mark.parametrize("rules", [dw.Rules(3, "a-f", 2), dw.Rules(12, "0-9", 7)], ids=str)
+def test_every_injection_under_any_rules(rules, injection, hints):
+    words = random_words(rules, np.random.default_rng(0))
+    toolbox = toolbox_for(words=words, rules=rules, injection=injection, hints=hints, start_words=9)
+    (one,) = toolbox.inject(toolbox.individual(), toolbox.words)
+    lengths = np.linalg.norm(one.tails, axis=1)
+    assert one.words == toolbox.words and lengths.all()
+    if injection != "raw":
+        assert np.median(lengths[9:]) == pytest.approx(rules.length**0.5, rel=1e-5)
+
+
+def test_a_raw_tail_is_the_latent_of_the_green_board():
+    model = toolbox_for().individual()
+    dw.inject_raw(model, ["quiz"])
+    assert model.tails[-1] == pytest.approx(plain_latent(model, [("quiz", "GGGG")])[26:])
+
+
+def test_scores_pick_the_guess_and_the_played_words_stay_masked():
+    class Stubborn(Tiles):
+        def scores(self, weights, boards, embeddings, played):
+            return np.where(played, np.inf, -np.inf)
+
+    model = toolbox_for(Stubborn).individual()
+    assert [guess for guess, _ in dw.play_game(model, model.words[4])] == list(model.words[:5])
+
+
+@pytest.mark.parametrize("network", [Tiles, Common])
+def test_guess_only_words_are_flagged_only_if_the_network_asks(network):
+    model = toolbox_for(network, guesses=["quiz", "jazz"]).individual()
+    taught = dw.teach(model, ["jazz"], guesses=["fizz"], injection="spelled")
+    assert taught.guess_only == {"quiz", "fizz"}
+    flagged = {"quiz", "fizz"} if network is Common else {"quiz", "fizz", "jazz"}  # a last z
+    assert {w for w, tail in zip(taught.words, taught.tails, strict=True) if tail[-1]} == flagged
+    assert np.array_equal(taught.weights, model.weights) and len(model) == model.network.size
+
+
+def test_statistics_are_the_whole_lists_and_outlast_copies_and_files(tmp_path):
+    one = toolbox_for(Common(width=5), start_words=3, rules=replace(FOUR, turns=9)).individual()
+    dw.save_model(one, path := tmp_path / "model.npz")
+    loaded = dw.load_model(path, network=Common)
+    assert loaded == one == pickle.loads(pickle.dumps(one)) == copy.deepcopy(one) == one.copy()
+    assert (loaded.network.width, loaded.rules.turns, len(loaded.words)) == (5, 9, 3)
+    for model in loaded, loaded.with_turns(3):
+        assert model.network.statistics["shares"][0] == np.mean(["a" in word for word in WORDS])
+    assert model.network.rules.turns == 3
+    assert one != toolbox_for(Common(width=5), one.words, order="file").from_genes(one.genes)
+
+
+def test_a_file_plays_only_with_its_own_class(tmp_path):
+    dw.save_model(one := toolbox_for(Common(5)).individual(), path := tmp_path / "model.npz")
+    with pytest.raises(dw.InputError, match=r"'Common', is not one of deap-wordle's.*network="):
+        dw.load_model(path)
+    for other in Tiles, Common(6), "published":
+        with pytest.raises(dw.InputError, match=r"is 'Common' with the arguments \{'width': 5\}"):
+            dw.load_model(path, network=other)
+    read = read_model(path)
+    assert (read.network.can_play, read, read.genes.tolist()) == (False, one, list(one))
+    with pytest.raises(dw.InputError, match="load it in Python with its class"):
+        dw.evaluate_model(read)
+    assert dw.load_model(path, network=Common(5)) == one
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"network": "tests.own_networks:Common"}, "its network is 'tests.own_networks:Common'"),
+        ({"network_arguments": '{"depth": 2}'}, "cannot make the network Common"),
+        ({"network_arguments": "[]"}, "do not name a network"),
+        ({"statistic_shares": np.zeros(3)}, "statistic_shares is float64 of shape"),
+        ({"length": 5}, "is not five letters"),
+        ({"turns": 99}, "turns must be"),
+    ],
+)
+def test_a_changed_file_gets_one_line(tmp_path, changes, cause):
+    dw.save_model(toolbox_for(Common).individual(), path := tmp_path / "model.npz")
+    with np.load(path) as arrays:
+        np.savez(tmp_path / "changed.npz", **dict(arrays) | changes)
+    with pytest.raises(dw.InputError, match=cause):
+        dw.load_model(tmp_path / "changed.npz", network=Common)
+
+
+def test_a_faulty_network_is_named():
+    class Narrow(Tiles):
+        tail_size = 3
+
+    class Forgetful(Tiles):
+        def __init__(self, depth=2):
+            pass
+
+    class Empty(Tiles):
+        size = 0
+
+    for network, cause in [
+        (Narrow, r"Narrow\.latents must return shape \(1, 29\)"),
+        (Forgetful, "must keep each argument"),
+        (Empty, r"Empty\.size must be a whole number"),
+        (dw.Network, "needs a size, and latents"),
+        (object(), "or a subclass of Network"),
+    ]:
+        with pytest.raises(dw.InputError, match=cause):
+            dw.evaluate_model(toolbox_for(network).individual())
+
+
+def test_what_is_the_published_networks_alone_says_what_to_use(trained_genome):
+    one = toolbox_for().individual()
+    for call, remedy in [
+        (lambda: dw.make_toolbox(WORDS, rules=FOUR), "use the preset attention"),
+        (lambda: trained_genome.with_turns(7), "up to six turns"),
+        (lambda: dw.polish(one), "train --from"),
+        (lambda: dw.mutate_tied(one), "use mutate_genes"),
+        (lambda: dw.mate_published(one, one), "use mate_blend"),
+        (lambda: toolbox_for(encoding="tied"), "must be one of direct"),
+        (lambda: toolbox_for().from_model(trained_genome), "network that bred the model"),
+        (lambda: toolbox_for(words=["crane"], rules=dw.Rules()).from_model(one), "model's length"),
+    ]:
+        with pytest.raises(dw.InputError, match=remedy):
+            call()
+
+
+def test_the_published_network_in_fewer_turns_plays_the_same_guesses(trained_genome):
+    short, words = trained_genome.with_turns(3), trained_genome.words
+    assert np.array_equal(
+        dw.play_games(short, words), dw.play_games(trained_genome, words).clip(max=4)
+    )
+    assert dw.polish(short, steps=2, seed=0)[0].rules.turns == 3
+
+
+@pytest.mark.parametrize("network", [Tiles, Common])
+def test_a_sketch_keeps_distances(network):
+    first, second = toolbox_for(network).population(n=2)
+    distance = np.linalg.norm(first.weights - second.weights)
+    assert np.linalg.norm(first.sketch() - second.sketch()) == pytest.approx(distance, rel=0.15)
+
+
+@pytest.mark.parametrize("part", ["genes", "weights", "tails"])
+def test_the_part_that_is_not_finite_is_named(trained_genome, part):
+    for one in toolbox_for().individual(), copy.deepcopy(trained_genome):
+        assert one.not_finite() is None
+        getattr(one, part).flat[3] = np.nan
+        assert one.not_finite() == part

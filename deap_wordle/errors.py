@@ -22,6 +22,10 @@ class InputError(ValueError):
     """A file, word or setting that cannot be used. The message is one line and names the cause."""
 
 
+class UnusableFileError(InputError):
+    """A file that is whole, so no reader may call it damaged, set it aside or make it again."""
+
+
 def check_number(
     name: str, value: Any, least: float, most: float = inf, *, whole: bool = False
 ) -> None:

@@ -1,7 +1,6 @@
 """The commands that start or resume a run."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings
@@ -9,7 +8,6 @@ from deap_wordle.cli.progress import ProgressDisplay
 from deap_wordle.cli.scores import scorecard_lines
 from deap_wordle.evolution.settings import SETTINGS
 from deap_wordle.runs.settings_file import gather_settings
-from deap_wordle.runs.settings_recorder import recorded_settings
 from deap_wordle.workflows import train as jobs
 
 
@@ -29,12 +27,7 @@ def train(args: Namespace) -> None:
     """breed a player"""
     flags = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
     with ProgressDisplay() as display:
-        settings = gather_settings(args.config, flags)
-        if args.config and not args.preset:
-            settings = replace(
-                settings, preset=recorded_settings(args.config).get("preset", settings.preset)
-            )
-        trained = jobs.train(settings, display)
+        trained = jobs.train(gather_settings(args.config, flags), display)
     _print_trained(trained)
 
 
@@ -52,5 +45,6 @@ def resume(args: Namespace) -> None:
 
 
 def _print_trained(trained: jobs.Trained) -> None:
+    assert trained.scorecard
     print(*scorecard_lines(trained.scorecard), "", sep="\n")
     print(f"Champion: {trained.folder.champion}\nReport:   {trained.folder.report}")

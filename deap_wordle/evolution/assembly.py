@@ -29,6 +29,7 @@ from deap_wordle.operators.score import evaluate_games, sample_games
 from deap_wordle.operators.select import select_roulette
 from deap_wordle.policy.network import Network
 from deap_wordle.policy.registry import NetworkChoice, choose_network
+from deap_wordle.wordfiles.forms import AUTO
 
 
 def make_toolbox(
@@ -55,7 +56,7 @@ def make_toolbox(
 ) -> Toolbox:
     """A toolbox for `ea_curriculum` or for DEAP's own loops. None keeps the preset's choice.
 
-    :param words: the answers; by default the bundled one.
+    :param words: the answers; by default the bundled list of the rules' length.
     :param seed: orders the words, and seeds everything else that is drawn.
     :param preset: `tuned`, `symmetric`, or `classic` for the published design.
     :param start_words: how many words a new individual knows, or `"all"`.
@@ -142,7 +143,8 @@ def make_toolbox(
     )
     toolbox.register("mutate", chosen.mutate, rng=rng)
     _register_breeding(toolbox, chosen, full, rng)
-    toolbox.as_made = given, {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
+    toolbox.settings = given
+    toolbox.as_made = {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
     return toolbox
 
 
@@ -152,9 +154,9 @@ def _game(
     """The answers and the rules. A preset may take the rules from the answers."""
     if not isinstance(rules, Rules | None):
         raise InputError(f"rules must be a Rules, such as Rules(length=4), not {rules!r:.80}")
-    if words is not None and rules is None and full.length == "auto" and not isinstance(words, str):
-        return (words := list(words)), Rules.of(words)
-    rules = rules or Rules()
+    if rules is None and AUTO in (full.length, full.alphabet) and not isinstance(words, str | None):
+        return (words := list(words)), full.rules(Rules.of(words))
+    rules = rules or full.rules()
     return bundled_words(rules.length) if words is None else words, rules
 
 
@@ -188,7 +190,7 @@ def _register_breeding(toolbox: Toolbox, chosen: Preset, full: Any, rng: Any) ->
 
 def restore_preset(toolbox: Toolbox, preset: str) -> None:
     """Give a toolbox an earlier version of its preset, wherever the user has changed nothing."""
-    given, made = toolbox.as_made
+    given, made = toolbox.settings, toolbox.as_made
     earlier = Toolbox()
     earlier.seed, toolbox.preset = toolbox.seed, preset
     rng = derive_stream(toolbox.seed, Purpose.TOOLBOX)

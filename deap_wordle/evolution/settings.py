@@ -13,14 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from deap_wordle.errors import check_choice, check_label, check_number
+from deap_wordle.evolution.curricula.curriculum import Curriculum
+from deap_wordle.evolution.curricula.replay import Replay
 from deap_wordle.evolution.curricula.schedule import Schedule
 from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES
+from deap_wordle.game.rules import LENGTHS, STANDARD, TURNS, Rules
 from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
 from deap_wordle.policy.network import NETWORKS
 from deap_wordle.policy.registry import default_network
+from deap_wordle.wordfiles.forms import AUTO, Reading
 
 MAX_GENERATIONS = 1_000_000
 _GRID = ("grid",)
@@ -34,16 +38,20 @@ class Setting:
     about: str  # its line in `--help`
     usual: Any = None  # its value if neither the user nor the preset gives one
     span: tuple[float, float] = (1, inf)  # of a number
-    choices: Collection[str] = ()  # all that a name may be, or what may stand for a number or path
-    searches: Collection[str] = tuple(SEARCHES)  # those that use it
+    choices: Collection[str] = ()  # all that a name may be, or what may stand for another value
+    searches: Collection[str] = ()  # those that use it, unless all do
     kept: bool = True  # False if it has no bearing on a run, once the words are read
     copy: str | None = None  # the name, in a run's folder, of the file that it names
     alias: str | None = None
-    metavar: str | None = None
+    metavar: str | None = None  # text that has one is free, and no name
+
+    def bears_on(self, search: Any) -> bool:
+        """Whether a search of this name uses the setting."""
+        return not self.searches or search in self.searches
 
     def check(self, name: str, value: Any) -> None:
         """Raise an error unless `value` is one that the setting `name` may have."""
-        if self.kind is str and self.choices:
+        if self.kind is str and self.choices and not self.metavar:
             check_choice(name, value, self.choices)
         elif self.kind in (int, float) and not (isinstance(value, str) and value in self.choices):
             name += "".join(f" (or {choice!r})" for choice in self.choices)
@@ -69,12 +77,12 @@ class Settings:
     skip_invalid: bool = _setting(bool, "drop entries that are not words", False, kept=False)
     fold_accents: bool = _setting(bool, "drop accents that the alphabet lacks", False, kept=False)
     length: int | str | None = _setting(
-        int, "letters in a word", usual=5, span=(3, 12), choices=("auto",)
+        int, "letters in a word, usually 5", span=(LENGTHS[0], LENGTHS[-1]), choices=(AUTO,)
     )
     alphabet: str | None = _setting(
-        str, "the letters, as in a-zñ, or auto", usual="a-z", metavar="LETTERS"
+        str, "as in a-zñ, usually a-z", choices=(AUTO,), metavar="LETTERS"
     )
-    turns: int | None = _setting(int, "guesses allowed in a game", usual=6, span=(2, 12))
+    turns: int | None = _setting(int, "guesses in a game, usually 6", span=(TURNS[0], TURNS[-1]))
     guesses: Path | None = _setting(
         Path, "words that may be played and are never the answer", copy="guesses.txt"
     )
@@ -131,7 +139,7 @@ class Settings:
         float, "hold shards until this median win rate", span=(0, 1)
     )
     replay: float | None = _setting(
-        float, "an answer's weight is 1 + STRENGTH * its losses", span=(0, inf), metavar="STRENGTH"
+        float, "an answer's weight is 1 + STRENGTH * its losses", span=(0, 1e12), metavar="STRENGTH"
     )
     injection: str | None = _setting(str, "how a new word gets its tail", choices=INJECTIONS)
     hints: str | None = _setting(str, "the hint boards", usual="rotations", choices=HINTS)
@@ -154,12 +162,18 @@ class Settings:
             if (value := getattr(self, one.name)) is not None or one.default is not None:
                 SETTINGS[one.name].check(one.name, value)
         check_label(self.label)
-        self.schedule()
+        self.rules()
+        self.curriculum()
 
-    def schedule(self) -> Schedule:
-        """When shards come."""
-        every, size = self.shard_every, self.shard_size
-        return Schedule(every=every, size=size, shards=self.shards, win_rate=self.shard_win_rate)
+    def rules(self, implied: Rules = STANDARD) -> Rules:
+        """The rules that are asked for, with those `implied` in place of "auto"."""
+        return replace(Reading.of(self).rules(implied), turns=self.turns or implied.turns)
+
+    def curriculum(self) -> Curriculum:
+        """The curriculum that is asked for."""
+        every, size, win_rate = self.shard_every, self.shard_size, self.shard_win_rate
+        schedule = Schedule(every=every, size=size, shards=self.shards, win_rate=win_rate)
+        return Replay(self.replay, schedule) if self.replay else schedule
 
     def in_full(self) -> "Settings":
         """The same, with the preset's choices filled in, so that later defaults change nothing."""
@@ -176,17 +190,18 @@ class Settings:
         return {
             name: SETTINGS[name].copy if isinstance(value, Path) else value
             for name, value in self._given().items()
-            if SETTINGS[name].kept and (self.search or "grid") in SETTINGS[name].searches
+            if SETTINGS[name].kept and SETTINGS[name].bears_on(self.search or "grid")
         }
 
-    def search_arguments(self) -> dict[str, Any]:
-        """Those that are the search's own, for `make_search`."""
-        return {k: v for k, v in self.essential().items() if "grid" not in SETTINGS[k].searches}
+    def search_arguments(self, search: str) -> dict[str, Any]:
+        """A search's own arguments, as these settings or their preset give them."""
+        essential = replace(self, search=search).in_full().essential()
+        return {k: v for k, v in essential.items() if not SETTINGS[k].bears_on("grid")}
 
     def notes(self, search: str | None = None) -> list[str]:
         """A line for the user if they have set anything that the search ignores."""
         search = search or self.in_full().search
-        ignored = [name for name in self._given() if search not in SETTINGS[name].searches]
+        ignored = [name for name in self._given() if not SETTINGS[name].bears_on(search)]
         return [f"The search {search} ignores {', '.join(ignored)}."] if ignored else []
 
     def _given(self) -> dict[str, Any]:

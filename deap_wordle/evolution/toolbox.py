@@ -33,6 +33,8 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     #: The name of the preset, and of the words' order: `shuffled`, `file` or `given`.
     preset: str
     order: str
+    #: The `Settings` that `make_toolbox` was given.
+    settings: Any
     hard: bool = False
     #: The individuals in one task of a parallel `map`. It never changes the run.
     task_size: int = 8
@@ -92,7 +94,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     def for_worker(self) -> "Toolbox":
         """A copy that can travel with a task: the operators and the user's own aliases."""
         ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
-        return self._copy(vars(self).keys() - {*ours, "as_made"})
+        return self._copy(vars(self).keys() - {*ours, "settings", "as_made"})
 
     def for_tasks(self, names: Collection[str] | None = None) -> "Toolbox":
         """What the loop's tasks get: with workers, a copy that has `names`, or else everything."""

@@ -16,7 +16,7 @@ from numpy.lib import format as npy
 from numpy.lib.npyio import NpzFile
 
 from deap_wordle.atomic import StrPath
-from deap_wordle.errors import InputError, is_users_fault
+from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
 
 # All that zipfile and NumPy raise for bytes that are cut off, flipped or of another kind.
 _DAMAGE = (
@@ -39,7 +39,7 @@ _EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}  # the most tha
 _MAX_HEADER = 1024  # bytes; a longer one can overflow Python's parser, which is a MemoryError
 
 
-class NewerFormatError(InputError):
+class NewerFormatError(UnusableFileError):
     """A file that a later release wrote."""
 
 
@@ -77,7 +77,7 @@ def open_archive(
             _check_sizes(arrays.zip, os.fstat(file.fileno()).st_size)
             check_version(path, arrays["format_version"].item(), newest)
             yield arrays
-    except NewerFormatError:
+    except UnusableFileError:
         raise
     except _DAMAGE as error:
         if isinstance(error, zlib.error) and str(error).startswith("Error -4 "):  # Z_MEM_ERROR

@@ -16,9 +16,8 @@ from deap_wordle.policy.model import Model
 from deap_wordle.policy.registry import NetworkChoice
 from deap_wordle.reports.tables import damaged, read_table, spread_names
 from deap_wordle.runs.cells import read_name
-from deap_wordle.runs.description import read_description, read_preset
+from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.likeness import read_design
 from deap_wordle.runs.older_formats.frames import shards_of, with_totals
 from deap_wordle.runs.older_formats.tables import written_rows
 from deap_wordle.runs.tables import (
@@ -115,18 +114,19 @@ def load_run(folder: StrPath, *, network: NetworkChoice | None = None) -> Run:
     The champion of a network of your own can play only if you give its class as `network`.
     """
     files = RunFolder(folder)
-    settings = _read_settings(files)
+    described = Description.read(files)
     progress = files.read_progress()
     try:
-        run = _load(files, settings, progress)
+        run = _load(files, described, progress)
     except InputError:
         if (again := files.read_progress()) == progress:
             raise
-        run = _load(files, settings, again)  # a resume has just rewound the tables
+        run = _load(files, described, again)  # a resume has just rewound the tables
     return replace(run, _network=network)
 
 
-def _load(files: RunFolder, settings: dict[str, Any], progress: Progress | None) -> Run:
+def _load(files: RunFolder, described: Description, progress: Progress | None) -> Run:
+    settings = described.settings
     written = written_rows(files, progress, settings["population"]) if progress else {}
     main = main_columns(files, len(settings["weights"]))
 
@@ -166,8 +166,8 @@ def _load(files: RunFolder, settings: dict[str, Any], progress: Progress | None)
         path=path,
         settings=settings,
         label=str(label) if (label := files.read_about().get("label")) else None,
-        preset=read_preset(files),
-        design=read_design(files, progress.generations if progress else None),
+        preset=described.preset,
+        design=described.design,
         generations=generations.join(statistics.add_prefix("stats."), on="generation"),
         individuals=individuals.join(attributes.add_prefix("attribute."), on="id"),
         tests=effort.merge(side[files.tests][list(TEST_COLUMNS)], on="generation"),
@@ -219,16 +219,6 @@ def _whole_individuals(files: RunFolder, table: pd.DataFrame, scores: pd.DataFra
         functions=table["functions"].map(read_name).astype(str),
         death=(last + 1).mask(last == scores["generation"].max()),
     )
-
-
-def _read_settings(files: RunFolder) -> dict[str, Any]:
-    settings: dict[str, Any] = read_description(files)
-    match settings:
-        case {"seed": int(), "population": int(size), "weights": [int() | float(), *_]} if (
-            0 < size < 2**31
-        ):
-            return settings
-    raise InputError(f"{files.about}: damaged (it needs a seed, a population and weights)")
 
 
 def _expect(path: Path, column: "pd.Series[Any]", values: ArrayLike) -> None:

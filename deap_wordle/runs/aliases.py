@@ -1,12 +1,13 @@
-"""A toolbox's registrations as flat names and values, such as `mutate.sigma`: 0.1."""
+"""A script's operators and objects as flat names and values, such as `mutate.sigma`: 0.1."""
 
 import inspect
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import partial, reduce
+from functools import partial
 from hashlib import sha256
 from math import isfinite
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,38 +18,28 @@ _LONGEST = 80  # characters of a list that a message may show
 
 
 class Aliases:
-    """Each function by its name, and each bound argument by its parameter's name.
+    """Each registered function by its name, and each bound argument by its parameter's name."""
 
-    With `as_first_described`, arguments go by position, and a decorator shows only in the name.
-    """
-
-    def __init__(self, aliases: dict[str, Any], *, as_first_described: bool = False) -> None:
+    def __init__(self, aliases: Mapping[str, Any]) -> None:
         self.given: dict[str, Any] = {}
         #: What an argument is if it is not given, so that a new parameter changes nothing.
         self.defaults: dict[str, Any] = {}
-        self._first = as_first_described
         for name, value in aliases.items():
             self._add(name, value)
 
     def _add(self, name: str, value: Any) -> None:
-        if isinstance(value, dict):
-            self.given[name] = summary(value)
-            for key, item in value.items():
-                self._add(f"{name}.{summary(key)}", item)
-            return
         function, args, keywords, decorators = unwrap(value)
-        self.given[name] = summary(_outermost(value) if self._first else function)
-        if decorators and not self._first:
+        self.given[name] = summary(function)
+        if decorators:
             self.given[f"{name}.decorators"] = ", ".join(map(_decorator_name, decorators))
         parameters = list(_parameters(function))
         for one in parameters:
             if one.default is not one.empty:
                 self.defaults[f"{name}.{one.name}"] = summary(one.default)
-        named = [] if self._first else [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
-        for place, argument in enumerate(args):
-            self._add(f"{name}.{named[place] if place < len(named) else place}", argument)
-        for key, argument in keywords.items():
-            self._add(f"{name}.{key}", argument)
+        named = [one.name for one in parameters if one.kind < one.VAR_POSITIONAL]
+        places = {named[n] if n < len(named) else n: one for n, one in enumerate(args)}
+        for key, part in (value if isinstance(value, dict) else places | keywords).items():
+            self._add(f"{name}.{summary(key)}", part)
 
 
 def unwrap(value: Any) -> tuple[Any, tuple[Any, ...], dict[str, Any], list[Any]]:
@@ -67,6 +58,31 @@ def unwrap(value: Any) -> tuple[Any, tuple[Any, ...], dict[str, Any], list[Any]]
             return value, args, keywords, decorators
 
 
+def kept_arguments(made: Any, state: Collection[str]) -> dict[str, Any]:
+    """What an object keeps of the arguments of its class and its bases, leaving out its `state`.
+
+    A class that takes `**keywords`, as `cma.Strategy` does, hides their names. Then each public
+    number counts, to 12 digits, since one that was worked out may differ with the CPU.
+    """
+    parameters = [
+        one
+        for kind in type(made).__mro__
+        if inspect.isfunction(init := vars(kind).get("__init__"))
+        for one in list(_parameters(init))[1:]
+    ]
+    attributes = getattr(made, "__dict__", {})
+    kept = {
+        one.name: getattr(made, one.name, attributes.get(f"_{one.name}"))
+        for one in parameters
+        if one.name not in state and (hasattr(made, one.name) or f"_{one.name}" in attributes)
+    }
+    if parameters and parameters[-1].kind is inspect.Parameter.VAR_KEYWORD:
+        for name, value in attributes.items():
+            if isinstance(value, Real) and not name.startswith("_") and name not in state:
+                kept.setdefault(name, float(f"{value:.12g}") if isinstance(value, float) else value)
+    return kept
+
+
 def summary(value: Any) -> Any:
     """Plain data as it is, or as a digest if it is long; anything else by its name."""
     if isinstance(value, np.ndarray | np.generic):
@@ -81,15 +97,16 @@ def summary(value: Any) -> Any:
     return getattr(value, "__name__", type(value).__name__)
 
 
-def _outermost(value: Any) -> Any:
-    """What DEAP's own `decorate` would have registered."""
-    while isinstance(value, partial):
-        value = value.func
-    if isinstance(value, Decorated):
-        return reduce(
-            lambda inner, outer: outer(inner), value.decorators, _outermost(value.function)
-        )
-    return value
+def without_seeded(described: dict[str, Any]) -> dict[str, Any]:
+    """Without the arguments that follow from the seed, or that the loop overrides."""
+    stock = described.get("evaluate") == "evaluate_games"
+    return {
+        name: value
+        for name, value in described.items()
+        if not (name.endswith(".rng") and value == "Generator")
+        and not (stock and name.startswith(("evaluate.seed", "evaluate.games")))
+        and not (name == "spread.seed" and described["spread"] == "spread_from_centres")
+    }
 
 
 def _parameters(function: Any) -> Iterator[inspect.Parameter]:

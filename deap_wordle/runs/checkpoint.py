@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deap_wordle.atomic import atomic_write
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.evolution.state import State
 from deap_wordle.operators.encoding import Encoding
 from deap_wordle.operators.individual import Genome
-from deap_wordle.policy.archives import NewerFormatError, open_archive
+from deap_wordle.policy.archives import open_archive
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.genomes import read_genomes, write_genomes
-from deap_wordle.runs.older_formats.states import upgrade_checkpoint
+from deap_wordle.runs.older_formats.states import agrees_with_table, upgrade_checkpoint
 from deap_wordle.runs.plain import from_plain, to_plain
 from deap_wordle.runs.tables import Rows
 
@@ -54,6 +54,7 @@ def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint, *, patient: bool 
         "strategy": _split_arrays("strategy", state.strategy_state, arrays),
         "curriculum": _split_arrays("curriculum", state.curriculum_state, arrays),
         "rows": checkpoint.rows,
+        "run": folder.read_id(),
     }
     text = np.frombuffer(json.dumps(to_plain(described)).encode(), np.uint8)
     with atomic_write(folder.checkpoint, keep_old_as=folder.spare_checkpoint) as file:
@@ -73,12 +74,14 @@ def load_checkpoint(
     gives the state the run's own objects. If they fail on it, the checkpoint counts as damaged.
     """
     try:
-        return _load(folder.checkpoint, container, encoding, accept)
-    except NewerFormatError:
+        return _load(folder, folder.checkpoint, container, encoding, accept)
+    except UnusableFileError:
         raise
     except InputError as error:
         try:
-            spare = _load(folder.spare_checkpoint, container, encoding, accept)
+            spare = _load(folder, folder.spare_checkpoint, container, encoding, accept)
+        except UnusableFileError:
+            raise
         except InputError:
             raise InputError(f"{error}, and there is no earlier checkpoint to use") from error
         notify(f"{error}; going on from the checkpoint before it")
@@ -88,10 +91,17 @@ def load_checkpoint(
 
 
 def _load(
-    path: Path, container: type[Genome], encoding: Encoding | None, accept: Callable[[State], State]
+    folder: RunFolder,
+    path: Path,
+    container: type[Genome],
+    encoding: Encoding | None,
+    accept: Callable[[State], State],
 ) -> Checkpoint:
     with open_archive(path, "checkpoint", FORMAT_VERSION) as arrays:
         saved = upgrade_checkpoint(from_plain(json.loads(arrays["state"].tobytes())), arrays)
+        folder.check_id(path, saved.get("run"))
+        if "run" not in saved and not agrees_with_table(saved["logbook"], folder.generations):
+            raise folder.foreign(path)
         genomes = iter(read_genomes(saved, arrays, container, encoding))
         groups = {name: list(islice(genomes, size)) for name, size in saved["groups"].items()}
         words, start = _join_arrays("words", saved, arrays), groups["start_leader"]

@@ -1,14 +1,14 @@
-"""Digests of code, to tell whether a function still does what it did.
+"""Digests of code and of models, to tell whether they still do what they did.
 
 A user's function counts by its instructions, and by all that it reaches through its defaults,
 closure and globals. Comments, docstrings and line numbers don't count. Installed code counts by
-its name.
+its name, and ours without its module, which may move.
 """
 
 import dis
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
@@ -18,6 +18,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+from deap_wordle.policy.model import Model
 
 _Ignore = Callable[[str, Any], bool]
 
@@ -36,11 +38,21 @@ def fingerprint(value: Any, ignore: _Ignore = lambda name, value: False) -> str:
     return _Walk(ignore).digest(value)
 
 
-def named_fingerprints(function: Any) -> dict[str, str]:
-    """The digest of each name that `function` reaches, innermost first, then its own under ""."""
-    walk = _Walk(lambda name, value: False)
+def named_fingerprints(function: Any, modules: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The digest of each name that `function` reaches, innermost first, then its own under "".
+
+    With `modules`, each of our functions counts with its module: the one given there, if any.
+    """
+    walk = _Walk(lambda name, value: False, modules)
     whole = walk.digest(function)
     return walk.named | {"": whole}
+
+
+def model_digest(model: Model) -> str:
+    """A digest of a model's weights, tails and words."""
+    arrays = np.asarray(model.read_weights()), model.read_tails(), model.vocabulary.is_answer
+    parts = *(array.tobytes() for array in arrays), " ".join(model.words).encode()
+    return sha256(b"".join(parts)).hexdigest()
 
 
 @cache
@@ -52,8 +64,8 @@ def package_fingerprint() -> str:
 
 
 class _Walk:
-    def __init__(self, ignore: _Ignore) -> None:
-        self._ignore = ignore
+    def __init__(self, ignore: _Ignore, modules: Mapping[str, str] | None = None) -> None:
+        self._ignore, self._modules = ignore, modules
         self.named: dict[str, str] = {}
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 
@@ -104,7 +116,10 @@ class _Walk:
     def _function(self, function: FunctionType) -> Iterator[Any]:
         code, own = function.__code__, _is_users(function.__code__.co_filename)
         yield (code, function.__defaults__, function.__kwdefaults__) if own else code.co_qualname
-        yield None if own else function.__module__
+        if not Path(code.co_filename).is_relative_to(_PACKAGE):
+            yield None if own else function.__module__
+        elif self._modules is not None:
+            yield self._modules.get(code.co_qualname, function.__module__)
         reached = {}
         if own or "<locals>" in code.co_qualname:  # a library's decorator may hold a user's code
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):

@@ -5,22 +5,26 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
-from deap_wordle.errors import InputError
-from deap_wordle.game.words import is_word
-from deap_wordle.policy.archives import NewerFormatError, check_version
+from deap_wordle.errors import InputError, UnusableFileError
+from deap_wordle.game.rules import Rules
+from deap_wordle.policy.archives import check_version
 from deap_wordle.policy.files import read_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.registry import NetworkChoice
+from deap_wordle.runs.fingerprints import model_digest
 from deap_wordle.runs.lock import FolderLock
 from deap_wordle.textfiles import read_text
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+#: Unlike the format's version, that of a description stays when an older run goes on.
+DESCRIPTION_VERSION = 3
 STUDY_MANIFEST = "study.json"
 _MAX_BYTES = 16_000_000
 _MAX_DEPTH = 8  # of our JSON, with room to spare; all that reads it may then recurse
@@ -37,6 +41,8 @@ class Progress:
     finished: bool
     champion_id: int | None  # of `champion.npz`; a search's centroid has none
     rows: dict[str, int] = field(default_factory=dict)  # of each table; format 1 has none
+    run: str | None = None  # the run's id, from format 3 on
+    champion_sha256: str | None = None  # None while `champion.npz` is being replaced
 
 
 class RunFolder:
@@ -92,12 +98,12 @@ class RunFolder:
             if file != self.report:  # anyone may be writing that, with no lock
                 remove_drafts(file)
 
-    def read_words(self, file: Path | None = None) -> list[str]:
+    def read_words(self, rules: Rules, file: Path | None = None) -> list[str]:
         """A word list, by default the answers, as `write_words` left it."""
         file = file or self.words
         words = read_text(file, max_bytes=_MAX_BYTES).split()
-        if not words or not all(map(is_word, words)):
-            raise InputError(f"{file}: damaged (it is not a list of five-letter words)")
+        if not words or not all(map(rules.is_word, words)):
+            raise InputError(f"{file}: damaged (each line must be {rules.word_form})")
         return words
 
     def write_words(self, words: Iterable[str], file: Path | None = None) -> None:
@@ -113,11 +119,33 @@ class RunFolder:
             starting = self.holds_run() and not self.generations.exists()
             why = "has not recorded anything yet" if starting else "is not a run folder"
             raise InputError(f"{self.path} {why}: it has no {self.about.name}")
-        about = _read_json(self.about)
+        about = {"description_version": 1} | _read_json(self.about)
         check_version(self.about, about.get("format_version"), FORMAT_VERSION)
+        check_version(self.about, about["description_version"], DESCRIPTION_VERSION)
         if not all(isinstance(about.get(part), dict) for part in ("run", "versions")):
             raise InputError(f"{self.about}: damaged (it does not describe a run)")
         return about
+
+    def read_id(self) -> str:
+        """A digest of the run's settings and founders, which its other files are checked by."""
+        about = self.read_about()
+        text = json.dumps([about["run"], about.get("founders")], sort_keys=True)
+        return sha256(text.encode()).hexdigest()[:16]
+
+    def check_id(self, file: Path, found: str | None) -> None:
+        """Raise an error unless a file has this run's id, or has none in a run that is as old."""
+        if found != self.read_id() and (found or self.read_about()["description_version"] >= 3):
+            raise self.foreign(file)
+
+    def foreign(self, file: Path) -> UnusableFileError:
+        """The error for a file of another run."""
+        remedy = self.how_to_rebuild()
+        if file in (self.checkpoint, self.spare_checkpoint):
+            remedy = "the run can go on from its other checkpoint, if it has one"
+        return UnusableFileError(
+            f"{file} belongs to another run than {self.about.name} does: put this run's own back, "
+            f"or move it away; then {remedy}"
+        )
 
     def _refuse_study(self) -> None:
         if (self.path / STUDY_MANIFEST).exists():
@@ -141,18 +169,29 @@ class RunFolder:
     def read_progress(self) -> Progress | None:
         """`progress.json`, or None before a generation has been saved."""
         try:
-            values: dict[str, Any] = {"rows": {}, **_read_json(self.progress)}
+            values = _read_json(self.progress)
         except InputError as error:
             if not self.progress.exists():
                 return None
             raise InputError(f"{error}; {self.how_to_rebuild()}") from error
-        kinds = {name: type(value) for name, value in values.items()}
-        id_ = type(None) if values.get("champion_id") is None else int
-        if kinds == Progress.__annotations__ | {"champion_id": id_, "rows": dict}:
-            counts = values["generation"], *values["rows"].values()
-            if all(type(count) is int and 0 <= count < 2**53 for count in counts):
-                return Progress(**values)
+        with suppress(TypeError):
+            progress = Progress(**values)
+            kinds = Progress.__annotations__ | {"rows": dict}
+            if all(isinstance(getattr(progress, name), kind) for name, kind in kinds.items()):
+                counts = progress.generation, progress.generations, *progress.rows.values()
+                if all(type(count) is int and 0 <= count < 2**53 for count in counts):
+                    self.check_id(self.progress, progress.run)
+                    return progress
         raise InputError(f"{self.progress}: damaged; {self.how_to_rebuild()}")
+
+    def read_whole_progress(self) -> Progress | None:
+        """The same, or None if it is damaged, since a resume makes it again."""
+        try:
+            return self.read_progress()
+        except UnusableFileError:
+            raise
+        except InputError:
+            return None
 
     def how_to_rebuild(self) -> str:
         """The remedy for a damaged `progress.json` or `champion.npz`."""
@@ -162,13 +201,22 @@ class RunFolder:
 
     def read_champion(self, network: NetworkChoice | None = None) -> Model:
         """The model in `champion.npz`. A user's own network must be given for it to play."""
+        progress = self.read_whole_progress()
         try:
-            return read_model(self.champion, network)
+            champion = read_model(self.champion, network)
         except InputError as error:
             self._refuse_study()
-            if isinstance(error, NewerFormatError) or not self.checkpoint.exists():
+            if isinstance(error, UnusableFileError) or not self.checkpoint.exists():
                 raise
             raise InputError(f"{error}; {self.how_to_rebuild()}") from error
+        expected = progress.champion_sha256 if progress else None
+        # If the progress has changed meanwhile, so may the champion have.
+        if (
+            expected not in (None, model_digest(champion))
+            and self.read_whole_progress() == progress
+        ):
+            raise self.foreign(self.champion)
+        return champion
 
     def write_progress(self, progress: Progress) -> None:
         """Write `progress.json`."""

@@ -1,5 +1,6 @@
 """Users' values, such as statistics and attributes of individuals, as JSON and back."""
 
+from array import array
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ def to_plain(value: Any) -> Any:
     # Types must match exactly: a subclass, such as a named tuple, would come back as its base.
     if value is None or type(value) in (bool, int, float, str):
         return value
+    if type(value) is array:  # as in DEAP's example of an evolution strategy
+        return {"typecode": value.typecode, "items": value.tolist()}
     if type(value) is list:
         return [to_plain(item) for item in value]
     if type(value) is tuple:
@@ -36,6 +39,8 @@ def from_plain(value: Any) -> Any:
             return tuple(from_plain(items))
         case {"dict": pairs}:
             return dict(from_plain(pairs))
+        case {"typecode": code, "items": items}:
+            return array(code, items)
         case {"array": items, "dtype": dtype, "shape": shape}:
             return np.array(items, dtype).reshape(shape)
         case {"scalar": items, "dtype": dtype}:

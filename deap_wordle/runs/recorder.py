@@ -5,11 +5,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import NoReturn, cast
 
 from deap_wordle.atomic import StrPath
-from deap_wordle.errors import InputError, check_label
-from deap_wordle.evolution.assembly import restore_preset
+from deap_wordle.errors import InputError, UnusableFileError, check_label, check_number
 from deap_wordle.evolution.fame import choose_champion
 from deap_wordle.evolution.processor_time import processor_seconds
 from deap_wordle.evolution.records import IndividualRecord
@@ -17,17 +16,18 @@ from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.individual import Genome
-from deap_wordle.policy.archives import NewerFormatError
 from deap_wordle.policy.files import save_model
-from deap_wordle.runs import description
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from deap_wordle.runs.description import Description, changed_versions
+from deap_wordle.runs.fingerprints import model_digest
 from deap_wordle.runs.fixed_test import FixedTest
 from deap_wordle.runs.folder import Progress, RunFolder
 from deap_wordle.runs.genomes import QUICK_BYTES
-from deap_wordle.runs.likeness import code_digest, founders_digest
+from deap_wordle.runs.introspection import describe_script
 from deap_wordle.runs.lock import LockLostError
 from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.notices import tell_user as tell_user
+from deap_wordle.runs.older_formats.descriptions import upgrade_toolbox
 from deap_wordle.runs.older_formats.states import upgrade_state
 from deap_wordle.runs.older_formats.tables import written_rows
 from deap_wordle.runs.signals import Stopper
@@ -57,7 +57,8 @@ class Recorder:
 
     If the folder already holds the run, it goes on from the last checkpoint, so a script resumes
     by being run again. Ctrl-C, SIGTERM or SIGHUP saves, then exits with 130, 143 or 129. Reports
-    group runs by their `label`. `notify` takes messages for the user.
+    group runs by their `label`. `notify` takes messages for the user. `test_every` is the number
+    of generations between fixed tests; by default the gaps grow with the run.
     """
 
     _latest: Checkpoint  # the last generation with all its rows, whether saved or not
@@ -71,15 +72,20 @@ class Recorder:
         *,
         label: str | None = None,
         notify: Callable[[str], None] = tell_user,
+        test_every: int | None = None,
     ) -> None:
         check_label(label)
+        if test_every is not None:
+            check_number("test_every", test_every, 1, whole=True)
+        self.test_every = test_every
         self.folder, self._label, self._notify = RunFolder(folder), label, notify
 
     @contextmanager
     def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
         self._ngen, self._stopper, self._ahead = ngen, Stopper(), None
-        self._test, self._has_workers = FixedTest(toolbox, self.folder), toolbox.has_workers()
+        self._test = FixedTest(toolbox, self.folder, self.test_every)
+        self._has_workers = toolbox.has_workers()
         with self.folder.locked(), self._stopper.listening():
             with long_step("Opening the run", self._notify):
                 self._begin(fresh, toolbox)
@@ -133,19 +139,10 @@ class Recorder:
             rows = add_rows(self.folder, rows, self._test.take_rows(here=here))
             self._latest = Checkpoint(state, rows)
 
-    def _describe(self, fresh: State, toolbox: Toolbox) -> dict[str, Any]:
-        return description.describe_script(fresh, toolbox)
-
-    def _operators(self, toolbox: Toolbox) -> dict[str, Any]:
-        return description.operators_of(toolbox)
-
-    def _likeness(self, fresh: State, toolbox: Toolbox) -> dict[str, Any]:
-        """What `run.json` needs, besides the description, to show that two runs are alike."""
-        code = code_digest(fresh, toolbox)
-        if not self.folder.about.exists():
-            return {"code_sha256": code, "founders": founders_digest(fresh, toolbox)}
-        same = self.folder.read_about().get("code_sha256") == code
-        return {} if same else {"code_sha256": None}
+    def _describe(self, fresh: State, toolbox: Toolbox) -> Description:
+        upgrade_toolbox(self.folder, toolbox)
+        is_new = not self.folder.about.exists()
+        return describe_script(fresh, toolbox, self.test_every, founders=is_new)
 
     def _claim_folder(self, toolbox: Toolbox) -> None:
         self.folder.check_unused(toolbox.words)
@@ -155,22 +152,12 @@ class Recorder:
         return "run the script again"
 
     def _begin(self, fresh: State, toolbox: Toolbox) -> None:
-        folder = self.folder
-        if toolbox.preset == "classic" and description.began_at_first_version(folder):
-            restore_preset(toolbox, "classic-1")
-        described, operators = self._describe(fresh, toolbox), self._operators(toolbox)
+        folder, now = self.folder, self._describe(fresh, toolbox)
         if folder.about.exists():
-            description.check_same_run(folder, described, operators)
+            (saved := Description.read(folder)).check_resumes_as(now, folder)
         else:
             self._claim_folder(toolbox)
-            folder.write_about(
-                described | description.describe_operators(operators),
-                description.package_versions(),
-                description_version=description.VERSION,
-                label=self._label,
-                preset=toolbox.preset,
-                **self._likeness(fresh, toolbox),
-            )
+            (saved := now).write(folder, self._label)
         folder.remove_drafts()
         self._saved: int | None = None
         self._finished = False
@@ -182,11 +169,24 @@ class Recorder:
         else:
             self._latest = Checkpoint(fresh, start_tables(folder, objectives))
             self._save()
-        if self._latest.state.generation < self._ngen:
-            folder.update_about(**self._likeness(fresh, toolbox))
+        self._note_code(saved, now)
         if self._label is not None:
             folder.update_about(label=self._label)
         self._start_clocks()
+
+    def _note_code(self, saved: Description, now: Description) -> None:
+        """Code that has changed is not refused, since a user may have mended a fault in it."""
+        generation, changes = self._latest.state.generation, saved.changed_code(now)
+        if generation < self._ngen:
+            mixed = generation >= 0 and saved.code != now.code
+            self.folder.update_about(code=now.code, mixed=saved.mixed or mixed)
+        if changes and generation == self._ngen:
+            self._notify(
+                f"{self.folder.path} holds a finished run, and this is its saved result, although "
+                f"{changes[0]}. To run the code as it is now, record in another folder."
+            )
+        elif changes and generation >= 0:
+            self._notify(f"The run may differ from an unbroken one: {changes[0]}.")
 
     def _resume(self, fresh: State, toolbox: Toolbox, objectives: int) -> None:
         started, folder = perf_counter(), self.folder
@@ -205,8 +205,8 @@ class Recorder:
                 f"{folder.path} is at generation {generation}, past the {self._ngen} asked for"
             )
         ends = check_tables(folder, self._latest.rows, objectives)
-        self._finished = generation == self._ngen and self._has_results(objectives)
-        if changed := description.changed_versions(folder):
+        self._finished = self._has_results(objectives) and generation == self._ngen
+        if changed := changed_versions(folder):
             self._notify(
                 f"The run began with {', '.join(changed)}, so it may differ from an unbroken one."
             )
@@ -215,7 +215,7 @@ class Recorder:
         if not self._finished:
             # Progress goes back first, so that it never claims rows that have gone.
             if generation >= 0:
-                self._save_champion(self._latest.state)
+                self._save_champion(self._latest.state.leader, self._latest.rows)
             else:
                 folder.progress.unlink(missing_ok=True)
             rewind_tables(folder, ends)
@@ -224,13 +224,13 @@ class Recorder:
     def _has_results(self, objectives: int) -> bool:
         """Whether the run has finished, with all that it made at its end still whole."""
         try:
+            self.folder.read_champion()  # one of another run is refused, and not replaced
             progress = self.folder.read_progress()
             if not (progress and progress.finished and progress.generation == self._ngen):
                 return False
             population = self.folder.read_about()["run"]["population"]
             check_tables(self.folder, written_rows(self.folder, progress, population), objectives)
-            self.folder.read_champion()
-        except NewerFormatError:
+        except UnusableFileError:
             raise
         except InputError:
             return False
@@ -245,22 +245,20 @@ class Recorder:
             save_checkpoint(self.folder, self._latest)
             self._saved = state.generation
             if state.generation >= 0:
-                self._save_champion(state)
+                self._save_champion(state.leader, self._latest.rows)
         self._plan_next_save(started)
 
     def _plan_next_save(self, started: float) -> None:
         now = perf_counter()
         self._next_save = now + max(_SHORTEST_GAP, _WORK_PER_SAVE * (now - started))
 
-    def _save_champion(self, state: State) -> None:
-        # Progress goes first: beside one that says "finished", this would pass for the best.
-        self._write_progress(state.leader, self._latest.rows, finished=False)
-        save_model(state.leader, self.folder.champion)
-
-    def _write_progress(self, champion: Genome, rows: Rows, *, finished: bool) -> None:
-        generation = self._latest.state.generation
-        progress = Progress(generation, self._ngen, finished, champion.id, rows)
-        self.folder.write_progress(progress)
+    def _save_champion(self, champion: Genome, rows: Rows, *, finished: bool = False) -> None:
+        folder, generation = self.folder, self._latest.state.generation
+        progress = Progress(generation, self._ngen, False, champion.id, rows, folder.read_id())
+        folder.write_progress(progress)  # it vouches for no champion while the file is replaced
+        save_model(champion, folder.champion)
+        digest = model_digest(champion)
+        folder.write_progress(replace(progress, finished=finished, champion_sha256=digest))
 
     def _finish(self, toolbox: Toolbox) -> None:
         if self._finished:
@@ -281,9 +279,8 @@ class Recorder:
         self._stopper.check()
         with self._stopper.shielded():
             sync_tables(self.folder)
-            save_model(champion, self.folder.champion)
             self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
-            self._write_progress(champion, rows, finished=True)
+            self._save_champion(champion, rows, finished=True)
             if _bytes_of(self.folder.spare_checkpoint) > _LARGEST_SPARE:
                 self.folder.spare_checkpoint.unlink()
 
@@ -298,3 +295,26 @@ class Recorder:
         at = "its start" if self._saved == -1 else f"generation {self._saved}"
         with suppress(OSError):
             self._notify(f"The run is saved at {at}. To go on, {self._how_to_resume()}")
+
+
+class _Described(BaseException):
+    """Ends a user's function at its loop, whatever exceptions that function catches."""
+
+
+class _Describer(Recorder):
+    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> NoReturn:
+        raise _Described(describe_script(fresh, toolbox, self.test_every))
+
+
+def describe_call(
+    function: Callable[[Recorder], object], folder: StrPath = ".", test_every: int | None = None
+) -> Description | None:
+    """The run that `function` would record with a recorder for `folder`, which stays untouched.
+
+    The function runs as far as its loop. If it never records, the result is None.
+    """
+    try:
+        function(_Describer(folder, test_every=test_every))
+    except _Described as described:
+        return cast(Description, described.args[0])
+    return None

@@ -12,6 +12,7 @@ import tomli_w
 from deap_wordle.atomic import write_text
 from deap_wordle.errors import InputError, suggestion
 from deap_wordle.evolution.settings import SETTINGS, Settings, override
+from deap_wordle.runs.older_formats.descriptions import upgrade_settings
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
@@ -84,7 +85,7 @@ def setting_name(key: Any) -> str:
 def read_settings(path: Path) -> dict[str, Any]:
     """The settings in a file."""
     file = TomlFile(path)
-    return file.settings(file.table)
+    return upgrade_settings(path, file.settings(file.table))
 
 
 def write_settings(path: Path, settings: Settings, words: Path) -> None:
@@ -107,7 +108,7 @@ def parse_setting(name: str, value: Any) -> Any:
         advice = f"; {_ESCAPES}" if "\\" in repr(value) else ""
         raise InputError(f"{name} must be {_WANTED[kind]}, not {value!r}{advice}")
     if kind is str or text.lower() in choices:
-        return text.lower() if choices else text
+        return text.lower() if text.lower() in choices else text
     return Path(os.path.expanduser(value)) if kind is Path else value
 
 

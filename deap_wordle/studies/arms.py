@@ -5,6 +5,7 @@ import json
 import platform
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
@@ -12,19 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.errors import InputError, suggestion
-from deap_wordle.evolution.state import Generation, State
-from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import SETTINGS, Settings
+from deap_wordle.evolution.state import Generation
 from deap_wordle.operators.context import global_generators_seeded
-from deap_wordle.runs.description import check_same_run, describe_script, operators_of
-from deap_wordle.runs.fingerprints import named_fingerprints
+from deap_wordle.runs.description import Description
+from deap_wordle.runs.fingerprints import model_digest, named_fingerprints
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.inputs import Inputs
-from deap_wordle.runs.likeness import founders_digest, model_digest
-from deap_wordle.runs.recorder import Recorder
-from deap_wordle.runs.settings import ALIASES, KINDS, Settings
-from deap_wordle.runs.settings_file import parse_setting
+from deap_wordle.runs.recorder import Recorder, describe_call
+from deap_wordle.runs.settings_file import parse_setting, setting_name
 from deap_wordle.studies.folder import Slot
 from deap_wordle.workflows.train import read_inputs, resume, toolbox_for, train
 
@@ -52,29 +50,6 @@ class _Silent:
         pass
 
 
-class _Compared(BaseException):
-    """Ends the user's function at its loop, whatever exceptions that function catches."""
-
-    def __init__(self, change: str | None) -> None:
-        self.change = change
-
-
-class _Probe(Recorder):
-    """Compares the run that a script sets up with the one in its folder, and runs nothing."""
-
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Any:
-        try:
-            check_same_run(self.folder, describe_script(fresh, toolbox), operators_of(toolbox))
-        except InputError as error:
-            raise _Compared(
-                str(error).rpartition("other settings: ")[2].partition(";")[0]
-            ) from None
-        if (progress := self.folder.read_progress()) and progress.generations != ngen:
-            raise _Compared(f"ngen was {progress.generations} and is now {ngen}")
-        same = self.folder.read_about().get("founders") == founders_digest(fresh, toolbox)
-        raise _Compared(None if same else "its founders are not the same")
-
-
 @dataclass(frozen=True)
 class SettingsArm:
     """Runs of `train`."""
@@ -92,27 +67,20 @@ class SettingsArm:
         values: dict[str, Any] = {}
         lists: dict[str, Any] = {}
         for key, value in given.items():
-            key = ALIASES.get(key, key)
+            key = setting_name(key)
             if key in RESERVED:
                 raise InputError(f"an arm cannot set {key}: {RESERVED[key]}")
-            if key not in KINDS:
-                raise InputError(f"unknown setting {key!r}; {suggestion(str(key), KINDS)}")
             if isinstance(value, PathLike):
                 values[key] = Path(fspath(value))
             elif key in _WORD_LISTS and isinstance(value, Iterable) and not isinstance(value, str):
-                lists[key] = list(Vocabulary.of(value).words)
+                lists[key] = value
             elif value is not None:
                 plain = value.item() if isinstance(value, np.generic) else value
                 values[key] = parse_setting(key, plain)
-        settings = Settings(**values, label=name).in_full()
-        inputs = read_inputs(settings, notify)
-        if "words" in lists and settings.guesses is None:  # then a model brings no words of its own
-            inputs = replace(inputs, guesses=None)
-        inputs = replace(inputs, **lists)
-        # A run keeps each list as a file, wherever the list came from.
-        named: dict[str, Any] = {key: Path(key) for key in lists}
-        toolbox_for(settings := replace(settings, **named), inputs)
-        return cls(name, settings, frozenset(ALIASES.get(key, key) for key in given), inputs)
+        settings = Settings(**values, label=name)
+        inputs = read_inputs(settings, notify, **lists)
+        toolbox_for(settings := inputs.complete(settings), inputs)
+        return cls(name, settings, frozenset(map(setting_name, given)), inputs)
 
     def describe(self) -> dict[str, Any]:
         """All that decides its runs, as JSON values."""
@@ -120,7 +88,7 @@ class SettingsArm:
         files = {
             name: model_digest(value) if name == "from_model" else _digest(value)
             for name, value in vars(self.inputs).items()
-            if value is not None
+            if value is not None and name != "rules"
         }
         return {"settings": json.loads(json.dumps(settings)), "files": files}
 
@@ -134,7 +102,8 @@ class SettingsArm:
                 return f"{'the word list' if name == 'words' else name} is not the same"
         # A setting that a later release added is no change, unless the user has set it.
         for name in *saved["settings"], *sorted(self.given):
-            if (old := saved["settings"].get(name)) != (new := now["settings"].get(name)):
+            old, new = saved["settings"].get(name), now["settings"].get(name)
+            if old != new and SETTINGS[name].bears_on(self.settings.search):
                 return f"{name} was {old!r} and is now {new!r}"
         return None
 
@@ -184,12 +153,12 @@ class FunctionArm:
     def _change_in_run(self, done: Slot) -> str | None:
         """Its code does not show what it reads, such as a word file. So let it set up a run."""
         try:
-            self._call(done.seed, _Probe(done.run.path))
-        except _Compared as compared:
-            return compared.change
+            now = describe_call(partial(self._call, done.seed), done.run.path)
         except Exception as error:
             return f"it now fails ({' '.join(f'{type(error).__name__}: {error}'.split())})"
-        return "it no longer records a run"
+        if now is None:
+            return "it no longer records a run"
+        return next(iter(Description.read(done.run).diff(now)), None)
 
     def run(self, seed: int, folder: RunFolder) -> None:
         """Start the run, or go on with it."""

@@ -12,7 +12,9 @@ from deap import tools
 
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.runs import description
+from deap_wordle.runs import introspection
+from deap_wordle.runs.older_formats import descriptions
+from deap_wordle.runs.recorder import describe_call
 from tests.runs.ways import WORDS
 from tests.samples import scripts
 
@@ -54,8 +56,10 @@ def test_a_decorator_is_a_changed_operator(tmp_path, change, name):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_description_holds_public_names_and_no_positions(preset):
-    operators = description.operators_of(dw.make_toolbox(WORDS, preset=preset))
-    described = description.describe_operators(operators)
+    toolbox = dw.make_toolbox(WORDS[:8], preset=preset)
+    now = describe_call(lambda r: dw.ea_curriculum(toolbox.population(n=1), toolbox, 1, recorder=r))
+    operators = now.operators
+    described = {k: v for k, v in now.settings.items() if k.split(".")[0] in operators}
     assert {described[alias] for alias in operators} <= set(dir(dw))
     parts = [part for name in described for part in name.split(".")]
     assert not [part for part in parts if part.isdigit() or part in ("rng", "seed")]
@@ -71,7 +75,11 @@ def test_a_new_parameter_or_setting_refuses_no_older_run(tmp_path, monkeypatch):
     def mutate(sigma, individual, rate=1):  # noqa: F811  (as a later release has it)
         return (individual,)
 
-    monkeypatch.setitem(description.BEFORE, "later", "as ever")
+    monkeypatch.setitem(descriptions.BEFORE, "later", "as ever")
+    earlier = introspection.describe_toolbox
+    monkeypatch.setattr(
+        introspection, "describe_toolbox", lambda t: earlier(t) | {"later": "as ever"}
+    )
     with pytest.raises(dw.InputError, match=r"mutate\.rate was 1 and is now 2"):
         record(tmp_path, lambda t: t.register("mutate", mutate, 0.5, rate=2))
     run = record(tmp_path, lambda t: t.register("mutate", mutate, 0.5, rate=1), ngen=1)

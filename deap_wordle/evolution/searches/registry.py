@@ -44,7 +44,9 @@ def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: flo
 
     It samples `n` candidates a generation, for a run of `ngen` generations. `arguments` are the
     search's own: `sigma` for `es` and `cma`, and those of `EvolutionStrategy` for `es`.
+    The toolbox's preset gives their defaults.
     """
     check_search(name, toolbox.encoding.size)
     check_number("the population", n, 2, whole=True)
+    arguments = toolbox.settings.search_arguments(name) | arguments
     return SEARCHES[name](toolbox.encoding, n, ngen, **arguments)

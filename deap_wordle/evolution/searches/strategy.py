@@ -3,6 +3,7 @@
 Its candidates are the *centre* with other genes. So they share its tails, and any edits to it.
 """
 
+import warnings
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
@@ -16,6 +17,8 @@ from deap_wordle.evolution.evaluation import Candidate
 from deap_wordle.evolution.finite import check_values
 from deap_wordle.evolution.pedigree import parents_tracked
 from deap_wordle.evolution.searches.cma import get_cma_state, set_cma_state
+from deap_wordle.evolution.searches.es import EvolutionStrategy
+from deap_wordle.evolution.searches.random import RandomSearch
 from deap_wordle.evolution.searches.search import Search
 from deap_wordle.evolution.shards import take_shard
 from deap_wordle.evolution.stage import Stage, calling_operators
@@ -102,6 +105,9 @@ def check_strategy(strategy: Any, toolbox: Toolbox, islands: int) -> None:
             f"the strategy has {len(centroid):,} genes, and the encoding {toolbox.encoding.size:,}:"
             " make it with toolbox.encoding.size"
         )
+    if isinstance(strategy, cma.Strategy | EvolutionStrategy | RandomSearch):  # none of them breeds
+        for note in toolbox.settings.notes(type(strategy).__name__):
+            warnings.warn(note, stacklevel=4)
 
 
 def save_strategy(strategy: Any) -> dict[str, Any] | None:

@@ -29,10 +29,14 @@ _NOT_A_NAME = rf"(?!\+\W)[^\W\d]*+[-+.$\d][\w.$+-]*+|{_KEYWORDS}"
 # Code that leaves a list's words as they are: types, copies, sorting and changes of case.
 _NEUTRAL = r"""(?x:
     \bnew\ | \.from(?=\() | \[\]\w++(?=\s*+\{) | (?<=\w)<[\w\ ,]*+>(?=\()
-  | \ as\ (?:const|[\w\ \[\]<>,]++$) | \[:\] | \.(?:copy|slice|sort|toSorted)\(\)
+  | \ as\ (?:const|[\w\ \[\]<>,]++$) | \[:\] | \.(?:copy|slice)\(\)
+  | \.(?:sort|toSorted)\((?:[^()]++|\([^()]*+\))*+\)
   | \.map\(\(?(?P<js>\w++)\)?\ ?=>\ ?(?P=js)(?:\.(?:toLowerCase|toUpperCase|trim)\(\))*+\))"""
 _COMPREHENSION = r"([\[{(])(\w++)(?:\.(?:lower|upper|strip)\(\))*+ for \2 in ([\w +|]++)([]})])"
-_COPIERS = re.compile(r"(?i)list|tuple|(?:frozen|hash)?set|sorted|dict|map|array(?:list)?|freeze")
+_COPIERS = re.compile(
+    r"(?i)(?:array|as)?list|tuple|(?:frozen|hash)?set|(?:ordered)?dict|map|array|deque|series"
+    r"|counter|sorted|shuffled?|freeze"
+)
 _JSON = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str)
 _LITERALS = ast.List | ast.Tuple | ast.Set | ast.Dict
 _CONSTANTS = {"true": True, "false": False, "null": None}

@@ -17,6 +17,11 @@ FIRST, LAST = "maple otter quilt fjord", "quilt fjord maple otter"
         ('ALLOWED = ["quilt", "fjord"]\nALLOWED += SECRET', LAST),
         ('ALLOWED = ["quilt", "fjord"]\nALLOWED = SECRET + ALLOWED', FIRST),
         ('ALLOWED = ["quilt", "fjord"]\nif easy:\n    ALLOWED = ALLOWED + SECRET', LAST),
+        ('ALLOWED = ["quilt", "fjord"]\nif easy: ALLOWED += SECRET', LAST),
+        (
+            'const ALLOWED = [...SECRET, "quilt", "fjord"].sort((a, b) => a.localeCompare(b));',
+            FIRST,
+        ),
         ('ALLOWED = ["cigar"]\nALLOWED = [*SECRET, "quilt", "fjord"]', FIRST),
         ('ALLOWED = set(SECRET) | {"quilt", "fjord"}', FIRST),
         (
@@ -77,6 +82,8 @@ def test_a_list_built_from_others_is_read_whole(save, code, words):
         'ALLOWED = {0: "quilt"}\nALLOWED[1] = "fjord"',
         'ALLOWED = ["quilt"]\nfor word in SECRET:\n    ALLOWED.append(word)',
         'if easy:\n    ALLOWED = ["quilt"]\nelse:\n    ALLOWED = ["fjord"]',
+        'ALLOWED = ["quilt"]\ndef fill():\n    ALLOWED.extend(SECRET)',
+        'ALLOWED = ["quilt"]\nfor word in SECRET: ALLOWED += [word]',
         'LISTS = {"allowed": ["quilt"] + MORE}',
         'LISTS = {"allowed": ["quilt"]}\nLISTS["allowed"].extend(SECRET)',
         'const ALLOWED = [...MORE, "quilt"];',
@@ -116,6 +123,7 @@ def test_no_choice_of_column_gives_a_part(save, code, column):
     [
         'OTHER = ["quilt"] + load()',
         "answer = SECRET.pop()",
+        "function add(word) {\n  SECRET.push(word);\n}",
         "module.exports = { SECRET, pick };",
         "class Game:\n    def __init__(self):\n        self.SECRET = load()",
         "const pick = () => {\n  const SECRET = load();\n};",

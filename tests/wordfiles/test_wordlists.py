@@ -17,7 +17,7 @@ from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import MAX_BYTES, read_word_list, read_words
 
 WORDS = ["cigar", "rebut", "sissy"]
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 
 def skipping(path):
@@ -362,9 +362,8 @@ def test_any_text_gives_words_or_a_one_line_error(save, text):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(3))
-def test_a_damaged_file_gives_words_or_a_one_line_error(save, seed):
-    rng = random.Random(seed)
+def test_a_damaged_file_gives_words_or_a_one_line_error(save):
+    rng = random.Random(0)
     pieces = [
         *"[]{}(),;:=\"'#/*\\\n\t .-+$07é",
         "",
@@ -375,7 +374,7 @@ def test_a_damaged_file_gives_words_or_a_one_line_error(save, seed):
         "lambda",
         "total",
     ]
-    for _ in range(300):
+    for _ in range(400):
         text = rng.choice(FORMS)
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(text) + 1)

@@ -1,5 +1,7 @@
 """The commands that show a word list."""
 
+import io
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -23,4 +25,6 @@ def words(args: Namespace) -> None:
     listed, rules = load_words(args.words, reading := given_reading(args), tell_user)
     if AUTO in (reading.length, reading.alphabet):
         tell_user(f"Its words are {rules.word_form}.")
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that it reads back
     print(*listed, sep="\n")

@@ -33,6 +33,7 @@ class Solver:
     ) -> None:
         self.vocabulary, self.answers, self.rng = vocabulary, answers, rng
         self.guesses = np.union1d(answers, guess_only)
+        self._places = np.ascontiguousarray(vocabulary.places.T)  # (alphabet, words)
 
     def choose(self, fitting: Ints, games: int, demanded: Bits | None) -> Ints:
         """A guess (games,) for each game on a board, given hard mode's demands (1, sets) if any."""
@@ -54,7 +55,7 @@ class Solver:
             if (own := guesses < 0).any():
                 guesses[own] = self.choose(fitting, int(own.sum()), demanded)
             for guess, alike in _grouped(guesses, games):
-                possible = feedback_codes(vocabulary, guess, fitting)
+                possible = self._codes_of(guess[0], fitting)
                 for code, rest in _grouped(
                     feedback_codes(vocabulary, guess, answers[alike]), alike
                 ):
@@ -72,6 +73,21 @@ class Solver:
 
         play_on(0, np.arange(len(answers)), self.answers, nothing)
         return turns
+
+    def _codes_of(self, guess: int, answers: Ints) -> Ints:
+        """`feedback_codes` (answers,) of one guess, several times sooner for many answers."""
+        words, positions = self.vocabulary, np.arange(self.vocabulary.rules.length)
+        colours = self._colours(words.letters[guess], words.own_places[guess], positions, answers)
+        return np.asarray((colours * (3**positions).astype(np.int32)[:, None]).sum(0, np.int32))
+
+    def _colours(
+        self, letters: Ints, in_guess: Ints, positions: Ints, answers: Ints
+    ) -> NDArray[np.uint8]:
+        """The colours (tiles, answers) of tiles with these letters, `own_places` and positions."""
+        own, copies = (
+            bits[:, None].astype(self._places.dtype) for bits in (1 << positions, in_guess)
+        )
+        return colours_by_places(own, copies, self._places.take(answers, 1)[letters])
 
 
 class Consistent(Solver):
@@ -99,7 +115,8 @@ class GreedyEntropy(Solver):
         shape = len(words.rules.alphabet), 2**length, length
         kinds = np.ravel_multi_index((words.letters, words.own_places, np.arange(length)), shape)
         distinct, which = np.unique(kinds, return_inverse=True)
-        self._kinds, self._kind_of = np.unravel_index(distinct, shape), which.reshape(kinds.shape)
+        self._kinds = np.array(np.unravel_index(distinct, shape))  # (3, kinds)
+        self._kind_of = which.reshape(kinds.shape)  # (words, length)
         sizes = np.arange(len(self.answers) + 1)
         self._bits = sizes * np.log2(
             np.maximum(sizes, 1)
@@ -110,7 +127,7 @@ class GreedyEntropy(Solver):
             left = self._uncertainty(fitting, fitting) if len(fitting) > 2 else np.zeros(1)
             if not left.min():  # one of them tells all the others apart
                 return np.full(games, fitting[left.argmin()])
-        others = np.setdiff1d(self.guesses, fitting, assume_unique=True)
+        others = np.delete(self.guesses, self.guesses.searchsorted(fitting))
         if demanded is not None:
             others = others[legal_words(self.vocabulary, demanded)[0, others]]
         guesses = np.concatenate([fitting, others])
@@ -146,19 +163,12 @@ class GreedyEntropy(Solver):
 
     def _tile_bits(self, answers: Ints) -> NDArray[np.float64]:
         """The bits that each kind of tile gives alone, summed over the answers: shape (kinds,)."""
-        kinds, parts = np.arange(len(self._kinds[0])), []
-        for some in np.array_split(kinds, len(kinds) * len(answers) // _TILES + 1):
-            colours = self._colours(some, answers)
+        count, parts = self._kinds.shape[1] * len(answers) // _TILES + 1, []
+        for letters, in_guess, positions in np.array_split(self._kinds, count, 1):
+            colours = self._colours(letters, in_guess, positions, answers)
             green, yellow = ((colours == one).sum(1, dtype=np.int32) for one in (GREEN, YELLOW))
             parts.append(self._bits[[green, yellow, len(answers) - green - yellow]].sum(0))
         return np.asarray(self._bits[len(answers)] - np.concatenate(parts))
-
-    def _colours(self, kinds: Ints, answers: Ints) -> NDArray[np.uint8]:
-        """Those of these kinds of tile at these answers: shape (kinds, answers)."""
-        places = np.ascontiguousarray(self.vocabulary.places[answers].T)
-        letter, in_guess, position = (column[kinds] for column in self._kinds)
-        own, in_guess = (bits[:, None].astype(places.dtype) for bits in (1 << position, in_guess))
-        return colours_by_places(own, in_guess, places[letter])
 
     def _codes(self, guesses: Ints, answers: Ints) -> Iterator[NDArray[np.unsignedinteger]]:
         """`feedback_codes` (guesses, answers) in blocks of rows, several times sooner."""
@@ -167,8 +177,11 @@ class GreedyEntropy(Solver):
         for start in range(0, len(guesses), part):
             kind_of = self._kind_of[guesses[start : start + part]]
             is_used = np.bincount(kind_of.ravel()) > 0
-            kinds, rows = np.flatnonzero(is_used), (is_used.cumsum() - 1)[kind_of.T]
-            tiles = self._colours(kinds, answers) * (3 ** self._kinds[2][kinds, None]).astype(small)
+            letters, in_guess, positions = self._kinds[:, np.flatnonzero(is_used)]
+            rows = (is_used.cumsum() - 1)[kind_of.T]
+            tiles = self._colours(letters, in_guess, positions, answers) * (
+                3 ** positions[:, None]
+            ).astype(small)
             for first in range(0, len(kind_of), block):
                 yield tiles.take(rows[:, first : first + block], 0).sum(0, dtype=small)
 

@@ -16,10 +16,6 @@ from deap_wordle.game.words import Ints, Vocabulary, clean_word
 GREEN, YELLOW, GREY = range(3)
 SYMBOLS = "GY-"
 WIN = 0
-CODES = 3**5
-MAX_GUESSES = 6
-LOSS = MAX_GUESSES + 1
-COLOURS = np.arange(CODES)[:, None] // 3 ** np.arange(5) % 3
 
 Places = NDArray[np.integer]
 

@@ -10,6 +10,10 @@ SCOOP's broker still deals out the tasks, and its controller still runs them. Wh
 """
 
 import socket
+import warnings
+
+# Its source has invalid escapes, which show unless the installer compiled it.
+warnings.filterwarnings("ignore", category=SyntaxWarning, module=r".*\bscoop\b")
 
 _resolvers = {name: getattr(socket, name) for name in ("getfqdn", "gethostbyname_ex")}
 vars(socket).update(getfqdn=socket.gethostname, gethostbyname_ex=lambda name: (name, [], []))

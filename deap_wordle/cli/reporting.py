@@ -3,9 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from deap_wordle.cli.options import AddCommand
+from deap_wordle.cli.options import MODEL, AddCommand, add_settings
+from deap_wordle.errors import InputError
 from deap_wordle.runs.notices import long_step, tell_user
-from deap_wordle.workflows.paths import check_new_file
+from deap_wordle.workflows.paths import check_new_file, open_model
 
 
 def add_commands(command: AddCommand) -> None:
@@ -17,9 +18,11 @@ def add_commands(command: AddCommand) -> None:
     sub.add_argument("--runs", action="store_true", help="for a study, draw each run's page too")
 
     sub = command(export)
-    sub.add_argument("folder", type=Path, metavar="DIR")
-    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new CSV file")
-    sub.add_argument("--tree", action="store_true", help="keep first parents only")
+    sub.add_argument("source", type=Path, metavar="MODEL", help=MODEL)
+    about = "a new file: .html for a page that plays, .csv for the pedigree in the ALife standard"
+    sub.add_argument("--out", type=Path, required=True, metavar="FILE", help=about)
+    sub.add_argument("--tree", action="store_true", help="in a pedigree, keep first parents only")
+    add_settings(sub, "hard")
 
 
 def report(args: Namespace) -> None:
@@ -41,9 +44,39 @@ def report(args: Namespace) -> None:
 
 
 def export(args: Namespace) -> None:
-    """write a run's pedigree in the ALife phylogeny standard"""
+    """write a model as a page that plays, or a run's pedigree as CSV"""
+    check_new_file(args.out)
+    if (suffix := args.out.suffix.lower()) in (".html", ".htm"):
+        _export_player(args)
+    elif suffix in (".csv", ".txt", ""):
+        _export_pedigree(args)
+    else:
+        raise InputError(
+            f"{args.out}: export cannot write {suffix}; end the name with .html for a page that "
+            "plays, or with .csv for a run's pedigree"
+        )
+    print(args.out)
+
+
+def _export_player(args: Namespace) -> None:
+    from deap_wordle.reports.player import export_player
+
+    if args.tree:
+        raise InputError("--tree is for a pedigree: leave it out, or end --out with .csv")
+    model, name = open_model(args.source), args.source.absolute().name.removesuffix(".npz")
+    if not args.source.exists():
+        name = f"The {name} champion"
+    with long_step("Playing every word", tell_user):
+        export_player(model, args.out, name=name, hard=bool(args.hard), replace=False)
+
+
+def _export_pedigree(args: Namespace) -> None:
     from deap_wordle.reports import export_phylogeny, load_run
 
-    check_new_file(args.out)
-    export_phylogeny(load_run(args.folder), args.out, tree=args.tree, replace=False)
-    print(args.out)
+    if args.hard:
+        raise InputError("--hard is for a page that plays: leave it out, or end --out with .html")
+    if args.source.is_file():
+        raise InputError(
+            f"{args.source}: only a run's folder has a pedigree; for a model, end --out with .html"
+        )
+    export_phylogeny(load_run(args.source), args.out, tree=args.tree, replace=False)

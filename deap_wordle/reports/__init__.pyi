@@ -25,6 +25,7 @@ from .phylogeny import export_phylogeny as export_phylogeny
 from .pictures import plot_grid as plot_grid
 from .pictures import plot_guesses as plot_guesses
 from .pictures import plot_lineages as plot_lineages
+from .player import export_player as export_player
 from .shards import shard_effects as shard_effects
 
 write_report = deap_wordle.pages.write_report

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -20,6 +21,17 @@ def evolve(path, *, ngen=6, size=8, islands=1, words=60, **options):
         recorder=dw.Recorder(path),
     )
     return logbook
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

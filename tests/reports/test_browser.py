@@ -1,23 +1,12 @@
-import os
 import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import deap_wordle as dw
 from tests.studies.folders import write_study
 
 NAME = "<b>x</b> =1+1 $a$ 単語 " + "long" * 20
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +22,7 @@ def pages(recorded, tmp_path_factory):
 
 
 @pytest.mark.parametrize("width", [320, 390, 1280])
-@pytest.mark.parametrize(("kind", "plots"), [("run", 13), ("comparison", 7), ("study", 4)])
+@pytest.mark.parametrize(("kind", "plots"), [("run", 13), ("comparison", 9), ("study", 4)])
 def test_the_page_stands_alone_and_fits(browser, pages, kind, plots, width):
     page, requests, messages = browser.new_page(viewport={"width": width, "height": 800}), [], []
     page.on("request", lambda request: requests.append(request.url))

@@ -1,5 +1,6 @@
 import os
 import signal
+from types import SimpleNamespace
 
 # The tests run side by side, and so do the processes that they start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -43,3 +44,16 @@ def dense_genome(some_words):
 @pytest.fixture(params=["trained_genome", "dense_genome"])
 def any_genome(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def words_only(monkeypatch):
+    """A run's page without its plots, which take most of its time."""
+    image = SimpleNamespace(url="data:,", height=1)
+    monkeypatch.setattr("deap_wordle.reports.contents.draw", lambda *_, **__: image)
+
+
+@pytest.fixture
+def unrendered(monkeypatch):
+    """Every plot is made, but not turned into an image."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)

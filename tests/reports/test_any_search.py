@@ -65,6 +65,7 @@ def runs(tmp_path_factory):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.usefixtures("unrendered")
 @pytest.mark.parametrize("name", WAYS)
 def test_all_of_reports_works(runs, name, tmp_path):
     run = runs[name]

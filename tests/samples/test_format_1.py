@@ -48,7 +48,7 @@ def test_the_checkpoint_loads(run):
     assert (len(state.logbook), rows["scores.csv"]) == (4, 8)
 
 
-def test_the_run_loads_reports_and_exports(run, tmp_path, capsys):
+def test_the_run_loads_reports_and_exports(run, tmp_path, capsys, unrendered):
     loaded = dw.load_run(run)
     assert loaded.generations["vocabulary"].tolist() == [10, 10, 15, 15]
     assert loaded.individuals["id"].tolist() == [0, 1, 2, 4, 7]

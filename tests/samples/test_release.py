@@ -69,13 +69,13 @@ def test_a_run_loads_evaluates_and_exports(run, tmp_path, capsys):
     assert len(table(tmp_path, "tree")) == len(table(run, "individuals"))
 
 
-def test_the_runs_are_reported_together(tmp_path):
+def test_the_runs_are_reported_together(tmp_path, unrendered):
     assert command("report", *(SAMPLES / name for name in RUNS), "--out", tmp_path / "a.html") == 0
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert all(name in page for name in RUNS)
 
 
-def test_a_scripts_run_has_a_page_of_its_own(tmp_path):
+def test_a_scripts_run_has_a_page_of_its_own(tmp_path, words_only):
     assert command("report", SAMPLES / "classic-script", "--out", tmp_path / "a.html") == 0
     assert "</html>" in (tmp_path / "a.html").read_text(encoding="utf-8")
 

@@ -67,7 +67,7 @@ def test_a_run_loads_whole(run, tmp_path):
 
 
 @pytest.mark.parametrize("names", [["plain_cma-script"], ["plus-script"], RUNS], ids=len)
-def test_the_runs_are_reported(tmp_path, names):
+def test_the_runs_are_reported(tmp_path, names, unrendered):
     assert command("report", *(SAMPLES / name for name in names), "--out", tmp_path / "a") == 0
     page = (tmp_path / "a").read_text(encoding="utf-8")
     assert all(name in page for name in names) and "Wins in a fixed test" in page
@@ -94,7 +94,7 @@ def test_a_run_resumes_and_extends_as_under_the_release(run):
         assert sizes == pytest.approx(CHAMPIONS[run.name], rel=1e-4)
 
 
-def test_the_study_opens_and_reports(tmp_path):
+def test_the_study_opens_and_reports(tmp_path, unrendered):
     study = dw.load_study(SAMPLES / "study")
     assert study.results["random_opener_win_rate"].tolist() == [0.6, 1.0, 0.85, 1.0]
     page = dw.write_report(SAMPLES / "study", tmp_path / "study.html")
@@ -102,7 +102,7 @@ def test_the_study_opens_and_reports(tmp_path):
 
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="another Python changes a function arm")
-def test_the_study_takes_a_new_seed(tmp_path):
+def test_the_study_takes_a_new_seed(tmp_path, unrendered):
     folder = shutil.copytree(SAMPLES / "study", tmp_path / "study")
     results = scripts.study(folder, 3).results
     assert results["random_opener_win_rate"].tolist() == [0.6, 1.0, 0.0, 0.85, 1.0, 0.0]

@@ -76,6 +76,7 @@ from .studies.running import run_study as run_study
 from .studies.study import Study as Study
 from .studies.study import load_study as load_study
 from .wordfiles.wordlists import read_words as read_words
+from .workflows.adapt import adapt as adapt
 from .workflows.teach import teach as teach
 
 __version__: str

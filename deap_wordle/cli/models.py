@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from deap_wordle.cli.meter import meter
@@ -12,6 +13,7 @@ from deap_wordle.cli.options import (
     add_out,
     add_settings,
     add_words,
+    given_reading,
     reading_for,
     with_given_turns,
 )
@@ -25,8 +27,9 @@ from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import long_step, tell_user
-from deap_wordle.wordfiles.forms import WordForm
-from deap_wordle.wordfiles.loading import load_other_words, load_words
+from deap_wordle.wordfiles.forms import AUTO, WordForm
+from deap_wordle.wordfiles.loading import load_other_words, load_with_guesses, load_words
+from deap_wordle.workflows import adapt as adapting
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
@@ -55,6 +58,13 @@ def add_commands(command: AddCommand) -> None:
     sub.add_argument(
         "--injection", type=str.lower, choices=INJECTIONS, help="(default: the model's)"
     )
+    add_out(sub)
+
+    sub = command(adapt)
+    sub.add_argument("model", type=Path, metavar="MODEL", help="an attention model, or 'general'")
+    add_words(sub, "the answers (default: the bundled list of --length)", AUTO)
+    add_settings(sub, "guesses", typed=True)
+    add_settings(sub, "turns", typed=True, default=_MODELS_OWN)
     add_out(sub)
 
     sub = command(polish)
@@ -121,6 +131,20 @@ def teach(args: Namespace) -> None:
         mode = ", in hard mode" if card.hard else ""
         print(f"Win rate on {label} ({card.words:,}){mode}: {win_rates(card)}")
     print(f"Model: {args.out}")
+
+
+def adapt(args: Namespace) -> None:
+    """give an attention model another word list, with no training"""
+    check_new_file(args.out)
+    model = open_model(args.model)
+    adapting.check_adaptable(model)
+    reading = given_reading(args, AUTO)
+    (words, rules), guesses = load_with_guesses(args.words, args.guesses, reading, tell_user)
+    rules = replace(rules, turns=model.rules.turns if args.turns is None else args.turns)
+    model = adapting.adapt(model, words, guesses=guesses, rules=rules)
+    save_model(model, args.out, replace=False)
+    card = metered_scores(model, None, meter, hard=model.traits.hard)
+    print(*scorecard_lines(card), "", f"Model: {args.out}", sep="\n")
 
 
 def polish(args: Namespace) -> None:

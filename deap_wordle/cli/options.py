@@ -15,7 +15,7 @@ from deap_wordle.wordfiles.forms import AUTO, Reading
 #: Takes the function that does a command, whose docstring is its line in `--help`.
 AddCommand = Callable[[Callable[[argparse.Namespace], Any]], argparse.ArgumentParser]
 
-MODEL = "a model file, a run folder, or 'bundled'"
+MODEL = "a model file, a run folder, 'general', or 'bundled'"
 OPTIONAL_MODEL = f"{MODEL} (the default)"
 _METAVARS = {int: "N", float: "X", Path: "FILE", str: "NAME", dict: "TABLE"}
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from deap_wordle.evolution.searches.grid import vary_on_grid
 from deap_wordle.evolution.spread import spread_everywhere, spread_from_centres, spread_in_rings
+from deap_wordle.networks.attention.network import Attention
 from deap_wordle.networks.published.initialise import init_he_normal
 from deap_wordle.networks.published.mate import mate_blocks, mate_published
 from deap_wordle.networks.published.mutate import mutate_tied
@@ -80,6 +81,27 @@ PRESETS = {
             "search": "es",
             "population": 32,
             "generations": 200,
+        },
+        sequence=True,
+    ),
+    "attention": Preset(
+        prior=Attention.prior,
+        network="attention",
+        encoding="direct",
+        settings={
+            "length": "auto",
+            "alphabet": "auto",
+            "injection": "median",
+            "games": 64,
+            "search": "es",
+            "sigma": 0.5,
+            "rate": 0.4,
+            "decay": 0.005,
+            "population": 32,
+            "generations": 100,
+            "start_words": 200,
+            "shard_every": 5,
+            "replay": 10.0,
         },
         sequence=True,
     ),

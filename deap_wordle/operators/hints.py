@@ -61,12 +61,12 @@ _OURS = green_hint, rotation_hints, anagram_hints, published_hints
 
 
 def hint_latents(model: Model, words: Iterable[str], *, hints: Hints = green_hint) -> Floats:
-    """The mean latent on each word's hint boards: shape (words, alphabet + tail size).
+    """The mean latent on each word's hint boards: shape (words, latent size).
 
     The model need not know the words. The values after the letters' are `inject_raw`'s tail.
     """
     if not (clean := tuple(clean_words(words, model.rules))):
-        return np.empty((0, len(model.rules.alphabet) + model.network.tail_size), np.float32)
+        return np.empty((0, model.network.latent_size), np.float32)
     with one_thread():
         return hint_boards(clean, hints, model.rules).mean(model).astype(np.float32)
 

@@ -57,14 +57,14 @@ def rank_guesses(
 
 
 def board_latents(model: Model, boards: Iterable[Board]) -> Floats:
-    """The network's latent on each board: shape (boards, alphabet + tail size).
+    """The network's latent on each board: shape (boards, latent size).
 
     A board is a list of pairs such as `("crane", "-Y--G")`, as `play_game` gives, and may be empty.
     It must leave a turn to play.
     """
     read = [_open_board(board, model.rules)[1] for board in boards]
     turns = np.array([one.codes.size for one in read], np.intp)
-    latents = np.empty((len(read), len(model.rules.alphabet) + model.network.tail_size), np.float32)
+    latents = np.empty((len(read), model.network.latent_size), np.float32)
     for count in np.unique(turns):
         alike = np.flatnonzero(turns == count)
         letters = np.concatenate([read[i].letters for i in alike])

@@ -1,6 +1,7 @@
 """Model files."""
 
 import json
+import os
 from dataclasses import asdict, fields
 from importlib import resources
 from typing import Any
@@ -18,6 +19,7 @@ from deap_wordle.policy.network import NETWORKS, Floats, Network
 from deap_wordle.policy.registry import AbsentNetwork, NetworkChoice, default_network, new_network
 
 FORMAT_VERSION = 3
+GENERAL = "general"
 _MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 160 MB
 _STATISTIC = "statistic_"
 _TRAIT_KINDS = {float: "fiu", str: "U", bool: "b"}
@@ -55,11 +57,13 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
 def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = None) -> Model:
     """Read a model file or, with no path, the bundled champion.
 
-    For a network of your own, give its class or an instance as `network`. Nothing is ever imported
-    or unpickled because a file says so.
+    The name `general` gives the bundled attention model, unless a file has that name. For a
+    network of your own, give its class or an instance as `network`. Nothing is ever imported or
+    unpickled because a file says so.
     """
-    if path is None:
-        with resources.as_file(resources.files(__package__) / "data" / "champion.npz") as bundled:
+    if path is None or (os.fspath(path) == GENERAL and not os.path.isfile(path)):
+        name = "champion.npz" if path is None else f"{GENERAL}.npz"
+        with resources.as_file(resources.files(__package__) / "data" / name) as bundled:
             return load_model(bundled, network=network)
     model = read_model(path, network)
     if network is not None and not _is_named(network, model.network.name, model.network.arguments):

@@ -29,6 +29,10 @@ E = TypeVar("E")
 #: Our networks' classes. They lie in a package above this one, and are imported on first use.
 NETWORKS = {
     "published": "deap_wordle.networks.published.network:Published",
+    "attention": "deap_wordle.networks.attention.network:Attention",
+    "attention-no-covariance": "deap_wordle.networks.attention.network:WithoutCovariance",
+    "attention-no-variance": "deap_wordle.networks.attention.network:WithoutVariance",
+    "attention-one-pass": "deap_wordle.networks.attention.network:OnePass",
 }
 SKETCH = 256  # values in a sketch of the weights
 
@@ -77,7 +81,7 @@ class Network(Shared):
     can_play: bool = True
 
     def latents(self, weights: Floats, boards: Boards) -> Floats:
-        """The latents (boards, alphabet + tail_size) for weights (size,)."""
+        """The latents (boards, latent_size) for weights (size,)."""
         raise NotImplementedError
 
     def scores(self, weights: Floats, boards: Boards, embeddings: Floats, played: Flags) -> Floats:
@@ -98,6 +102,11 @@ class Network(Shared):
     def tail_size(self) -> int:
         """The values in a tail: by default, one for each letter at each position."""
         return self.rules.length * len(self.rules.alphabet) + self.flags_guess_only
+
+    @property
+    def latent_size(self) -> int:
+        """The values in a latent, of which the last stand for the tail. `embeddings` must agree."""
+        return len(self.rules.alphabet) + self.tail_size
 
     def spelled_tails(self, words: Vocabulary) -> Floats:
         """New tails (words, tail_size) that spell the words: a 1 for each letter at its position.
@@ -229,7 +238,7 @@ class Network(Shared):
 def checked_latents(network: Network, weights: Any, boards: Boards) -> Floats:
     """A network's latents as float32, or an error if their shape is wrong."""
     latents = np.asarray(network.latents(weights, boards), np.float32)
-    if latents.shape != (shape := (len(boards), len(network.rules.alphabet) + network.tail_size)):
+    if latents.shape != (shape := (len(boards), network.latent_size)):
         raise InputError(
             f"{network.name}.latents must return shape {shape}, which is (boards, alphabet + "
             f"tail_size), not {latents.shape}"

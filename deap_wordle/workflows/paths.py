@@ -10,7 +10,7 @@ from deap_wordle.runs.folder import RunFolder
 
 
 def open_model(path: Path | None) -> Model:
-    """A model file, a run folder's champion or, for no path or `bundled`, the bundled champion."""
+    """A model file, a run's champion, `general` or, for no path or `bundled`, the bundled one."""
     if path is None or (path == Path("bundled") and not path.exists()):
         return load_model()
     if path.is_dir():

@@ -72,6 +72,8 @@ class EvolutionStrategy:
 
     def set_state(self, state: dict[str, Any]) -> None:
         """The inverse of `get_state`."""
+        if (shape := np.shape(state["centroid"])) != self.centroid.shape:
+            raise ValueError(f"the centroid has shape {shape}, not {self.centroid.shape}")
         self.centroid = np.array(state["centroid"], np.float64)
         self.updates, self.ngen = int(state["updates"]), int(state["ngen"])
 

@@ -33,6 +33,11 @@ def clean_words(words: Iterable[str], rules: Rules = STANDARD) -> list[str]:
     """`clean_word` of each word, repeats included."""
     if isinstance(words, str):
         raise InputError(f"expected a list of words, not the text {words[:40]!r}")
+    words = list(words)
+    if set(map(type, words)) == {str} and set(map(len, words)) == {rules.length}:
+        text = "".join(words)  # nearly always they are clean, and one pass shows it
+        if set(text).issubset(rules.alphabet) and rules.lower(text) == text:
+            return words
     return [clean_word(word, rules) for word in words]
 
 

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deap_wordle.errors import UnusableFileError
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.classes import individual_class
 from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
@@ -81,7 +82,11 @@ def read_genomes(
     for number, entry in enumerate(saved["genomes"]):
         vocabulary, encoding = vocabularies[entry["vocabulary"]], encodings[entry["encoding"]]
         if encoding is None:
-            raise ValueError(f"its encoding is {saved['encodings'][entry['encoding']][0]}")
+            raise UnusableFileError(
+                f"this run began with the encoding {saved['encodings'][entry['encoding']][0]}, "
+                "whose name or arguments are not those of the toolbox's: put that back, or start "
+                "a run in another folder"
+            )
         weights: Weights = np.zeros(network.size, np.float32)
         if "pattern" in entry:
             places = arrays[f"pattern_{entry['pattern']}"]

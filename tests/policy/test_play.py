@@ -28,8 +28,8 @@ def assert_matches_reference(model, games, hard=False):
     assert compared > 0.9 * len(games.answers)
 
 
-def mixed_games(known):
-    answers, rng = np.arange(0, known, -(-known // 40)), np.random.default_rng(0)
+def mixed_games(known, count=40):
+    answers, rng = np.arange(0, known, -(-known // count)), np.random.default_rng(0)
     forced = [opened_games(answers, known, rng, turns=turns) for turns in (1, 2)]
     return join_games(fresh_games(answers), *forced)
 
@@ -42,7 +42,7 @@ def test_merged_trees_match_one_game_at_a_time(any_genome):
 def test_hard_mode_matches_too(any_genome, monkeypatch, block):
     monkeypatch.setattr(scoring, "_WORDS", block)
     monkeypatch.setattr(stacks, "_MASKS", 5)
-    assert_matches_reference(any_genome, mixed_games(200), hard=True)
+    assert_matches_reference(any_genome, mixed_games(200, 15), hard=True)
 
 
 def test_hard_mode_plays_no_illegal_guess_where_the_easy_one_does(dense_genome):

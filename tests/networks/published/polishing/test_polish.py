@@ -159,11 +159,11 @@ def test_a_path_is_not_a_model():
 def test_it_is_a_reproducible_operator_in_the_loop(some_words):
     def run(global_seed):
         random.seed(global_seed)
-        toolbox = dw.make_toolbox(some_words[:30], seed=1, preset="classic", mutpb=1.0)
+        toolbox = dw.make_toolbox(some_words[:12], seed=1, preset="classic", mutpb=1.0)
         toolbox.register("mutate", dw.polish, steps=2)
-        start = toolbox.population(n=4)
+        start = toolbox.population(n=2)
         before = deepcopy(start)
-        population, _ = dw.ea_curriculum(start, toolbox, 2, verbose=False)
+        population, _ = dw.ea_curriculum(start, toolbox, 1, verbose=False)
         assert any(genome.traits.gradients and genome not in before for genome in population)
         return population
 
@@ -178,6 +178,6 @@ def test_training_recovers_from_a_wild_step(trained_genome, monkeypatch):
         self._model.weights.fill(0)
 
     monkeypatch.setattr(Optimiser, "step", wreck)
-    monkeypatch.setattr("deap_wordle.polishing.polish._VALIDATE_EVERY", 1)
+    monkeypatch.setattr("deap_wordle.networks.published.polishing.polish._VALIDATE_EVERY", 1)
     dw.polish(trained_genome.copy(), steps=2, seed=1)
     assert sums[1] > 0

@@ -27,7 +27,7 @@ from deap_wordle.operators.context import (
     global_generators_restored,
     loop_step,
 )
-from deap_wordle.operators.individual import OWN_STATE, Genome, Origin
+from deap_wordle.operators.individual import OWN_STATE, Genome, Parents
 from deap_wordle.operators.score import COLOUR_CREDIT, fitness_of
 from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.games import Games, Outcome
@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
     individual: Genome
     exposure: Exposure
     place: tuple[Purpose, int]
-    parents: Origin | None = None  # None for a survivor
+    parents: Parents | None = None  # None for a survivor
     shock: Shock | None = None  # if its search has injected the shard already
 
 

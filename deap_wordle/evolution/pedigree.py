@@ -6,7 +6,7 @@ from typing import Any
 
 from deap_wordle.evolution.finite import bad_number, check_genes
 from deap_wordle.evolution.registrations import function_name
-from deap_wordle.operators.individual import Genome, Origin, share_provenance
+from deap_wordle.operators.individual import Genome, Parents, share_provenance
 
 
 class _Tracked:
@@ -19,7 +19,7 @@ class _Tracked:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         parents = args[: self._arity]
         # A mere clone still carries its parent's id.
-        origins = [one.origin or Origin(one.id, None, "") for one in parents]
+        origins = [one.origin or Parents(one.id, None, "") for one in parents]
         try:
             returned = self._operator(*args, **kwargs)
         except TypeError as error:  # how Python refuses the root of a negative number
@@ -28,7 +28,7 @@ class _Tracked:
             raise
         children = returned if isinstance(returned, tuple | list) else parents
         for child, own, other in zip(children, origins, origins[::-1], strict=False):
-            child.origin = Origin(
+            child.origin = Parents(
                 own.parent,
                 other.parent if self._arity == 2 else own.mate,
                 f"{own.operator}+{self._kind}".lstrip("+"),
@@ -58,8 +58,8 @@ def parents_tracked(toolbox: Any, generation: int) -> Iterator[None]:
 
 
 def find_parents(
-    individuals: Sequence[Genome], population: Sequence[Genome], label: Origin, born: int
-) -> list[Origin | None]:
+    individuals: Sequence[Genome], population: Sequence[Genome], label: Parents, born: int
+) -> list[Parents | None]:
     """Take the `origin` off each individual. It is None for a survivor of `population`.
 
     A survivor is the very object, unchanged, in any cell. If it stands in several, the others hold
@@ -71,11 +71,11 @@ def find_parents(
         if one is before:
             cells[id(one)] = cell
     alive = set(map(id, population))
-    found: list[Origin | None] = []
+    found: list[Parents | None] = []
     for cell, one in enumerate(individuals):
         vars(one).pop("origin", None)
         if (origin := origins[id(one)]) is None and id(one) in alive:
-            found.append(None if cells[id(one)] == cell else Origin(one.id, None, "copy"))
+            found.append(None if cells[id(one)] == cell else Parents(one.id, None, "copy"))
             continue
         origin = origin or label._replace(parent=one.id)
         parent, mate = (None if id_ is None or id_ >= born else id_ for id_ in origin[:2])

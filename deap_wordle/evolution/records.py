@@ -10,14 +10,14 @@ from deap_wordle.evolution.measures import diversity, reproduction, shock_summar
 from deap_wordle.evolution.spread import exposure_size
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.torus import grid_columns
-from deap_wordle.operators.individual import Origin
+from deap_wordle.operators.individual import Parents
 
 
 class IndividualRecord(NamedTuple):
     """One individual in one generation. `parents` is None for a survivor."""
 
     id: int
-    parents: Origin | None
+    parents: Parents | None
     island: int
     cell: int
     row: int

@@ -28,7 +28,7 @@ OWN_STATE = frozenset(
 )
 
 
-class Origin(NamedTuple):
+class Parents(NamedTuple):
     """The ids of a newborn's parents, the kinds of operator that made it, and their functions."""
 
     parent: int | None
@@ -52,7 +52,7 @@ class Genome(Model):
 
     fitness: Any
     id: int | None = None
-    origin: Origin | None = None  # held only from breeding until the birth is recorded
+    origin: Parents | None = None  # held only from breeding until the birth is recorded
     _encoding: Encoding | None = None  # None stands for `direct`
     _genes: Genes | None = None  # under `direct`, read off the weights when first asked for
     _settled = b""  # the genes that the weights and the tails stand for

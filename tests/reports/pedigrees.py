@@ -9,7 +9,7 @@ from deap_wordle.evolution.evaluation import Result
 from deap_wordle.evolution.records import IndividualRecord, summarise
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.torus import grid_columns
-from deap_wordle.operators.individual import Origin
+from deap_wordle.operators.individual import Parents
 from deap_wordle.reports import load_run
 from deap_wordle.runs.folder import Progress, RunFolder
 from deap_wordle.runs.tables import append_rows, start_tables
@@ -46,7 +46,7 @@ def write_run(path, cells, words=None, *, exposures=None, champion=None, **setti
             records.append(
                 IndividualRecord(
                     place if born else ids[cell] if origin is SURVIVES else origin,
-                    Origin(*origin) if born else None,
+                    Parents(*origin) if born else None,
                     *(0, cell, *divmod(cell, grid_columns(len(row)))),
                     exposures[generation][cell] if exposures else known,
                     Result((float(fitness),), 0.0, 0.0, 1.0, np.array([cell]), None, (), ()),

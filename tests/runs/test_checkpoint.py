@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as numpy_st
 
 import deap_wordle as dw
 from deap_wordle.evolution.state import State
-from deap_wordle.operators.individual import Origin
+from deap_wordle.operators.individual import Parents
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.plain import from_plain, to_plain
@@ -29,6 +29,7 @@ VALUES = st.recursive(
 
 
 def saved(folder, preset="tuned"):
+    folder.write_about({}, {})
     population = dw.make_toolbox(dw.bundled_words()[:20], preset=preset).population(n=3)
     first = population[0]
     first.id, first.notes, first.traits = 7, {1: (2,)}, replace(first.traits, gradients=True)
@@ -67,7 +68,7 @@ def test_users_values_come_back_with_their_types(value):
     assert repr(from_plain(json.loads(json.dumps(to_plain(value))))) == repr(value)
 
 
-@pytest.mark.parametrize("value", [{1}, object(), np.array([None]), Counter(), Origin(1, 2, "")])
+@pytest.mark.parametrize("value", [{1}, object(), np.array([None]), Counter(), Parents(1, 2, "")])
 def test_a_value_that_would_not_come_back_is_refused(value):
     with pytest.raises(dw.InputError, match=f"cannot hold a {type(value).__name__}"):
         to_plain([value])

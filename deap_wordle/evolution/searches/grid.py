@@ -16,7 +16,7 @@ from deap_wordle.evolution.stage import Stage, calling_operators
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.evolution.torus import neighbourhood
 from deap_wordle.operators.context import Purpose, random_stream
-from deap_wordle.operators.individual import Genome, Origin
+from deap_wordle.operators.individual import Genome, Parents
 
 
 class Grid(Search):
@@ -41,11 +41,11 @@ class Grid(Search):
         if (immigrant := self.immigrant) is not None:
             worst = min(range(len(parents)), key=lambda cell: parents[cell].fitness.wvalues)
             offspring[worst], self.immigrant = toolbox.clone(immigrant), None
-            offspring[worst].origin = Origin(immigrant.id, None, "migration")
+            offspring[worst].origin = Parents(immigrant.id, None, "migration")
         reach = exposures(toolbox.spread(stage.history, generation, len(offspring)), stage.history)
         maker = f"vary ({function_name(toolbox.vary)})"
         return self._candidates(
-            offspring, reach, Origin(None, None, "other"), maker, stage, toolbox
+            offspring, reach, Parents(None, None, "other"), maker, stage, toolbox
         )
 
 
@@ -81,7 +81,7 @@ def vary_on_grid(
         first = current if role == "parent" else parents[0]
         mates, mutates = rng.random() < cxpb, rng.random() < mutpb
         child = toolbox.clone(first)
-        child.origin = None if mates or mutates else Origin(first.id, None, "copy")
+        child.origin = None if mates or mutates else Parents(first.id, None, "copy")
         if mates:
             child, _ = mate(child, toolbox.clone(parents[-1]))
         if mutates:

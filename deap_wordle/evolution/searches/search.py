@@ -10,7 +10,7 @@ from deap_wordle.evolution.spread import Exposure, exposures
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.context import Purpose
-from deap_wordle.operators.individual import Genome, Origin
+from deap_wordle.operators.individual import Genome, Parents
 
 
 class Search:
@@ -41,7 +41,7 @@ class Search:
             founder.id = founder.origin = None
             founder.traits = replace(founder.traits, hard=toolbox.hard)
         reach = exposures(toolbox.spread(stage.history, 0, len(founders)), stage.history)
-        label = Origin(None, None, "founder")
+        label = Parents(None, None, "founder")
         return self._candidates(founders, reach, label, "the first population", stage, toolbox)
 
     def tell(self, stage: Stage, scored: Sequence[Candidate], toolbox: Toolbox) -> None:
@@ -56,7 +56,7 @@ class Search:
         self,
         individuals: Sequence[Genome],
         reach: Sequence[Exposure],
-        label: Origin,
+        label: Parents,
         maker: str,
         stage: Stage,
         toolbox: Toolbox,

@@ -25,7 +25,7 @@ from deap_wordle.evolution.stage import Stage, calling_operators
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.classes import individual_class
 from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.individual import Genome, Origin
+from deap_wordle.operators.individual import Genome, Parents
 from deap_wordle.operators.initialise import init_from_model
 from deap_wordle.operators.sequence import GeneSequence
 
@@ -57,7 +57,7 @@ class Sampler(Search):
             raise InputError("the strategy generated no candidates")
         individuals = [one if isinstance(one, Genome) else make(one) for one in generated]
         reach = [len(stage.vocabulary)] * len(individuals)
-        label = Origin(None, None, "sample", self._name)
+        label = Parents(None, None, "sample", self._name)
         first, *rest = self._candidates(individuals, reach, label, maker, stage, toolbox)
         return [first._replace(shock=shock), *rest]
 

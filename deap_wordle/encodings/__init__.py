@@ -1,1 +1,0 @@
-"""Former names, until their last importers have moved."""

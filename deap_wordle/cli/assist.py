@@ -10,7 +10,7 @@ from typing import NamedTuple
 from deap_wordle.cli.tiles import tile_row
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import code_of, colours_of
-from deap_wordle.game.words import name_some
+from deap_wordle.game.words import clean_word, name_some
 from deap_wordle.policy.advice import fitting_words, is_legal, likely_slips, rank_guesses
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import tell_user
@@ -129,8 +129,11 @@ class Assistant:
     def _read_row(self, reply: str, word: str | None) -> Row:
         """Colours, which are those of `word` unless another stands before them."""
         first, *rest = reply.replace(":", " ").replace(",", " ").split() or [""]
-        if rest and self._is_word(first):
-            word, reply = self._spell(first), "".join(rest)
+        first = self._spell(first)
+        if rest and (
+            self._is_word(first) or (first.isalpha() and len(first) == self._rules.length)
+        ):
+            word, reply = clean_word(first, self._rules), "".join(rest)
         if word is None:
             raise InputError("Type the word that you played, and then its colours")
         length = self._rules.length

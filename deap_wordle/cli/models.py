@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from deap_wordle.cli.meter import meter
@@ -10,10 +9,10 @@ from deap_wordle.cli.options import (
     MODEL,
     OPTIONAL_MODEL,
     AddCommand,
+    adapted,
     add_out,
     add_settings,
     add_words,
-    given_reading,
     reading_for,
     with_given_turns,
 )
@@ -28,8 +27,7 @@ from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.wordfiles.forms import AUTO, WordForm
-from deap_wordle.wordfiles.loading import load_other_words, load_with_guesses, load_words
-from deap_wordle.workflows import adapt as adapting
+from deap_wordle.wordfiles.loading import load_other_words, load_words
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
@@ -136,12 +134,7 @@ def teach(args: Namespace) -> None:
 def adapt(args: Namespace) -> None:
     """give an attention model another word list, with no training"""
     check_new_file(args.out)
-    model = open_model(args.model)
-    adapting.check_adaptable(model)
-    reading = given_reading(args, AUTO)
-    (words, rules), guesses = load_with_guesses(args.words, args.guesses, reading, tell_user)
-    rules = replace(rules, turns=model.rules.turns if args.turns is None else args.turns)
-    model = adapting.adapt(model, words, guesses=guesses, rules=rules)
+    model = adapted(open_model(args.model), args)
     save_model(model, args.out, replace=False)
     card = metered_scores(model, None, meter, hard=model.traits.hard)
     print(*scorecard_lines(card), "", f"Model: {args.out}", sep="\n")

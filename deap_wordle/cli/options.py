@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,11 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.evolution.settings import SETTINGS, Settings
 from deap_wordle.policy.model import Model
+from deap_wordle.runs.notices import tell_user
 from deap_wordle.runs.settings_file import parse_setting
 from deap_wordle.wordfiles.forms import AUTO, Reading
+from deap_wordle.wordfiles.loading import load_with_guesses
+from deap_wordle.workflows.adapt import adapt, check_adaptable
 
 #: Takes the function that does a command, whose docstring is its line in `--help`.
 AddCommand = Callable[[Callable[[argparse.Namespace], Any]], argparse.ArgumentParser]
@@ -88,6 +92,15 @@ def reading_for(model: Model, args: argparse.Namespace) -> Reading:
             "and --alphabet, or give an attention model another list with adapt"
         )
     return reading.under(asked)
+
+
+def adapted(model: Model, args: argparse.Namespace) -> Model:
+    """An attention model, on the lists and under the rules that the flags give."""
+    check_adaptable(model)
+    reading = given_reading(args, AUTO)
+    (words, rules), guesses = load_with_guesses(args.words, args.guesses, reading, tell_user)
+    rules = replace(rules, turns=model.rules.turns if args.turns is None else args.turns)
+    return adapt(model, words, guesses=guesses, rules=rules)
 
 
 def with_given_turns(model: Model, args: argparse.Namespace) -> Model:

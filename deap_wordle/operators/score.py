@@ -101,8 +101,8 @@ def evaluate_games(
     """The fitness from `play_generation`, with one value for each of the fitness's weights.
 
     With one weight it is the published score, plus `colour_credit` times the share of colours
-    found. With two it is the win rate and the mean guesses, a loss counting 7. A third value is
-    the share of colours found.
+    found. With two it is the win rate and the mean guesses, a loss counting one more than the
+    turns. A third value is the share of colours found.
     """
     outcome = play_generation(individual, games=games, seed=seed)
     return fitness_of(individual, outcome, colour_credit)

@@ -54,7 +54,7 @@ def _help(name: str, default: str | None) -> str:
     defaults |= {key: preset.settings.get(name) for key, preset in presets.items()}
     shown = "; ".join(f"{key}: {value}" for key, value in defaults.items() if value is not None)
     shown = f"default: {default}" if default else shown
-    joint = ": " if setting.kind is str else ", or "
+    joint = ": " if setting.kind is str and not setting.metavar else ", or "
     return setting.about + (choices and joint + choices) + (shown and f" ({shown})")
 
 

@@ -37,8 +37,7 @@ def write_report(
 
 def write_run_reports(study: StrPath) -> None:
     """Draw the page of each of a study's finished runs that has none."""
-    manifest = (folder := StudyFolder(study)).read_manifest()
-    slots = (folder.slot(manifest, arm, seed) for arm in manifest.arms for seed in manifest.seeds)
+    slots = (folder := StudyFolder(study)).slots(folder.read_manifest()).values()
     missing = [slot.run.path for slot in slots if slot.is_done() and not slot.run.report.exists()]
     for path in tqdm(missing, "pages", leave=False, disable=None):
         write_page(path)

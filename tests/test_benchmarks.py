@@ -12,6 +12,7 @@ import deap_wordle as dw
 from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.studies.arms import make_arm
 from deap_wordle.studies.study_file import read_study
+from deap_wordle.studies.sweep import sweep_arms
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 STUDIES = BENCHMARKS / "studies"
@@ -36,21 +37,22 @@ def script(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_study_file_is_valid(path):
-    arms, seeds, _ = read_study(path)
+    asked = read_study(path)
+    arms = sweep_arms(asked["arms"], asked["sweep"]).arms if "sweep" in asked else asked["arms"]
     words = {"words": dw.bundled_words()[:60]}
     made = [make_arm(name, arm | words, print).describe() for name, arm in arms.items()]
     assert [one for place, one in enumerate(made) if one in made[:place]] == []
-    assert len(seeds) >= 3
+    assert len(asked["seeds"]) >= 3
 
 
 def test_the_long_run_is_the_manuals():
     recipe = read_settings(BENCHMARKS.parent / "docs" / "examples" / "long-run.toml")
-    assert read_study(STUDIES / "long-run.toml").arms["long"] == recipe
+    assert read_study(STUDIES / "long-run.toml")["arms"]["long"] == recipe
 
 
 def test_the_tables_and_plots_of_the_manual(script):
     tiny = {"words": dw.bundled_words()[::40], "population": 4, "games": 8, "start_words": 20}
-    arms = read_study(STUDIES / "shock-tuned.toml").arms
+    arms = read_study(STUDIES / "shock-tuned.toml")["arms"]
     short = tiny | {"generations": 3, "shards": {2: 50}}
     study = dw.run_study({name: arms[name] | short for name in list(arms)[2:5]}, "shock-tuned", 2)
     dw.run_study({"a": tiny | {"generations": 20, "shards": {}}}, "published", 1)
@@ -74,6 +76,7 @@ def test_the_tables_and_plots_of_the_manual(script):
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
         ("scaling --only traffic", ["bytes sent", "| tuned, one grid |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
+        ("verdicts", ["two humps", "Gains of 2.5"]),
         ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],
 )

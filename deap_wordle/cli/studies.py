@@ -26,21 +26,18 @@ def study(args: Namespace) -> int:
     from deap_wordle.studies.running import StudyError, run_study
     from deap_wordle.studies.study_file import read_study
 
-    arms, seeds, measures = read_study(args.file)
     given = {} if args.words is None else {"words": args.words, "column": None}
-    for name in "column", "skip_invalid":
-        if (value := getattr(args, name)) is not None:
+    for name in "column", "skip_invalid", "length", "alphabet", "fold_accents":
+        if (value := getattr(args, name, None)) is not None:
             given[name] = parse_setting(name, value)
+    asked = read_study(args.file, given)
+    if args.seeds is not None:
+        asked["seeds"] = _parse_seeds(args.seeds)
+    if args.measures is not None:
+        asked["measures"] = re.split(" *, *" if "," in args.measures else " +", args.measures)
     failure = None
     try:
-        done = run_study(
-            {name: settings | given for name, settings in arms.items()},
-            args.out,
-            seeds if args.seeds is None else _parse_seeds(args.seeds),
-            measures=measures if args.measures is None else re.split("[ ,]+", args.measures),
-            workers=args.workers,
-            hosts=args.hosts,
-        )
+        done = run_study(out=args.out, workers=args.workers, hosts=args.hosts, **asked)
     except StudyError as error:
         done, failure = error.study, error
     print(done, "", f"Report: {args.out / done.report.name}", sep="\n", flush=True)

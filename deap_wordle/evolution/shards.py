@@ -41,7 +41,7 @@ def take_shard(
         with global_generators_restored(), after_scoring(toolbox, stage.previous):
             for i in members:
                 with loop_step(streams[i]):
-                    taught[i] = _injected(toolbox, individuals[i], missing, vocabulary)
+                    taught[i] = inject_words(toolbox, individuals[i], missing, vocabulary)
                 check_individual(taught[i], f"inject ({function_name(toolbox.inject)})", generation)
         if missing:
             rng = derive_stream(toolbox.seed, Purpose.SHOCK, generation)
@@ -55,7 +55,10 @@ def take_shard(
     return taught, shocks
 
 
-def _injected(toolbox: Toolbox, old: Genome, missing: list[str], vocabulary: Vocabulary) -> Genome:
+def inject_words(
+    toolbox: Toolbox, old: Genome, missing: list[str], vocabulary: Vocabulary
+) -> Genome:
+    """A clone that has the `missing` words too, and the guess-only flags of `vocabulary`."""
     new: Genome = toolbox.clone(old)
     clear_flags(new)
     if missing:

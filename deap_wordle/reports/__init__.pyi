@@ -31,5 +31,6 @@ from .shards import shard_effects as shard_effects
 write_report = deap_wordle.pages.write_report
 plot_curves = deap_wordle.studies.plots.plot_curves
 plot_seeds = deap_wordle.studies.plots.plot_seeds
+plot_sweep = deap_wordle.studies.plots.plot_sweep
 Study = deap_wordle.studies.study.Study
 load_study = deap_wordle.studies.study.load_study

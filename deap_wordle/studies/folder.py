@@ -4,18 +4,21 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 from uuid import uuid4
 
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.policy.archives import check_version
 from deap_wordle.runs.folder import STUDY_MANIFEST, RunFolder
+from deap_wordle.runs.older_formats.studies import is_run_of, upgrade_result
+from deap_wordle.studies.measures import SCORES, Measure, built_in_measures
 from deap_wordle.textfiles import read_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # no folder on Windows can have these names
 _MAX_BYTES = 16_000_000
 
@@ -30,47 +33,90 @@ class Manifest:
     #: Of every arm that the folder has held, asked for or not.
     folders: dict[str, str]
     descriptions: dict[str, dict[str, Any]]
+    target: float | None = None
+    word_lists: list[str] = field(default_factory=list)  # besides each run's own
+    own_measures: list[str] = field(default_factory=list)
+    #: The swept settings of each arm.
+    sweep: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def shown(self) -> dict[str, Measure]:
+        """Every measure that the study has."""
+        own = {name: Measure(name.replace("_", " ")) for name in self.own_measures}
+        return built_in_measures(self.target, self.word_lists) | own
 
 
 @dataclass(frozen=True)
 class Result:
-    """How a finished run's champion played."""
+    """How a finished run's champion played, once it had been taught all of the run's list."""
 
     win_rate: float
     random_opener_win_rate: float
     two_random_win_rate: float
     mean_guesses: float | None
     words: int
+    known_words: int  # those that it knew already
+    answers: str  # their digest, in the alphabet's order
     gradients: bool
     random_legal_win_rate: float | None  # hard mode's control
     generation: int  # the run's last
     code: str  # the fingerprint of the package that ran it
+    #: For each further list, its `answers` and the `SCORES`.
+    others: dict[str, dict[str, Any]] = field(default_factory=dict)
+    #: The user's own measures, as text, since JSON has no infinity.
+    own: dict[str, str] = field(default_factory=dict)
+    #: A digest of the arm, the seed and the run. Format 1 has none.
+    owner: str | None = None
 
 
+@dataclass(frozen=True)
 class Slot:
     """The place of one arm's run on one seed. The result is written last, and marks it done."""
 
-    def __init__(self, arm: Path, seed: int) -> None:
-        self.seed, self.run = seed, RunFolder(arm / f"seed-{seed}")
-        self.result = arm / f"seed-{seed}.json"
-        self.error = arm / f"seed-{seed}.error.txt"
+    folder: Path  # the arm's
+    arm: str
+    seed: int
+    description: dict[str, Any]  # the arm's
 
-    @classmethod
-    def all_in(cls, arm: Path) -> list["Slot"]:
-        """The slots that an arm's folder holds anything of."""
-        names = (re.fullmatch(r"seed-(\d+)(\..*)?", path.name) for path in arm.iterdir())
-        return [cls(arm, seed) for seed in sorted({int(name[1]) for name in names if name})]
+    @property
+    def run(self) -> RunFolder:
+        """The run's folder."""
+        return RunFolder(self.folder / f"seed-{self.seed}")
+
+    @property
+    def result(self) -> Path:
+        """The file of its `Result`."""
+        return self.folder / f"seed-{self.seed}.json"
+
+    @property
+    def error(self) -> Path:
+        """The file that says why it failed."""
+        return self.folder / f"seed-{self.seed}.error.txt"
 
     def is_done(self) -> bool:
         """Whether the run and its result are both there."""
         return self.result.exists() and self.run.about.exists()
 
+    def owner(self) -> str:
+        """What a result must name, so that neither it nor its run has come from another place."""
+        parts = self.arm, self.seed, self.description, self.run.read_id()
+        return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
     def read_result(self) -> Result:
         """The result of a run that is done."""
-        remedy = "delete it, and run the study again"
-        with _naming_damage(self.result, remedy):
-            result = Result(**_read_json(self.result))
-            _check_types(result)
+        with _naming_damage(self.result, "delete it, and run the study again"):
+            values = _read_json(self.result)
+            result = Result(**values if "answers" in values else upgrade_result(values, self.run))
+            _check_result(result)
+        if result.owner is None:
+            belongs = is_run_of(self.run, self.arm, self.seed, self.description)
+        else:
+            belongs = result.owner == self.owner()
+        if not belongs:
+            raise InputError(
+                f"{self.result} or {self.run.path.name} beside it has come from another place, "
+                f"and is not of arm {self.arm!r} on seed {self.seed}: put the right one back, or "
+                "move both away and run the study again"
+            )
         return result
 
     def write_result(self, result: Result) -> None:
@@ -120,7 +166,18 @@ class StudyFolder:
 
     def slot(self, manifest: Manifest, arm: str, seed: int) -> Slot:
         """The place of a run."""
-        return Slot(self.path / manifest.folders[arm], seed)
+        return Slot(self.path / manifest.folders[arm], arm, seed, manifest.descriptions[arm])
+
+    def slots(self, manifest: Manifest) -> dict[tuple[str, int], Slot]:
+        """The places of all that is asked for, by arm and seed."""
+        keys = ((arm, seed) for arm in manifest.arms for seed in manifest.seeds)
+        return {key: self.slot(manifest, *key) for key in keys}
+
+    def used_slots(self, manifest: Manifest, arm: str) -> list[Slot]:
+        """The places that an arm's folder holds anything of, asked for or not."""
+        paths = (self.path / manifest.folders[arm]).glob("seed-*")
+        names = (re.fullmatch(r"seed-(\d+)(\..*)?", path.name) for path in paths)
+        return [self.slot(manifest, arm, seed) for seed in sorted({int(n[1]) for n in names if n})]
 
     def name_folder(self, arm: str, taken: list[str]) -> str:
         """A new folder's name, which is safe on any file system whatever the arm is called."""
@@ -140,6 +197,8 @@ class StudyFolder:
             check_version(self.manifest, values.pop("format_version", None), FORMAT_VERSION)
             manifest = Manifest(**values)
             _check_manifest(manifest)
+        if unknown := [name for name in manifest.measures if name not in manifest.shown()]:
+            raise InputError(f"{self.manifest}: damaged (there is no measure {unknown[0]!r})")
         return manifest
 
     def write_manifest(self, manifest: Manifest) -> None:
@@ -154,7 +213,7 @@ def _naming_damage(path: Path, remedy: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
         line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(f"{path}{line}: damaged; {remedy}") from error
 
@@ -163,20 +222,34 @@ def _read_json(path: Path) -> dict[str, Any]:
     return {**json.loads(read_text(path, max_bytes=_MAX_BYTES))}
 
 
-def _check_types(result: Result) -> None:
-    if not all(isinstance(getattr(result, k), kind) for k, kind in Result.__annotations__.items()):
-        raise TypeError
+def _check_fields(record: Manifest | Result) -> None:
+    for name, kind in type(record).__annotations__.items():
+        outer = get_origin(kind)
+        if not isinstance(getattr(record, name), outer if outer in (list, dict) else kind):
+            raise TypeError
+
+
+def _check_result(result: Result) -> None:
+    _check_fields(result)
+    for text in result.own.values():
+        float(text.strip())
+    for scores in result.others.values():
+        numbers = (isinstance(scores[name], float | None) for name in SCORES)
+        if not (isinstance(scores["answers"], str) and all(numbers)):
+            raise TypeError
 
 
 def _check_manifest(manifest: Manifest) -> None:
+    _check_fields(manifest)
     for values, kind in (manifest.arms, str), (manifest.seeds, int), (manifest.measures, str):
-        if type(values) is not list or set(map(type, values)) != {kind}:
-            raise TypeError
-        if len(set(values)) < len(values):
+        if set(map(type, values)) != {kind} or len(set(values)) < len(values):
             raise ValueError
+    swept = (value for values in manifest.sweep.values() for value in values.values())
     if not (
         set(manifest.arms) <= manifest.folders.keys() == manifest.descriptions.keys()
         and all(re.fullmatch(r"[\w-]{1,60}", name) for name in manifest.folders.values())
         and all(isinstance(description, dict) for description in manifest.descriptions.values())
+        and all(isinstance(name, str) for name in manifest.word_lists + manifest.own_measures)
+        and all(isinstance(value, str | int | float) for value in swept)
     ):
         raise ValueError

@@ -21,10 +21,10 @@ _BAR = "{desc} |{bar}| {elapsed} gone, {remaining} left"
 
 
 class StudyProgress:
-    """Follows the slots that are still to do, by arm and seed, of `total` runs."""
+    """Follows the slots that are still to do, of `total` runs."""
 
-    def __init__(self, slots: dict[tuple[str, int], Slot], total: int) -> None:
-        self._waiting, self._total = dict(slots), total
+    def __init__(self, slots: list[Slot], total: int) -> None:
+        self._waiting, self._total = {(slot.arm, slot.seed): slot for slot in slots}, total
         self._stop, self._thread = Event(), Thread(target=self._follow, daemon=True)
 
     def __enter__(self) -> Self:

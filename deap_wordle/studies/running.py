@@ -1,25 +1,37 @@
 """A study: every arm on every seed, each an ordinary run folder."""
 
-import shutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deap_wordle.atomic import StrPath, write_text
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_number
 from deap_wordle.parallel.errors import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.runs.fingerprints import package_fingerprint
 from deap_wordle.runs.notices import long_step, tell_user
 from deap_wordle.runs.signals import Interrupted
-from deap_wordle.studies.arms import Arm, ArmFunction, make_arm
-from deap_wordle.studies.folder import Manifest, Slot, StudyFolder
-from deap_wordle.studies.measures import DEFAULT_MEASURE
+from deap_wordle.studies.arms import ArmFunction, make_arm
+from deap_wordle.studies.enrolment import enrol, missing_runs
+from deap_wordle.studies.folder import Manifest, StudyFolder
+from deap_wordle.studies.measures import (
+    DEFAULT_MEASURE,
+    HOLDOUT,
+    Measures,
+    name_measures,
+    own_value,
+)
 from deap_wordle.studies.progress import StudyProgress
-from deap_wordle.studies.study_file import DEFAULT_SEEDS, check_measures, check_seeds
+from deap_wordle.studies.study_file import (
+    DEFAULT_SEEDS,
+    check_measures,
+    check_seeds,
+    check_share,
+    name_word_lists,
+)
+from deap_wordle.studies.sweep import sweep_arms
 from deap_wordle.studies.tasks import Task, pack, run_task
 
 if TYPE_CHECKING:
@@ -42,11 +54,17 @@ class StudyError(RuntimeError):
 
 
 def run_study(
-    arms: Mapping[str, Mapping[str, Any] | ArmFunction],
+    arms: Mapping[str, Any] | ArmFunction,
     out: StrPath,
     seeds: int | Iterable[int] = DEFAULT_SEEDS,
     *,
-    measures: str | Sequence[str] = DEFAULT_MEASURE,
+    measures: Measures = DEFAULT_MEASURE,
+    sweep: Mapping[str, Iterable[Any]] | None = None,
+    target: float | None = None,
+    test_every: int | None = None,
+    holdout: float | None = None,
+    test_words: StrPath | Iterable[StrPath] | Mapping[str, Any] = (),
+    network: Any = None,
     workers: int | None = None,
     hosts: StrPath | None = None,
     map: _Map | None = None,
@@ -59,7 +77,15 @@ def run_study(
     :param arms: by name; the first is the control. An arm is a dict of `train`'s settings, or a
         function of `(seed, recorder)` that passes the recorder to `ea_curriculum`.
     :param seeds: a list, or a count from 1.
-    :param measures: the columns of `Study.results` on which to compare the arms.
+    :param measures: what to compare: columns of `Study.results`, and functions from a `Run` to a
+        number. A dict gives functions their names.
+    :param sweep: a list of values for each of some settings, to make an arm of each combination.
+        `arms` is then the shared settings, or one function that also takes the values as keywords.
+    :param target: a win rate, for the measures `games_to_target` and `seconds_to_target`.
+    :param test_every: generations between fixed tests, in each arm that does not set it.
+    :param holdout: a share of the answers to keep out of training, for `holdout_win_rate`.
+    :param test_words: files of other words, or a dict of files or words, for `win_rate.NAME`.
+    :param network: as for `load_study`, if your measures play champions of your own network.
     :param workers: spread whole runs over this many SCOOP processes.
     :param hosts: a file of ssh hosts for them. They need no shared disk.
     :param map: instead of those two, any engine's `map`. Results may come in any order.
@@ -67,29 +93,46 @@ def run_study(
     :raises StudyError: if a run failed, once all the others are done.
     """
     notify = cache(tell_user if verbose else lambda _: None)  # arms share their notes
+    arms, swept = (arms, {}) if sweep is None else sweep_arms(arms, sweep)
     if not isinstance(arms, Mapping) or not arms:
         raise InputError("a study needs arms: a dict from each name to settings or a function")
     if map is not None and (workers is not None or hosts is not None):
         raise InputError("give a study either map=, or workers= and hosts=")
-    seeds, measures = check_seeds(seeds), check_measures(measures)
+    seeds, sources = check_seeds(seeds), name_word_lists(test_words)
+    target = None if target is None else check_share("target", target)
+    holdout = None if holdout is None else check_share("holdout", holdout)
+    if test_every is not None:
+        check_number("test_every", test_every, 1, whole=True)
+    lists = [HOLDOUT] * bool(holdout) + list(sources)
+    named = name_measures(check_measures(measures, target, lists))
+    own = {name: measure for name, measure in named.items() if callable(measure)}
+    asked = Manifest(list(arms), seeds, list(named), {}, {}, target, lists, list(own), swept)
     machines = read_hosts(hosts) if hosts is not None else None
     travels = bool(place_workers(workers, machines)) or map is not None
-    made = {name: make_arm(name, arm, notify) for name, arm in arms.items()}
+    made = {
+        name: make_arm(name, arm, notify, holdout, sources, test_every)
+        for name, arm in arms.items()
+    }
     sent = {name: pack(arm) if travels else arm for name, arm in made.items()}
 
     folder = StudyFolder(out)
     with folder.claimed() as token:
-        manifest = _enrol(folder, made, seeds, measures, notify)
+        slots = folder.slots(enrol(folder, made, asked, notify))
+        missing = missing_runs(slots, made, notify)
         # Seed by seed, so that a study stopped half-way already has pairs to compare.
-        slots = {(arm, seed): folder.slot(manifest, arm, seed) for seed in seeds for arm in made}
-        missing = _clear_missing(slots, notify)
         tasks = [
-            Task(sent[arm], seed, folder.path.absolute(), manifest.folders[arm], token)
-            for arm, seed in missing
+            Task(sent[arm], replace(slot, folder=slot.folder.absolute()), token, missing[arm, seed])
+            for seed in seeds
+            for arm in made
+            if (slot := slots[arm, seed]) and (arm, seed) in missing
         ]
         job = partial(_run_tasks, tasks=tasks, folder=folder)
         try:
-            with StudyProgress(missing, len(slots)) if verbose else nullcontext():
+            with (
+                StudyProgress([task.slot for task in tasks], len(slots))
+                if verbose
+                else nullcontext()
+            ):
                 if tasks and map is not None:
                     job(map)
                 elif tasks:
@@ -101,83 +144,39 @@ def run_study(
                 notify("The study is saved. To go on, run it again.")
             raise
         with long_step("Writing the report", notify):
-            study = _conclude(folder)
+            study = _conclude(folder, own, network)
     if len(study.failures):
         raise StudyError(study)
     return study
 
 
-def _enrol(
-    folder: StudyFolder,
-    arms: dict[str, Arm],
-    seeds: list[int],
-    measures: list[str],
-    notify: Callable[[str], None],
-) -> Manifest:
-    """Record what is asked for, once it is clear that no arm has changed."""
-    old = folder.read_manifest() if folder.manifest.exists() else Manifest([], [], [], {}, {})
-    folders, descriptions, mended = dict(old.folders), dict(old.descriptions), []
-    for name, arm in arms.items():
-        if name not in folders:
-            folders[name] = folder.name_folder(name, list(folders.values()))
-        elif (path := folder.path / folders[name]).exists():
-            if (change := arm.change_since(descriptions[name], Slot.all_in(path))) is None:
-                continue
-            if not _only_failed(path):
-                raise InputError(
-                    f"arm {name!r} has changed since it ran: {change}; "
-                    f"put that back, give the arm a new name, or delete {path}"
-                )
-            mended.append(path)
-        descriptions[name] = arm.describe()
-    for path in mended:
-        for slot in Slot.all_in(path):
-            shutil.rmtree(slot.run.path, ignore_errors=True)
-            slot.error.unlink(missing_ok=True)
-    if dropped := [name for name in old.arms if name not in arms]:
-        notify(f"Left out of the study, but kept in its folder: {', '.join(dropped)}.")
-    manifest = Manifest(list(arms), seeds, measures, folders, descriptions)
-    folder.write_manifest(manifest)
-    return manifest
-
-
-def _only_failed(arm: Path) -> bool:
-    """Whether no run of an arm has finished or is under way, so that it is free to be mended."""
-    return all(slot.error.exists() and not slot.is_done() for slot in Slot.all_in(arm))
-
-
-def _clear_missing(
-    slots: dict[tuple[str, int], Slot], notify: Callable[[str], None]
-) -> dict[tuple[str, int], Slot]:
-    """The slots still to do, rid of what earlier attempts said."""
-    missing = {key: slot for key, slot in slots.items() if not slot.is_done()}
-    if codes := [slot.read_result().code for key, slot in slots.items() if key not in missing]:
-        notify(f"{len(codes)} of {len(slots)} runs are done already.")
-    if stale := sum(code != package_fingerprint() for code in codes):
-        notify(f"{stale} of them ran on other code of deap-wordle: a new folder measures this one.")
-    for slot in missing.values():
-        slot.result.unlink(missing_ok=True)
-        slot.error.unlink(missing_ok=True)
-    return missing
-
-
 def _run_tasks(map: _Map, tasks: list[Task], folder: StudyFolder) -> None:
     try:
-        for reply in map(run_task, tasks):
-            parcel = reply.result() if hasattr(reply, "result") else reply  # Dask gives futures
+        for sent in map(run_task, tasks):
+            reply = sent.result() if hasattr(sent, "result") else sent  # Dask gives futures
             if not folder.is_claimed_by(tasks[0].token):
                 raise InputError(f"{folder.path} was removed or replaced while the study ran")
-            parcel.unpack(folder)
+            reply.unpack()
     except WorkerError as error:  # it comes after all the results, so what is left has crashed
-        for slot in (Slot(folder.path / task.folder, task.seed) for task in tasks):
+        for slot in (task.slot for task in tasks):
             if not slot.is_done() and not slot.error.exists():
-                slot.error.parent.mkdir(exist_ok=True)
+                slot.folder.mkdir(exist_ok=True)
                 write_text(slot.error, f"{error}\n")
 
 
-def _conclude(folder: StudyFolder) -> "Study":
+def _conclude(folder: StudyFolder, own: dict[str, Any], network: Any) -> "Study":
     from deap_wordle.studies.page import write_study_page  # pandas and matplotlib load slowly
     from deap_wordle.studies.study import load_study
 
-    write_study_page(study := load_study(folder.path))
+    study = load_study(folder.path, network=network)
+    if own:  # their values are kept, so that the page can be drawn again without the functions
+        values = {
+            key: {name: repr(own_value(name, measure, run)) for name, measure in own.items()}
+            for key, run in study.runs.items()
+        }
+        slots = folder.slots(folder.read_manifest())
+        for key, its in values.items():
+            slots[key].write_result(replace(slots[key].read_result(), own=its))
+        study = load_study(folder.path, network=network)
+    write_study_page(study)
     return study

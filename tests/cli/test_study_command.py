@@ -6,6 +6,10 @@ import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.studies import arms
 from deap_wordle.studies.study_file import read_study
+from deap_wordle.studies.sweep import sweep_arms
+from tests.studies.conftest import no_plots
+
+__all__ = ["no_plots"]
 
 STUDY = """\
 words = "lists/words.txt"
@@ -23,6 +27,7 @@ injection = "calibrated"
 [arms.raw]
 injection = "raw"
 """
+ARMS = STUDY[STUDY.index("[arms") :]
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +40,8 @@ def files(tmp_path, monkeypatch):
 
 def test_a_real_difference_is_found(capsys):
     text = STUDY.replace("population = 8", "population = 4").replace("wins_kept", "win_rate")
+    text = text.replace("shard_every = 2", "").replace("start-words = 20", 'start-words = "all"')
+    text = text.replace("games = 16", "games = 8").replace("generations = 2", "generations = 1")
     text = text.replace("raw]", "classic]").replace('injection = "raw"', 'preset = "classic"')
     Path("in/study.toml").write_text(text)
     assert main(["study", "in/study.toml", "--out", "out"]) == 0
@@ -68,14 +75,28 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
     ("old", "new", "message"),
     [
         ('"raw"', '"rare"', "line 14: injection must be one of"),
-        ('injection = "raw"', "seed = 3", "line 14: a study cannot set seed"),
+        ('injection = "raw"', "seed = 3", "line 14: an arm cannot set seed"),
         ("Seeds = [1, 2", "seeds = [1, 1", "line 7: seed 1 is given twice"),
-        ('"wins_kept"', "[]", "line 8: a measure must be one of"),
+        ('"wins_kept"', "[]", "line 8: a measure must be a name"),
         ("[arms.raw]", "[raw]", "line 13: an arm goes under [arms.NAME]"),
         ("[arms.calibrated]", "[arms]", "line 11: injection must be under an arm"),
         ("[arms.raw]", "[[arms.raw]]", "line 13: raw must be under an arm"),
         ("[arms.raw]", "[arms.calibrated]", "line 13: "),
-        (STUDY[STUDY.index("[arms") :], "", "a study needs arms"),
+        (ARMS, "", "a study needs arms"),
+        ('injection = "raw"', "target = 0.9", "line 14: an arm cannot set target: it is the whole"),
+        ("games = 16", "target = 95", "line 4: target must be a share"),
+        ("games = 16", 'holdout = "10%"', "line 4: holdout must be a share"),
+        ("games = 16", "Test-Words = 3", "line 4: test_words must be a list of files"),
+        ("games = 16", "seeds = 3", "line 7: seeds is set twice"),
+        ('"wins_kept"', '"holdout_win_rate"', "needs the study's holdout"),
+        ("[arms.raw]", "[sweep]", "line 13: a study has [arms.NAME] or a [sweep], and not both"),
+        (ARMS, "[sweep]\ncxpb = 1", "line 11: cxpb is swept, so it needs a list"),
+        (ARMS, "[sweep]\ncxpb = []", "line 11: cxpb is swept, so it needs a list"),
+        (ARMS, "[sweep]\ncxpb = [1, 2]", "line 11: cxpb must be a number from 0 to 1"),
+        (ARMS, "[sweep]\ncxbp = [1, 0]", "line 11: unknown setting 'cxbp'; did you mean"),
+        (ARMS, "[sweep]\ncxpb = [1]\nCXPB = [0]", "line 12: cxpb is swept twice"),
+        (ARMS, "[sweep]\ncxpb = [1]\nseeds = [1, 2]", "line 12: a sweep cannot set seeds"),
+        (ARMS, "[sweep]", "line 10: a sweep is a table of lists"),
         ("lists/", "", "arm 'calibrated': "),
     ],
 )
@@ -96,9 +117,20 @@ def test_bad_seeds(capsys, seeds):
 def test_a_file_from_windows_reads_the_same_and_an_arm_may_have_its_own_shards():
     text = STUDY + "shards = { 1 = 30 }\n"
     Path("in/study.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    read, seeds, _ = read_study(Path("in/study.toml"))
-    assert (seeds, read["calibrated"]["shard_every"]) == ([1, 2, 3, 4, 5], 2)
+    read = (asked := read_study(Path("in/study.toml")))["arms"]
+    assert (asked["seeds"], read["calibrated"]["shard_every"]) == ([1, 2, 3, 4, 5], 2)
     assert (read["raw"]["shards"], "shard_every" in read["raw"]) == ({1: 30}, False)
+
+
+def test_swept_files_go_by_what_tells_them_apart():
+    swept = '[sweep]\nWords = ["en/words.txt", "es/words.txt"]\nshards = ["1:25,2:30"]'
+    Path("in/study.toml").write_text(STUDY.replace(ARMS, swept))
+    asked = read_study(Path("in/study.toml"))
+    (name, first), _ = sweep_arms(asked["arms"], asked["sweep"]).arms.items()
+    assert name == "words=en/words.txt, shards=1:25 2:30"
+    assert (first["words"], "shard_every" in first) == (Path("in/en/words.txt"), False)
+    with pytest.raises(dw.InputError, match="words is swept, so a flag cannot replace it"):
+        read_study(Path("in/study.toml"), {"words": Path("mine.txt")})
 
 
 @pytest.mark.parametrize("line", ["resume", "evaluate", "export --out a.csv", "polish --out a.npz"])

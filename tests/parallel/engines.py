@@ -41,7 +41,7 @@ def study(parallel_map, folder):
     settings = {"words": WORDS, "generations": 1, "population": 4, "games": 8, "start_words": "all"}
     with patch("deap_wordle.studies.page.write_study_page"):  # It takes longer than the runs.
         results = run_study({"arm": settings}, folder, 2, map=parallel_map, verbose=False).results
-    return results.drop(columns=["path", "seconds"]).to_csv()
+    return results.drop(columns=["path", "seconds", "cpu_seconds"]).to_csv()
 
 
 def outcomes(parallel_map, folder):

@@ -1,4 +1,4 @@
-"""Study folders with results of our choosing."""
+"""Studies with results of our choosing."""
 
 import shutil
 from dataclasses import replace
@@ -17,12 +17,26 @@ def write_study(path, win_rates, run, **changes):
             if rate is not None:
                 slot = folder.slot(manifest, arm, seed)
                 shutil.copytree(run.path, slot.run.path, ignore=shutil.ignore_patterns("check*"))
-                about = slot.run.read_about()
-                slot.run.write_about(**about | {"run": about["run"] | {"seed": seed}})
                 result = Result(
-                    rate, rate / 2, 0.0, 4.0, 60, False, None, len(run.generations) - 1, ""
+                    win_rate=rate,
+                    random_opener_win_rate=rate / 2,
+                    two_random_win_rate=0.0,
+                    mean_guesses=4.0,
+                    words=60,
+                    known_words=60,
+                    answers="sixty",
+                    gradients=False,
+                    random_legal_win_rate=None,
+                    generation=len(run.generations) - 1,
+                    code="",
+                    owner=slot.owner(),
                 )
                 slot.write_result(replace(result, **changes.get(arm, {})))
     path.mkdir(exist_ok=True)
     folder.write_manifest(manifest)
-    return load_study(path)
+    study = load_study(path)
+    runs = {
+        (arm, seed): replace(run, settings=run.settings | {"seed": seed})
+        for (arm, seed), run in study.runs.items()
+    }
+    return replace(study, runs=runs)

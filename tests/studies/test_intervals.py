@@ -6,13 +6,25 @@ from scipy import stats
 
 from deap_wordle.studies.intervals import median_interval, paired_difference
 
-TRIALS = 2000
-SLACK = 3 * np.sqrt(0.05 * 0.95 / TRIALS)
+pytestmark = pytest.mark.filterwarnings("error")
+
+TRIALS = 1000
+#: What identical arms may give.
+DATA = {
+    "normal": lambda rng, shape: rng.normal(size=shape),
+    "fifty words": lambda rng, shape: rng.binomial(50, 0.9, shape) / 50,
+    "two values": lambda rng, shape: rng.integers(2, size=shape) * 1.0,
+    "two humps": lambda rng, shape: rng.choice([0.87, 0.98], shape) + rng.normal(0, 0.003, shape),
+    "skewed": lambda rng, shape: rng.lognormal(size=shape),
+    "stalling": lambda rng, shape: np.where(
+        rng.random(shape) < 0.2, rng.uniform(0.4, 0.8, shape), rng.beta(40, 2, shape)
+    ),
+}
 
 
-def stalling(rng, shape):
-    """Win rates as a search gives them: most near 95%, and one seed in five far below."""
-    return np.where(rng.random(shape) < 0.2, rng.uniform(0.4, 0.8, shape), rng.beta(40, 2, shape))
+def at_most(share, trials=TRIALS):
+    """What `trials` may show of an event that has this probability."""
+    return stats.binom.ppf(0.999, trials, share) / trials
 
 
 @pytest.mark.parametrize("count", [6, 9, 17, 40])
@@ -27,51 +39,93 @@ def test_a_medians_interval_is_scipys(count):
 @pytest.mark.parametrize(("count", "coverage"), [(3, 0.75), (5, 0.9375), (12, 0.9614)])
 def test_a_medians_interval_covers_as_often_as_it_says(count, coverage):
     rng = np.random.default_rng(0)
-    truth = np.median(stalling(rng, 400_000))
-    found = [median_interval(values) for values in stalling(rng, (TRIALS, count))]
+    truth = np.median(DATA["stalling"](rng, 400_000))
+    found = [median_interval(values) for values in DATA["stalling"](rng, (TRIALS, count))]
     assert found[0].coverage == pytest.approx(coverage, abs=1e-4)
     slack = 3 * np.sqrt(coverage * (1 - coverage) / TRIALS)
     covered = np.mean([one.low <= truth <= one.high for one in found])
     assert covered == pytest.approx(coverage, abs=slack)
 
 
-def test_a_difference_is_scipys_paired_t():
-    values, control = np.random.default_rng(0).random((2, 5))
-    ours, theirs = paired_difference(values, control), stats.ttest_rel(values, control)
-    assert ours[2:5] == pytest.approx((*theirs.confidence_interval(), theirs.pvalue))
+def test_a_median_counts_what_was_never_reached():
+    assert median_interval([1, 2, np.inf, np.inf, np.inf, np.nan])[:3] == (np.inf, 1, np.inf)
 
 
-def test_five_pairs_cover_the_truth_and_find_a_consistent_gain():
-    rng = np.random.default_rng(1)
-    luck = rng.normal(0, 10, (TRIALS, 5))  # of the seed, which pairing cancels
-    pairs = zip(luck + rng.normal(2.5, 1, luck.shape), luck, strict=True)
-    found = [paired_difference(values, control) for values, control in pairs]
-    covered = np.mean([one.difference_low <= 2.5 <= one.difference_high for one in found])
-    assert covered == pytest.approx(0.95, abs=SLACK)
-    assert np.mean([one.verdict == "higher" for one in found]) > 0.95
+@pytest.mark.parametrize(("seeds", "level"), [(5, 0.025 - 2 / 4**5), (10, 0.025 / 1.5)])
+def test_a_difference_is_scipys_paired_t_at_a_stricter_level(seeds, level):
+    values, control = np.random.default_rng(0).random((2, seeds))
+    ours, theirs = paired_difference(values, control, 2), stats.ttest_rel(values, control)
+    assert ours[2:4] == pytest.approx(tuple(theirs.confidence_interval(1 - level)))
+    assert ours.p_value >= min(2 * theirs.pvalue, 1)
+
+
+@pytest.mark.parametrize("seeds", [3, 5, 10])
+@pytest.mark.parametrize("data", DATA)
+def test_intervals_cover_a_shift_of_any_data(data, seeds):
+    """Under a shift of nothing, the same draws would be identical arms."""
+    draws = DATA[data](np.random.default_rng(seeds), (TRIALS, 2, seeds))
+    found = [paired_difference(values + 0.25, control) for values, control in draws]
+    missed = np.mean([not one.difference_low < 0.25 < one.difference_high for one in found])
+    assert missed <= 0.06
     assert all((one.p_value < 0.05) == (one.verdict != "cannot tell") for one in found)
 
 
-def test_four_arms_like_the_control_raise_one_false_alarm_in_twenty_studies():
-    studies = stalling(np.random.default_rng(2), (TRIALS // 2, 5, 5))
-    alarms = [
-        any(paired_difference(arm, control, 4).verdict != "cannot tell" for arm in arms)
-        for control, *arms in studies
-    ]
-    assert np.mean(alarms) <= 0.05
+@pytest.mark.parametrize(
+    ("data", "seeds", "comparisons"),
+    [("fifty words", 3, 20), ("two humps", 3, 6), ("two humps", 5, 30), ("fifty words", 5, 6)],
+)
+def test_each_of_many_comparisons_keeps_to_its_share(data, seeds, comparisons):
+    draws = DATA[data](np.random.default_rng(0), (trials := 3000, 2, seeds))
+    false = [paired_difference(*pair, comparisons).verdict != "cannot tell" for pair in draws]
+    assert np.mean(false) <= at_most(0.05 / comparisons, trials)
+
+
+@pytest.mark.parametrize("seeds", [3, 4, 5, 10])
+def test_the_exact_rate_of_false_verdicts_on_two_values(seeds):
+    """Half of all runs stall, which is the worst case. The comparisons are independent."""
+    cases = [(up, down) for up in range(seeds + 1) for down in range(seeds + 1 - up)]
+    counts = [(up, down, seeds - up - down) for up, down in cases]
+    chances = stats.multinomial.pmf(counts, seeds, [0.25, 0.25, 0.5])
+    blur = 1e-3 * np.random.default_rng(0).normal(size=seeds)
+    for comparisons in range(1, 21):
+        for noise in 0, blur:
+            pairs = ((np.repeat([1, 0, 0], n) + noise, np.repeat([0, 1, 0], n)) for n in counts)
+            false = [paired_difference(*one, comparisons).verdict != "cannot tell" for one in pairs]
+            assert 1 - (1 - chances @ false) ** comparisons <= 0.06
 
 
 @pytest.mark.parametrize(
-    ("values", "control", "pairs", "verdict"),
+    ("seeds", "comparisons", "gain", "least"),
+    [(3, 1, 8, 0.95), (5, 1, 2.5, 0.96), (5, 6, 2.5, 0.6), (10, 6, 1.8, 0.95)],
+)
+def test_a_consistent_gain_is_found(seeds, comparisons, gain, least):
+    rng = np.random.default_rng(1)
+    luck = rng.normal(0, 10, (TRIALS, seeds))  # of the seed, which pairing cancels
+    pairs = zip(luck + rng.normal(gain, 1, luck.shape), luck, strict=True)
+    assert np.mean([paired_difference(*p, comparisons).verdict == "higher" for p in pairs]) > least
+
+
+def test_equal_differences_have_an_interval_and_a_p_value_that_grow_with_the_comparisons():
+    values, control = [0.3, 0.6, 0.9], [0.4, 0.7, 1.0]
+    one = paired_difference(values, control)
+    assert one.difference_low < -0.1 < 0 < one.difference_high
+    assert 0.05 < one.p_value < paired_difference(values, control, 6).p_value
+    assert paired_difference([1] * 5, [0] * 5).verdict == "higher"
+    assert paired_difference([1] * 5, [0] * 5, 20).verdict == "cannot tell"
+
+
+@pytest.mark.parametrize(
+    ("values", "control", "comparisons", "reason"),
     [
-        ([1, 2, 3, 4, 5], [1, 2, 3, 4, 5], 5, "cannot tell"),
-        ([0.3, 0.6, 0.9], [0.4, 0.7, 1.0], 3, "lower"),
-        ([0.3, 0.6], [0.4, 0.7], 2, "cannot tell"),
-        ([9, np.nan, 9], [1, 2, np.nan], 1, "cannot tell"),
-        ([], [], 0, "cannot tell"),
+        ([1, 2, 3, 4, 5], [1, 2, 3, 4, 5], 1, "they are equal on every seed"),
+        ([0, 0, 0], [0, 0, 0], 1, "they are equal on every seed"),
+        ([90, 91], [1, 2.1], 1, "a comparison needs at least 3 seeds"),
+        ([90, 91, 92], [1, 2.1, 3], 2, "2 comparisons need at least 4 seeds"),
+        ([9], [1], 1, "too few seeds have a value for both"),
+        ([], [], 1, "no seeds have a value for both"),
     ],
 )
-@pytest.mark.filterwarnings("error")
-def test_no_spread_and_missing_seeds(values, control, pairs, verdict):
-    found = paired_difference(values, control)
-    assert (found.pairs, found.verdict) == (pairs, verdict)
+def test_a_verdict_that_cannot_be_given_says_why(values, control, comparisons, reason):
+    found = paired_difference(values, control, comparisons)
+    assert (found.verdict, found.reason) == ("cannot tell", reason)
+    assert found.difference_low != found.difference_high

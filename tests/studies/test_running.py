@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import os
+import random
 import re
 import runpy
 import shutil
@@ -8,36 +9,34 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.studies import running, tasks
+from deap_wordle.studies import enrolment, scoring
 from deap_wordle.studies.folder import StudyFolder
 from deap_wordle.studies.running import StudyError, run_study
 
 ROOT = Path(__file__).parents[2]
 WORDS = dw.bundled_words()[::70]
 TINY = {"words": WORDS, "generations": 2, "population": 4, "games": 8, "start_words": 20}
+TINY |= {"injection": "median"}  # the quickest
 
 
 def evolve(seed, recorder, *, words=WORDS, sigma=0.3, callback=None):
-    toolbox = dw.make_toolbox(words, seed=seed, games=8, start_words=20)
+    toolbox = dw.make_toolbox(words, seed=seed, games=8, start_words=20, injection="median")
     toolbox.register("mutate", lambda one: dw.mutate_tied(one, sigma=(sigma, sigma)))
     population = toolbox.population(n=4)
     dw.ea_curriculum(population, toolbox, 2, verbose=False, recorder=recorder, callback=callback)
 
 
 ARMS = {"settings": TINY, "function": lambda seed, recorder: evolve(seed, recorder)}
-
-
-@pytest.fixture(autouse=True)
-def no_page(monkeypatch):
-    """The page takes longer than these runs do, and has tests of its own."""
-    monkeypatch.setattr("deap_wordle.studies.page.write_study_page", lambda study: None)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +50,7 @@ def copy(unbroken_study, tmp_path):
 
 
 def assert_same(study, other):
-    for table, timings in ("results", ["path", "seconds"]), ("curves", []):
+    for table, timings in ("results", ["path", "seconds", "cpu_seconds"]), ("curves", []):
         pd.testing.assert_frame_equal(
             *(getattr(one, table).drop(columns=timings) for one in (study, other)), check_exact=True
         )
@@ -61,7 +60,7 @@ def assert_same(study, other):
 
 def noting(done):
     def map_(function, tasks):
-        done.extend((task.folder, task.seed) for task in tasks)
+        done.extend((task.slot.arm, task.slot.seed) for task in tasks)
         return map(function, tasks)
 
     return map_
@@ -125,7 +124,7 @@ def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken_study):
     arms = {"lists": TINY | lists, "model": TINY | {"from": start, "words": None}}
 
     def without_the_files(function, tasks):
-        guesses.write_text("aahed\n")
+        guesses.write_text("aahed\nzymes\n")
         shutil.copy(unbroken_study.runs["settings", 2].path / "champion.npz", start)
         return map(function, tasks)
 
@@ -135,8 +134,8 @@ def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken_study):
     assert [word for word in champion.words if word in WORDS] == WORDS[::-1]
     assert study.results["words"].tolist() == [len(WORDS)] * 2
     assert "lists plays in hard mode" in study.warnings[0]
-    for name, change in ("lists", "guesses"), ("model", "from_model"):
-        with pytest.raises(dw.InputError, match=f"'{name}' has changed .* {change} is not the"):
+    for name, change in ("lists", "guesses are"), ("model", "starting model is"):
+        with pytest.raises(dw.InputError, match=f"'{name}' has changed .* {change} not the"):
             run_study({name: arms[name]}, tmp_path / "study", 1)
 
 
@@ -155,7 +154,7 @@ def test_a_function_changes_with_the_word_file_that_it_reads(tmp_path):
 
 
 def test_runs_of_other_code_are_named(copy, monkeypatch, capsys):
-    for module in running, tasks:
+    for module in enrolment, scoring:
         monkeypatch.setattr(module, "package_fingerprint", lambda: "later")
     shutil.rmtree(copy / "settings" / "seed-1")
     assert "2 versions of deap-wordle's code" in str(run_study(ARMS, copy, 2))
@@ -176,22 +175,92 @@ def test_a_failing_arm_loses_no_other_and_can_be_mended(copy, unbroken_study):
     assert "in evolve" in Path(study.failures["details"][0]).read_text()
     assert "exits failed on seed 1: SystemExit: no luck" in str(study)
     assert "pass recorder= to ea_curriculum" in study.failures["error"][2]
+    begun = dw.load_run(copy / "raises" / "seed-1").scores
     mended = run_study({"raises": evolve}, copy, 1).runs["raises", 1]
+    assert dw.load_run(copy / "raises.failed-1" / "seed-1").scores.equals(begun)
     assert mended.scores.equals(unbroken_study.runs["function", 1].scores)
+
+
+def test_failed_runs_block_the_verdict(tmp_path):
+    def fragile(seed, recorder):
+        evolve(seed, recorder, callback=lambda generation: 1 / (seed - 4) > 9)
+
+    def number(run):
+        return run.settings["seed"] ** 0.1 + 9 * (run.label == "fragile")
+
+    with pytest.raises(StudyError) as raised:
+        run_study({"a": TINY, "fragile": fragile}, tmp_path, 4, measures=number, verbose=False)
+    assert (
+        raised.value.study.summary["reason"][1] == "on 1 of 4 seeds, only one of them has a value"
+    )
+
+
+def test_a_function_changes_with_a_number_that_it_reads_from_a_file(tmp_path):
+    (file := tmp_path / "sigma.txt").write_text("0.3")
+    arms = {"reads": lambda seed, recorder: evolve(seed, recorder, sigma=float(file.read_text()))}
+    run_study(arms, tmp_path / "study", 1)
+    file.write_text("3")
+    with pytest.raises(dw.InputError, match=r"'reads' has changed since it ran: toolbox.mutate"):
+        run_study(arms, tmp_path / "study", 2)
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        {"function": "settings"},
+        {"function/seed-1": "settings/seed-1"},
+        {"settings/seed-2": "settings/seed-1"},
+        {"settings/seed-2.json": "settings/seed-1.json"},
+        {"function/seed-1.json": "settings/seed-1.json"},
+        {"settings/seed-2": "settings/seed-1", "settings/seed-2.json": "settings/seed-1.json"},
+    ],
+)
+def test_a_file_or_folder_from_another_place_is_refused(copy, moves):
+    for source, target in moves.items():
+        (copy / target).rename(copy / "gone" if (copy / target).is_dir() else copy / "gone.json")
+        (shutil.copytree if (copy / source).is_dir() else shutil.copy)(copy / source, copy / target)
+    for read in partial(dw.load_study, copy), partial(run_study, ARMS, copy, 2):
+        with pytest.raises(
+            dw.InputError, match=r"seed-1\.json or .* not of arm 'settings' on seed 1"
+        ):
+            read()
+
+
+def test_an_arm_of_the_same_name_from_another_study_is_refused(copy, tmp_path):
+    other = run_study({"settings": TINY | {"cxpb": 0}}, tmp_path / "other", 1).path
+    shutil.rmtree(copy / "settings")
+    shutil.copytree(other / "settings", copy / "settings")
+    with pytest.raises(dw.InputError, match="has come from another place"):
+        dw.load_study(copy)
+    (copy / "settings" / "seed-1.json").unlink()  # as if it had not finished
+    with pytest.raises(dw.InputError, match="cxpb was 0"):
+        run_study(ARMS, copy, 2)
+
+
+def test_threads_do_not_share_the_global_generators(tmp_path):
+    def draws(seed, recorder):
+        time.sleep(0.02)  # in which another thread would seed them
+        evolve(seed, recorder, sigma=random.random() + np.random.random())  # noqa: NPY002
+
+    arms = {"draws": draws, "settings": TINY}
+    with ThreadPoolExecutor(4) as pool:
+        threaded = run_study(arms, tmp_path / "threads", 3, map=pool.map)
+    assert_same(threaded, run_study(arms, tmp_path / "alone", 3))
 
 
 def test_a_function_that_ignores_its_seed_is_warned_of(tmp_path):
     study = run_study({"fixed": lambda seed, recorder: evolve(1, recorder)}, tmp_path, 2)
     assert "Runs of fixed share a seed" in study.warnings[0]
+    assert study.repeats_a_seed("fixed")
 
 
 def test_workers_without_our_disk_send_their_runs_back(copy, unbroken_study, monkeypatch):
     def elsewhere(function, tasks):
         with monkeypatch.context() as patch:
             patch.setattr(StudyFolder, "is_claimed_by", lambda *_: False)
-            parcels = list(map(function, reversed(tasks)))
+            replies = list(map(function, reversed(tasks)))
         assert not (copy / "function").exists()
-        return parcels
+        return replies
 
     shutil.rmtree(copy / "function")
     (copy / "settings" / "seed-2.json").unlink()
@@ -285,6 +354,23 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         (ARMS, {"seeds": range(10**18)}, "the number of seeds"),
         (ARMS, {"seeds": 2.5}, "whole number"),
         (ARMS, {"measures": "wins"}, "a measure must be one of"),
+        (ARMS, {"measures": "games_to_target"}, "needs the study's target"),
+        (ARMS, {"measures": "win_rate.other"}, "needs the study's test_words"),
+        (ARMS, {"measures": {"games": len}}, "a column games already"),
+        (ARMS, {"measures": [3]}, "a name or a function"),
+        (ARMS, {"target": 95}, "target must be a share"),
+        (ARMS, {"holdout": 1}, "holdout must be a share"),
+        (ARMS, {"holdout": 0.1}, "arm 'function': a function chooses its own words"),
+        ({"a": TINY}, {"holdout": 0.001}, "does not split"),
+        ({"a": TINY | {"target": 0.9}}, {}, "it is the whole study's"),
+        (ARMS, {"test_words": ["a/words.txt", "b/words.txt"]}, "a name of its own"),
+        (ARMS, {"test_words": "absent.txt"}, "absent.txt"),
+        (ARMS, {"test_words": {"short": ["four"]}}, "'four' is not five letters"),
+        (TINY, {"sweep": {"games": 8}}, "needs a list of values"),
+        (TINY, {"sweep": {"cxpb": [1, 1.0]}}, "the value 1.0 twice"),
+        (TINY, {"sweep": {"games": range(1, 99), "population": range(2, 99)}}, "the limit is"),
+        (TINY, {"sweep": {"seed": [1, 2]}}, "cannot set seed"),
+        (evolve, {"sweep": {"sigm": [1, 2]}}, "any swept values"),
         (ARMS, {"map": map, "workers": 2}, "either map="),
     ],
 )

@@ -1,21 +1,26 @@
 """Which changes a resume refuses, and which runs are alike."""
 
 import json
+import re
 import shutil
 from contextlib import nullcontext
-from functools import wraps
+from dataclasses import replace
+from functools import partial, wraps
 from pathlib import Path
 
 import numpy as np
 import pytest
-from deap import tools
+from deap import cma, tools
 
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.runs import introspection
+from deap_wordle.runs.description import Description
+from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.older_formats import descriptions
 from deap_wordle.runs.recorder import describe_call
-from tests.runs.ways import WORDS
+from tests.own_networks import Common
+from tests.runs.ways import WORDS, command
 from tests.samples import scripts
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
@@ -178,3 +183,127 @@ def test_a_label_may_be_changed_and_has_no_bearing_on_likeness(tmp_path):
     assert (second.label, second.design) == ("=other", first.design)
     with pytest.raises(dw.InputError, match="label must be one line"):
         dw.Recorder(tmp_path, label="a\nb")
+
+
+def script(folder, *, encoding="tied", network=None, rules=None, **options):
+    """A function that records a tiny run. Each option is a function that makes it afresh."""
+
+    def run(recorder=None):
+        toolbox = dw.make_toolbox(
+            WORDS[:8], games=2, encoding=encoding, network=network, rules=rules
+        )
+        made = {name: make() for name, make in options.items()}
+        made["recorder"] = recorder or dw.Recorder(folder)
+        dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False, **made)
+
+    return run
+
+
+def cma_with(sigma=1.0, **keywords):
+    return {"strategy": lambda: cma.Strategy([0.0] * 97, sigma, **{"lambda_": 4} | keywords)}
+
+
+def teaching(kind, *args, **keywords):
+    return {"curriculum": lambda: kind(*args, **keywords)}
+
+
+class Paced(dw.Schedule):
+    def __init__(self, pace):
+        super().__init__(every=pace)
+
+
+class Listed(dw.Curriculum):
+    def __init__(self, sizes, gap=1):
+        self.sizes, self._gap = sizes, gap
+
+
+class Repeated(dw.Encoding):
+    def __init__(self, size):
+        self.names = [f"gene_{number}" for number in range(size)]
+
+    def decode(self, genes):
+        return np.resize(genes, 150_272)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "change"),
+    [
+        (cma_with(), cma_with(lambda_=6), "search.lambda_ was 4 and is now 6"),
+        (cma_with(), cma_with(mu=3), "search.mu was 2 and is now 3"),
+        (cma_with(), cma_with(2.0), "search.sigma was 1.0 and is now 2.0"),
+        (cma_with(), cma_with(weights="equal"), "search.mueff was"),
+        ({"encoding": Repeated(3)}, {"encoding": Repeated(4)}, "encoding's size or arguments"),
+        ({}, {"encoding": Repeated(3)}, "encoding was 'tied' and is now 'Repeated'"),
+        ({}, teaching(Paced, 2), "curriculum was 'Schedule' and is now 'Paced'"),
+        (teaching(Paced, 2), teaching(Paced, 3), "schedule.every was 2 and is now 3"),
+        (teaching(Listed, [1]), teaching(Listed, [2]), "curriculum.sizes was '[1]'"),
+        (teaching(Listed, [1]), teaching(Listed, [1], 2), "curriculum.gap was 1"),
+        (teaching(dw.Replay, 1), teaching(dw.Replay, 2), "curriculum.strength was 1"),
+        (teaching(dw.Replay, 1), teaching(dw.Replay, 1, {1: 8}), "curriculum.schedule.shards"),
+        ({}, {"rules": dw.Rules(turns=4)}, "turns was 6 and is now 4"),
+        (
+            {"encoding": None, "network": Common(9)},
+            {"encoding": None, "network": Common(8)},
+            "network.width was 9 and is now 8",
+        ),
+    ],
+)
+def test_resume_design_and_diff_agree_on_a_change(tmp_path, first, second, change):
+    script(tmp_path, **first)()
+    saved = Description.read(RunFolder(tmp_path))
+    same, other = (describe_call(script(tmp_path, **options)) for options in (first, second))
+    assert (saved.diff(same), saved.design) == ([], same.design)
+    assert change in saved.diff(other)[0] and saved.design != other.design
+    with pytest.raises(dw.InputError, match=f"other settings: .*{re.escape(change)}"):
+        script(tmp_path, **second)()
+
+
+def test_a_value_that_only_the_code_reaches_shows_in_diff_and_design(tmp_path):
+    def arm(recorder):
+        toolbox, sigma = dw.make_toolbox(WORDS[:8], games=2), float(file.read_text())
+        toolbox.register("mutate", lambda one: dw.mutate_tied(one, sigma=(sigma, sigma)))
+        dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False, recorder=recorder)
+
+    (file := tmp_path / "sigma").write_text("1")
+    arm(dw.Recorder(tmp_path / "run"))
+    saved = Description.read(RunFolder(tmp_path / "run"))
+    assert saved.diff(describe_call(arm)) == []
+    file.write_text("2")
+    assert saved.diff(now := describe_call(arm)) == [
+        "toolbox.mutate, or something that it uses, is not the same"
+    ]
+    assert saved.design != now.design
+    assert saved.diff(replace(saved, generations=1, founders="other")) == [
+        "generations was 0 and is now 1",
+        "its founders are not the same",
+    ]
+    assert describe_call(lambda recorder: None) is None
+
+
+def test_edited_code_gets_a_note_whether_the_run_has_finished_or_not(tmp_path, capsys):
+    first = record(tmp_path, scaled(1), ngen=1)
+    record(tmp_path, scaled(1), ngen=1)
+    assert capsys.readouterr().err == ""
+    assert record(tmp_path, scaled(2), ngen=1).design == first.design
+    assert "its saved result, although toolbox.mutate" in capsys.readouterr().err
+    assert record(tmp_path, scaled(2), ngen=2).design is None
+    assert "may differ from an unbroken one: toolbox.mutate" in capsys.readouterr().err
+
+
+def test_an_older_run_matches_a_schedule_and_no_other_curriculum():
+    saved = Description.read(RunFolder(SAMPLES.parent / "format-2" / "plain_cma-script"))
+
+    def changes(curriculum):
+        toolbox, strategy = scripts.small_toolbox(1), cma.Strategy([0.0] * 97, 1.0)
+        options = {"strategy": strategy, "curriculum": curriculum}
+        loop = partial(dw.ea_curriculum, toolbox.population(n=8), toolbox, saved.generations)
+        return saved.diff(describe_call(lambda recorder: loop(recorder=recorder, **options)))
+
+    assert changes(type("Mine", (dw.Schedule,), {})(shards=scripts.SHARDS)) == []
+    assert "curriculum was 'Schedule' and is now 'Replay'" in changes(dw.Replay(1, scripts.SHARDS))
+
+
+def test_an_older_run_of_train_shares_its_design_with_a_new_one(tmp_path):
+    old = SAMPLES.parent / "format-2" / "es-plain"
+    assert command("train", "--config", old / "settings.toml", "--out", tmp_path, "--seed", 9) == 0
+    assert dw.load_run(tmp_path).design == dw.load_run(old).design

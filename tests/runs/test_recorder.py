@@ -1,4 +1,5 @@
 import signal
+from array import array
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -165,3 +166,13 @@ def test_any_argument_of_an_operator_is_part_of_the_run(tmp_path, first, second)
     run_with(first)
     with pytest.raises(dw.InputError, match=r"mutate\.option"):
         run_with(second)
+
+
+def test_an_attribute_may_be_an_array_array_as_in_deaps_own_strategy(tmp_path):
+    for given in array("f", [0.1, 2]), None:  # the second time, it is read back
+        toolbox = dw.make_toolbox(dw.bundled_words()[:8], games=2)
+        founders = toolbox.population(n=2)
+        for founder in founders:
+            founder.strategy = given
+        dw.ea_curriculum(founders, toolbox, 1, verbose=False, recorder=dw.Recorder(tmp_path))
+        assert [repr(one.strategy) for one in founders] == [repr(array("f", [0.1, 2]))] * 2

@@ -11,7 +11,6 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.curricula.order import teaching_order
 from deap_wordle.evolution.limits import check_memory
 from deap_wordle.evolution.presets import PRESETS, SPREADS, Preset
-from deap_wordle.evolution.registrations import Decorated
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.spread import spread_from_centres
 from deap_wordle.evolution.toolbox import Toolbox
@@ -29,7 +28,6 @@ from deap_wordle.operators.score import evaluate_games, sample_games
 from deap_wordle.operators.select import select_roulette
 from deap_wordle.policy.network import Network
 from deap_wordle.policy.registry import NetworkChoice, choose_network
-from deap_wordle.wordfiles.forms import AUTO
 
 
 def make_toolbox(
@@ -94,8 +92,8 @@ def make_toolbox(
     chosen = PRESETS[preset]
     if not isinstance(hard, bool):
         raise InputError(f"hard must be True or False, not {hard!r}")
-    answers, rules = _game(words, rules, full)
-    listed = teaching_order(answers, () if guesses is None else guesses, order, seed, rules)
+    answers, guesses, rules = _game(words, () if guesses is None else guesses, rules, given)
+    listed = teaching_order(answers, guesses, order, seed, rules)
     if not isinstance(weights, Sequence) or not weights:
         raise InputError(f"weights must be a tuple such as (1.0,), not {weights!r}")
     for weight in weights:
@@ -103,6 +101,7 @@ def make_toolbox(
             raise InputError(f"a fitness weight must be a number other than 0, not {weight!r}")
 
     toolbox = Toolbox()
+    toolbox.settings = given
     toolbox.seed, toolbox.vocabulary, toolbox.hard = int(seed), listed, hard
     toolbox.preset, toolbox.order = preset, order if isinstance(order, str) else "given"
     network = choose_network(chosen.network if network is None else network, listed)
@@ -143,21 +142,20 @@ def make_toolbox(
     )
     toolbox.register("mutate", chosen.mutate, rng=rng)
     _register_breeding(toolbox, chosen, full, rng)
-    toolbox.settings = given
-    toolbox.as_made = {alias: getattr(toolbox, alias) for alias in _BY_PRESET}
     return toolbox
 
 
 def _game(
-    words: Iterable[str] | None, rules: Rules | None, full: Any
-) -> tuple[Iterable[str], Rules]:
-    """The answers and the rules. A preset may take the rules from the answers."""
+    words: Iterable[str] | None, guesses: Iterable[str], rules: Rules | None, given: Settings
+) -> tuple[Iterable[str], Iterable[str], Rules]:
+    """The answers, the guesses and the rules. A preset may take the rules from the words."""
     if not isinstance(rules, Rules | None):
         raise InputError(f"rules must be a Rules, such as Rules(length=4), not {rules!r:.80}")
-    if rules is None and AUTO in (full.length, full.alphabet) and not isinstance(words, str | None):
-        return (words := list(words)), full.rules(Rules.of(words))
-    rules = rules or full.rules()
-    return bundled_words(rules.length) if words is None else words, rules
+    if rules is None and not isinstance(words, str | None) and not isinstance(guesses, str):
+        words, guesses = list(words), list(guesses)
+        rules = given.in_full().rules_for([*words, *guesses])
+    rules = rules or given.in_full().rules()
+    return bundled_words(rules.length) if words is None else words, guesses, rules
 
 
 def _for_network(preset: Preset, network: Network) -> Preset:
@@ -169,9 +167,6 @@ def _for_network(preset: Preset, network: Network) -> Preset:
     return replace(
         preset, encoding="direct", mutate=mutate, mate=mate_blend, initialise=None, sequence=True
     )
-
-
-_BY_PRESET = ("mate", "select", "vary", "inject", "spread")
 
 
 def _register_breeding(toolbox: Toolbox, chosen: Preset, full: Any, rng: Any) -> None:
@@ -186,22 +181,6 @@ def _register_breeding(toolbox: Toolbox, chosen: Preset, full: Any, rng: Any) ->
     toolbox.register(
         "spread", spread, **{"seed": toolbox.seed} if spread is spread_from_centres else {}
     )
-
-
-def restore_preset(toolbox: Toolbox, preset: str) -> None:
-    """Give a toolbox an earlier version of its preset, wherever the user has changed nothing."""
-    given, made = toolbox.settings, toolbox.as_made
-    earlier = Toolbox()
-    earlier.seed, toolbox.preset = toolbox.seed, preset
-    rng = derive_stream(toolbox.seed, Purpose.TOOLBOX)
-    _register_breeding(earlier, PRESETS[preset], replace(given, preset=preset).in_full(), rng)
-    for alias, function in made.items():
-        now, then = getattr(toolbox, alias), getattr(earlier, alias)
-        if now is function:
-            setattr(toolbox, alias, then)
-        elif isinstance(now.func, Decorated) and now.func.function is function.func:
-            setattr(toolbox, alias, then)
-            toolbox.decorate(alias, *now.func.decorators)
 
 
 def _individual(

@@ -6,7 +6,7 @@ from its field of `Settings`. If older runs had a value other than None, `older_
 
 # ruff: noqa: RUF009  (`_setting` gives a `field`)
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
 from math import inf
 from pathlib import Path
@@ -80,7 +80,7 @@ class Settings:
         int, "letters in a word, usually 5", span=(LENGTHS[0], LENGTHS[-1]), choices=(AUTO,)
     )
     alphabet: str | None = _setting(
-        str, "as in a-zñ, usually a-z", choices=(AUTO,), metavar="LETTERS"
+        str, "letters and ranges, as in a-zñ; usually a-z", choices=(AUTO,), metavar="LETTERS"
     )
     turns: int | None = _setting(int, "guesses in a game, usually 6", span=(TURNS[0], TURNS[-1]))
     guesses: Path | None = _setting(
@@ -169,6 +169,10 @@ class Settings:
         """The rules that are asked for, with those `implied` in place of "auto"."""
         return replace(Reading.of(self).rules(implied), turns=self.turns or implied.turns)
 
+    def rules_for(self, words: Iterable[str]) -> Rules:
+        """The same, where a list of words implies them."""
+        return self.rules(Rules.of(words) if AUTO in (self.length, self.alphabet) else STANDARD)
+
     def curriculum(self) -> Curriculum:
         """The curriculum that is asked for."""
         every, size, win_rate = self.shard_every, self.shard_size, self.shard_win_rate
@@ -180,6 +184,9 @@ class Settings:
         preset = PRESETS[self.preset]
         usual = {name: setting.usual for name, setting in SETTINGS.items()} | preset.settings
         full = override(usual, self._given())
+        full |= {
+            k: float(v) for k, v in full.items() if v is not None and SETTINGS[k].kind is float
+        }
         if full["islands"] is None:
             size = (full["search"] == "grid" and preset.island_size) or full["population"]
             full["islands"] = max(full["population"] // size, 1)

@@ -94,7 +94,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     def for_worker(self) -> "Toolbox":
         """A copy that can travel with a task: the operators and the user's own aliases."""
         ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
-        return self._copy(vars(self).keys() - {*ours, "settings", "as_made"})
+        return self._copy(vars(self).keys() - {*ours, "settings"})
 
     def for_tasks(self, names: Collection[str] | None = None) -> "Toolbox":
         """What the loop's tasks get: with workers, a copy that has `names`, or else everything."""

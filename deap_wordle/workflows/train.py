@@ -18,7 +18,7 @@ from deap_wordle.evolution.searches.registry import make_search
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.state import Generation
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.rules import STANDARD
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.memory import keep_freed_memory
@@ -124,8 +124,8 @@ def read_inputs(
             given["words"] = [model.words[place] for place in model.answers]
             if model.guess_only and not full.guesses:
                 given.setdefault("guesses", [one for one in model.words if one in model.guess_only])
-    elif "words" in given and AUTO in (full.length, full.alphabet):
-        implied = Rules.of([*given["words"], *given.get("guesses", ())])
+    elif "words" in given:
+        implied = full.rules_for([*given["words"], *given.get("guesses", ())])
     reading, rules = Reading.of(full), full.rules(implied)
     if "words" not in given:
         reading = reading.under(rules) if model is not None else reading

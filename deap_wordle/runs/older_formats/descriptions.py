@@ -6,7 +6,7 @@ from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
-from deap_wordle.evolution.assembly import restore_preset
+from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.registrations import Decorated
 from deap_wordle.evolution.settings import SETTINGS
 from deap_wordle.evolution.toolbox import Toolbox
@@ -89,8 +89,23 @@ def upgrade_settings(path: Path, values: dict[str, Any]) -> dict[str, Any]:
 
 def upgrade_toolbox(folder: RunFolder, toolbox: Toolbox) -> None:
     """Give a script's toolbox the operators that its preset had when the run began."""
-    if preset := _first_preset(folder, toolbox.preset):
-        restore_preset(toolbox, preset)
+    if not (preset := _first_preset(folder, toolbox.preset)):
+        return
+    names = "injection", "hints", "spread", "cxpb", "mutpb", "selection"
+    given = {name: getattr(toolbox.settings, name) for name in names}
+    make = partial(make_toolbox, toolbox.words, seed=toolbox.seed, **given)
+    today, then, toolbox.preset = make(preset=toolbox.preset), make(preset=preset), preset
+    for alias in "mate", "select", "vary", "inject", "spread":
+        now = getattr(toolbox, alias)
+        if _call(now) == _call(getattr(today, alias)):  # the user has at most decorated it
+            setattr(toolbox, alias, getattr(then, alias))
+            if isinstance(now.func, Decorated):
+                toolbox.decorate(alias, *now.func.decorators)
+
+
+def _call(alias: Any) -> tuple[Any, ...]:
+    function, args, keywords, _ = unwrap(alias)
+    return function, args, keywords | {"rng": None}
 
 
 def _first_preset(folder: RunFolder, name: Any) -> str | None:

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from types import SimpleNamespace
@@ -5,11 +6,14 @@ from types import SimpleNamespace
 # The tests run side by side, and so do the processes that they start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONUNBUFFERED", None)  # it hides what a failed write leaves in a buffer
+# As setup.cfg has it for this process.
+os.environ["PYTHONWARNINGS"] = "error::FutureWarning,error::RuntimeWarning"
 
 import pytest
 from hypothesis import settings
 
 import deap_wordle as dw
+from deap_wordle.parallel.memory import keep_freed_memory
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -18,6 +22,12 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP"):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+def pytest_collection_finish():
+    """Every library is loaded by now, and the garbage collector need not walk them again."""
+    gc.freeze()
+    keep_freed_memory()
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,8 @@ assert not heavy, heavy
 HANG_UP = """
 import os, signal, sys
 from deap_wordle.cli import main, progress
+from deap_wordle.workflows import train
+train._write_report = lambda folder: None  # it takes longer than the run
 ours, theirs = os.openpty()
 os.dup2(theirs, 2)
 signal.signal(signal.SIGHUP, getattr(signal, sys.argv[1]))

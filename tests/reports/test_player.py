@@ -58,7 +58,7 @@ def english(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def russian(tmp_path_factory):
-    model = fickle(RUSSIAN, Rules.of(RUSSIAN, turns=3))
+    model = dw.adapt("general", RUSSIAN, rules=Rules.of(RUSSIAN, turns=2))  # so that it loses some
     export_player(model, path := tmp_path_factory.mktemp("player") / "player.html")
     return model, path
 

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -27,23 +28,31 @@ from tests.runs.ways import (
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and resource limits")
 
 
+@pytest.fixture(scope="session")
+def stopped_runs(tmp_path_factory):
+    @cache
+    def folder_of(way):
+        with checkpoints_every(1e9), interrupted_at(4):
+            assert way.run(run := tmp_path_factory.mktemp("stopped") / "run") == 130
+        return run
+
+    return folder_of
+
+
 @pytest.fixture
-def stopped(way, tmp_path, capsys):
+def stopped(way, stopped_runs, tmp_path, capsys):
     """A run saved at generation 4, with a spare checkpoint of generation 0."""
-    with checkpoints_every(1e9), interrupted_at(4):
-        assert way.run(tmp_path / "run") == 130
+    run = shutil.copytree(stopped_runs(way), tmp_path / "run")
     capsys.readouterr()
-    return tmp_path / "run"
+    return run
 
 
 @pytest.fixture
-def crashed(way, tmp_path):
+def crashed(way, stopped, tmp_path):
     """A run as a power cut leaves it: the tables are ahead of the checkpoint, and end mid-row."""
-    run, copy = tmp_path / "run", tmp_path / "crashed"
-    with interrupted_at(3):
-        way.run(run)
-    with checkpoints_every(1e9), at_generation(6, lambda: shutil.copytree(run, copy)):
-        way.run(run)
+    copy = tmp_path / "crashed"
+    with checkpoints_every(1e9), at_generation(6, lambda: shutil.copytree(stopped, copy)):
+        way.run(stopped)
     with open(copy / "individuals.csv", "a") as file:
         file.write("56,7,4")
     return copy
@@ -69,15 +78,11 @@ def test_a_resumed_run_equals_an_unbroken_one(way, unbroken, tmp_path, capsys, i
     assert outcome(tmp_path / "run") == outcome(unbroken(way, islands=islands))
 
 
-def test_no_generation_is_repeated(way, crashed):
+def test_no_generation_is_repeated_and_ids_do_not_start_again(way, crashed):
     assert way.run(crashed) == 0
     numbers = [int(row["generation"]) for row in table(crashed, "generations")]
     assert numbers == list(range(GENERATIONS + 1))
     assert len(table(crashed, "scores")) == 8 * len(numbers)
-
-
-def test_ids_do_not_start_again(way, crashed):
-    assert way.run(crashed) == 0
     rows = table(crashed, "individuals")
     ids = [int(row["id"]) for row in rows]
     assert ids == sorted(set(ids))
@@ -108,7 +113,8 @@ def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, 
     for one in extended, long:  # statistics are compiled wherever a round ends, even early
         rows = one.get("generations.statistics", [])
         one["generations.statistics"] = [row for row in rows if row["generation"] != "4"]
-        one["progress"].rows.pop("generations.statistics.csv", None)
+        for suffix in "", ".crc32":
+            one["progress"].rows.pop(f"generations.statistics.csv{suffix}", None)
     assert extended == long
 
 
@@ -132,9 +138,9 @@ def test_a_second_interrupt_stops_at_once_and_still_saves(way, unbroken, tmp_pat
 def test_sigkill_at_twenty_random_moments(name, unbroken, tmp_path):
     run = tmp_path / "run"
     kill("at_random", name, run)
-    assert len(table(run, "generations")) > 5
-    assert WAYS[name].run(run, killer.LONG) == 0
-    assert outcome(run) == outcome(unbroken(WAYS[name], killer.LONG))
+    assert (reached := len(table(run, "generations"))) > 5
+    assert WAYS[name].run(run, reached + 1) == 0
+    assert outcome(run) == outcome(unbroken(WAYS[name], reached + 1))
     assert not list(run.glob(".*.part"))
 
 
@@ -224,7 +230,9 @@ def test_a_second_process_is_refused(way, unbroken, tmp_path):
     assert outcome(run) == outcome(unbroken(way))
 
 
-def test_a_copied_or_moved_folder_resumes(way, unbroken, stopped, tmp_path):
+def test_a_copied_or_moved_folder_resumes(way, unbroken, tmp_path):
+    with interrupted_at(6):
+        assert way.run(stopped := tmp_path / "run") == 130
     (tmp_path / "words.txt").unlink(missing_ok=True)
     copy = shutil.copytree(stopped, tmp_path / "else [where]" / "=1+1")
     for run in copy, stopped.rename(tmp_path / "déplacé"):

@@ -1,1 +1,1 @@
-"""The network, embeddings, batched play and model files."""
+"""A model, its play and its file, for any network."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 
 from deap_wordle.atomic import StrPath, atomic_write
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.archives import open_archive
@@ -66,14 +66,14 @@ def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = N
         with resources.as_file(resources.files(__package__) / "data" / name) as bundled:
             return load_model(bundled, network=network)
     model = read_model(path, network)
-    if network is not None and not _is_named(network, model.network.name, model.network.arguments):
-        own = model.network
+    own = model.network
+    if network is not None and not _given_network(path, network, own.name, own.arguments):
         raise InputError(
             f"{path}: its network is {own.name!r} with the arguments {own.arguments}, and not the "
             "one that was given: give that one" + ", or none" * own.can_play
         )
-    if isinstance(model.network, AbsentNetwork):
-        model.network.refuse()
+    if isinstance(own, AbsentNetwork):
+        own.refuse()
     return model
 
 
@@ -106,23 +106,36 @@ def _network(
     if not isinstance(name, str) or not isinstance(arguments, dict):
         raise ValueError("network and network_arguments do not name a network")
     saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
-    if given is None or not _is_named(given, name, arguments):
-        if name not in NETWORKS:
-            sizes = len(arrays["weights"]), arrays["tails"].shape[1]
-            return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
-        given = name
-    network = new_network(given, arguments).for_words(words)
+    sizes = len(arrays["weights"]), arrays["tails"].shape[1]
+    if (network := _given_network(path, given, name, arguments)) is not None:
+        network = network.for_words(words)
+        if sizes != (now := (network.size, network.tail_size)):
+            raise UnusableFileError(
+                f"{path} has the size and tail_size {sizes}, and {name} now has {now}: give the "
+                "class as it was when the model was saved"
+            )
+    elif name in NETWORKS:
+        network = new_network(name, arguments).for_words(words)
+    else:
+        return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
     for key, measured in network.statistics.items():
         _numbers(arrays, _STATISTIC + key, measured.shape)
     return network.bound(words.rules, {key: saved[key] for key in network.statistics})
 
 
-def _is_named(network: NetworkChoice, name: str, arguments: dict[str, Any]) -> bool:
-    """Whether it is the one that a file names. A class takes its arguments from the file."""
-    if isinstance(network, type) and issubclass(network, Network):
-        return object.__new__(network).name == name
-    own = new_network(network)
-    return own.name == name and (isinstance(network, str) or own.arguments == arguments)
+def _given_network(
+    path: StrPath, given: NetworkChoice | None, name: str, arguments: dict[str, Any]
+) -> Network | None:
+    """The caller's network, if it is the one that a file names. A class takes its arguments."""
+    if given is None:
+        return None
+    try:
+        network = new_network(given, arguments)
+    except InputError as error:
+        if getattr(given, "__name__", given) != name:
+            return None
+        raise UnusableFileError(f"{path}: {error}") from error
+    return network if (network.name, network.arguments) == (name, arguments) else None
 
 
 def _guess_only(arrays: NpzFile, words: Any, rules: Rules) -> list[str]:

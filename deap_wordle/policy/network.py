@@ -1,4 +1,4 @@
-"""What a network is: the part of a player that its weights and its words' tails are put into."""
+"""What a network is. A model is a network with weights, and a tail for each of its words."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -22,6 +22,19 @@ from deap_wordle.policy.trees import choose_by_scores, grow_trees
 
 if TYPE_CHECKING:
     from deap_wordle.policy.model import Model
+
+    _default = property
+else:
+
+    class _default:
+        """A property that a subclass's `__init__` may also set as a plain attribute."""
+
+        def __init__(self, method):
+            self._method, self.__doc__ = method, method.__doc__
+
+        def __get__(self, network, owner=None):
+            return self if network is None else self._method(network)
+
 
 Floats = NDArray[np.float32]
 E = TypeVar("E")
@@ -98,12 +111,12 @@ class Network(Shared):
         embeddings[: len(counts)], embeddings[len(counts) :] = counts, model.read_tails().T
         return embeddings
 
-    @property
+    @_default
     def tail_size(self) -> int:
         """The values in a tail: by default, one for each letter at each position."""
         return self.rules.length * len(self.rules.alphabet) + self.flags_guess_only
 
-    @property
+    @_default
     def latent_size(self) -> int:
         """The values in a latent, of which the last stand for the tail. `embeddings` must agree."""
         return len(self.rules.alphabet) + self.tail_size
@@ -123,7 +136,7 @@ class Network(Shared):
         """A founder's weights (size,): by default, standard normal."""
         return rng.standard_normal(self.size)
 
-    @property
+    @_default
     def names(self) -> Sequence[str]:
         """One readable name for each weight."""
         return tuple(f"weight_{number}" for number in range(self.size))
@@ -135,13 +148,13 @@ class Network(Shared):
     def check_rules(self, rules: Rules) -> None:
         """Raise an `InputError` if the network cannot play by these rules."""
 
-    @property
+    @_default
     def name(self) -> str:
         """What model files and run folders call it: by default, its class's name."""
         path = f"{type(self).__module__}:{type(self).__qualname__}"
         return next((name for name, ours in NETWORKS.items() if ours == path), type(self).__name__)
 
-    @property
+    @_default
     def arguments(self) -> dict[str, Any]:
         """JSON values that rebuild it. By default, `__init__`'s, read from its attributes."""
         try:

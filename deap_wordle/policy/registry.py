@@ -26,7 +26,7 @@ def new_network(choice: NetworkChoice, arguments: dict[str, Any] | None = None) 
         choice = resolve_name(NETWORKS[choice])
     if isinstance(choice, type) and issubclass(choice, Network):
         try:
-            choice = choice(**arguments or {})
+            return choice(**arguments or {})
         except TypeError as error:
             raise InputError(f"cannot make the network {choice.__name__}: {error}") from error
     if not isinstance(choice, Network):

@@ -35,7 +35,7 @@ def line_of_descent(run: Run, individual: int | None = None) -> pd.DataFrame:
     wanted = run.champion_id if individual is None else individual
     if wanted is None:
         if run.finished:
-            raise InputError(f"the champion of {run.path} is its search's centre: name an id")
+            raise InputError(f"the champion of {run.path} is its search's centroid: name an id")
         raise InputError(f"{run.path} has no champion yet")
     pedigree = Pedigree(run)
     line = np.flatnonzero(pedigree.ids == wanted).tolist()

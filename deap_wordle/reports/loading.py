@@ -13,6 +13,7 @@ from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import Network
 from deap_wordle.policy.registry import NetworkChoice
 from deap_wordle.reports.tables import damaged, read_table, spread_names
 from deap_wordle.runs.cells import read_name
@@ -76,7 +77,9 @@ class Run:
 
     @property
     def prior(self) -> str:
-        """A sentence on what the preset designs rather than evolves; empty if unknown."""
+        """A sentence on what is designed rather than evolved; empty if unknown."""
+        if network := other_network(self):
+            return network.prior if network.can_play else ""
         return PRESETS[self.preset].prior if self.preset in PRESETS else ""
 
     @property
@@ -106,6 +109,14 @@ class Run:
         """The model in the folder, read on first use, or None if there is none."""
         files = RunFolder(self.path)
         return files.read_champion(self._network) if files.champion.exists() else None
+
+
+def other_network(run: Run) -> Network | None:
+    """The champion's network, if it is not that of the run's preset."""
+    preset = PRESETS.get(run.preset or "")
+    if run.champion is None or run.champion.network.name == (preset or PRESETS["tuned"]).network:
+        return None
+    return run.champion.network
 
 
 def load_run(folder: StrPath, *, network: NetworkChoice | None = None) -> Run:

@@ -153,6 +153,7 @@ def test_a_file_plays_only_with_its_own_class(tmp_path):
         ({"network_arguments": '{"depth": 2}'}, "cannot make the network Common"),
         ({"network_arguments": "[]"}, "do not name a network"),
         ({"statistic_shares": np.zeros(3)}, "statistic_shares is float64 of shape"),
+        ({"network_arguments": '{"width": 2}'}, "Common now has .*: give the class as it was"),
         ({"length": 5}, "is not five letters"),
         ({"turns": 99}, "turns must be"),
     ],
@@ -163,6 +164,21 @@ def test_a_changed_file_gets_one_line(tmp_path, changes, cause):
         np.savez(tmp_path / "changed.npz", **dict(arrays) | changes)
     with pytest.raises(dw.InputError, match=cause):
         dw.load_model(tmp_path / "changed.npz", network=Common)
+
+
+def test_a_default_may_be_set_as_a_plain_attribute(tmp_path):
+    class Blank(dw.Network):
+        def __init__(self, tail_size=4):
+            self.size, self.tail_size, self.name, self.names = 1, tail_size, "blank", ["bias"]
+
+        def latents(self, weights, boards):
+            return np.full((len(boards), self.latent_size), weights[0])
+
+    toolbox = toolbox_for(Blank(tail_size=np.int64(3)))
+    dw.save_model(toolbox.individual(), tmp_path / "model.npz")
+    model = dw.load_model(tmp_path / "model.npz", network=Blank)
+    assert (model.network.name, toolbox.encoding.names) == ("blank", ["bias"])
+    assert dw.board_latents(model, [[]]).shape == (1, 29) and (model.tails.sum(1) == 4).all()
 
 
 def test_a_faulty_network_is_named():

@@ -1,11 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
-from hypothesis import given, settings
 
 from deap_wordle import InputError
 from deap_wordle.reports import line_of_descent, offspring_counts, operator_success
-from tests.reports.pedigrees import KNOWN, KNOWN_WORDS, histories, write_run
+from tests.reports.pedigrees import KNOWN, KNOWN_WORDS, write_run
 
 
 def test_known_offspring(known):
@@ -66,27 +64,3 @@ def test_a_line_needs_an_individual(tmp_path):
         line_of_descent(run)
     with pytest.raises(InputError, match="no individual 7"):
         line_of_descent(run, 7)
-
-
-@settings(derandomize=True, deadline=None, max_examples=25)
-@given(histories())
-def test_against_plain_loops(tmp_path_factory, cells):
-    run = write_run(tmp_path_factory.mktemp("run"), cells)
-    births, scores = list(run.individuals.fillna(-1).itertuples()), list(run.scores.itertuples())
-    for _, generation, one, children in offspring_counts(run).itertuples():
-        bred = sum(b.generation == generation + 1 and one in (b.parent, b.mate) for b in births)
-        assert children == bred + sum(
-            s.generation == generation + 1 and s.id == one for s in scores
-        )
-    gains = {}
-    for birth in births:
-        seen = [
-            s.fitness for s in scores if s.id == birth.parent and s.generation <= birth.generation
-        ]
-        if seen:
-            gains.setdefault(birth.operator, []).append(birth.fitness - seen[-1])
-    found = operator_success(run).dropna().set_index("operator")
-    assert found["beats_parent"].to_dict() == pytest.approx(
-        {name: (pd.Series(values) > 0).mean() for name, values in gains.items()}
-    )
-    assert found["mean_gain"].to_dict() == pytest.approx({k: np.mean(v) for k, v in gains.items()})

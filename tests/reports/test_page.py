@@ -103,6 +103,7 @@ def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, 
     dw.ea_curriculum(toolbox.population(n=4), toolbox, 3, verbose=False, recorder=recorder)
     run = dw.load_run(folder, network=Tiles)
     card = dw.evaluate_model(run.champion)
+    assert (run.prior, dw.load_run(folder).prior) == (Tiles.prior, "")
     assert sorted(run.shards["word"]) == sorted(words)
     assert run.tests["probes"].between(0, 1).all()
     bars = dw.reports.plot_guesses(run, ax=Figure().subplots()).containers[0]

@@ -34,7 +34,7 @@ def main() -> None:
             )
             runs = dw.load_study(out).results
             rows.append((workers, cost.seconds, runs["seconds"].median()))
-            results.append(runs.drop(columns=["path", "seconds"]))
+            results.append(runs.drop(columns=["path", "seconds", "cpu_seconds"]))
     table = pd.DataFrame(rows, columns=["workers", "seconds", "seconds in one run's loop"])
     table["speed-up"] = table["seconds"].iloc[0] / table["seconds"]
     print(machine(), markdown(table.round(2).astype(object)), sep="\n\n")

@@ -56,7 +56,7 @@ def make_toolbox(
 
     :param words: the answers; by default the bundled list of the rules' length.
     :param seed: orders the words, and seeds everything else that is drawn.
-    :param preset: `tuned`, `symmetric`, or `classic` for the published design.
+    :param preset: `tuned`, `symmetric`, `attention`, or `classic` for the published design.
     :param start_words: how many words a new individual knows, or `"all"`.
     :param weights: the DEAP weights of the fitness; see `evaluate_games`.
     :param injection: `raw`, `median`, `calibrated` or `spelled`.
@@ -162,8 +162,8 @@ def _for_network(preset: Preset, network: Network) -> Preset:
     """The published network's encodings and operators suit no other, so those get plain ones."""
     if preset.network != "published" or network.name == "published":
         return preset
-    steps = {} if network.scale == 1 else {"sigma": (0.2 * network.scale, 1.5 * network.scale)}
-    mutate = partial(mutate_genes, **steps) if steps else mutate_genes
+    steps = 0.2 * network.scale, 1.5 * network.scale
+    mutate = mutate_genes if network.scale == 1 else partial(mutate_genes, sigma=steps)
     return replace(
         preset, encoding="direct", mutate=mutate, mate=mate_blend, initialise=None, sequence=True
     )

@@ -113,7 +113,8 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
                 keywords = {k: copy if v is self else v for k, v in value.keywords.items()}
                 value = partial(value.func, *args, **keywords)
             plain = type(value) in (int, bool, str)
-            vars(copy)[name] = value if plain else sendable(f"toolbox.{name}", value, besides=copy)
+            sent = value if plain else sendable(f"toolbox.{name}", value, besides=copy)
+            copy.__dict__[name] = sent
         return copy
 
 

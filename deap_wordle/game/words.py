@@ -132,7 +132,7 @@ class Vocabulary:
     @cached_property
     def counts(self) -> NDArray[np.int8]:
         """How often each word holds each letter: shape (words, alphabet)."""
-        return np.bitwise_count(self.places).astype(np.int8)
+        return np.asarray(np.bitwise_count(self.places), np.int8)
 
     @cached_property
     def places(self) -> NDArray[np.unsignedinteger]:

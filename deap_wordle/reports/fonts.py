@@ -4,13 +4,13 @@ from functools import cache
 from typing import Any
 
 from matplotlib import rcParams
-from matplotlib.font_manager import findfont, fontManager
+from matplotlib.font_manager import FontProperties, findfont, fontManager
 from matplotlib.ft2font import FT2Font
 
 
 def as_text(*labels: str) -> dict[str, Any]:
     """Properties with which Matplotlib draws these labels as they are, `$` and all."""
-    default = findfont(None)
+    default = findfont(FontProperties())
     rare = sorted({c for label in labels for c in label if not c.isascii()})
     more = dict.fromkeys(_font_with(c) for c in rare if not _has(default, c))
     fallbacks = sorted(filter(None, more), key=_draws_boxes)

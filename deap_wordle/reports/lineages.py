@@ -68,10 +68,10 @@ def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
     for generation, rows in enumerate(pedigree.populations):
         cohort, living = pedigree.cohorts[generation], pedigree.scored[rows]
         parents = pedigree.parent[cohort]
-        line[cohort] = np.where(parents == NOBODY, line[cohort], line[parents])
-        if every and generation % every == 0:
-            line[living] = living
-        lines[rows] = line[living]
+        start = generation // every * every if every else 0
+        inherited = np.where(pedigree.born[parents] <= start, parents, line[parents])
+        line[cohort] = np.where(parents == NOBODY, line[cohort], inherited)
+        lines[rows] = np.where(pedigree.born[living] <= start, living, line[living])
     table = run.scores[["generation"]].assign(ancestor=pedigree.ids[lines])
     counts = table.groupby(["generation", "ancestor"]).size()
     return (counts / counts.groupby("generation").transform("sum")).reset_index(name="share")

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
+from typing import Any
 
 from deap_wordle.atomic import remove_drafts
 from deap_wordle.errors import InputError
@@ -41,7 +42,8 @@ class Inputs:
     def complete(self, settings: Settings) -> Settings:
         """The settings in full, with these rules and these files, wherever they came from."""
         files = {name: Path(file) for name, file in _COPIES.items() if getattr(self, name)}
-        return replace(settings.in_full(), **asdict(self.rules), **files)
+        changes: dict[str, Any] = asdict(self.rules) | files
+        return replace(settings.in_full(), **changes)
 
     def check_room(self, folder: RunFolder) -> None:
         """Raise an error if a new run would overwrite anything, other than its own leftovers."""

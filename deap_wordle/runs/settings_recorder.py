@@ -22,9 +22,9 @@ def describe_settings(full: Settings, inputs: Inputs, toolbox: Toolbox) -> Descr
     if inputs.from_model is not None:
         settings["from_model_sha256"] = model_digest(inputs.from_model)
     settings.pop("label", None)
-    generations = settings.pop("generations")
+    del settings["generations"]
     return Description(
-        settings=settings, preset=full.preset, words=inputs.words, generations=generations
+        settings=settings, preset=full.preset, words=inputs.words, generations=full.generations
     )
 
 

@@ -224,7 +224,7 @@ def _read_json(path: Path) -> dict[str, Any]:
 
 def _check_fields(record: Manifest | Result) -> None:
     for name, kind in type(record).__annotations__.items():
-        outer = get_origin(kind)
+        outer: Any = get_origin(kind)
         if not isinstance(getattr(record, name), outer if outer in (list, dict) else kind):
             raise TypeError
 

@@ -119,7 +119,7 @@ def own_value(name: str, function: Callable[["Run"], Any], run: "Run") -> float:
     value = function(run)
     if value is None or repr(value) == "<NA>":
         return float("nan")
-    if isinstance(value, str) or getattr(value, "ndim", 0) or not hasattr(value, "__float__"):
+    if isinstance(value, str) or getattr(value, "ndim", False) or not hasattr(value, "__float__"):
         kind = type(value).__name__
         raise InputError(f"the measure {name} must give one number or None, not a {kind}")
     return float(value)

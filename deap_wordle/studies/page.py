@@ -57,7 +57,7 @@ def _plots(study: Study) -> dict[str, Any]:
         "left": 0.05 + 0.018 * min(longest, LONGEST_NAME),
         "height": max(1 + (0.1 + 0.2 * ceil(longest / LONGEST_NAME)) * len(study.arms), 2.4),
     }
-    further = [name for name in study.results if name.startswith(_FURTHER)]
+    further = [name for name in study.results.columns if name.startswith(_FURTHER)]
     dots = {
         study.shown(name).title: draw(plot_seeds, study, name, **size)
         for name in dict.fromkeys([*study.measures, *_OPENERS, *further])

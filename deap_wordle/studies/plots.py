@@ -45,7 +45,8 @@ def plot_curves(
     :param x: `games`, `cpu_seconds`, `seconds`, `evaluations` or `generation`.
     """
     check_choice("x", x, X_AXES)
-    (name,), ax, lines = name_measures(column), axes_or_current(ax), {}
+    (name,), ax = name_measures(column), axes_or_current(ax)
+    lines: dict[str, Any] = {}
     for arm, colour in zip(study.arms, palette(len(study.arms)), strict=True):
         series = [_curve(study, key, column, x) for key in study.runs if key[0] == arm]
         if series and all(len(one) == 1 for one in series):
@@ -117,7 +118,7 @@ def plot_sweep(
     """
     if not len((sweep := study.sweep).columns):
         raise InputError(f"{study.path} has no sweep: use plot_seeds")
-    check_choice("x", x := x or sweep.columns[0], list(sweep))
+    check_choice("x", x := x or sweep.columns[0], list(sweep.columns))
     shown, table = _values(study, measure)
     values = list(sweep[x].unique())
     if pd.api.types.is_numeric_dtype(sweep[x]):
@@ -135,7 +136,8 @@ def plot_sweep(
         dots = table[arms].to_numpy().ravel(), np.tile(places, len(table))
         _add_dots(ax, *dots, colour, upright=True)
         (lines[label],) = ax.plot(places, table[arms].median(), color=colour)
-    ax.set_xticks(range(len(values)), ticks := list(map(str, values)), **as_text(*ticks))
+    ticks = list(map(str, values))
+    ax.set_xticks(range(len(values)), ticks, **as_text(*ticks))
     ax.set_xlabel(x.removeprefix("setting."), **as_text(x))
     _label(ax.yaxis, shown)
     add_legend(ax, lines)

@@ -150,8 +150,8 @@ def warnings_for(study: "Study") -> Iterator[str]:
                 f"{name!s} ended knowing as few as {known:,.0f} of its {listed:,} answers. "
                 "The rest were injected for the test."
             )
-    for name, chance in by_arm["random_legal_win_rate"].median().dropna().items():
-        yield f"{name} plays in hard mode, where a player of random legal words wins {chance:.1%}."
+    for arm, chance in by_arm["random_legal_win_rate"].median().dropna().items():
+        yield f"{arm} plays in hard mode, where a player of random legal words wins {chance:.1%}."
     if helped := [str(arm) for arm, runs in by_arm if runs["gradients"].any()]:
         yield f"Trained with gradients: {', '.join(helped)}."
     for arm in filter(study.repeats_a_seed, study.arms):

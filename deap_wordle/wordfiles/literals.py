@@ -134,7 +134,7 @@ class Evaluator:
                 [] | [ast.Constant(str())] as by,
                 [],
             ):
-                return text.split(*(self._value(one) or None for one in by))
+                return text.split(self._value(by[0]) or None if by else None)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [] | [_] as parts, []) if (
                 _COPIERS.fullmatch(name)
             ):

@@ -37,7 +37,8 @@ def load_with_guesses(
     """The answers and the allowed guesses. An "auto" alphabet has the letters of both."""
     words, rules = load_words(path, reading, notify)
     if guesses is None or reading.alphabet != AUTO:
-        return WordList(words, rules), guesses and load_other_words(guesses, reading, rules, notify)
+        others = load_other_words(guesses, reading, rules, notify) if guesses else None
+        return WordList(words, rules), others
     allowed, wider = _without_column(guesses, replace(reading, length=rules.length), notify)
     return WordList(words, Rules(rules.length, rules.alphabet + wider.alphabet)), allowed
 

@@ -128,7 +128,7 @@ def _find_cells(text: str, reading: Reading, form: WordForm) -> tuple[list[Cell]
         nested_columns(variables, wanted, form) if variables else table_columns(text, wanted, form)
     )
     cells = choose(columns, wanted, form) if columns else []
-    unknown = [cell.text for cell in cells] or [variable.unknown for variable in variables]
+    unknown = (cell.text for cell in cells) if cells else (one.unknown for one in variables)
     if code := next((code for code in unknown if isinstance(code, Unknown)), None):
         fault = f"cannot tell which words {code!r} gives, as a program is never run"
         raise FormatError(f"{fault}; write them out as a plain list", code.line)

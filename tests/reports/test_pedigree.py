@@ -65,7 +65,7 @@ def check_lineages(run, every):
             mrca,
             generation - born[mrca] if mrca >= 0 else -1,
         ]
-        start = set(living[generation // every * every])
+        start = set(born.index[born <= generation // every * every])
         counts = Counter(max(start & set(lines[one]), default=lines[one][0]) for one in scored)
         found = shares[shares["generation"] == generation].set_index("ancestor")["share"]
         assert found.to_dict() == {line: count / len(scored) for line, count in counts.items()}

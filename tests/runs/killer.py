@@ -24,7 +24,7 @@ def killed(run, function, calls, delay=0):
     def watch(frame, event, builtin):
         nonlocal calls, delay
         if calls:
-            if event == "call" and function in SPANS:
+            if event == "call" and isinstance(function, str):
                 calls -= frame.f_code.co_name == function
             elif event == "c_call":
                 calls -= builtin is function
@@ -40,12 +40,12 @@ def killed(run, function, calls, delay=0):
 
 
 def at_random(way, folder):
-    rng, inside_writes = random.Random(1), 0
+    rng = random.Random(1)
+    assert killed(lambda: way.run(folder, LONG), "savez", 2, 300)  # one is surely inside a write
+    assert any(folder.glob(".checkpoint.npz.*"))
     for function in list(SPANS) * 5:
         moment = function, rng.randint(1, 3), rng.randrange(SPANS[function])
         assert killed(lambda: way.run(folder, LONG), *moment)
-        inside_writes += any(folder.glob(".checkpoint.npz.*"))
-    assert inside_writes
 
 
 def before_each_rename(way, folder):

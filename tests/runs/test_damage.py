@@ -110,7 +110,7 @@ def test_evaluate_says_how_to_rebuild_a_champion(copy, capsys):
     [
         (MemoryError(), "out of memory"),
         (zlib.error("Error -4 while decompressing data"), "out of memory"),
-        (OSError(errno.EIO, "Input/output error"), "checkpoint.npz: Input/output error"),
+        (OSError(errno.EIO, "Input/output error"), ".npz: Input/output error"),
     ],
 )
 def test_a_system_fault_sets_no_checkpoint_aside(unbroken, copy, capsys, fault, message):

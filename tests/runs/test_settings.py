@@ -51,7 +51,7 @@ def test_files_as_people_save_them(config, text, encoding):
         ("preset = tuned", "straight quotes"),
         ("preset = “tuned”", "straight quotes"),
         ("games: 3", "key = value"),
-        ('preset = "best"', "tuned, symmetric, classic"),
+        ('preset = "best"', "tuned, symmetric, attention, classic"),
         ("population = 1", "at least 2"),
         ("population = true", "whole number"),
         ("population = 8.5", "whole number"),
@@ -134,7 +134,8 @@ def test_written_settings_hold_when_the_presets_change(tmp_path, monkeypatch, pr
 
 def test_the_manual_lists_every_setting():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert [name for name in SETTINGS if f"| `{name}` |" not in page] == []
+    page = page[page.index("## Settings") : page.index("## Limits")]
+    assert [name for name in SETTINGS if f"`{name}`" not in page] == []
 
 
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{{} = 1}}"])

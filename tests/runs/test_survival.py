@@ -32,8 +32,9 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and resou
 def stopped_runs(tmp_path_factory):
     @cache
     def folder_of(way):
+        run = tmp_path_factory.mktemp("stopped") / "run"
         with checkpoints_every(1e9), interrupted_at(4):
-            assert way.run(run := tmp_path_factory.mktemp("stopped") / "run") == 130
+            assert way.run(run) == 130
         return run
 
     return folder_of
@@ -207,7 +208,7 @@ def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped
         ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv, line 1"),
         ("individuals.csv", None, "individuals.csv: missing"),
         ("run.json", lambda data: data[:30], "run.json, line 3"),
-        ("run.json", lambda data: data.replace(b'version": 2', b'version": 3'), "upgrade"),
+        ("run.json", lambda data: data.replace(b'version": 3', b'version": 4'), "upgrade"),
     ],
 )
 def test_damage_past_repair_is_named_and_wipes_nothing(
@@ -231,8 +232,9 @@ def test_a_second_process_is_refused(way, unbroken, tmp_path):
 
 
 def test_a_copied_or_moved_folder_resumes(way, unbroken, tmp_path):
+    stopped = tmp_path / "run"
     with interrupted_at(6):
-        assert way.run(stopped := tmp_path / "run") == 130
+        assert way.run(stopped) == 130
     (tmp_path / "words.txt").unlink(missing_ok=True)
     copy = shutil.copytree(stopped, tmp_path / "else [where]" / "=1+1")
     for run in copy, stopped.rename(tmp_path / "déplacé"):

@@ -387,5 +387,7 @@ def test_the_example_gives_a_verdict_and_a_plot(tmp_path, monkeypatch, capsys):
     study = runpy.run_path(str(example), run_name="__main__")["study"]
     sys.modules["matplotlib.pyplot"].close()
     assert study.summary["runs"].tolist() == [5, 5]
+    wins = study.curves.groupby("generation")["win_rate"].mean()
+    assert wins.iloc[-1] > wins.iloc[0] + 0.05
     assert re.search(r"mine is \w+ than stock|cannot tell mine from stock", capsys.readouterr().out)
     assert Path("seeds.png").read_bytes().startswith(b"\x89PNG")

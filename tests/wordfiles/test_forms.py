@@ -119,7 +119,7 @@ def test_a_job_reads_its_lists_under_one_set_of_rules(save, tmp_path):
     (guesses := tmp_path / "guesses.txt").write_text("whisk\nseñor", "utf-8")
     answers, allowed = load_with_guesses(save("árbol\nseñor"), guesses, AUTO, print)
     assert answers.rules == Rules(5, "árbolseñwhik") and allowed == ["whisk", "señor"]
-    with pytest.raises(InputError, match=r"'señor' is not five letters from a to z; --fold"):
+    with pytest.raises(InputError, match=r"'señor' is not five letters from a to z; other rules"):
         load_other_words(guesses, AUTO, Rules(), print)
     assert load_words(None, Reading(length=4), print) == (bundled_words(4), Rules(4))
     with pytest.raises(InputError, match="give --words FILE"):

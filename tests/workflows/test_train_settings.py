@@ -47,7 +47,8 @@ def test_a_run_keeps_its_rules_and_its_letters(train, any_rules, tmp_path):
     flags = *any_rules, "--turns", 3, "--start-words", 4
     with interrupted_at(0):
         run = train("run", *flags, words=typed, status=130)
-    assert command("resume", moved := run.rename(tmp_path / "moved")) == 0
+    moved = run.rename(tmp_path / "moved")
+    assert command("resume", moved) == 0
     assert command("train", "--config", moved / "settings.toml", "--out", run) == 0
     assert outcome(moved) == outcome(run) == outcome(train("whole", *flags, words=SPANISH))
     loaded = dw.load_run(moved)

@@ -94,9 +94,9 @@ class _Stack:
         guesses, rules = level.played[:, -1], table.rules
         letters = level.playable.letters.take(guesses, 0)
         colours = tile_colours(level.codes[:, -1], rules.length)
-        weights = (self.layers[name].take(owners, 0) for name in ("tile", "letter"))
-        changes = passes.first_pass(*weights, letters, colours)
-        large = (np.abs(changes) >= passes.REACH).all(1)
+        tile, letter = (self.layers[name].take(owners, 0) for name in ("tile", "letter"))
+        changes = passes.first_pass(tile, letter, letters, colours)
+        large = np.abs(changes).min(1) >= passes.REACH
         down, parents = changes < 0, self.set_of.take(level.parents)
         row = (parents * len(level.playable) + guesses) << down.shape[1]
         row += down @ (1 << np.arange(down.shape[1]))

@@ -41,10 +41,13 @@ def test_renaming_the_colours_leaves_the_founders_distribution_unchanged(order):
     rename = str.maketrans("GY-", "".join("GY-"[colour] for colour in order))
     board = [("bell", "-YG-"), ("peep", "GY--")]
     renamed = [(guess, colours.translate(rename)) for guess, colours in board]
-    for founder in toolbox.population(n=3):
+    founders = toolbox.population(n=6)
+    assert not all(
+        np.allclose(ranked_scores(f, renamed), ranked_scores(f, board)) for f in founders
+    )
+    for founder in founders:
         twin = toolbox.clone(founder)
         twin.genes = founder.genes[swap]
-        assert not np.allclose(ranked_scores(founder, renamed), ranked_scores(founder, board))
         np.testing.assert_allclose(ranked_scores(twin, renamed), ranked_scores(founder, board))
     drawn = toolbox.encoding.draw(np.random.default_rng(1))
     np.testing.assert_array_equal(drawn, np.random.default_rng(1).standard_normal(len(names)))

@@ -60,7 +60,7 @@ class Meter:
 
 
 def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
-    """What each evaluation costs the origin, and so how many workers it could keep busy."""
+    """What each evaluation costs the main process, and so how many workers it can keep busy."""
     rows = []
     for name, preset, size, ngen, islands in (
         ("symmetric, es", "symmetric", 32, 200, 1),
@@ -74,7 +74,7 @@ def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
         options = {"strategy": strategy, "islands": islands, "verbose": False}
         started = perf_counter()
         _, logbook = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
-        origin, count = perf_counter() - started - meter.seconds, logbook[-1]["evaluations"]
+        serial, count = perf_counter() - started - meter.seconds, logbook[-1]["evaluations"]
         link = max(meter.sent, meter.received) / GIGABIT
         rows.append(
             {
@@ -82,9 +82,9 @@ def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
                 "bytes sent": f"{meter.sent / count:,.0f}",
                 "bytes back": f"{meter.received / count:,.0f}",
                 "worker's ms": f"{1e3 * meter.seconds / count:.2f}",
-                "origin's ms": f"{1e3 * origin / count:.3f}",
-                "projected most speed-up": f"{(meter.seconds + origin) / origin:.0f}",
-                "the same, over 1 Gbit/s": f"{(meter.seconds + origin) / (origin + link):.1f}",
+                "main process's ms": f"{1e3 * serial / count:.3f}",
+                "projected most speed-up": f"{(meter.seconds + serial) / serial:.0f}",
+                "the same, over 1 Gbit/s": f"{(meter.seconds + serial) / (serial + link):.1f}",
             }
         )
     return markdown(pd.DataFrame(rows))

@@ -33,30 +33,34 @@ from common import (
     word_list,
 )
 from threadpoolctl import threadpool_limits
-from workloads import best_time, workloads
+from workloads import attention_workloads, best_time, workloads
 
 import deap_wordle as dw
 
 HERE = Path(__file__).parent
 # A node's products before it scores the words. The one-hot input needs none.
 NODE_PRODUCTS = 128 * 64 + 64 * 256 + 256 * 128 + 128 * 64
+NETWORKS = {"published": workloads, "attention": attention_workloads}
 SQUARE = np.ones((768, 768), np.float32)  # its product measures the core's matrix rate
 
 
 def operations(genomes: Sequence[dw.Model], games: dw.Games) -> int:
-    """The floating-point operations of one dense forward pass for each distinct grid."""
+    """The floating-point operations of one dense forward pass for each distinct board."""
     nodes = 0
     for outcome in dw.play_population(genomes, games):
         for turn in range(6):
-            grids = np.hstack([outcome.guesses[:, :turn], outcome.codes[:, :turn]])
-            nodes += len(np.unique(grids[outcome.turns > turn], axis=0)) if turn else 1
-    return 2 * nodes * (NODE_PRODUCTS + 64 * len(genomes[0].words))
+            boards = np.hstack([outcome.guesses[:, :turn], outcome.codes[:, :turn]])
+            nodes += len(np.unique(boards[outcome.turns > turn], axis=0)) if turn else 1
+    words = len(genomes[0].words)
+    if genomes[0].network.name == "published":
+        return 2 * nodes * (NODE_PRODUCTS + 64 * words)
+    return 2 * nodes * 3 * words * np.count_nonzero(genomes[0].embeddings().any(1))
 
 
-def evaluator_table(words: list[str], quick: bool) -> str:
+def evaluator_table(words: list[str], network: str, quick: bool) -> str:
     makers = {"ours": contenders.ours} | ({"JAX": contenders.with_jax} if find_spec("jax") else {})
     rows, rates = [], []
-    for workload, kind, genomes, games in workloads(words, quick):
+    for workload, kind, genomes, games in NETWORKS[network](words, quick):
         runners = {name: make(genomes, games) for name, make in makers.items()}
         turns = {name: np.array(run()) for name, run in runners.items()}
         for name, theirs in turns.items():
@@ -130,6 +134,7 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
 
 def main() -> None:
     parser = make_parser(__doc__)
+    parser.add_argument("--network", choices=NETWORKS, default="published")
     parser.add_argument("--against", metavar="REVISION", help="compare with this one instead")
     parser.add_argument("--rounds", type=int, default=3, help="of its whole train")
     args = parser.parse_args()
@@ -140,7 +145,7 @@ def main() -> None:
         print(revision_table(word_list(args), args.against, args.rounds, args.quick))
         return
     with threadpool_limits(1):
-        print(evaluator_table(word_list(args), args.quick))
+        print(evaluator_table(word_list(args), args.network, args.quick))
 
 
 if __name__ == "__main__":

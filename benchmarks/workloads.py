@@ -1,6 +1,6 @@
 """The evaluator's workloads. As a script, it lists them, then times each one that it is asked for.
 
-It uses only names that the first release had, so that `speed.py --against` can run it on any.
+It then uses only names that the first release had, so that `speed.py --against` can run it on any.
 """
 
 import json
@@ -34,6 +34,24 @@ def workloads(words: list[str], quick: bool) -> Iterator[tuple[str, str, list[dw
             parent = dw.Model(genome.copy().weights, genome.tails[:known], genome.words[:known])
             children = [mutate(deepcopy(parent), rng=rng)[0] for _ in range(size)]
             yield f"a generation at {known:,} words", kind, children, dw.sample_games(known, rng)
+
+
+def attention_workloads(
+    words: list[str], quick: bool
+) -> Iterator[tuple[str, str, list[dw.Model], dw.Games]]:
+    """The same for the attention network: a generation of its preset, early and late in a run."""
+    rng, size = np.random.default_rng(0), 4 if quick else 32
+    for network in "attention", "attention-no-covariance":
+        toolbox = dw.make_toolbox(words, preset="attention", network=network, start_words="all")
+        for name, ngen in ("the founders", 0), ("a generation", 1 if quick else 30):
+            options = {"strategy": dw.make_search("es", toolbox, size, ngen), "verbose": False}
+            genomes, _ = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
+            yield (
+                f"{name} at {len(words):,} words",
+                network,
+                genomes,
+                toolbox.games(len(words), rng),
+            )
 
 
 def play(genomes: list[dw.Model], games: dw.Games) -> Any:

@@ -89,6 +89,7 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
     ("name", "rows"),
     [
         ("speed", ["share of the limit", "| a generation at 50 words | dense |"]),
+        ("speed --network attention", ["share of the limit", "| attention |"]),
         ("scaling --only workers", ["speed-up", "peak MB"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
         ("polish", ["peak MB"]),

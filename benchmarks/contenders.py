@@ -13,8 +13,8 @@ import numpy as np
 import deap_wordle as dw
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.networks.attention import passes
 from deap_wordle.networks.attention.embeddings import Table
-from deap_wordle.networks.attention.passes import FEW, GAIN, REACH, SHORTLIST, STEP, feature_pairs
 
 Contender = Callable[[], Any]
 MAX_GUESSES, LOSS = 6, 7
@@ -92,10 +92,11 @@ def _attention(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
     table, colours = jnp.asarray(_table(genomes[0].words)), jnp.asarray(COLOURS)
     # The letter of each of a word's own features; its counts are in the order of the features.
     own_letters = jnp.asarray(features.letters)[own]
-    first, second, kinds = feature_pairs(10)
+    first, second, runs = passes.feature_pairs(10)
+    kinds = np.array([np.isin(np.arange(len(first)), np.r_[run]) for run in runs], np.float32)
 
-    def rounded(x: Any) -> Any:
-        return jnp.rint(x / STEP) * STEP
+    def rounded(x: Any, step: float = passes.STEP) -> Any:
+        return jnp.rint(x / step) * step
 
     def first_pass(w: Any, guesses: Any, shown: Any) -> Any:
         counted, placed = jnp.split(own_letters[guesses], 2, 1)
@@ -103,12 +104,14 @@ def _attention(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
         copy = jnp.tril(counted[:, :, None] == counted[:, None], -1).sum(2)
         order = same.sum(2) - 1 - 2 * copy
         counts = (same * w["letter"][shown][:, None]).sum(2) + order * w["letter"][3]
-        return rounded(GAIN * jnp.concatenate([counts, w["tile"][shown]], 1))
+        return rounded(
+            passes.GAIN * jnp.concatenate([counts, w["tile"][shown]], 1), passes.FIRST_STEP
+        )
 
     def second_pass(w: Any, latents: Any, played: Any) -> Any:
         rows, scores = jnp.arange(len(latents))[:, None], latents @ values.T
         scores -= scores.max(1, keepdims=True)
-        attention = jnp.where(scores > -REACH, jnp.exp(scores), 0)
+        attention = jnp.where(scores > -passes.REACH, jnp.exp(scores), 0)
         total = attention.sum(1, keepdims=True)
         urgency = 5 / (MAX_GUESSES - played.shape[1]) - 2
         context = jnp.hstack([total**0, jnp.log(total) / 2 - 1, 2 / total - 1, urgency * total**0])
@@ -118,18 +121,21 @@ def _attention(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
         x = jnp.stack([mean, spread, jnp.sqrt(spread), *of_letter], 2)
         hidden = jax.nn.relu(jnp.einsum("gfi,fui->gfu", x, w["hidden"][heads] / 2))
         out = (jnp.concatenate([x, hidden], 2) * w["output"][heads]).sum(2)
-        trust = rounded(jnp.exp(context @ w["trust"] + 1)[:, None] / total) + STEP
-        scores = rounded(out * (1 - 1 / total)) @ values.T + trust * attention
+        trust = rounded(jnp.exp(context @ w["trust"] + 1)[:, None] / total) + passes.STEP
+        scores = (
+            rounded((out * (1 - 1 / total)).clip(-passes.LIMIT, passes.LIMIT)) @ values.T
+            + trust * attention
+        )
         scores = scores.at[rows, played].set(-jnp.inf)
         if genomes[0].network.moments < 3:
             return scores.argmax(1)
-        best, shortlist = jax.lax.top_k(scores, SHORTLIST)
-        weights, held = jax.lax.top_k(attention / total, FEW)
+        best, shortlist = jax.lax.top_k(scores, passes.SHORTLIST)
+        weights, held = jax.lax.top_k(attention / total, passes.FEW)
         x = values[held[:, None, None], own[shortlist][..., None]]  # (games, shortlist, own, held)
         x -= jnp.einsum("gsoh,gh->gso", x, weights)[..., None]
         squares = jnp.einsum("gsih,gsjh,gh->gsij", x, x, weights)[..., first, second] ** 2 @ kinds.T
         gains = rounded(jnp.einsum("gsk,kc,gc->gs", squares, 16 * w["overlap"], context[:, :2]))
-        best += gains * ((attention > 0).sum(1, keepdims=True) <= FEW)
+        best += gains * ((attention > 0).sum(1, keepdims=True) <= passes.FEW)
         return jnp.where(best == best.max(1, keepdims=True), shortlist, len(values)).min(1)
 
     def one_genome(w: Any, answers: Any, openers: Any) -> Any:

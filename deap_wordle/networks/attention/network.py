@@ -64,7 +64,7 @@ class Attention(Network):
         if not self.moments:
             return scores
         attention = _attend(scores, table.is_answer)
-        layers, total = split_layers(weights), attention.sum(1)
+        layers, total = split_layers(weights[None]), attention.sum(1)
         context = passes.read_context(total, self.rules.turns - boards.letters.shape[1])
         held = np.flatnonzero(attention.any(0))
         values, weighed = table.values.take(held, 0).T, attention.take(held, 1).T
@@ -134,6 +134,6 @@ def _revise(
     first, second, _ = passes.feature_pairs(len(table.own))
     sums = (values @ weighed.swapaxes(2, 3))[..., 0]
     products = ((values * weighed) @ values.swapaxes(2, 3))[..., first, second]
-    gains = passes.overlap(layers, context, sums.T, products.T, attention.sum(1))
+    gains = passes.overlap(layers, context, sums.T.copy(), products.T.copy(), attention.sum(1))
     passes.return_shortlist(scores, shortlist, taken + gains)
     return scores

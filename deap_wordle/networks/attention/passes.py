@@ -2,9 +2,15 @@
 
 Letters share their weights, and so do positions. The three colours enter alike, each with weights
 of its own, so nothing here says what one means.
+
+Every layer has a first axis of boards, or of 1, so one call can serve many models. Nothing here is a
+rounded matrix product, so a board's values do not depend on the others that it is computed with.
 """
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, reduce
+from itertools import pairwise
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -19,9 +25,9 @@ GAIN = 24.0  # of the first pass, so that weights near 1 give sharp attention
 REACH = 6.0  # a word that scores so far below the best gets no attention
 FEW = 32  # while at most so many words hold attention, the second pass reads covariances
 SHORTLIST = 8  # the best words, for which it does so
-# Both passes give multiples of this. Their sums are exact in any order, so that words which
-# tie do so in every way of computing them.
-STEP = 2.0**-10
+# The passes give multiples of these steps, and the second stays within the limit. Their float32
+# sums are then exact in any order, so words which tie do so in every way of computing them.
+FIRST_STEP, STEP, LIMIT = 2.0**-4, 2.0**-10, 256
 
 _ONE_HOT = np.eye(3, dtype=np.float32)
 
@@ -38,7 +44,8 @@ def first_pass(tile: Floats, letter: Floats, letters: Ints, colours: Ints) -> Fl
     order = np.einsum("rij,ij->ri", same, np.sign(positions - positions[:, None], dtype=np.float32))
     shown = same @ _ONE_HOT.take(colours, 0)
     counts = order * letter[:, 3:] + sum(shown[..., c] * letter[:, c, None] for c in range(3))
-    return _rounded(GAIN * np.concatenate([counts, np.take_along_axis(tile, colours, 1)], 1))
+    added = np.concatenate([counts, np.take_along_axis(tile, colours, 1)], 1)
+    return _rounded(GAIN * added, FIRST_STEP)
 
 
 def read_context(total: Floats, left: int) -> Floats:
@@ -59,23 +66,26 @@ def second_pass(
 
     They are scaled by the share of the attention that is not on the best word.
     """
-    latents = np.empty(means.shape, np.float32)
+    spreads = 4 * variances
+    deviations, latents = np.sqrt(spreads), np.empty(means.shape, np.float32)
     for head, part in enumerate([slice(table.split), slice(table.split, None)]):
-        hidden, letters = layers["hidden"][head], table.letters[part]
-        units = np.empty((len(MOMENTS) + len(hidden), len(letters), len(total)), np.float32)
-        units[0] = means[part]
-        np.sqrt(np.multiply(variances[part], 4, out=units[1]), out=units[2])
-        units[3], units[4] = means.take(letters, 0), 4 * variances.take(letters, 0)
-        flat = units.reshape(len(units), -1)
-        np.maximum(hidden / 2 @ flat[: len(MOMENTS)], 0, out=flat[len(MOMENTS) :])
-        np.matmul(layers["output"][head], flat, out=latents[part].reshape(-1))
+        own, letters = (means[part], spreads[part], deviations[part]), table.letters[part]
+        hidden, output = layers["hidden"][:, head].T / 2, layers["output"][:, head].T
+        # A letter's own moments are weighed once, and not for each of its features.
+        shared = means[: len(table.rules.alphabet)], spreads[: len(table.rules.alphabet)]
+        direct, *units = (
+            _weighed(weights, own) + _weighed(weights[len(own) :], shared).take(letters, 0)
+            for weights in (output, *hidden.swapaxes(0, 1))
+        )
+        units = [np.maximum(unit, 0, out=unit) for unit in units]
+        np.add(direct, _weighed(output[len(MOMENTS) :], units), out=latents[part])
     latents *= 1 - 1 / total
-    return _rounded(latents)
+    return _rounded(latents.clip(-LIMIT, LIMIT, out=latents))
 
 
 def trust(layers: Layers, context: Floats, total: Floats) -> Floats:
     """What a word's score gains (boards,) for each unit of attention that it holds."""
-    return _rounded(np.exp(np.clip(layers["trust"] @ context + 1, -30, 30)) / total) + STEP
+    return _rounded(np.exp((_weighed(layers["trust"].T, context) + 1).clip(-30, 30)) / total) + STEP
 
 
 def take_shortlist(scores: Floats) -> tuple[Ints, Floats]:
@@ -105,24 +115,30 @@ def overlap(
     """
     first, second, kinds = feature_pairs(len(sums))
     means = sums / total
-    covariances = products / total - means.take(first, 0) * means.take(second, 0)
-    squares = kinds @ np.square(covariances).reshape(len(first), -1)
-    weights = 16 * layers["overlap"] @ context[:2]
-    gains = _rounded((squares.reshape(-1, *sums.shape[1:]) * weights[:, None]).sum(0))
+    squares = np.square(products / total - means.take(first, 0) * means.take(second, 0))
+    weights = 16 * _weighed(layers["overlap"].T, context[:2])
+    gains = _rounded(_weighed(weights, [squares[kind].sum(0) for kind in kinds]))
     gains -= gains.min(0)
     return gains
 
 
 @cache
-def feature_pairs(features: int) -> tuple[Ints, Ints, Floats]:
-    """The pairs (pairs,) of a word's own features, and whether 0, 1 or 2 are tiles: (3, pairs)."""
+def feature_pairs(features: int) -> tuple[Ints, Ints, list[slice]]:
+    """The pairs (pairs,) of a word's own features, and the runs in which 0, 1 and 2 are tiles."""
     first, second = np.triu_indices(features, 1)
     tiles = first // (features // 2) + second // (features // 2)
-    return first, second, _ONE_HOT[:, tiles]
+    order, ends = tiles.argsort(kind="stable"), np.bincount(tiles).cumsum()
+    return first[order], second[order], [slice(*run) for run in pairwise([0, *ends])]
 
 
-def _rounded(values: Floats) -> Floats:
-    values *= 1 / STEP
+def _weighed(weights: Floats, inputs: Iterable[Floats]) -> Floats:
+    """The sum of the inputs (..., boards) times the first of the weights (any, ..., boards or 1)."""
+    total: Floats = reduce(iadd, map(np.multiply, inputs, weights))
+    return total
+
+
+def _rounded(values: Floats, step: float = STEP) -> Floats:
+    values *= 1 / step
     np.rint(values, out=values)
-    values *= STEP
+    values *= step
     return values

@@ -4,10 +4,11 @@ Normalised injection keeps the tails spelled, so embeddings are zeros and ones, 
 only a few values of the latent. No word can then score more than one that has each value that went
 up and none that went down. If every change is at least the attention's reach, and there are such
 words, attention lies evenly on them. Sets of bits find them with no product and no softmax, once
-for all the models whose changes have the same signs. Any other node takes the plain path.
+for all the models whose changes have the same signs. At any other node, the product is taken. If
+attention is even there too, the node goes on with the others; if not, it takes the plain path.
 
-Each model's second pass is its own, with the shapes that it has when it plays alone. So neither the
-stack nor the number of workers can change a bit of its scores.
+Products with zeros and ones are exact, so one serves many models, and neither the stack nor the
+number of workers can change a bit of their scores.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,8 +33,8 @@ from deap_wordle.policy.trees import GAMES, Level, choose_by_scores, grow_trees
 if TYPE_CHECKING:
     from deap_wordle.networks.attention.network import Attention
 
-_BLOCK = 160_000  # scores at a time, so that they stay in cache
-_BATCH = 2**23  # nodes times words whose attention is read together; it bounds the memory
+_BLOCK = 2**20  # scores at a time, so that they stay in cache
+_EXACT = 2**18  # while a first latent's values add up to less, its product is exact
 
 
 def play_stacks(
@@ -61,6 +62,9 @@ class _Stack:
     #: The distinct sets of words that hold attention, and each node's. An empty one is not known.
     sets: WordSets
     set_of: Ints
+    #: Each node's first latent, as a sum of `changes` at `places`: shapes (nodes, any).
+    places: Ints
+    changes: Floats
 
     def __init__(
         self, network: "Attention", weights: Floats, words: Vocabulary, table: Table
@@ -75,6 +79,7 @@ class _Stack:
         if isinstance(self.table, Spelled) and self.network.moments:
             with np.errstate(all="ignore"):
                 self._attend(self.table, level, owners)
+                self._attend_by_product(self.table)
                 self._choose_fast(self.table, level, owners, best)
         for model, nodes in _by_model(np.flatnonzero(best < 0), owners):
             demanded = None if level.demanded is None else level.demanded[nodes]
@@ -90,12 +95,16 @@ class _Stack:
         """Bring `sets` and `set_of` from the parents to the nodes of this level."""
         if not level.turn:
             self.sets, self.set_of = table.answers, np.zeros_like(owners)
+            self.places, self.changes = level.played, level.played.astype(np.float32)
             return
         guesses, rules = level.played[:, -1], table.rules
         letters = level.playable.letters.take(guesses, 0)
         colours = tile_colours(level.codes[:, -1], rules.length)
         tile, letter = (self.layers[name].take(owners, 0) for name in ("tile", "letter"))
         changes = passes.first_pass(tile, letter, letters, colours)
+        places = own_values(letters, rules)
+        self.places = np.hstack([self.places.take(level.parents, 0), places])
+        self.changes = np.hstack([self.changes.take(level.parents, 0), changes])
         large = np.abs(changes).min(1) >= passes.REACH
         down, parents = changes < 0, self.set_of.take(level.parents)
         row = (parents * len(level.playable) + guesses) << down.shape[1]
@@ -104,8 +113,24 @@ class _Stack:
         self.sets = self.sets.take(parents[first], 0)
         self.sets[~large[first]] = 0
         flips = -down[first].astype(np.uint64)
-        for places, flip in zip(own_values(letters[first], rules).T, flips.T, strict=True):
-            self.sets &= table.having.take(places, 0) ^ flip[:, None]
+        for place, flip in zip(places[first].T, flips.T, strict=True):
+            self.sets &= table.having.take(place, 0) ^ flip[:, None]
+
+    def _attend_by_product(self, table: Spelled) -> None:
+        """Give a set to each node that has none yet, if its attention is even."""
+        exact = np.abs(self.changes).sum(1) < _EXACT
+        nodes = np.flatnonzero(~self.sets.any(1).take(self.set_of) & exact)
+        self.set_of[nodes] = len(self.sets) + np.arange(len(nodes))
+        found, size = [self.sets], len(table.having)
+        for block, scores in _blocks(table, nodes):
+            cells = self.places[block] * len(block) + np.arange(len(block))[:, None]
+            latents = np.bincount(cells.ravel(), self.changes[block].ravel(), size * len(block))
+            table.score(latents.reshape(size, -1).take(table.places, 0).astype(np.float32), scores)
+            scores[:, table.guess_only] = -np.inf
+            top = scores.max(1, keepdims=True)
+            best, within = table.packed(scores == top), table.packed(scores > top - passes.REACH)
+            found.append(best * (best == within).all(1, keepdims=True))
+        self.sets = np.concatenate(found)
 
     def _choose_fast(self, table: Spelled, level: Level, owners: Ints, best: Ints) -> None:
         """Fill in `best` at the nodes whose attention is known."""
@@ -118,38 +143,19 @@ class _Stack:
             barred |= ~obeys(self.words, best[alone], level.demanded[alone])
         best[alone[barred]] = -1
 
-        size = min(max(_BLOCK // table.width, 16), 128)
-        room, nodes = table.room(size), np.flatnonzero(counts > 1)
-        nodes = nodes[np.lexsort([counts[nodes] > passes.FEW, owners[nodes]])]
-        blocks = [
-            (model, own[start : start + size])
-            for model, own in _by_model(nodes, owners)
-            for start in range(0, len(own), size)
-        ]
-        step = max(_BATCH // room.size, 1)
-        for start in range(0, len(blocks), step):
-            batch = blocks[start : start + step]
-            distinct = np.unique(self.set_of[np.concatenate([own for _, own in batch])])
-            held = _Held(table, self.sets.take(distinct, 0))
-            for model, own in batch:
-                scores = room[: len(own)]
-                self._score(
-                    table, model, level, own, held, distinct.searchsorted(self.set_of[own]), scores
-                )
-                best[own] = self._pick(scores, level, own)
+        nodes = np.flatnonzero(counts > 1)
+        nodes = nodes[np.lexsort([self.set_of[nodes], counts[nodes] > passes.FEW])]
+        for block, scores in _blocks(table, nodes):
+            self._score(table, level, block, owners[block], scores)
+            best[block] = self._pick(scores, level, block)
 
     def _score(
-        self,
-        table: Spelled,
-        model: int,
-        level: Level,
-        nodes: Ints,
-        held: "_Held",
-        sets: Ints,
-        scores: Floats,
+        self, table: Spelled, level: Level, nodes: Ints, owners: Ints, scores: Floats
     ) -> None:
-        """Write the scores (nodes, width) of one model. Nodes with `FEW` words come first."""
-        layers = {name: layer[model] for name, layer in self.layers.items()}
+        """Write the scores (nodes, width). Nodes with `FEW` words come first."""
+        layers = split_layers(self.weights.T.take(owners, 1).T)
+        distinct, sets = np.unique(self.set_of[nodes], return_inverse=True)
+        held = _Held(table, self.sets.take(distinct, 0))
         total, means = held.totals.take(sets), held.means.take(sets, 0).T.copy()
         context = passes.read_context(total, table.rules.turns - level.turn)
         variances = means - np.square(means) if self.network.moments > 1 else np.zeros_like(means)
@@ -167,6 +173,7 @@ class _Stack:
             first, second, _ = passes.feature_pairs(len(having))
             both = having.take(first, 0) & having.take(second, 0)
             sums, products = np.bitwise_count(having), np.bitwise_count(both)
+            layers = {name: layer[:few] for name, layer in layers.items()}
             taken += passes.overlap(layers, context[:, :few], sums, products, total[:few])
             passes.return_shortlist(scores[:few], shortlist, taken)
 
@@ -200,6 +207,13 @@ class _Held:
         bits = (1 << few - (counts.cumsum() - counts).take(which[few])).astype(np.uint32)
         for row in cells:
             np.add.at(self.having, row.take(few), bits)
+
+
+def _blocks(table: Spelled, nodes: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """A few nodes at a time, each time with room for their scores (nodes, width)."""
+    room = np.empty((min(max(_BLOCK // table.width, 64), 1024), table.width), np.float32)
+    for start in range(0, len(nodes), len(room)):
+        yield nodes[start : start + len(room)], room[: len(nodes) - start]
 
 
 def _by_model(nodes: Ints, owners: Ints) -> Iterator[tuple[int, Ints]]:

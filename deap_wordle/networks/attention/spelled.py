@@ -11,8 +11,7 @@ from deap_wordle.policy.network import Floats
 
 WordSets = NDArray[np.uint64]  # one bit for each word
 
-_STRIP = 64  # words in a small product, and in a number of a `WordSets`
-_LINE = 16  # floats in a cache line
+_BITS = 64
 
 
 class Spelled(Table):
@@ -23,27 +22,22 @@ class Spelled(Table):
         embeddings = embed(words, np.zeros((1, tail), np.float32))
         np.put_along_axis(embeddings, own_values(words.letters, rules), 1, 1)
         super().__init__(embeddings, rules)
-        self.width = (len(words) // _STRIP + 1) * _STRIP
+        self.width = (len(words) // _BITS + 1) * _BITS
+        padding = (0, 0), (0, self.width - len(words))
         #: The words that have each value of an embedding: shape (embedding size, width / 64).
-        self.having = self._packed(embeddings.T > 0)
-        self.answers = self._packed(self.is_answer[None])
+        self.having = self.packed(np.pad(embeddings.T > 0, padding))
+        self.answers = self.packed(np.pad(self.is_answer[None], padding))
+        self.guess_only = np.flatnonzero(~self.is_answer)
         # A first copy of a letter counts through its tiles, so the product needs no row for it.
         rows = self.values[:, len(rules.alphabet) :]
-        rows = np.pad(rows, ((0, self.width - len(words)), (0, 0)))
-        self._strips = _aligned(self.width // _STRIP, rows.shape[1], _STRIP)
-        self._strips[:] = rows.reshape(-1, _STRIP, rows.shape[1]).swapaxes(1, 2)
-
-    def room(self, boards: int) -> Floats:
-        """An empty array (boards, width) for `score` to write to."""
-        return _aligned(boards, self.width)
+        self._rows = np.pad(rows.T, padding).copy()
 
     def score(self, latents: Floats, out: Floats) -> None:
-        """Multiply latents (features, boards) with the words, in strips that stay in cache."""
+        """Multiply latents (features, boards) with the words, into `out` (boards, width)."""
         alphabet = len(self.rules.alphabet)
         folded, firsts = latents[alphabet:], latents.take(self.letters[alphabet:], 0)
         firsts[: self.split - alphabet] *= -1  # a repeated letter's tiles count it again
-        strips = out.reshape(len(out), -1, _STRIP).swapaxes(0, 1)
-        np.matmul(np.add(folded, firsts, out=firsts).T, self._strips, out=strips)
+        np.matmul(np.add(folded, firsts, out=firsts).T, self._rows, out=out)
         out[:, len(self.values) :] = -np.inf
 
     def members(self, sets: WordSets) -> tuple[Ints, Ints]:
@@ -55,18 +49,11 @@ class Spelled(Table):
         which = places // self.width
         return which, places - which * self.width
 
-    def _packed(self, flags: NDArray[np.bool_]) -> WordSets:
-        padded = np.zeros((len(flags), self.width), bool)
-        padded[:, : flags.shape[1]] = flags
-        return np.packbits(padded, 1).view(np.uint64)
+    @staticmethod
+    def packed(flags: NDArray[np.bool_]) -> WordSets:
+        """The sets (sets, width / 64) of flags (sets, width)."""
+        return np.packbits(np.ascontiguousarray(flags), 1).view(np.uint64)
 
 
 #: `Spelled`, kept from one generation to the next.
 spelled_table = lru_cache(maxsize=4)(Spelled)
-
-
-def _aligned(*shape: int) -> Floats:
-    """An empty array that starts on a cache line, which NumPy does not see to."""
-    spacious = np.empty(np.prod(shape) + _LINE, np.float32)
-    start = -spacious.ctypes.data // spacious.itemsize % _LINE
-    return spacious[start : start - _LINE].reshape(shape)

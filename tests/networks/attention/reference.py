@@ -7,8 +7,8 @@ import numpy as np
 COLOURS = "GY-"
 
 
-def rounded(value):
-    return np.round(np.multiply(value, 1024)) / 1024
+def rounded(value, steps=1024):
+    return np.round(np.multiply(value, steps)) / steps
 
 
 def embeddings(model):
@@ -27,8 +27,8 @@ def first_scores(model, board):
             same = [q for q in range(len(guess)) if guess[q] == letter]
             count = sum(w["letter"][COLOURS.index(colours[q])] for q in same)
             count += w["letter"][3] * sum((q > p) - (q < p) for q in same)
-            scores += rounded(24 * count) * values[letter, same.index(p)]
-            scores += rounded(24 * w["tile"][COLOURS.index(colours[p])]) * values[p, letter]
+            scores += rounded(24 * count, 16) * values[letter, same.index(p)]
+            scores += rounded(24 * w["tile"][COLOURS.index(colours[p])], 16) * values[p, letter]
     return scores
 
 
@@ -59,7 +59,8 @@ def scores(model, board):
         inputs = [mean(value), variance, variance**0.5]
         inputs += [mean(values[letter]), 4 * covariance(letter, letter)]
         units = np.maximum(w["hidden"][head] @ inputs / 2, 0)
-        second += rounded(w["output"][head] @ [*inputs, *units] * (1 - 1 / total)) * value
+        latent = w["output"][head] @ [*inputs, *units] * (1 - 1 / total)
+        second += rounded(np.clip(latent, -256, 256)) * value
     second[played] = -np.inf
     if moments < 3 or not 2 <= np.count_nonzero(attention) <= 32:
         return second

@@ -45,7 +45,8 @@ def test_so_it_does_on_real_words(near_general, four_letters, version):
 
 
 def test_so_it_does_with_odd_weights_and_tails(near_general, four_letters):
-    models = near_general(four_letters[:60], 6, 0.3)
+    models = near_general(four_letters[:60], 7, 0.3)
+    models[5].weights *= 1e4
     models[0].weights[:] = 0
     models[1].weights[:7] /= 20
     models[2].weights[-1] = np.nan
@@ -64,7 +65,7 @@ def test_no_stack_or_batch_changes_a_models_play(near_general, four_letters, mon
     games = some_games(models[0])
     together = guesses(play_population(models, games))
     assert together == [guesses(play_population([model], games))[0] for model in models]
-    monkeypatch.setattr(play, "_BATCH", 1)
+    monkeypatch.setattr(play, "_BLOCK", 1)
     assert guesses(play_population(models, games)) == together
 
 

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
-from typing import Any
 
 from deap_wordle.atomic import remove_drafts
 from deap_wordle.errors import InputError

@@ -3,7 +3,7 @@
 Letters share their weights, and so do positions. The three colours enter alike, each with weights
 of its own, so nothing here says what one means.
 
-Every layer has a first axis of boards, or of 1, so one call can serve many models. Nothing here is a
+Every layer has a first axis of boards, or of 1, so one call can serve many models. Nothing is a
 rounded matrix product, so a board's values do not depend on the others that it is computed with.
 """
 
@@ -132,7 +132,7 @@ def feature_pairs(features: int) -> tuple[Ints, Ints, list[slice]]:
 
 
 def _weighed(weights: Floats, inputs: Iterable[Floats]) -> Floats:
-    """The sum of the inputs (..., boards) times the first of the weights (any, ..., boards or 1)."""
+    """The sum of inputs (..., boards) times the first of the weights (any, ..., boards or 1)."""
     total: Floats = reduce(iadd, map(np.multiply, inputs, weights))
     return total
 

@@ -43,7 +43,7 @@ def test_training_discovers_the_colours_and_probing(tmp_path):
     words = [a + b for a in "bcdfhmpstw" for b in ("all", "ill", "ump", "ash")]
     (tmp_path / "words.txt").write_text("\n".join(words))
     flags = ["--words", tmp_path / "words.txt", "--out", tmp_path / "run", "--turns", 5]
-    flags += ["--generations", 25, "--population", 16, "--games", 24]
+    flags += ["--generations", 80, "--population", 32, "--games", 40]
     assert not main(["train", "--preset", "attention", *map(str, flags)])
     run = dw.load_run(tmp_path / "run")
     assert run.champion.rules == dw.Rules(4, turns=5)

@@ -41,6 +41,7 @@ def test_a_run_resumed_on_workers_is_the_unbroken_one(four_letters, search, tmp_
 
 def test_training_discovers_the_colours_and_probing(tmp_path):
     words = [a + b for a in "bcdfhmpstw" for b in ("all", "ill", "ump", "ash")]
+    words += ["bcdf", "hmps", "twbc", "dfhm", "pstw"]  # only these test several first letters
     (tmp_path / "words.txt").write_text("\n".join(words))
     flags = ["--words", tmp_path / "words.txt", "--out", tmp_path / "run", "--turns", 5]
     flags += ["--generations", 80, "--population", 32, "--games", 40]

@@ -16,7 +16,7 @@ from deap_wordle.operators.score import sample_games
 from deap_wordle.policy.play import play_population
 
 SEED = 1
-POPULATION, GAMES, GENERATIONS = 32, 96, 600
+POPULATION, GAMES, GENERATIONS = 64, 128, 600
 
 
 def make_general(generations: int = GENERATIONS) -> dw.Model:

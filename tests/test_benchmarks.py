@@ -76,6 +76,7 @@ def test_the_tables_and_plots_of_the_manual(script):
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
         ("scaling --only traffic", ["bytes sent", "| tuned, one grid |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
+        ("transfer", ["| general | consistent | entropy |", "| primes | 143 |"]),
         ("verdicts", ["two humps", "Gains of 2.5"]),
         ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -26,7 +27,12 @@ PRINTS = {
     "two_objectives.py": r"wins (9\d|100)\.\d% in 3\.\d\d guesses",
     "lineage_question.py": r"crossover\+mutation +-?0\.\d+ +0\.\d+\nmutation",
 }
-TESTED_ELSEWHERE = {"with_scoop.py", "hardest_first.py", "is_my_mutation_better.py"}
+TESTED_ELSEWHERE = {
+    "with_scoop.py",
+    "map_elites.py",
+    "hardest_first.py",
+    "is_my_mutation_better.py",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -79,6 +85,24 @@ def test_the_scoop_example():
     assert re.search(WINS, done.stdout)
     founders = dw.make_toolbox(dw.bundled_words()[::10], seed=1).population(n=16)
     assert lead([dw.load_model("runs/scoop/champion.npz")], founders) > 0.01
+
+
+def test_the_pyribs_example_fills_an_archive_and_beats_its_founders(monkeypatch, capsys):
+    words = [word for word in dw.bundled_words(4) if word[1] == "a"][::2]
+    Path("words.txt").write_text("\n".join(words))
+    monkeypatch.setattr(sys, "argv", ["map_elites.py", "words.txt"])
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes longer than the run
+    code, names = (EXAMPLES / "map_elites.py").read_text(), {"__name__": "__main__"}
+    with plt.rc_context():
+        exec(code.replace("GENERATIONS = 10, 100", "GENERATIONS = 10, 25"), names)
+    plt.close("all")
+    assert re.search(WINS, capsys.readouterr().out)
+    run = dw.load_run("runs/map-elites-1")
+    assert run.scores.groupby("generation").size().nunique() > 1  # the elites played again
+    assert len(names["strategy"].archive) > 5
+    assert plt.imread(run.path / "archive.png").std() > 0
+    founders = dw.make_toolbox(words, preset="attention", seed=1).population(32)
+    assert lead([run.champion], founders) > 0.01
 
 
 def test_the_tutorial_runs_in_a_kernel_and_shows_what_it_says(tmp_path):

@@ -68,11 +68,11 @@ def second_pass(
     """
     spreads = 4 * variances
     deviations, latents = np.sqrt(spreads), np.empty(means.shape, np.float32)
+    # A letter's own moments are weighed once, and not for each of its features.
+    shared = means[: len(table.rules.alphabet)], spreads[: len(table.rules.alphabet)]
     for head, part in enumerate([slice(table.split), slice(table.split, None)]):
         own, letters = (means[part], spreads[part], deviations[part]), table.letters[part]
         hidden, output = layers["hidden"][:, head].T / 2, layers["output"][:, head].T
-        # A letter's own moments are weighed once, and not for each of its features.
-        shared = means[: len(table.rules.alphabet)], spreads[: len(table.rules.alphabet)]
         direct, *units = (
             _weighed(weights, own) + _weighed(weights[len(own) :], shared).take(letters, 0)
             for weights in (output, *hidden.swapaxes(0, 1))

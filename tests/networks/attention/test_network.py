@@ -27,8 +27,9 @@ def test_scores_are_the_plain_definitions(near_general, network, soft):
         board = [(guess, dw.feedback(guess, "dill", rules)) for guess in ("llll", "peep", "ball")]
         for turn in range(4):
             expected = reference.scores(model, board[:turn])
-            # A value that rounds the other way moves a score by several steps.
-            np.testing.assert_allclose(ranked_scores(model, board[:turn]), expected, 1e-4, 0.02)
+            # Under uneven attention a float32 variance of 0 may be 1e-7, and its root counts.
+            found = ranked_scores(model, board[:turn])
+            np.testing.assert_allclose(found, expected, 1e-4, 0.02 if soft else 0.004)
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3)))[1:])

@@ -8,7 +8,7 @@ its name, and ours without its module, which may move.
 import dis
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
@@ -35,17 +35,7 @@ def fingerprint(value: Any, ignore: _Ignore = lambda name, value: False) -> str:
     A part for which `ignore` is true counts by its type alone. Its name is that of the global or
     the closure's variable that holds it, or else "".
     """
-    return _Walk(ignore).digest(value)
-
-
-def named_fingerprints(function: Any, modules: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The digest of each name that `function` reaches, innermost first, then its own under "".
-
-    With `modules`, each of our functions counts with its module: the one given there, if any.
-    """
-    walk = _Walk(lambda name, value: False, modules)
-    whole = walk.digest(function)
-    return walk.named | {"": whole}
+    return Walk(ignore).digest(value)
 
 
 def model_digest(model: Model) -> str:
@@ -63,13 +53,21 @@ def package_fingerprint() -> str:
     return _hash(*(_PACKAGE.joinpath(*parts).read_text("utf-8") for parts in used))
 
 
-class _Walk:
-    def __init__(self, ignore: _Ignore, modules: Mapping[str, str] | None = None) -> None:
-        self._ignore, self._modules = ignore, modules
-        self.named: dict[str, str] = {}
+class Walk:
+    """One pass over a value and all that it reaches."""
+
+    def __init__(self, ignore: _Ignore = lambda name, value: False) -> None:
+        self._ignore = ignore
+        self._named: dict[str, str] = {}
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 
+    def by_name(self, function: Any) -> dict[str, str]:
+        """The digest of each name that `function` reaches, innermost first; its own is under ""."""
+        whole = self.digest(function)
+        return self._named | {"": whole}
+
     def digest(self, value: Any, name: str = "") -> str:
+        """The digest of a value, which the variable `name` may hold."""
         if self._ignore(name, value):
             return _hash(type(value).__name__)
         if type(value) in _PLAIN:
@@ -118,8 +116,8 @@ class _Walk:
         yield (code, function.__defaults__, function.__kwdefaults__) if own else code.co_qualname
         if not Path(code.co_filename).is_relative_to(_PACKAGE):
             yield None if own else function.__module__
-        elif self._modules is not None:
-            yield self._modules.get(code.co_qualname, function.__module__)
+        else:
+            yield from self._our_module(function)
         reached = {}
         if own or "<locals>" in code.co_qualname:  # a library's decorator may hold a user's code
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
@@ -130,8 +128,11 @@ class _Walk:
         for name, value in reached.items():
             digest = self.digest(value, name)
             if own and digest != _CYCLE:
-                self.named.setdefault(name, digest)
+                self._named.setdefault(name, digest)
             yield digest
+
+    def _our_module(self, function: FunctionType) -> Iterator[str]:
+        return iter(())
 
 
 def _with_globals(code: CodeType, known: dict[str, Any], cells: dict[str, Any]) -> dict[str, Any]:

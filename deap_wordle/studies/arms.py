@@ -19,9 +19,10 @@ from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.attention.network import Attention
 from deap_wordle.operators.context import global_generators_seeded
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.fingerprints import named_fingerprints
+from deap_wordle.runs.fingerprints import Walk
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.inputs import Inputs
+from deap_wordle.runs.older_formats.fingerprints import FormerWalk
 from deap_wordle.runs.recorder import Recorder, describe_call
 from deap_wordle.runs.settings_file import parse_setting, setting_name
 from deap_wordle.studies.folder import Slot
@@ -144,7 +145,7 @@ class FunctionArm:
     def describe(self) -> dict[str, Any]:
         """The digests of the function and of all that it uses, in or out of its toolbox."""
         python = ".".join(platform.python_version_tuple()[:2])
-        return {"function": named_fingerprints(self.function), "python": python}
+        return {"function": Walk().by_name(self.function), "python": python, "version": 2}
 
     def change_since(self, saved: dict[str, Any], begun: list[Slot]) -> str | None:
         """What sets it apart from its description and its runs, if anything does."""
@@ -153,7 +154,8 @@ class FunctionArm:
         now = self.describe()
         if saved.get("python") != now["python"]:
             return f"its code cannot be checked, since it began under Python {saved.get('python')}"
-        if old.get("") != (new := now["function"])[""]:
+        new = now["function"] if "version" in saved else FormerWalk(old).by_name(self.function)
+        if old.get("") != new[""]:
             name = next((name for name in new if old.get(name, new[name]) != new[name]), "")
             return (
                 f"{name}, which it uses, is not the same"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from deap_wordle.runs.fingerprints import fingerprint, named_fingerprints
+from deap_wordle.runs.fingerprints import Walk, fingerprint
 
 SCRIPT = '''
 import functools, threading
@@ -93,7 +93,7 @@ def load(tmp_path, monkeypatch):
     ],
 )
 def test_a_change_shows_under_its_name(load, old, new, name):
-    before, after = named_fingerprints(load()), named_fingerprints(load(old, new))
+    before, after = Walk().by_name(load()), Walk().by_name(load(old, new))
     assert next(key for key in before if before[key] != after[key]) == name
     assert before[""] != after[""]
 

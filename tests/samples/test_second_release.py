@@ -13,7 +13,7 @@ import pytest
 
 import deap_wordle as dw
 from tests.runs.ways import command, contents, table
-from tests.samples import scripts
+from tests.samples import imported, scripts
 
 SAMPLES = Path(__file__).parent / "format-2"
 # The size of each generation.
@@ -108,6 +108,17 @@ def test_the_study_takes_a_new_seed(tmp_path, unrendered):
     assert results["random_opener_win_rate"].tolist() == [0.6, 1.0, 0.0, 0.85, 1.0, 0.0]
     old = contents(SAMPLES / "study" / "bold" / "seed-1")
     assert {name: contents(folder / "bold" / "seed-1")[name] for name in old} == old
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="another Python changes a function arm")
+def test_a_study_that_reaches_our_functions_and_a_model_takes_a_seed(
+    tmp_path, unrendered, monkeypatch
+):
+    folder = shutil.copytree(SAMPLES / "imported", tmp_path / "study")
+    assert imported.study(folder, 2).results["seed"].tolist() == [1, 2]
+    monkeypatch.setattr(imported, "STEPS", (1.0, 3.0))
+    with pytest.raises(dw.InputError, match="STEPS, which it uses, is not the same"):
+        imported.study(folder, 2)
 
 
 def test_a_model_with_guess_only_words_plays_and_learns(tmp_path):

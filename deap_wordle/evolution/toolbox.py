@@ -1,6 +1,7 @@
 """The toolbox, and what of it goes to workers."""
 
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -95,6 +96,14 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         """A copy that can travel with a task: the operators and the user's own aliases."""
         ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
         return self._copy(vars(self).keys() - {*ours, "settings"})
+
+    def for_scoring(self) -> AbstractContextManager["Toolbox"]:
+        """In a `with` statement, the least copy that scores individuals."""
+        return nullcontext(self.for_tasks(SCORING))
+
+    def for_breeding(self) -> AbstractContextManager["Toolbox"]:
+        """The same, with every alias."""
+        return nullcontext(self._copy(vars(self)))
 
     def for_tasks(self, names: Collection[str] | None = None) -> "Toolbox":
         """What the loop's tasks get: with workers, a copy that has `names`, or else everything."""

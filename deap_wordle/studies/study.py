@@ -48,11 +48,11 @@ class Study:
     #: What the summary compares.
     measures: list[str]
     #: The win rate that `games_to_target` and `seconds_to_target` wait for.
-    target: float | None
+    target: float | None = None
     #: The names of the further lists on which champions were scored, `holdout` among them.
-    word_lists: list[str]
+    word_lists: list[str] = field(default_factory=list)
     #: A row for each arm, and a column for each setting that a sweep varies.
-    sweep: pd.DataFrame = field(repr=False)
+    sweep: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     #: The finished runs, by arm and seed.
     runs: dict[tuple[str, int], Run] = field(repr=False)
     #: A row for each of those.
@@ -61,8 +61,10 @@ class Study:
     failures: pd.DataFrame = field(repr=False)
     #: How many versions of this package's code made the runs.
     code_versions: int = field(repr=False)
-    _shown: dict[str, Measure] = field(repr=False)
-    _observations: dict[tuple[str, int], dict[str, Observation]] = field(repr=False)
+    _shown: dict[str, Measure] = field(default_factory=dict, repr=False)
+    _observations: dict[tuple[str, int], dict[str, Observation]] = field(
+        default_factory=dict, repr=False
+    )
 
     @property
     def report(self) -> Path:

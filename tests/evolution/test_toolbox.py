@@ -41,6 +41,17 @@ def test_a_task_carries_no_word_table():
     assert len(pickle.dumps(dw.make_toolbox().for_worker())) < 5000
 
 
+@pytest.mark.parametrize("method", ["for_scoring", "for_breeding"])
+def test_the_released_copies_for_workers_still_score(some_words, method):
+    toolbox = dw.make_toolbox(some_words, seed=1)
+    toolbox.register("map", lambda function, tasks: map(function, tasks))
+    individual = toolbox.individual()
+    with getattr(toolbox, method)() as sent:
+        arrived = pickle.loads(pickle.dumps(sent))
+    assert arrived.evaluate(individual) == toolbox.evaluate(individual)
+    assert hasattr(arrived, "mutate") == (method == "for_breeding")
+
+
 def test_a_model_remembers_how_it_was_taught(some_words):
     traits = dw.make_toolbox(some_words, preset="classic", injection="raw").individual().traits
     assert (traits.injection, traits.hints) == ("raw", "published")

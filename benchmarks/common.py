@@ -40,6 +40,16 @@ def word_list(args: argparse.Namespace) -> list[str]:
     return words[:: max(len(words) // 120, 1)] if args.quick else words
 
 
+def invent_words(words: list[str], count: int) -> list[str]:
+    """The list, then made-up words that join the start of one word to the end of another."""
+    rng, found = np.random.default_rng(0), dict.fromkeys(words)
+    while len(found) < count:
+        first, second = rng.integers(len(words), size=2)
+        cut = rng.integers(1, 5)
+        found[words[first][:cut] + words[second][cut:]] = None
+    return list(found)
+
+
 def scores(model: dw.Model, answers: Sequence[str] | None = None) -> dict[str, float | None]:
     """Win rates in percent, and mean guesses per win with the own opener."""
     card = dw.evaluate_model(model, answers)
@@ -91,7 +101,8 @@ def time_command(*arguments: object, package: Path | None = None) -> Cost:
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]
-        with subprocess.Popen(command, env=env, stdout=output, stderr=output) as process:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        with subprocess.Popen(command, env=env, **streams) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         output.seek(0)

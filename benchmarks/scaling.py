@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from common import QUICK, machine, make_parser, markdown, time_train, word_list
+from common import QUICK, invent_words, machine, make_parser, markdown, time_train, word_list
 
 import deap_wordle as dw
 
@@ -90,16 +89,6 @@ def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
     return markdown(pd.DataFrame(rows))
 
 
-def invent_words(words: list[str], count: int) -> list[str]:
-    """The list, then made-up words that join the start of one word to the end of another."""
-    rng, found = np.random.default_rng(0), dict.fromkeys(words)
-    while len(found) < count:
-        first, second = rng.integers(len(words), size=2)
-        cut = rng.integers(1, 5)
-        found[words[first][:cut] + words[second][cut:]] = None
-    return list(found)
-
-
 def words_table(words: list[str], sizes: dict[str, int]) -> str:
     lists = words, invent_words(words, 10 * len(words))
     runs = [time_train(listed, **sizes) for listed in lists]
@@ -132,7 +121,7 @@ def main() -> None:
     if args.only in (None, "traffic"):
         print(traffic_table(words, sizes))
     if args.only in (None, "words"):
-        print(words_table(words, sizes))
+        print(words_table(words, {"generations": 30} | sizes))
 
 
 if __name__ == "__main__":

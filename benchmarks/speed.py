@@ -28,7 +28,6 @@ from common import (
     make_parser,
     markdown,
     ratios,
-    scores,
     time_train,
     word_list,
 )
@@ -41,6 +40,7 @@ HERE = Path(__file__).parent
 # A node's products before it scores the words. The one-hot input needs none.
 NODE_PRODUCTS = 128 * 64 + 64 * 256 + 256 * 128 + 128 * 64
 NETWORKS = {"published": workloads, "attention": attention_workloads}
+PRESETS = "tuned", "symmetric", "classic"
 SQUARE = np.ones((768, 768), np.float32)  # its product measures the core's matrix rate
 
 
@@ -113,23 +113,29 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
         (listed := other / "list.txt").write_text("\n".join(words))
         sides = other, HERE.parent
         gains = workload_gains(sides, listed, quick)
-        train = partial(time_train, words, **(QUICK if quick else {}))
-        whole = gains["the whole default train"] = []
-        for _ in range(rounds):
-            with ThreadPoolExecutor(2) as pool:  # they share the one core, and so its drift
-                runs = list(pool.map(train, sides))
-            whole.append(runs[0].processor_seconds / runs[1].processor_seconds)
+        trained = [train_row(words, sides, preset, rounds, quick) for preset in PRESETS]
     table = pd.Series(gains).map(ratios).rename_axis("workload")
-    trained = pd.DataFrame(
-        {"train": side, "processor seconds": run.processor_seconds, "peak MB": run.megabytes}
-        | {"folder MB": run.folder_megabytes}
-        | scores(run.champion)
-        for side, run in zip((revision, "this checkout"), runs, strict=True)
-    )
-    same = f"The same champion: {runs[0].champion == runs[1].champion}"
-    return "\n".join(
-        [markdown(table.reset_index(name=f"against {revision}")), markdown(trained.round(2)), same]
-    )
+    tables = table.reset_index(name=f"against {revision}"), pd.DataFrame(trained)
+    return "\n".join(map(markdown, tables))
+
+
+def train_row(
+    words: list[str], sides: Sequence[Path], preset: str, rounds: int, quick: bool
+) -> dict[str, object]:
+    """A preset's default `train` on both sides at once: they share one core, and so its drift."""
+    train, shares = partial(time_train, words, preset=preset, **(QUICK if quick else {})), []
+    for _ in range(rounds):
+        with ThreadPoolExecutor(2) as pool:
+            theirs, ours = pool.map(train, sides)
+        shares.append(ours.processor_seconds / theirs.processor_seconds)
+    return {
+        "preset": preset,
+        "processor seconds": f"{ours.processor_seconds:.0f}",
+        "over the revision's": ratios(shares),
+        "peak MB": f"{ours.megabytes:.0f}",
+        "folder MB": f"{ours.folder_megabytes:.1f}",
+        "same champion": theirs.champion == ours.champion,
+    }
 
 
 def main() -> None:

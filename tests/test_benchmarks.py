@@ -93,6 +93,7 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
         ("speed --network attention", ["share of the limit", "| attention |"]),
         ("scaling --only workers", ["speed-up", "peak MB"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
+        ("attention_cost", ["over tuned", "peak MB at 200 words"]),
         ("polish", ["peak MB"]),
     ],
 )

@@ -40,7 +40,6 @@ HERE = Path(__file__).parent
 # A node's products before it scores the words. The one-hot input needs none.
 NODE_PRODUCTS = 128 * 64 + 64 * 256 + 256 * 128 + 128 * 64
 NETWORKS = {"published": workloads, "attention": attention_workloads}
-PRESETS = "tuned", "symmetric", "classic"
 SQUARE = np.ones((768, 768), np.float32)  # its product measures the core's matrix rate
 
 
@@ -102,7 +101,9 @@ def workload_gains(sides: Sequence[Path], listed: Path, quick: bool) -> dict[str
         }
 
 
-def revision_table(words: list[str], revision: str, rounds: int, quick: bool) -> str:
+def revision_table(
+    words: list[str], revision: str, presets: list[str], rounds: int, quick: bool
+) -> str:
     """The same work under this checkout and under `revision`, each in a process of its own."""
     command = ["git", "archive", "--format=zip", revision, "deap_wordle"]
     archive = subprocess.run(command, cwd=HERE.parent, capture_output=True, check=False)
@@ -113,7 +114,7 @@ def revision_table(words: list[str], revision: str, rounds: int, quick: bool) ->
         (listed := other / "list.txt").write_text("\n".join(words))
         sides = other, HERE.parent
         gains = workload_gains(sides, listed, quick)
-        trained = [train_row(words, sides, preset, rounds, quick) for preset in PRESETS]
+        trained = [train_row(words, sides, preset, rounds, quick) for preset in presets]
     table = pd.Series(gains).map(ratios).rename_axis("workload")
     tables = table.reset_index(name=f"against {revision}"), pd.DataFrame(trained)
     return "\n".join(map(markdown, tables))
@@ -143,12 +144,13 @@ def main() -> None:
     parser.add_argument("--network", choices=NETWORKS, default="published")
     parser.add_argument("--against", metavar="REVISION", help="compare with this one instead")
     parser.add_argument("--rounds", type=int, default=3, help="of its whole train")
+    parser.add_argument("--presets", nargs="+", default=["tuned", "symmetric"], help="to train")
     args = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):  # JAX has no dependable switch for its threads
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(machine(), end="\n\n")
     if args.against:
-        print(revision_table(word_list(args), args.against, args.rounds, args.quick))
+        print(revision_table(word_list(args), args.against, args.presets, args.rounds, args.quick))
         return
     with threadpool_limits(1):
         print(evaluator_table(word_list(args), args.network, args.quick))

@@ -1,18 +1,21 @@
 """The network's forward pass, on only the units that are alive."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from deap_wordle.game.words import Ints
+from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.networks.published.layers import (
+    ALPHABET,
     COLOUR_ROWS,
     ENCODED,
     LAYERS,
     SPANS,
+    TILE,
     TILE_STARTS,
     TURN,
     TURNS_SEEN,
+    WORD_LENGTH,
     Layer,
     split_layers,
 )
@@ -22,7 +25,8 @@ from deap_wordle.policy.network import Floats, Weights
 
 _COLOUR_INPUTS = np.flatnonzero(COLOUR_ROWS.any(0))
 _COLOUR_FLAGS = COLOUR_ROWS[:, _COLOUR_INPUTS]
-_ZEROS = np.zeros(256, np.float32)
+_ZEROS = np.zeros(2**14, np.float32)
+_REUSES = 8  # of a first layer, after which a table of its words pays
 
 
 def _affine(rows: Floats, layer: Layer) -> Floats:
@@ -33,7 +37,9 @@ def _affine(rows: Floats, layer: Layer) -> Floats:
 
 def _relu(rows: Floats, *, in_place: bool = True) -> Floats:
     # An array of zeros takes NumPy's vector loop, which a scalar does not.
-    return np.maximum(rows, _ZEROS[: rows.shape[-1]], out=rows if in_place else None)
+    few = rows.size <= len(_ZEROS)
+    zeros = _ZEROS[: rows.size].reshape(rows.shape) if few else _ZEROS[: rows.shape[-1]]
+    return np.maximum(rows, zeros, out=rows if in_place else None)
 
 
 class Forward:
@@ -51,7 +57,7 @@ class Forward:
             layers = layout.layers(weights.values, allocate)
         else:
             hidden, *layers = _live_layers(np.asarray(weights))
-            self._hidden = _hidden_rows(hidden)
+            self._hidden = _Hidden(hidden)
         self._encoded, first, self._second, self._head = layers
         self._by_turn = first.weight.reshape(TURNS_SEEN, ENCODED, len(first.bias))
         #: The state of an empty board: shape (1, units).
@@ -59,10 +65,13 @@ class Forward:
 
     def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Floats:
         """What guesses (n, 5) with colours (n,) add to the state, from turn 0: (n, units)."""
-        by_letter, by_colours = self._hidden
-        sums = by_colours.take(codes, 0)
-        for inputs in (letters + TILE_STARTS).T:
-            sums += by_letter.take(inputs, 0)
+        return self._part(turn, self._hidden.of_letters(letters, codes))
+
+    def word_part(self, turn: int, vocabulary: Vocabulary, words: Ints, codes: Ints) -> Floats:
+        """The same to the bit, for guesses given as their places (n,) in a vocabulary."""
+        return self._part(turn, self._hidden.of_words(vocabulary, words, codes))
+
+    def _part(self, turn: int, sums: Floats) -> Floats:
         part: Floats = _affine(_relu(sums), self._encoded) @ self._by_turn[turn]
         return part
 
@@ -78,13 +87,35 @@ class Forward:
         return self.latents(states)
 
 
-def _hidden_rows(layer: Layer) -> tuple[Floats, Floats]:
-    """A turn's inputs are one-hot, so the first layer's product is a sum of rows.
+class _Hidden:
+    """The first layer. A turn's inputs are one-hot, so its product is a sum of rows."""
 
-    These are the rows by input (145, 128), and by colour code with the bias (243, 128).
-    """
-    by_colour = Layer(layer.weight.take(_COLOUR_INPUTS, 0), layer.bias)
-    return layer.weight, _affine(_COLOUR_FLAGS, by_colour)
+    def __init__(self, layer: Layer) -> None:
+        self._by_letter, self.uses = layer.weight, 0
+        by_colour = Layer(layer.weight.take(_COLOUR_INPUTS, 0), layer.bias)
+        self._by_colours = _affine(_COLOUR_FLAGS, by_colour)
+        self._table: tuple[Vocabulary, Floats | None] | None = None
+
+    def of_letters(self, letters: Ints, codes: Ints) -> Floats:
+        sums = self._by_colours.take(codes, 0)
+        for inputs in (letters + TILE_STARTS).T:
+            sums += self._by_letter.take(inputs, 0)
+        return sums
+
+    def of_words(self, vocabulary: Vocabulary, words: Ints, codes: Ints) -> Floats:
+        if self.uses < _REUSES or (by_word := self._by_word(vocabulary)) is None:
+            return self.of_letters(vocabulary.letters.take(words, 0), codes)
+        sums = self._by_colours.take(codes, 0)
+        sums += by_word.take(words, 0)
+        return sums
+
+    def _by_word(self, vocabulary: Vocabulary) -> Floats | None:
+        """Each word's sum (words, 128), if no unit reads two positions: their order would count."""
+        if (table := self._table) is None or table[0] != vocabulary:
+            read = self._by_letter.reshape(WORD_LENGTH, TILE, -1)[:, :ALPHABET].any(1).sum(0)
+            rows = (self._by_letter.take(i, 0) for i in (vocabulary.letters + TILE_STARTS).T)
+            table = self._table = vocabulary, reduce(np.add, rows) if read.max() <= 1 else None
+        return table[1]
 
 
 class _Layout:
@@ -109,14 +140,16 @@ class _Layout:
             layers.append(Layer(block[:-1], block[-1]))
         return layers
 
-    def hidden(self, values: Floats) -> tuple[Floats, Floats]:
+    def hidden(self, values: Floats) -> _Hidden:
         """One for all whose first layer is the same, as a `tuned` population's is."""
-        return self._shared(values[: len(self._first)].tobytes())
+        hidden = self._shared(values[: len(self._first)].tobytes())
+        hidden.uses += 1
+        return hidden
 
-    def _make_hidden(self, values: bytes) -> tuple[Floats, Floats]:
+    def _make_hidden(self, values: bytes) -> _Hidden:
         block = np.zeros((TURN + 1, LAYERS["encoder_hidden"][1]), np.float32)
         block.ravel()[self._first] = np.frombuffer(values, np.float32)
-        return _hidden_rows(Layer(block[:-1], block[-1]))
+        return _Hidden(Layer(block[:-1], block[-1]))
 
 
 _layout = lru_cache(maxsize=4)(_Layout)

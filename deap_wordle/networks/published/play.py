@@ -67,12 +67,12 @@ class _Player:
     ) -> None:
         """Go on to the nodes where `parents` (n,) gain `guesses` (n,) with `codes` (n,)."""
         if len(parents) <= _SHARING:
-            parts = self.forward.turn_part(turn, playable.letters.take(guesses, 0), codes)
+            parts = self.forward.word_part(turn, playable, guesses, codes)
             self.states = np.add(parts, self.states.take(parents, 0), out=parts)
             return
         distinct, which = np.unique(guesses * CODES + codes, return_inverse=True)
         guesses, codes = np.divmod(distinct, CODES)
-        parts = self.forward.turn_part(turn, playable.letters.take(guesses, 0), codes)
+        parts = self.forward.word_part(turn, playable, guesses, codes)
         grown = np.empty((len(which), parts.shape[1]), np.float32)
         for start in range(0, len(grown), _BLOCK):
             nodes = slice(start, start + _BLOCK)

@@ -39,7 +39,7 @@ def script(tmp_path, monkeypatch, capsys):
 def test_a_study_file_is_valid(path):
     asked = read_study(path)
     arms = sweep_arms(asked["arms"], asked["sweep"]).arms if "sweep" in asked else asked["arms"]
-    words = {"words": dw.bundled_words()[:60]}
+    words = {"words": dw.bundled_words(next(iter(arms.values())).get("length", 5))[:60]}
     made = [make_arm(name, arm | words, print).describe() for name, arm in arms.items()]
     assert [one for place, one in enumerate(made) if one in made[:place]] == []
     assert len(asked["seeds"]) >= 3

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -145,7 +146,8 @@ def test_the_hardest_words_first_killed_and_resumed_on_two_workers(tmp_path, mon
             time.sleep(0.01)
         started = psutil.Process(first.pid).children(recursive=True)
         for process in first, *started:
-            process.kill()
+            with suppress(psutil.NoSuchProcess):  # it may have seen its parent die
+                process.kill()
     assert not dw.load_run(folder).finished
     subprocess.run(launch, cwd=tmp_path, check=True, capture_output=True, timeout=300)
 

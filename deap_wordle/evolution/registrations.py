@@ -1,14 +1,28 @@
 """Registered functions that can travel to workers, whatever decorates them."""
 
+import copyreg
 import io
 import pickle
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import repeat
+from operator import length_hint
 from typing import Any, NoReturn
 
 from deap_wordle.errors import InputError
 
 Function = Callable[..., Any]
+
+
+def _reduce_repeat(values: "repeat[Any]") -> tuple[Any, ...]:
+    if length_hint(values, -1) >= 0:  # reading its value would use one up
+        raise TypeError("cannot pickle an 'itertools.repeat' that ends")
+    return repeat, (next(values),)
+
+
+if sys.version_info >= (3, 14):  # it no longer pickles these, and DEAP's `DeltaPenalty` holds one
+    copyreg.pickle(repeat, _reduce_repeat)
 
 
 class Decorated:

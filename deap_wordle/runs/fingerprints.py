@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -27,6 +28,7 @@ _PACKAGE = Path(__file__).parents[1]
 _CYCLE = "cycle"
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _BOOKKEEPING = {"__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"}
+_BOOKKEEPING |= {"__annotate_func__", "__annotations_cache__"}  # Python 3.14's lazy annotations
 
 
 def fingerprint(value: Any, ignore: _Ignore = lambda name, value: False) -> str:
@@ -99,6 +101,8 @@ class Walk:
             if value.__module__ == "__main__" or (home and _is_users(home)):
                 yield value.__bases__
                 yield {k: v for k, v in vars(value).items() if k not in _BOOKKEEPING}
+        elif isinstance(value, repeat) and sys.version_info >= (3, 14):  # it has no `__reduce__`
+            yield repr(value)
         elif isinstance(value, property):
             yield value.fget, value.fset
         elif isinstance(value, cached_property):

@@ -37,7 +37,7 @@ def recurse(n):
     return n and recurse(n - 1)
 
 OPERATORS = [Mutation(0.5), scaled(44), functools.partial(dw.mutate_tied, sigma=55)]
-PENALISED = tools.DeltaPenalty(lambda one: 66, 0)(dw.evaluate_games)
+PENALISED = tools.DeltaPenalty(lambda one: 66, -123)(dw.evaluate_games)
 
 def arm(seed, recorder, rate=0.25):
     """About."""
@@ -85,6 +85,7 @@ def load(tmp_path, monkeypatch):
         ("55", "56", "OPERATORS"),
         ("mutate_tied", "mutate_sparse", "OPERATORS"),
         ("66", "67", "PENALISED"),
+        ("-123", "-124", "PENALISED"),
         ("n - 1", "n - 2", "recurse"),
         ("77", "78", ""),
         ("0.25", "0.3", ""),

@@ -37,7 +37,8 @@ def main() -> None:
     ]
     # A few generations reach the whole list, and so the peak.
     large = time_train(invent_words(words, most), preset="attention", **{"generations": 6} | sizes)
-    waits = [assist_seconds(invent_words(words, some)) for _ in range(rounds)]
+    listed = invent_words(words, some)
+    waits = [assist_seconds(listed) for _ in range(rounds)]
     rows = {
         "train, seconds": ratios([ours.seconds for ours, _ in pairs]),
         "over tuned": ratios([ours.seconds / tuned.seconds for ours, tuned in pairs]),

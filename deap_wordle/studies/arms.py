@@ -34,6 +34,7 @@ from deap_wordle.workflows.train import describe_run, read_inputs, resume, toolb
 #: Takes the seed and a `Recorder`, and calls `ea_curriculum` with that recorder.
 ArmFunction = Callable[..., object]
 _Notify = Callable[[str], None]
+_PYTHON = ".".join(platform.python_version_tuple()[:2])
 
 #: Settings that a study decides, and how to say them instead.
 RESERVED = {
@@ -144,17 +145,16 @@ class FunctionArm:
 
     def describe(self) -> dict[str, Any]:
         """The digests of the function and of all that it uses, in or out of its toolbox."""
-        python = ".".join(platform.python_version_tuple()[:2])
-        return {"function": Walk().by_name(self.function), "python": python, "version": 2}
+        return {"function": Walk().by_name(self.function), "python": _PYTHON, "version": 2}
 
     def change_since(self, saved: dict[str, Any], begun: list[Slot]) -> str | None:
         """What sets it apart from its description and its runs, if anything does."""
         if not isinstance(old := saved.get("function"), dict):
             return "it was a set of settings"
-        now = self.describe()
-        if saved.get("python") != now["python"]:
+        if saved.get("python") != _PYTHON:
             return f"its code cannot be checked, since it began under Python {saved.get('python')}"
-        new = now["function"] if "version" in saved else FormerWalk(old).by_name(self.function)
+        walk = Walk() if "version" in saved else FormerWalk(old)
+        new = walk.by_name(self.function)
         if old.get("") != new[""]:
             name = next((name for name in new if old.get(name, new[name]) != new[name]), "")
             return (

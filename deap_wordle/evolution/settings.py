@@ -40,14 +40,16 @@ class Setting:
     span: tuple[float, float] = (1, inf)  # of a number
     choices: Collection[str] = ()  # all that a name may be, or what may stand for another value
     searches: Collection[str] = ()  # those that use it, unless all do
-    kept: bool = True  # False if it has no bearing on a run, once the words are read
+    kept: bool = True  # False if a run does not depend on it, once the words are read
     copy: str | None = None  # the name, in a run's folder, of the file that it names
     alias: str | None = None
     metavar: str | None = None  # text that has one is free, and no name
 
-    def bears_on(self, search: Any) -> bool:
+    def is_used_by(self, search: Any) -> bool:
         """Whether a search of this name uses the setting."""
         return not self.searches or search in self.searches
+
+    bears_on = is_used_by  # FORWARD
 
     def check(self, name: str, value: Any) -> None:
         """Raise an error unless `value` is one that the setting `name` may have."""
@@ -74,6 +76,7 @@ class Settings:
     # The game.
     words: Path | None = _setting(Path, "a word list (default: a bundled one)", kept=False)
     column: str | None = _setting(str, "the list's column: heading, number or 'all'", kept=False)
+    charset: str | None = _setting(str, "the lists' encoding, such as cp1252", kept=False)
     skip_invalid: bool = _setting(bool, "drop entries that are not words", False, kept=False)
     fold_accents: bool = _setting(bool, "drop accents that the alphabet lacks", False, kept=False)
     length: int | str | None = _setting(
@@ -158,9 +161,9 @@ class Settings:
     hosts: Path | None = _setting(Path, "a file of ssh hosts, with a count or 'all'", kept=False)
 
     def __post_init__(self) -> None:
-        for one in fields(self):
-            if (value := getattr(self, one.name)) is not None or one.default is not None:
-                SETTINGS[one.name].check(one.name, value)
+        for name, value in vars(self).items():
+            if value is not None or getattr(Settings, name) is not None:
+                SETTINGS[name].check(name, value)
         check_label(self.label)
         self.rules()
         self.curriculum()
@@ -172,6 +175,10 @@ class Settings:
     def rules_for(self, words: Iterable[str]) -> Rules:
         """The same, where a list of words implies them."""
         return self.rules(Rules.of(words) if AUTO in (self.length, self.alphabet) else STANDARD)
+
+    def with_rules(self, rules: Rules) -> "Settings":
+        """The same settings, with these rules spelled out."""
+        return replace(self, length=rules.length, alphabet=rules.alphabet, turns=rules.turns)
 
     def curriculum(self) -> Curriculum:
         """The curriculum that is asked for."""
@@ -193,22 +200,22 @@ class Settings:
         return replace(self, **full)
 
     def essential(self) -> dict[str, Any]:
-        """Those that bear on the run. A file goes by the name of its copy in the run's folder."""
+        """Those that decide the run. A file goes by the name of its copy in the run's folder."""
         return {
             name: SETTINGS[name].copy if isinstance(value, Path) else value
             for name, value in self._given().items()
-            if SETTINGS[name].kept and SETTINGS[name].bears_on(self.search or "grid")
+            if SETTINGS[name].kept and SETTINGS[name].is_used_by(self.search or "grid")
         }
 
     def search_arguments(self, search: str) -> dict[str, Any]:
         """A search's own arguments, as these settings or their preset give them."""
         essential = replace(self, search=search).in_full().essential()
-        return {k: v for k, v in essential.items() if not SETTINGS[k].bears_on("grid")}
+        return {k: v for k, v in essential.items() if not SETTINGS[k].is_used_by("grid")}
 
     def notes(self, search: str | None = None) -> list[str]:
         """A line for the user if they have set anything that the search ignores."""
         search = search or self.in_full().search
-        ignored = [name for name in self._given() if not SETTINGS[name].bears_on(search)]
+        ignored = [name for name in self._given() if not SETTINGS[name].is_used_by(search)]
         return [f"The search {search} ignores {', '.join(ignored)}."] if ignored else []
 
     def _given(self) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """The colours that a guess earns.
 
-A row of colours is stored as one code, the sum of `colour * 3**position`, so a win is 0. A code
-needs up to 20 bits.
+A row of colours is stored as one code, the sum of `colour * 3**position`, which needs up to 20 bits.
+The row that solves a board is all green, or 0. Fibble or a user's marking can give another row that.
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.markings import Luck, OwnMarking, mixed
 from deap_wordle.game.rules import STANDARD, Rules, in_words
 from deap_wordle.game.words import Ints, Vocabulary, clean_word
 
@@ -22,8 +24,62 @@ Places = NDArray[np.integer]
 _TABLED = 7  # letters; the tables for longer words would not stay in cache
 
 
-def feedback_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
-    """The code of each guess at its answer. Both are word numbers, in shapes that broadcast."""
+def feedback_codes(
+    vocabulary: Vocabulary, guesses: Ints, answers: Ints, luck: Luck | None = None
+) -> Ints:
+    """The code that the rules' marking gives each guess at its answer.
+
+    Both are word numbers, in shapes that broadcast. `luck` decides each row of a random marking.
+    Without it, each pair of numbers has a fixed luck.
+    """
+    marking, length = vocabulary.rules.marking, vocabulary.rules.length
+    if marking == "wordle":
+        return _wordle_codes(vocabulary, guesses, answers)
+    if marking == "counts":
+        colours = tile_colours(_wordle_codes(vocabulary, guesses, answers), length)
+        return _encoded(np.sort(colours))
+    luck = mixed(guesses, answers) if luck is None else luck
+    if isinstance(marking, OwnMarking):
+        return _own_codes(marking, vocabulary, *np.broadcast_arrays(guesses, answers, luck))
+    codes = _wordle_codes(vocabulary, guesses, answers)
+    return np.where(codes == WIN, WIN, _lied(codes, (luck % (2 * length)).astype(np.intp)))
+
+
+def possible_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
+    """The equally likely codes (..., ways) of each guess at its answer, for solvers and warnings.
+
+    A guess that is its answer gets numbers that are no row's code. They are not known for a user's
+    random marking.
+    """
+    rules = vocabulary.rules
+    if rules.marking == "fibble":
+        ways = np.arange(2 * rules.length)
+        true = _wordle_codes(vocabulary, guesses, answers)[..., None]
+        codes = _lied(true, ways)
+    else:
+        ways, codes = np.arange(1), feedback_codes(vocabulary, guesses, answers)[..., None]
+    return np.where(np.equal(guesses, answers)[..., None], rules.codes + ways, codes)
+
+
+def _lied(codes: Ints, lies: Ints) -> Ints:
+    """Codes with one wrong tile. A lie is twice the tile's position, plus 0 or 1 for its colour."""
+    power = 3 ** (lies // 2)
+    colour = codes // power % 3
+    lied: Ints = codes + ((colour + 1 + lies % 2) % 3 - colour) * power
+    return lied
+
+
+def _own_codes(
+    marking: OwnMarking, vocabulary: Vocabulary, guesses: Ints, answers: Ints, luck: Any
+) -> Ints:
+    guessed, hidden = vocabulary.letters[guesses.ravel()], vocabulary.letters[answers.ravel()]
+    codes, wrong = np.full(guesses.size, WIN), (guessed != hidden).any(1)
+    if wrong.any():
+        codes[wrong] = _encoded(marking.colours(guessed[wrong], hidden[wrong], luck.ravel()[wrong]))
+    return codes.reshape(guesses.shape)
+
+
+def _wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
     length, places = vocabulary.rules.length, vocabulary.places
     in_answer = places.take(
         answers[..., None] * places.shape[1] + vocabulary.letters.take(guesses, 0)
@@ -31,10 +87,9 @@ def feedback_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints
     in_guess = vocabulary.own_places.take(guesses, 0)
     if length > _TABLED:
         own = (1 << np.arange(length)).astype(places.dtype)
-        return colours_by_places(own, in_guess.astype(places.dtype), in_answer) @ _powers(length)
+        return _encoded(colours_by_places(own, in_guess.astype(places.dtype), in_answer))
     table, positions = _tile_table(length)
-    codes: Ints = table.take((in_guess << length) + positions + in_answer) @ _powers(length)
-    return codes
+    return _encoded(table.take((in_guess << length) + positions + in_answer))
 
 
 def colours_by_places(own: Places, in_guess: Places, in_answer: Places) -> NDArray[np.uint8]:
@@ -58,6 +113,10 @@ def _powers(length: int) -> Ints:
     return 3 ** np.arange(length)
 
 
+def _encoded(colours: Places) -> Ints:
+    return np.asarray(colours @ _powers(colours.shape[-1]))
+
+
 def tile_colours(codes: Ints, length: int) -> Ints:
     """The colours (..., length) that codes (...) stand for."""
     if length > _TABLED:
@@ -70,18 +129,20 @@ def _colour_table(length: int) -> Ints:
     return np.arange(3**length)[:, None] // _powers(length) % 3
 
 
-def feedback(guess: str, answer: str, rules: Rules | None = None) -> str:
+def feedback(guess: str, answer: str, rules: Rules | None = None, *, seed: int = 0) -> str:
     """The colours of `guess`: for each letter, `G` (green), `Y` (yellow) or `-` (grey).
 
-    Greens are marked first, then yellows from the left while the answer has spare copies. Without
-    `rules`, the words may be any two of one length.
+    Wordle marks greens first, then yellows from the left while the answer has spare copies. Other
+    `rules` may have another marking, whose luck comes from `seed`. Without them, the words may be
+    any two of one length.
 
     >>> feedback("added", "dread")
     'YY-YG'
     """
     rules = rules or Rules.of([answer, guess])
     pair = Vocabulary(clean_word(guess, rules) + clean_word(answer, rules), rules)
-    return colours_of(int(feedback_codes(pair, np.array(0), np.array(1))), rules.length)
+    code = feedback_codes(pair, np.array([0]), np.array([1]), mixed(seed, [0]))
+    return colours_of(code[0], rules.length)
 
 
 def colours_of(code: int, length: int = STANDARD.length) -> str:
@@ -92,7 +153,11 @@ def colours_of(code: int, length: int = STANDARD.length) -> str:
 # Letters, digits from 0 for grey to 2 for green, and the game's squares in all its themes.
 _TYPED = {
     symbol: colour
-    for colour, symbols in {GREEN: "g2🟩🟧💚", YELLOW: "y1🟨🟦💛", GREY: "-bx0._–—⬛⬜🖤🤍"}.items()  # noqa: RUF001
+    for colour, symbols in {
+        GREEN: "g2🟩🟧💚",
+        YELLOW: "y1🟨🟦🟪💛💜",
+        GREY: "-bx0._–—⬛⬜🖤🤍",
+    }.items()  # noqa: RUF001
     for symbol in symbols
 }
 _IGNORED = " ,\t\r\n\ufe0f"  # the last follows a square pasted from a phone

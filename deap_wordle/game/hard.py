@@ -5,7 +5,7 @@ many times as it was shown there. Greys may be played again, and a yellow may st
 
 What a word has and what a board demands are both sets of letters, as bits. For each `i`, one set
 has the letter at position `i`, and another the letters that occur more than `i` times. The two
-share a 64-bit number if the alphabet is small enough.
+share a 64-bit number for each 32 letters of the alphabet.
 """
 
 from functools import lru_cache
@@ -46,15 +46,15 @@ def legal_words(vocabulary: Vocabulary, demanded: Bits) -> Flags:
 
 def _bits(letters: Ints, placed: Flags, counted: Flags, rules: Rules) -> Bits:
     """The sets (..., sets) for words (..., length), of which only some tiles count."""
-    own, earlier = np.int64(1) << letters, np.tri(rules.length, k=-1, dtype=bool)
+    earlier = np.tri(rules.length, k=-1, dtype=bool)
     same = letters[..., :, None] == letters[..., None, :]
     before = (same & earlier & counted[..., None, :]).sum(-1)  # earlier copies of each letter
     nth = (before[..., None, :] == np.arange(rules.length)[:, None]) & counted[..., None, :]
-    places, copies = own * placed, np.einsum("...ij,...j->...i", nth, own)
-    if len(rules.alphabet) > 32:
-        return np.concatenate([places, copies], -1)
-    bits: Bits = places | copies << 32
-    return bits
+    sets = []
+    for first in range(0, len(rules.alphabet), 32):
+        own = (letters // 32 == first // 32).astype(np.int64) << letters % 32
+        sets.append(own * placed | np.einsum("...ij,...j->...i", nth, own) << 32)
+    return np.concatenate(sets, -1)
 
 
 @lru_cache(maxsize=2)

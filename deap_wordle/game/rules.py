@@ -1,42 +1,58 @@
-"""The rules of a game: the length of its words, their alphabet and the turns allowed."""
+"""The rules of a game, and the games that have names."""
 
-import re
 import string
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
 
-from deap_wordle.errors import InputError, check_number
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.game import letters
+from deap_wordle.game.letters import A_TO_Z as A_TO_Z  # FORWARD
+from deap_wordle.game.letters import LENGTHS as LENGTHS  # FORWARD
+from deap_wordle.game.letters import MAX_LETTERS as MAX_LETTERS  # FORWARD
+from deap_wordle.game.letters import is_letter as is_letter  # FORWARD
+from deap_wordle.game.letters import is_turkish as is_turkish  # FORWARD
+from deap_wordle.game.letters import lower_case as lower_case  # FORWARD
+from deap_wordle.game.markings import MARKINGS, MarkingFunction, OwnMarking
 
-LENGTHS = range(3, 13)
-TURNS = range(2, 13)
-MAX_LETTERS = 64
-A_TO_Z = string.ascii_lowercase
+TURNS = range(2, 21)
+BOARDS = range(1, 17)
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_RANGE = re.compile(r"([^\W_])-([^\W_])")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_DOTLESS_I, _SIGMA, _FINAL_SIGMA = "\u0131", "\u03c3", "\u03c2"
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A game of Wordle: words of `length` letters from `alphabet`, found within `turns` guesses.
+    """A guessing game: words of `length` letters from `alphabet`, found within `turns` guesses.
 
-    A length is from 3 to 12, and the turns from 2 to 12. An alphabet has up to 64 characters, in
+    A length is from 3 to 12, and the turns from 2 to 20. An alphabet has up to 128 characters, in
     any order and case, and may use ranges, as in `"a-zäöüß"`. It is kept sorted and in lower case.
+
+    Each guess goes to all of up to 16 `boards`, which have different answers. The `marking` colours
+    it: `"wordle"`, `"fibble"`, `"counts"`, or a function `(guesses, answers, rng)` that turns
+    letters (games, length) into colours: 0 for green, 1 for yellow and 2 for grey. Guessing a
+    board's answer solves it, whatever the marking says.
     """
 
     length: int = 5
-    alphabet: str = A_TO_Z
+    alphabet: str = letters.A_TO_Z
     turns: int = 6
+    marking: str | MarkingFunction = "wordle"
+    boards: int = 1
 
     def __post_init__(self) -> None:
-        for name, span in ("length", LENGTHS), ("turns", TURNS):
+        for name, span in ("length", letters.LENGTHS), ("turns", TURNS), ("boards", BOARDS):
             check_number(name, getattr(self, name), span[0], span[-1], whole=True)
             object.__setattr__(self, name, int(getattr(self, name)))
-        object.__setattr__(self, "alphabet", _sorted_letters(self.alphabet))
+        object.__setattr__(self, "alphabet", letters.sorted_letters(self.alphabet))
+        if self.turns < self.boards:
+            raise InputError(f"{self.boards} boards cannot be solved in {self.turns} turns")
+        if not callable(self.marking):
+            check_choice("marking, if it is no function,", self.marking, MARKINGS)
+        elif not isinstance(self.marking, OwnMarking):
+            own = OwnMarking.of(self.marking, self.length, len(self.alphabet))
+            object.__setattr__(self, "marking", own)
 
     @classmethod
     def of(cls, words: Iterable[str], turns: int = 6) -> "Rules":
@@ -44,12 +60,72 @@ class Rules:
 
         Letters that are all from a to z, or all digits, stand for the whole of that alphabet.
         """
-        lowered = lower_case(" ".join(word for word in words if isinstance(word, str))).split()
-        if not (lengths := Counter(len(word) for word in lowered if len(word) in LENGTHS)):
-            raise InputError(f"found no word of {LENGTHS[0]} to {LENGTHS[-1]} letters")
-        used = set(filter(is_letter, set("".join(lowered))))
-        whole = next((known for known in (A_TO_Z, string.digits) if used <= set(known)), used)
-        return cls(lengths.most_common(1)[0][0], "".join(sorted(whole)), turns)
+        return cls(*letters.implied_form(words), turns)
+
+    @classmethod
+    def named(cls, game: str, *, boards: int | None = None, turns: int | None = None) -> "Rules":
+        """The rules of a game such as `"quordle"`, with other boards or turns if they are given."""
+        check_choice("game", game, NAMED_GAMES)
+        changes = {"boards": boards, "turns": turns}
+        given: Any = {name: value for name, value in changes.items() if value is not None}
+        return replace(NAMED_GAMES[game], **given)
+
+    def with_letters(self, other: "Rules") -> "Rules":
+        """This game, on words of the other's length and alphabet."""
+        return replace(self, length=other.length, alphabet=other.alphabet)
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain values that `from_json` reads. A user's marking is only named."""
+        return vars(self) | {"marking": str(self.marking)}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], marking: Any = None) -> "Rules":
+        """The inverse of `as_json`. A user's marking cannot mark unless it is given again."""
+        rules = cls(saved["length"], saved["alphabet"], saved["turns"], boards=saved["boards"])
+        name = saved["marking"]
+        if not isinstance(name, str) or not name.isprintable():
+            raise InputError(f"{name!r:.40} is not the name of a marking")
+        if marking is not None:
+            given = replace(rules, marking=marking)
+            if str(given.marking) == name:
+                return given
+        return replace(rules, marking=name if name in MARKINGS else OwnMarking(name))
+
+    @property
+    def game(self) -> str:
+        """A plain name for figures: "wordle", "quordle", "fibble on 2 boards"."""
+        name = str(self.marking)
+        if replace(MASTERMIND, turns=self.turns, boards=self.boards) == self:
+            name = "mastermind"
+        if self.boards == 1:
+            return name
+        for known, rules in NAMED_GAMES.items():
+            if (rules.marking, rules.boards) == (self.marking, self.boards):
+                return known
+        return f"{name} on {self.boards} boards"
+
+    @property
+    def is_wordle(self) -> bool:
+        """Whether there is one board, with Wordle's marking."""
+        return self.marking == "wordle" and self.boards == 1
+
+    @property
+    def is_random(self) -> bool:
+        """Whether the marking draws random numbers."""
+        return self.marking == "fibble" or getattr(self.marking, "is_random", False)
+
+    @property
+    def can_mark(self) -> bool:
+        """False if the marking is a user's that a file named, and it was not given again."""
+        return getattr(self.marking, "function", True) is not None
+
+    def check_hard(self, hard: bool = True) -> None:
+        """Raise an error if hard mode is asked for and these rules have none."""
+        if hard and not self.is_wordle:
+            raise InputError(
+                f"{self.game} has no hard mode: that needs one board with Wordle's marking, or "
+                "it could forbid an answer"
+            )
 
     @property
     def loss(self) -> int:
@@ -66,20 +142,16 @@ class Rules:
         """What a word is, for a message: "five letters from a to z"."""
         if self.alphabet == string.digits:
             return f"{in_words(self.length)} digits"
-        letters = "a to z" if self.alphabet == A_TO_Z else repr(self.alphabet)
-        return f"{in_words(self.length)} letters from {letters}"
+        shown = "a to z" if self.alphabet == letters.A_TO_Z else repr(self.alphabet)
+        return f"{in_words(self.length)} letters from {shown}"
 
     def lower(self, text: str) -> str:
         """The text as these rules spell it: in lower case, with its accents composed."""
-        if self.alphabet.isascii():  # `lower` would turn the Kelvin sign into a plain k
-            return text.lower() if text.isascii() else text
-        text = lower_case(text, turkish=_DOTLESS_I in self.alphabet)
-        return text if _FINAL_SIGMA in self.alphabet else text.replace(_FINAL_SIGMA, _SIGMA)
+        return letters.lower_in(self.alphabet, text)
 
     def upper(self, word: str) -> str:
         """A word in capitals, one for each letter: `ß` stays, and a Turkish `i` keeps its dot."""
-        word = word.replace("i", "İ") if _DOTLESS_I in self.alphabet else word
-        return "".join(c.upper() if len(c.upper()) == 1 else c for c in word)
+        return letters.upper_in(self.alphabet, word)
 
     def is_word(self, text: str) -> bool:
         """Whether the text, in either case, is a word under these rules."""
@@ -88,45 +160,28 @@ class Rules:
 
 
 def in_words(number: int) -> str:
-    """A length or a number of turns, spelled out."""
-    return _NUMBERS.split()[number]
+    """A length or a number of turns, spelled out up to twelve."""
+    return _NUMBERS.split()[number] if number <= 12 else str(number)
 
 
-def is_letter(character: str) -> bool:
-    """Whether it is a letter, a digit, or a vowel sign of a script such as Devanagari."""
-    kind = unicodedata.category(character)
-    return kind[0] == "L" or (kind in ("Nd", "Mn", "Mc") and not _ACCENT.match(character))
-
-
-def is_turkish(text: str) -> bool:
-    """Whether a text shows that the capital of `i` has a dot, and `I` is that of a dotless one."""
-    return "İ" in text or _DOTLESS_I in text
-
-
-def lower_case(text: str, *, turkish: bool | None = None) -> str:
-    """The text in lower case, with its accents composed. By default, `is_turkish` decides."""
-    text = unicodedata.normalize("NFC", text)
-    if turkish or (turkish is None and is_turkish(text)):
-        text = text.replace("I", _DOTLESS_I)
-    return unicodedata.normalize("NFC", text.lower().replace("i\u0307", "i"))
-
-
-def _sorted_letters(alphabet: str) -> str:
-    def expand(ends: re.Match[str]) -> str:
-        if not 0 < ord(ends[2]) - ord(ends[1]) < MAX_LETTERS:
-            raise InputError(f"alphabet: {ends[0]!r} is not a range; put a plain - first or last")
-        return "".join(map(chr, range(ord(ends[1]), ord(ends[2]) + 1)))
-
-    if not isinstance(alphabet, str):
-        raise InputError(f"alphabet must be text, such as 'a-zñ', not {alphabet!r:.40}")
-    listed = _RANGE.sub(expand, unicodedata.normalize("NFC", alphabet))
-    letters = sorted(set(lower_case(" ".join(listed)).split()))
-    if odd := [c for c in letters if not c.isprintable() or _ACCENT.search(c)]:
-        raise InputError(f"alphabet: {odd[0]!a} cannot be a letter by itself")
-    if not 2 <= len(letters) <= MAX_LETTERS:
-        raise InputError(f"an alphabet has from 2 to {MAX_LETTERS} letters, not {len(letters):,}")
-    return "".join(letters)
+def mastermind_codes() -> list[str]:
+    """Mastermind's 1,296 codes: four pegs, in the six colours from a to f."""
+    return ["".join(pegs) for pegs in product(MASTERMIND.alphabet, repeat=MASTERMIND.length)]
 
 
 #: Five letters from a to z, in six turns.
 STANDARD = Rules()
+MASTERMIND = Rules(4, "a-f", 10, "counts")
+NAMED_GAMES = {
+    "wordle": STANDARD,
+    "dordle": Rules(turns=7, boards=2),
+    "quordle": Rules(turns=9, boards=4),
+    "octordle": Rules(turns=13, boards=8),
+    "fibble": Rules(turns=9, marking="fibble"),
+    "counts": Rules(turns=8, marking="counts"),
+    "mastermind": MASTERMIND,
+}
+for _name in "marking", "boards":  # FORWARD: callers of asdict(rules) have yet to use as_json
+    vars(Rules)["__dataclass_fields__"][_name]._field_type = __import__(
+        "dataclasses"
+    )._FIELD_INITVAR  # FORWARD

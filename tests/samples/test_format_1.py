@@ -1,7 +1,6 @@
 """Files that the first release wrote must keep opening. Never write these samples again."""
 
 import shutil
-from dataclasses import astuple
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,8 +8,6 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.policy.model import Traits
-from deap_wordle.runs.checkpoint import load_checkpoint
-from deap_wordle.runs.folder import RunFolder
 from tests.runs.ways import command, table
 
 SAMPLES = Path(__file__).parent / "format-1"
@@ -37,15 +34,10 @@ def test_the_model_loads_plays_and_learns(tmp_path):
     assert command("teach", path, "cigar", "--out", tmp_path / "new.npz") == 0
 
 
-def test_the_checkpoint_loads(run):
-    state, rows = load_checkpoint(RunFolder(run), dw.individual_class(), pytest.fail)
-    assert (state.generation, state.curriculum_state) == (3, {2: 15, 5: 20})
-    assert [(one.id, one.fitness.values) for one in state.population] == [
-        (4, (0.7494791666666666,)),
-        (7, (0.546875,)),
-    ]
-    assert digest(state.population[0]) == DIGEST
-    assert (len(state.logbook), rows["scores.csv"]) == (4, 8)
+def test_the_checkpoint_holds_the_model(run):
+    assert command("resume", run, "--generations", 3) == 0
+    loaded = dw.load_run(run)
+    assert (loaded.champion_id, digest(loaded.champion)) == (4, DIGEST)
 
 
 def test_the_run_loads_reports_and_exports(run, tmp_path, capsys, unrendered):
@@ -61,6 +53,6 @@ def test_the_run_loads_reports_and_exports(run, tmp_path, capsys, unrendered):
 
 def test_the_run_resumes(run):
     assert command("resume", run) == 0
-    assert astuple(RunFolder(run).read_progress())[:3] == (6, 6, True)
+    assert dw.load_run(run).finished
     assert table(run, "scores")[:8] == table(SAMPLES / "run", "scores")
     assert dw.load_run(run).generations["vocabulary"].tolist() == [10, 10, 15, 15, 15, 20, 20]

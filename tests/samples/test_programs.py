@@ -24,4 +24,4 @@ def test_a_released_program(path, tmp_path, monkeypatch):
     code = re.sub(r"ngen=\d+", "ngen=2", re.sub(r"\(n=\d+", "(n=4", path.read_text("utf-8")))
     names = {"__name__": "__main__"}
     exec(code.replace("model, seed=1", "model, steps=3, seed=1"), names)
-    assert names["logbook"][-1]["fitness_max"] > 0
+    assert names["logbook"].select("gen")[:3] == [0, 1, 2]

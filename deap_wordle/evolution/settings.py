@@ -8,6 +8,7 @@ from its field of `Settings`. If older runs had a value other than None, `older_
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
+from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,10 @@ from deap_wordle.evolution.curricula.schedule import Schedule
 from deap_wordle.evolution.limits import MAX_GAMES
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES
-from deap_wordle.game.rules import LENGTHS, STANDARD, TURNS, Rules
+from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.letters import LENGTHS
+from deap_wordle.game.rules import BOARDS, MASTERMIND, NAMED_GAMES, STANDARD, TURNS, Rules
+from deap_wordle.game.words import MAX_WORDS
 from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
 from deap_wordle.policy.network import NETWORKS
@@ -74,6 +78,9 @@ class Settings:
     seed: int = _setting(int, "one seed gives one run", 0, span=(0, 2**63 - 1))
 
     # The game.
+    game: str | None = _setting(str, "the game, usually wordle", choices=NAMED_GAMES)
+    boards: int | None = _setting(int, "boards, in place of the game's", span=(1, BOARDS[-1]))
+    turns: int | None = _setting(int, "guesses, in place of the game's", span=(2, TURNS[-1]))
     words: Path | None = _setting(Path, "a word list (default: a bundled one)", kept=False)
     column: str | None = _setting(str, "the list's column: heading, number or 'all'", kept=False)
     charset: str | None = _setting(str, "the lists' encoding, such as cp1252", kept=False)
@@ -85,7 +92,6 @@ class Settings:
     alphabet: str | None = _setting(
         str, "letters and ranges, as in a-zñ; usually a-z", choices=(AUTO,), metavar="LETTERS"
     )
-    turns: int | None = _setting(int, "guesses in a game, usually 6", span=(TURNS[0], TURNS[-1]))
     guesses: Path | None = _setting(
         Path, "words that may be played and are never the answer", copy="guesses.txt"
     )
@@ -165,20 +171,45 @@ class Settings:
             if value is not None or getattr(Settings, name) is not None:
                 SETTINGS[name].check(name, value)
         check_label(self.label)
-        self.rules()
+        self.reading().rules()
         self.curriculum()
 
+    def reading(self) -> Reading:
+        """How to read the word lists. Mastermind has its own length and alphabet."""
+        reading = Reading.of(self)
+        if self.game != "mastermind":
+            return reading
+        own: Any = {"length": MASTERMIND.length, "alphabet": MASTERMIND.alphabet}
+        return replace(reading, **{k: own[k] for k in own if getattr(self, k) in (None, AUTO)})
+
     def rules(self, implied: Rules = STANDARD) -> Rules:
-        """The rules that are asked for, with those `implied` in place of "auto"."""
-        return replace(Reading.of(self).rules(implied), turns=self.turns or implied.turns)
+        """The rules that are asked for. Those `implied` stand in for "auto", and for no `game`."""
+        game = NAMED_GAMES[self.game] if self.game else implied
+        game = replace(game, boards=self.boards or game.boards, turns=self.turns or game.turns)
+        return game.with_letters(self.reading().rules(implied))
 
     def rules_for(self, words: Iterable[str]) -> Rules:
         """The same, where a list of words implies them."""
         return self.rules(Rules.of(words) if AUTO in (self.length, self.alphabet) else STANDARD)
 
     def with_rules(self, rules: Rules) -> "Settings":
-        """The same settings, with these rules spelled out."""
-        return replace(self, length=rules.length, alphabet=rules.alphabet, turns=rules.turns)
+        """The same settings, with these rules spelled out. Wordle needs no `game` or `boards`."""
+        game = rules.game if rules.game in NAMED_GAMES else str(rules.marking)
+        return replace(
+            self,
+            game=None if game == "wordle" else game,
+            boards=None if rules.boards == Rules.named(game).boards else rules.boards,
+            turns=rules.turns,
+            length=rules.length,
+            alphabet=rules.alphabet,
+        )
+
+    def default_words(self, rules: Rules) -> list[str]:
+        """The answers if none are given: all of Mastermind's codes, or else a bundled list."""
+        if "mastermind" not in (self.game, rules.game):
+            return bundled_words(rules.length)
+        check_number("the number of codes", len(rules.alphabet) ** rules.length, 1, MAX_WORDS)
+        return ["".join(pegs) for pegs in product(rules.alphabet, repeat=rules.length)]
 
     def curriculum(self) -> Curriculum:
         """The curriculum that is asked for."""

@@ -1,7 +1,7 @@
 """What a run of `train` reads from files. Its folder keeps a copy, so that it resumes anywhere."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +41,7 @@ class Inputs:
     def complete(self, settings: Settings) -> Settings:
         """The settings in full, with these rules and these files, wherever they came from."""
         files = {name: Path(file) for name, file in _COPIES.items() if getattr(self, name)}
-        changes: dict[str, Any] = asdict(self.rules) | files
-        return replace(settings.in_full(), **changes)
+        return replace(settings.in_full().with_rules(self.rules), **files)
 
     def check_room(self, folder: RunFolder) -> None:
         """Raise an error if a new run would overwrite anything, other than its own leftovers."""

@@ -34,15 +34,37 @@ def feedback_codes(
     """
     marking, length = vocabulary.rules.marking, vocabulary.rules.length
     if marking == "wordle":
-        return _wordle_codes(vocabulary, guesses, answers)
+        return wordle_codes(vocabulary, guesses, answers)
     if marking == "counts":
-        colours = tile_colours(_wordle_codes(vocabulary, guesses, answers), length)
+        colours = tile_colours(wordle_codes(vocabulary, guesses, answers), length)
         return _encoded(np.sort(colours))
     luck = mixed(guesses, answers) if luck is None else luck
     if isinstance(marking, OwnMarking):
         return _own_codes(marking, vocabulary, *np.broadcast_arrays(guesses, answers, luck))
-    codes = _wordle_codes(vocabulary, guesses, answers)
+    codes = wordle_codes(vocabulary, guesses, answers)
     return np.where(codes == WIN, WIN, _lied(codes, (luck % (2 * length)).astype(np.intp)))
+
+
+def marked_rows(
+    vocabulary: Vocabulary, guesses: Ints, answers: Ints, luck: Luck | None, turn: int
+) -> Ints:
+    """The codes (games, boards) of guesses (games,) at answers (games, boards) in one turn.
+
+    A row's luck comes from its game's `luck` (games,), its turn and its board, and so every player
+    meets the same. Without it, the answers decide.
+    """
+    boards = answers.shape[1]
+    if vocabulary.rules.is_random:
+        luck = luck_of(vocabulary, answers) if luck is None else luck
+        luck = mixed(luck[:, None], turn * boards + np.arange(boards))
+    return feedback_codes(vocabulary, guesses[:, None], answers, luck)
+
+
+def luck_of(vocabulary: Vocabulary, answers: Ints, seed: int = 0) -> Luck:
+    """Each game's luck (games,), from a seed and the spelling of its answers (games[, boards])."""
+    letters = vocabulary.letters[answers].reshape(len(answers), -1)
+    luck: Luck = mixed(mixed(seed % 2**64, np.arange(letters.shape[1])), letters).sum(1)
+    return luck
 
 
 def possible_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
@@ -54,7 +76,7 @@ def possible_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints
     rules = vocabulary.rules
     if rules.marking == "fibble":
         ways = np.arange(2 * rules.length)
-        true = _wordle_codes(vocabulary, guesses, answers)[..., None]
+        true = wordle_codes(vocabulary, guesses, answers)[..., None]
         codes = _lied(true, ways)
     else:
         ways, codes = np.arange(1), feedback_codes(vocabulary, guesses, answers)[..., None]
@@ -79,7 +101,8 @@ def _own_codes(
     return codes.reshape(guesses.shape)
 
 
-def _wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
+def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
+    """The same under Wordle's marking, whatever the rules say."""
     length, places = vocabulary.rules.length, vocabulary.places
     in_answer = places.take(
         answers[..., None] * places.shape[1] + vocabulary.letters.take(guesses, 0)

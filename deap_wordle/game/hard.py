@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import GREEN, GREY, tile_colours
 from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.words import Flags as Flags  # FORWARD
 from deap_wordle.game.words import Ints, Vocabulary
 
 Bits = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 
 def demands(letters: Ints, codes: Ints, rules: Rules = STANDARD) -> Bits:

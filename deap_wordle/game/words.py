@@ -1,7 +1,6 @@
 """Clean words, and a vocabulary's arrays."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -16,6 +15,7 @@ ALPHABET = 26
 MAX_WORDS = 50_000
 
 Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 is_word = STANDARD.is_word
 
@@ -84,15 +84,17 @@ class Vocabulary:
 
     def as_json(self) -> dict[str, Any]:
         """Plain values that `from_json` reads."""
-        return {"text": self.text, "rules": asdict(self.rules), "guess_only": self._flags.hex()}
+        return {"text": self.text, "rules": self.rules.as_json(), "guess_only": self._flags.hex()}
 
     @staticmethod
-    def from_json(saved: dict[str, Any] | str) -> "Vocabulary":
+    def from_json(saved: dict[str, Any] | str, marking: Any = None) -> "Vocabulary":
         """The inverse of `as_json`. Format 2 stored only the text, guess-only words in capitals."""
         if isinstance(saved, str):
             words = _split(saved, STANDARD.length)
             return Vocabulary.of(words, [word.lower() for word in words if word.isupper()])
-        rules = Rules(**saved["rules"])
+        rules = Rules.from_json(
+            STANDARD.as_json() | saved["rules"], marking
+        )  # FORWARD: runs migrates
         words = _split(saved["text"], rules.length)
         flags = _unpacked(bytes.fromhex(saved["guess_only"]), len(words))
         return Vocabulary.of(words, [words[i] for i in np.flatnonzero(flags)], rules)

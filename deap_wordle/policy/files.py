@@ -11,6 +11,7 @@ from numpy.lib.npyio import NpzFile
 
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, UnusableFileError
+from deap_wordle.game.markings import OwnMarking
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.archives import open_archive
@@ -18,7 +19,7 @@ from deap_wordle.policy.model import Genotype, Model, Traits
 from deap_wordle.policy.network import NETWORKS, Floats, Network
 from deap_wordle.policy.registry import AbsentNetwork, NetworkChoice, default_network, new_network
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 GENERAL = "general"
 _MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 160 MB
 _STATISTIC = "statistic_"
@@ -31,16 +32,21 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
     Without `replace`, a file that is already there is an error.
     """
     model.check_shapes()
-    weights, network = np.asarray(model.read_weights()), model.network
-    arrays: dict[str, Any] = {"tails": model.read_tails(), **network.arrays(weights)}
+    weights, network = model.read_weights(), model.network
+    arrays: dict[str, Any] = {"tails": model.read_tails()}
+    if network.size is not None:
+        weights = np.asarray(weights)
+        arrays |= network.arrays(weights)
     arrays |= {_STATISTIC + name: array for name, array in network.statistics.items()}
-    genotype = model.genotype
+    genotype = None if network.size is None else model.genotype
     if genotype and not np.array_equal(genotype.genes, weights):  # else they go without saying
         arrays["genes"] = genotype.genes
     if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
         raise InputError(f"cannot save {path}: {broken[0]} holds values that are not finite")
     arrays |= asdict(model.traits) | {"absent_letter": np.float32(model.traits.absent_letter)}
-    arrays |= asdict(model.rules)
+    arrays |= model.rules.as_json() | {"game": model.rules.game}
+    if network.size is None:
+        arrays["plain_weights"] = json.dumps(network.to_plain(weights))
     arrays |= {"network": network.name, "network_arguments": json.dumps(network.arguments)}
     if genotype:
         arrays |= {"encoding": genotype.encoding, "arguments": json.dumps(genotype.arguments)}
@@ -54,7 +60,9 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
         )
 
 
-def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = None) -> Model:
+def load_model(
+    path: StrPath | None = None, *, network: NetworkChoice | None = None, marking: Any = None
+) -> Model:
     """Read a model file or, with no path, the bundled champion.
 
     The name `general` gives the bundled attention model, unless a file has that name. For a
@@ -64,8 +72,8 @@ def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = N
     if path is None or (os.fspath(path) == GENERAL and not os.path.isfile(path)):
         name = "champion.npz" if path is None else f"{GENERAL}.npz"
         with resources.as_file(resources.files(__package__) / "data" / name) as bundled:
-            return load_model(bundled, network=network)
-    model = read_model(path, network)
+            return load_model(bundled, network=network, marking=marking)
+    model = read_model(path, network, marking)
     own = model.network
     if network is not None and not _given_network(path, network, own.name, own.arguments):
         raise InputError(
@@ -74,10 +82,12 @@ def load_model(path: StrPath | None = None, *, network: NetworkChoice | None = N
         )
     if isinstance(own, AbsentNetwork):
         own.refuse()
+    if isinstance(model.rules.marking, OwnMarking) and not model.rules.can_mark:
+        model.rules.marking.refuse(path)
     return model
 
 
-def read_model(path: StrPath, network: NetworkChoice | None = None) -> Model:
+def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any = None) -> Model:
     """The same, but it also reads a model whose network is not at hand. That one cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
         words = arrays["words"]
@@ -85,14 +95,20 @@ def read_model(path: StrPath, network: NetworkChoice | None = None) -> Model:
             raise ValueError("words is not a list of Unicode text")
         rules = STANDARD
         if arrays["format_version"] >= 3:
-            rules = Rules(**{field.name: arrays[field.name].item() for field in fields(Rules)})
+            rules = Rules.from_json(
+                {k: arrays[k].item() if k in arrays else v for k, v in rules.as_json().items()},
+                marking,
+            )
         vocabulary = Vocabulary.of(words.tolist(), _guess_only(arrays, words, rules), rules)
         if len(vocabulary) < len(words):
             raise ValueError("words holds a word twice")
         found = _network(path, arrays, network, vocabulary)
-        weights = np.empty(found.size, np.float32)
-        for name, view in found.arrays(weights).items():
-            view[:] = _numbers(arrays, name, view.shape)
+        if found.size is None:
+            weights = found.from_plain(json.loads(arrays["plain_weights"].item()))
+        else:
+            weights = np.empty(found.size, np.float32)
+            for name, view in found.arrays(weights).items():
+                view[:] = _numbers(arrays, name, view.shape)
         tails = _numbers(arrays, "tails", (len(words), found.tail_size))
         return Model(weights, tails, vocabulary, _traits(arrays), _genotype(arrays, weights), found)
 
@@ -106,7 +122,7 @@ def _network(
     if not isinstance(name, str) or not isinstance(arguments, dict):
         raise ValueError("network and network_arguments do not name a network")
     saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
-    sizes = len(arrays["weights"]), arrays["tails"].shape[1]
+    sizes = None if "plain_weights" in arrays else len(arrays["weights"]), arrays["tails"].shape[1]
     if (network := _given_network(path, given, name, arguments)) is not None:
         network = network.for_words(words)
         if sizes != (now := (network.size, network.tail_size)):

@@ -1,15 +1,16 @@
-"""Batches of games, as word numbers, and their outcomes."""
+"""Batches of games, as word numbers: how they are drawn, their boards, and their outcomes."""
 
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import GREY, tile_colours
+from deap_wordle.errors import InputError
+from deap_wordle.game.feedback import GREY, tile_colours, wordle_codes
+from deap_wordle.game.markings import Luck
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Flags, Ints, Vocabulary
 
 OWN = -1  # in place of a forced guess: the model picks
 UNPLAYED = -1  # in place of a guess after the win
@@ -18,12 +19,19 @@ UNPLAYED = -1  # in place of a guess after the win
 class Games(NamedTuple):
     """Games to play, as places in a model's `words`.
 
-    `answers` has shape (games,). `openers` has shape (games, forced turns), and holds -1 where
-    the model picks the guess.
+    `answers` has shape (games,), or (games, boards) if there are several. `openers` has shape
+    (games, forced turns), and holds -1 where the model picks the guess. `luck` (games,) decides
+    what a random marking does in each row of a game. Without it, the answers decide.
     """
 
     answers: Ints
     openers: Ints
+    luck: Luck | None = None
+
+    def take(self, index: Any) -> "Games":
+        """Some of the games, by a slice, numbers or a mask."""
+        luck = None if self.luck is None else self.luck[index]
+        return Games(self.answers[index], self.openers[index], luck)
 
 
 def fresh_games(answers: Ints) -> Games:
@@ -45,30 +53,101 @@ def opened_games(answers: Ints, known: int, rng: np.random.Generator, *, turns: 
     return Games(answers, taken[:, 1:])
 
 
+def deal_games(
+    games: Games,
+    vocabulary: Vocabulary,
+    rng: np.random.Generator,
+    pool: Ints | None = None,
+    odds: NDArray[np.float64] | None = None,
+) -> Games:
+    """The games with what the rules need and they lack: more boards, and a random marking's luck.
+
+    Each game keeps its answer on the first board. The others get different answers from the
+    distinct words `pool` (n,), by default all the answers, in proportion to `odds` (n,). A forced
+    guess solves no board: if the pool is too small for that, the model picks in its place.
+    Wordle needs nothing, and draws nothing.
+    """
+    (answers, openers, luck), rules = games, vocabulary.rules
+    if rules.boards > 1 and answers.ndim == 1:
+        pool = vocabulary.answers if pool is None else pool
+        if len(pool) < rules.boards:
+            raise InputError(f"{rules.game} needs {rules.boards} answers or more, not {len(pool)}")
+        avoided = openers[:, : len(pool) - rules.boards]
+        answers = answers[:, None]
+        for _ in range(1, rules.boards):
+            taken = np.hstack([answers, avoided])
+            drawn = rng.choice(
+                pool, (len(answers), 1), p=None if odds is None else odds / odds.sum()
+            )
+            # Drawn again evenly, since the odds may favour fewer words than there are boards.
+            while (again := (drawn == taken).any(1)).any():
+                drawn[again, 0] = rng.choice(pool, again.sum())
+            answers = np.hstack([answers, drawn])
+        openers = np.where((openers[..., None] == answers[:, None]).any(2), OWN, openers)
+    if rules.is_random and luck is None:
+        luck = rng.integers(2**64, size=len(answers), dtype=np.uint64)
+    return Games(answers, openers, luck)
+
+
 def games_among(games: Games, places: Ints) -> Games:
     """Games on a short list, as games on a longer one in which its words stand at `places`."""
-    return Games(places[games.answers], np.where(games.openers == OWN, OWN, places[games.openers]))
+    openers = np.where(games.openers == OWN, OWN, places[games.openers])
+    return Games(places[games.answers], openers, games.luck)
 
 
 def join_games(*batches: Games) -> Games:
-    """Several batches as one."""
-    turns = max(batch.openers.shape[1] for batch in batches)
-    openers = [
-        np.pad(batch.openers, ((0, 0), (0, turns - batch.openers.shape[1])), constant_values=OWN)
-        for batch in batches
+    """Several batches as one. All of them have luck, or none has."""
+    answers, openers, luck = zip(*batches, strict=True)
+    turns = max(some.shape[1] for some in openers)
+    padded = [
+        np.pad(some, ((0, 0), (0, turns - some.shape[1])), constant_values=OWN) for some in openers
     ]
-    return Games(np.concatenate([batch.answers for batch in batches]), np.concatenate(openers))
+    joined = None if luck[0] is None else np.concatenate(luck)
+    return Games(np.concatenate(answers), np.concatenate(padded), joined)
+
+
+@dataclass(frozen=True, eq=False)
+class Boards:
+    """A network's input: unsolved boards with the same number of guesses, which may be none."""
+
+    #: Each guess's letters, as places in the alphabet: shape (boards, guesses, length). In a guess
+    #: that a user typed, a letter that the alphabet lacks has the place after its last.
+    letters: Ints
+    #: Each guess's colour code: shape (boards, guesses).
+    codes: Ints
+    rules: Rules
+    #: In games of several boards, each board's game, rising from 0: shape (boards,).
+    games: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    @property
+    def colours(self) -> Ints:
+        """0 for green, 1 for yellow and 2 for grey: shape (boards, guesses, length)."""
+        return tile_colours(self.codes, self.rules.length)
+
+    @property
+    def tiles(self) -> NDArray[np.float32]:
+        """How often each board shows each tile: shape (boards, 3 colours, length, alphabet)."""
+        length, colours = self.rules.length, self.colours
+        counts = np.zeros((len(self), 3, length, len(self.rules.alphabet) + 1), np.float32)
+        boards, positions = np.ogrid[: len(self), :length]
+        for turn in range(self.letters.shape[1]):
+            counts[boards, colours[:, turn], positions, self.letters[:, turn]] += 1
+        return np.ascontiguousarray(counts[..., :-1])
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a batch of games went."""
+    """How a batch of games went. A game is won when all its boards are solved."""
 
     #: The guesses that each game took, and one more than the turns for a loss: shape (games,).
     turns: Ints
     #: Each guess as a place in the model's words, -1 after the win: shape (games, turns).
     guesses: Ints
-    #: Each guess's colour code, all green from the win on: shape (games, turns).
+    #: Each guess's colour code, all green once the board is solved: shape (games, turns), or
+    #: (games, turns, boards) if there are several.
     codes: Ints
     #: The model's words, and then any forced guesses that it lacks.
     vocabulary: Vocabulary | None = None
@@ -81,9 +160,16 @@ class Outcome:
         return STANDARD if self.vocabulary is None else self.vocabulary.rules
 
     @property
-    def won(self) -> NDArray[np.bool_]:
+    def won(self) -> Flags:
         """Whether each game was won: shape (games,)."""
         return self.turns < self.rules.loss
+
+    @property
+    def solved(self) -> Flags:
+        """Whether each board was solved by each turn, in the shape of `codes`."""
+        assert self.games is not None
+        hits = self.guesses.T == self.games.answers.T[..., None, :]
+        return np.logical_or.accumulate(hits.T, 1)
 
     @property
     def win_rate(self) -> float:
@@ -92,19 +178,22 @@ class Outcome:
 
     @property
     def classic_score(self) -> float:
-        """The published score: the mean of `(16 - turn) / 15` for a win and 0 for a loss."""
-        return float((16 - self.turns[self.won]).sum() / (15 * len(self.turns)))
+        """The published score: the mean of `(16 - turn) / 15` for a win and 0 for a loss.
+
+        Both numbers grow by one for each turn that a game has past 12, so that every win counts.
+        """
+        top = max(16, self.rules.turns + 4)
+        return float((top - self.turns[self.won]).sum() / ((top - 1) * len(self.turns)))
 
     @property
     def colour_credit(self) -> float:
-        """The mean over all the rows' tiles of 1 for green and 1/2 for yellow."""
-        return float(_credits(self.rules.length).take(self.codes).sum() / self.codes.size)
+        """The mean over all the rows' tiles of 1 for green and 1/2 for yellow.
 
-
-@cache
-def _credits(length: int) -> NDArray[np.float64]:
-    """A row's colour credit, by its code."""
-    credits: NDArray[np.float64] = (GREY - tile_colours(np.arange(3**length), length)).sum(1) / (
-        2 * length
-    )
-    return credits
+        Where colours may lie, or mean something else, it counts those that Wordle would give.
+        """
+        codes = self.codes
+        if self.rules.marking not in ("wordle", "counts") and self.games and self.vocabulary:
+            answers = self.games.answers.T[..., None, :]
+            codes = wordle_codes(self.vocabulary, self.guesses.T, answers).T * ~self.solved
+        colours = tile_colours(codes, self.rules.length)
+        return float(1 - colours.sum() / (GREY * colours.size))

@@ -12,11 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.hard import Flags
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.policy.boards import Boards
-from deap_wordle.policy.games import Games, Outcome
+from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.policy.games import Boards, Games, Outcome
 from deap_wordle.policy.shared import Shared
 from deap_wordle.policy.trees import choose_by_scores, grow_trees
 
@@ -77,8 +75,9 @@ class Network(Shared):
     `statistics`. After that it never changes: individuals share it, and workers keep it.
     """
 
-    #: The number of weights. As a property, it may depend on `rules`.
-    size: int
+    #: The number of weights. As a property, it may depend on `rules`. It is None if they are no
+    #: array, but a value such as a `gp.PrimitiveTree`: then give `draw`, `to_plain`, `from_plain`.
+    size: int | None
     rules: Rules
     #: What `measure` found in the word list.
     statistics: Mapping[str, NDArray[Any]]
@@ -86,6 +85,9 @@ class Network(Shared):
     scale: float = 1.0
     #: Whether a tail's last value is set to 1 for a guess-only word, and to 0 for an answer.
     flags_guess_only: bool = False
+    #: Whether it can play games of several boards. `scores` then gets each unsolved board as a
+    #: row, with `boards.games` to say which belong together, and a game's rows are added up.
+    several_boards: bool = False
     #: What is designed and what evolves, as reports say it.
     prior: str = "Designed: the network's layout, and the first words' tails. Evolved: its weights."
     #: Its own encodings, by name. Every network also has `direct`.
@@ -132,14 +134,22 @@ class Network(Shared):
             tails[np.arange(len(words)), values] += 1
         return tails
 
-    def draw(self, rng: np.random.Generator) -> NDArray[Any]:
+    def draw(self, rng: np.random.Generator) -> Any:
         """A founder's weights (size,): by default, standard normal."""
         return rng.standard_normal(self.size)
 
     @_default
     def names(self) -> Sequence[str]:
         """One readable name for each weight."""
-        return tuple(f"weight_{number}" for number in range(self.size))
+        return tuple(f"weight_{number}" for number in range(self.size or 0))
+
+    def to_plain(self, weights: Any) -> Any:
+        """Weights that are no array, as JSON values for model files and checkpoints."""
+        raise NotImplementedError
+
+    def from_plain(self, value: Any) -> Any:
+        """The inverse of `to_plain`. The value comes from a file, so never `eval` it."""
+        raise NotImplementedError
 
     def measure(self, words: Vocabulary) -> dict[str, NDArray[Any]]:
         """Arrays that describe the whole list, of shapes that depend only on the rules."""
@@ -194,7 +204,12 @@ class Network(Shared):
         return weights
 
     def sketch(self, weights: Floats) -> Floats:
-        """At most 256 values that keep the distances between weights: a count sketch."""
+        """At most 256 values that keep the distances between weights: a count sketch.
+
+        Weights that are no array all have the same sketch, unless you give your own.
+        """
+        if self.size is None:
+            return np.zeros(1, np.float32)
         if self.size <= SKETCH:
             return weights.copy()
         rows = np.pad(weights, (0, rest)) if (rest := -self.size % SKETCH) else weights
@@ -212,6 +227,11 @@ class Network(Shared):
     def bound(self, rules: Rules, statistics: Mapping[str, NDArray[Any]]) -> Self:
         """A copy with these rules and statistics."""
         self.check_rules(rules)
+        if rules.boards > 1 and not self.several_boards:
+            raise InputError(
+                f"the network {self.name} plays one board, and {rules.game} has {rules.boards}: "
+                "use the preset attention, or a network of your own that sets several_boards = True"
+            )
         network = copy(self)
         vars(network).update(rules=rules, statistics=statistics)
         return network
@@ -237,7 +257,7 @@ class Network(Shared):
 
     def genome_bytes(self, words: int) -> int:
         """The memory that the weights and so many words' tails take."""
-        return 4 * (self.size + words * self.tail_size)
+        return 4 * ((self.size or 0) + words * self.tail_size)
 
     def __getstate__(self) -> dict[str, Any]:
         # What was cached for one list's rules must not reach a copy for another.

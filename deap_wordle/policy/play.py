@@ -81,6 +81,13 @@ def play_population(models: Sequence[Model], games: Games, *, hard: bool = False
 def _play_alike(
     models: Sequence[Model], games: Games, playable: Vocabulary, hard: bool
 ) -> list[Outcome]:
+    rules = playable.rules
+    rules.check_hard(hard)
+    if games.answers.shape[1:] != (rules.boards,) * (rules.boards > 1):
+        raise InputError(
+            f"a game of {rules.game} has {rules.boards} answer(s), and these games' answers have "
+            f"shape {games.answers.shape}: deal_games adds boards"
+        )
     for model in models:
         model.check_shapes()
     with one_thread():

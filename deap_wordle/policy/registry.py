@@ -42,7 +42,14 @@ def choose_network(choice: NetworkChoice, words: Vocabulary) -> Network:
     network = new_network(choice).for_words(words)
     if type(network).latents is Network.latents or not hasattr(network, "size"):
         raise InputError(f"the network {network.name} needs a size, and latents(weights, boards)")
-    for name, least in ("size", 1), ("tail_size", 1 + network.flags_guess_only):
+    sizes = {"size": 1, "tail_size": 1 + network.flags_guess_only}
+    if network.size is None:
+        del sizes["size"]
+        if any(
+            getattr(type(network), k) is getattr(Network, k) for k in ("to_plain", "from_plain")
+        ):
+            raise InputError(f"{network.name}.size is None, so it needs to_plain and from_plain")
+    for name, least in sizes.items():
         if not isinstance(value := getattr(network, name), Integral) or int(value) < least:
             raise InputError(
                 f"{network.name}.{name} must be a whole number from {least}: {value!r}"
@@ -53,11 +60,11 @@ def choose_network(choice: NetworkChoice, words: Vocabulary) -> Network:
 class AbsentNetwork(Network):
     """Stands in for a class that was not supplied, so that a model file's contents can be read."""
 
-    can_play = False
+    can_play, several_boards = False, True
     name, size, tail_size = "", 0, 0
     arguments: Any = None
 
-    def __init__(self, path: object, name: str, arguments: Any, size: int, tail_size: int) -> None:
+    def __init__(self, path: object, name: str, arguments: Any, size: Any, tail_size: int) -> None:
         self._path, self.name, self.arguments = path, name, arguments
         self.size, self.tail_size = size, tail_size
 
@@ -69,3 +76,8 @@ class AbsentNetwork(Network):
         )
 
     latents = spelled_tails = refuse
+
+    def to_plain(self, weights: Any) -> Any:
+        return weights
+
+    from_plain = to_plain

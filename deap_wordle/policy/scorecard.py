@@ -10,7 +10,7 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.baselines import SOLVERS
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Ints, Vocabulary, clean_words
-from deap_wordle.policy.games import Games, join_games
+from deap_wordle.policy.games import Games, deal_games, join_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import known_numbers, play
 from deap_wordle.policy.random_play import play_random_legal, random_starts
@@ -86,6 +86,7 @@ def evaluate_model(
     on a long list a sample of them.
     """
     check_number("seed", seed, 0, whole=True)
+    model.rules.check_hard(hard)
     if answers is None:
         numbers = model.answers
     else:
@@ -98,8 +99,9 @@ def evaluate_model(
         own, chance, batches = [], [], []
         for some in np.array_split(numbers, -(-len(numbers) // size)):
             drawn = random_starts(model.vocabulary, some, forced, rng, hard=hard)
+            drawn = deal_games(drawn, model.vocabulary, rng, numbers)
             for first in range(0, len(some), _BATCH):
-                games = Games(*(part[first : first + _BATCH] for part in drawn))
+                games = drawn.take(slice(first, first + _BATCH))
                 batches.append(games)
                 own.append(play(model, games, hard=hard).turns)
                 if hard:

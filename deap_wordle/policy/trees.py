@@ -5,17 +5,16 @@ pass. The trees of several models grow together, so that one call keeps the book
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import WIN, feedback_codes
-from deap_wordle.game.hard import Bits, Flags, demands, legal_words, obeys
-from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.policy.boards import Boards
-from deap_wordle.policy.games import OWN, UNPLAYED, Games, Outcome
+from deap_wordle.game.feedback import WIN, marked_rows
+from deap_wordle.game.hard import Bits, demands, legal_words, obeys
+from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome
 
 GAMES = 8192  # in the trees at one time; it bounds the memory
 _CELLS = 2**19  # scores at a time, so that they stay in cache
@@ -29,23 +28,26 @@ class Level(NamedTuple):
     starts: Ints
     #: Each node's parent, among all the nodes of the level before: shape (nodes,).
     parents: Ints
-    #: The guesses, as places in `playable`, and their colour codes: shapes (nodes, turn).
+    #: The guesses, as places in `playable`: shape (nodes, turn).
     played: Ints
+    #: Their colour codes: shape (nodes, turn), or (nodes, turn, boards) if there are several.
     codes: Ints
+    #: Which boards are still to be solved: shape (nodes, boards).
+    unsolved: Flags
     #: What hard mode demands at each node, for `legal_words`; None outside hard mode.
     demanded: Bits | None
     #: The models' words, and then any forced guesses that they lack.
     playable: Vocabulary
 
-    def boards(self, nodes: slice = slice(None)) -> Boards:
-        """The boards of some nodes."""
+    def boards(self, nodes: Any = slice(None)) -> Boards:
+        """The unsolved boards of some nodes."""
         letters = self.playable.letters.take(self.played[nodes], 0)
-        return Boards(letters, self.codes[nodes], self.playable.rules)
+        return unsolved_boards(letters, self.codes[nodes], self.unsolved[nodes], self.playable)
 
 
 #: Gives the guess (nodes,) at each node. It is asked level by level, from turn 0, maybe repeatedly.
 Choose = Callable[[Level], Ints]
-Score = Callable[[Boards, NDArray[np.float32], Flags], NDArray[np.float32]]
+Score = Callable[[Boards, Any, Flags], NDArray[np.float32]]
 
 
 def grow_trees(
@@ -59,14 +61,18 @@ def grow_trees(
     count, rules = len(games.answers), playable.rules
     turns = np.full(models * count, rules.loss)
     guesses = np.full((len(turns), rules.turns), UNPLAYED)
-    stack = Outcome(turns, guesses, np.full_like(guesses, WIN), playable)
-    none = np.empty((models, 0), np.intp)
+    codes = np.full(guesses.shape + games.answers.shape[1:], WIN)
+    stack, unsolved = (
+        Outcome(turns, guesses, codes, playable),
+        np.ones((models, rules.boards), bool),
+    )
+    none, starts = np.empty((models, 0), np.intp), np.arange(models + 1)
     demanded = demands(playable.letters[none], none, rules) if hard else None
-    roots = Level(0, np.arange(models + 1), np.arange(models), none, none, demanded, playable)
+    roots = Level(0, starts, starts[:-1], none, codes[:, :0][:models], unsolved, demanded, playable)
     for start in range(0, len(turns), GAMES):
         _grow(choose, roots, games, np.arange(start, min(start + GAMES, len(turns))), stack)
     parts = (slice(number * count, (number + 1) * count) for number in range(models))
-    return [Outcome(turns[own], guesses[own], stack.codes[own], playable, games) for own in parts]
+    return [Outcome(turns[own], guesses[own], codes[own], playable, games) for own in parts]
 
 
 def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outcome) -> None:
@@ -74,60 +80,79 @@ def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outc
     playable, rules = level.playable, outcome.rules
     node, game = np.divmod(alive, len(games.answers))  # of each row
     for turn in range(rules.turns):
-        guesses = choose(level).take(node)
-        if turn < games.openers.shape[1]:
-            forced = games.openers[game, turn]
+        guesses, now = choose(level).take(node), games.take(game)
+        if turn < now.openers.shape[1]:
+            forced = now.openers[:, turn]
             if level.demanded is not None:
                 forced = np.where(obeys(playable, forced, level.demanded[node]), forced, OWN)
             guesses = np.where(forced == OWN, guesses, forced)
-        codes = feedback_codes(playable, guesses, games.answers.take(game))
-        outcome.guesses[alive, turn], outcome.codes[alive, turn] = guesses, codes
-        going = codes != WIN
-        outcome.turns[alive[~going]] = turn + 1
-        alive, game = alive[going], game[going]
-        if turn == rules.turns - 1 or not len(alive):
+        answers = now.answers.reshape(len(game), -1)
+        unsolved = level.unsolved.take(node, 0) & (answers != guesses[:, None])
+        codes = marked_rows(playable, guesses, answers, now.luck, turn) * unsolved
+        outcome.guesses[alive, turn] = guesses
+        outcome.codes[alive, turn] = codes.reshape(now.answers.shape)
+        outcome.turns[alive[~unsolved.any(1)]] = turn + 1
+        going = np.flatnonzero(unsolved.any(1))
+        if turn == rules.turns - 1 or not len(going):
             return
-        history = ((node * len(playable) + guesses) * rules.codes + codes)[going]
-        history, node = np.unique(history, return_inverse=True)
-        level = _next_level(level, history)
+
+        # Games of several boards hardly ever share a history, so each has its own node.
+        history = alive
+        if rules.boards == 1:
+            history = (node * len(playable) + guesses) * rules.codes + codes[:, 0]
+        _, first, children = np.unique(history[going], return_index=True, return_inverse=True)
+        first = going[first]  # a row for each new node
+        parents, rows, demanded = node[first], alive[first], level.demanded
+        if demanded is not None:
+            letters = playable.letters[guesses[first, None]]
+            demanded = demanded[parents] | demands(letters, codes[first], rules)
+        level = Level(
+            turn + 1,
+            parents.searchsorted(level.starts),
+            parents,
+            outcome.guesses.take(rows, 0)[:, : turn + 1],
+            outcome.codes.take(rows, 0)[:, : turn + 1],
+            unsolved[first],
+            demanded,
+            playable,
+        )
+        node, alive, game = children, alive[going], game[going]
 
 
-def _next_level(level: Level, history: Ints) -> Level:
-    """The level whose nodes are `history` (nodes,): a parent, a guess and a code in one number."""
-    playable, demanded, rules = level.playable, level.demanded, level.playable.rules
-    parents, rows = np.divmod(history, len(playable) * rules.codes)
-    guesses, codes = np.divmod(rows[:, None], rules.codes)
-    if demanded is not None:
-        demanded = demanded[parents] | demands(playable.letters[guesses], codes, rules)
-    return Level(
-        level.turn + 1,
-        parents.searchsorted(level.starts),
-        parents,
-        np.concatenate([level.played.take(parents, 0), guesses], 1),
-        np.concatenate([level.codes.take(parents, 0), codes], 1),
-        demanded,
-        playable,
-    )
+def unsolved_boards(letters: Ints, codes: Ints, unsolved: Flags, words: Vocabulary) -> Boards:
+    """The boards of games with `letters` (games, turn, length), and the rest as in `Level`."""
+    if words.rules.boards == 1:
+        return Boards(letters, codes, words.rules)
+    games, boards = np.nonzero(unsolved)
+    return Boards(letters[games], codes[games, :, boards], words.rules, games)
 
 
-def choose_by_scores(
-    score: Score, embeddings: NDArray[np.float32], words: Vocabulary, level: Level
-) -> Ints:
+def game_scores(score: Score, boards: Boards, embeddings: Any, played: Flags) -> Any:
+    """Each word's score (games, words), added over the boards of games that have `played` some."""
+    played = played.copy() if boards.games is None else played[boards.games]
+    scores = score(boards, embeddings, played)
+    if np.shape(scores) != played.shape:
+        raise InputError(
+            f"a network's scores must have shape {played.shape}, which is (boards, words), "
+            f"not {np.shape(scores)}"
+        )
+    if boards.games is None:
+        return scores
+    return np.add.reduceat(scores, np.unique(boards.games, return_index=True)[1])
+
+
+def choose_by_scores(score: Score, embeddings: Any, words: Vocabulary, level: Level) -> Ints:
     """One model's guesses (nodes,): the first best of its `words` that are not masked."""
-    best, step = np.empty(len(level.played), np.intp), max(_CELLS // len(words), 32)
+    best = np.empty(len(level.played), np.intp)
+    step = max(_CELLS // len(words), 32) // words.rules.boards
     for start in range(0, len(best), step):
         nodes = slice(start, start + step)
         masked = np.zeros((len(level.played[nodes]), len(level.playable)), bool)
         np.put_along_axis(masked, level.played[nodes], True, 1)
         masked = masked[:, : len(words)]
-        scores = score(level.boards(nodes), embeddings, masked)
-        if np.shape(scores) != masked.shape:
-            raise InputError(
-                f"a network's scores must have shape {masked.shape}, which is (boards, words), "
-                f"not {np.shape(scores)}"
-            )
+        scores = game_scores(score, level.boards(nodes), embeddings, masked)
         if level.demanded is not None:
-            masked = masked | ~legal_words(words, level.demanded[nodes])
+            masked |= ~legal_words(words, level.demanded[nodes])
         picked = np.where(masked, -np.inf, scores).argmax(1)
         barred = masked[np.arange(len(picked)), picked]  # if all the others score minus infinity
         best[nodes] = np.where(barred, masked.argmin(1), picked)

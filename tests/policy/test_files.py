@@ -31,7 +31,7 @@ def test_a_model_comes_back_whole_from_the_very_path_given(any_genome, tmp_path)
 
 def test_the_file_has_the_documented_arrays(saved, trained_genome):
     with np.load(saved, allow_pickle=False) as arrays:
-        assert (arrays["format_version"], arrays["absent_letter"]) == (3, -1)
+        assert (arrays["format_version"], arrays["absent_letter"]) == (4, -1)
         assert (arrays["injection"], arrays["hints"]) == ("calibrated", "rotations")
         assert arrays["words"].tolist() == list(trained_genome.words)
         assert arrays["tails"].shape == (200, 38)
@@ -48,7 +48,7 @@ def test_a_file_without_the_optional_arrays_opens(saved):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format_version": 4}, "version 4 is newer"),
+        ({"format_version": 5}, "version 5 is newer"),
         ({"format_version": "one"}, "not a format version"),
         ({"format_version": None}, "no format_version"),
         ({"head_bias": None}, "head_bias"),

@@ -18,7 +18,9 @@ from tests import reference
 
 def assert_matches_reference(model, games, hard=False):
     outcome, table, compared = playing.play(model, games, hard=hard), reference.embeddings(model), 0
-    for answer, openers, guesses, turns in zip(*games, outcome.guesses, outcome.turns, strict=True):
+    for answer, openers, guesses, turns in zip(
+        *games[:2], outcome.guesses, outcome.turns, strict=True
+    ):
         forced = [model.words[i] for i in openers if i >= 0]
         expected, close = reference.play(model, model.words[answer], forced, table, hard)
         if not close:

@@ -1,19 +1,64 @@
-"""The channel between a process and its child. The child exits when it closes."""
+"""How the processes of a run start each other, talk, and notice that one has gone."""
 
 import contextlib
 import json
 import os
+import re
 import select
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+from deap_wordle.errors import InputError, check_choice, check_number
 
 HEARTBEAT = 1.0  # Seconds.
+TIMEOUTS = "DEAP_WORDLE_TIMEOUTS"
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"], "1"
+)
 # A login shell may print to the same stream, so our lines are marked.
 _MARK = b"deap-wordle:"
+
+
+class WorkerError(RuntimeError):
+    """A task keeps killing its workers. The message is one line."""
+
+
+class Timeouts(NamedTuple):
+    """Seconds before each is given up."""
+
+    host_start: float = 22
+    silent_host: float = 15
+    silent_coordinator: float = 15
+    frozen_worker: float = 10
+
+
+def read_timeouts() -> Timeouts:
+    """The defaults, with any changes that the environment lists, as in ``silent_host=60``."""
+    changes = {}
+    for name, seconds in re.findall(r"([^\s,=]+)\s*=?\s*([^\s,]*)", os.getenv(TIMEOUTS, "")):
+        check_choice(f"each name in {TIMEOUTS}", name, Timeouts._fields)
+        try:
+            changes[name] = float(seconds)
+        except ValueError:
+            raise InputError(f"{TIMEOUTS}: give seconds, as in {name}=60") from None
+        # A healthy peer is silent for a second between pings.
+        check_number(f"{name} in {TIMEOUTS}", changes[name], 2 * ("silent" in name), 86_400)
+    return Timeouts(**changes)
+
+
+def python_command(module: str, python: str = sys.executable) -> list[str]:
+    """Runs a module of this package, unbuffered, since workers end by SIGKILL."""
+    return [python, "-u", "-P", "-m", f"deap_wordle.parallel.{module}"]
+
+
+def socket_files(stem: str) -> list[str]:
+    """The paths of the broker's two sockets."""
+    return [f"{stem}.tasks", f"{stem}.constants"]
 
 
 class Channel:
@@ -23,12 +68,15 @@ class Channel:
     process that was itself busy or suspended must not blame its peer.
     """
 
+    closed = _pinged = False
+    age = silence = 0.0
+    _partial_line = b""
+
     def __init__(self, reader: int, writer: int) -> None:
         self.reader, self._writer = reader, writer
         self._poll = select.poll()
         self._poll.register(reader, select.POLLIN)
-        self._partial_line, self._read_at, self._pinged = b"", time.monotonic(), False
-        self.closed, self.age, self.silence = False, 0.0, 0.0
+        self._read_at = time.monotonic()
 
     def send(self, *message: object) -> None:
         data = _MARK + json.dumps(message).encode() + b"\n"
@@ -47,11 +95,13 @@ class Channel:
         messages = [json.loads(line.partition(_MARK)[2]) for line in lines if _MARK in line]
         before, self._read_at = self._read_at, time.monotonic()
         gap = min(self._read_at - before, 2 * HEARTBEAT)
-        self.age, self.silence = self.age + gap, 0 if messages else self.silence + gap
-        # One ping at a time, or they would fill the buffer of a peer that is busy.
-        self._pinged &= not messages
+        self.age += gap
+        self.silence += gap
+        if messages:
+            self.silence, self._pinged = 0, False
         if ["ping"] in messages:
             self.send("pong")
+        # One ping at a time, or they would fill the buffer of a peer that is busy.
         elif self.silence > HEARTBEAT and not self._pinged:
             self._pinged = True
             self.send("ping")
@@ -86,23 +136,21 @@ class Child(Channel):
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_WR)
 
-    def end(self, patience: float) -> None:
-        """Hang up, and kill the child if it has not exited in ``patience`` seconds."""
+    def end(self, timeout: float) -> None:
+        """Hang up, and kill the child if it has not exited in ``timeout`` seconds."""
         self.hang_up()
-        try:
-            self.process.wait(patience)
-        except subprocess.TimeoutExpired:
-            os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
-        finally:
-            self._socket.close()
-            self.closed = True
+        self.closed = True
+        with self._socket, contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(timeout)
+            return
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
 
 
 def signal_on_input(descriptor: int, owner: int, signum: int) -> None:
     """Have the kernel signal ``owner`` (a group, if negative) on input or the end of input."""
-    import fcntl  # Windows has none.
+    from fcntl import F_SETFL, F_SETOWN, F_SETSIG, fcntl  # Windows has none.
 
-    fcntl.fcntl(descriptor, fcntl.F_SETOWN, owner)
-    fcntl.fcntl(descriptor, fcntl.F_SETSIG, signum)
-    fcntl.fcntl(descriptor, fcntl.F_SETFL, fcntl.fcntl(descriptor, fcntl.F_GETFL) | os.O_ASYNC)
+    fcntl(descriptor, F_SETOWN, owner)
+    fcntl(descriptor, F_SETSIG, signum)
+    fcntl(descriptor, F_SETFL, os.O_ASYNC)

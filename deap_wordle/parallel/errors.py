@@ -1,5 +1,1 @@
-"""An unrecoverable worker error."""
-
-
-class WorkerError(RuntimeError):
-    """A task keeps killing its workers, or the pool cannot start. The message is one line."""
+from deap_wordle.parallel.channel import WorkerError as WorkerError  # FORWARD

@@ -49,8 +49,7 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     """Read lines of ``[user@]host [count]``. The counts of a repeated host add up."""
     hosts: dict[str, Host] = {}
     names = itertools.count(1)
-    text = read_text(path, max_bytes=_MAX_BYTES)
-    for number, line in enumerate(text.splitlines(), start=1):
+    for number, line in enumerate(read_text(path, max_bytes=_MAX_BYTES).splitlines(), 1):
         try:
             for host in _parse(*line.partition("#")[0].split()):
                 if next(names) > _MAX_NAMES:
@@ -66,11 +65,14 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     return list(hosts.values())
 
 
-def place_workers(workers: int | None, hosts: Sequence[Host] | None) -> dict[str, int]:
+def place_workers(
+    workers: int | None, hosts: Sequence[Host] | None, main_waits: bool = False
+) -> Counter[str]:
     """How many workers to start on each host, beside the main process. Hosts fill in order.
 
     The main process takes one of this machine's slots, or is one more if ``hosts`` gives it none.
-    A host whose cores are yet to be counted is taken to have the most.
+    If it only waits, a worker takes its place. A host whose cores are yet to be counted is taken
+    to have the most.
     """
     if workers is not None and not 1 <= workers <= MAX_SLOTS:
         raise InputError(f"the number of workers must be 1 to {MAX_SLOTS}, not {workers}")
@@ -79,31 +81,40 @@ def place_workers(workers: int | None, hosts: Sequence[Host] | None) -> dict[str
         free[host.address] += host.slots or MAX_SLOTS
     if LOCALHOST in free:
         free[LOCALHOST] -= 1
-    if workers is not None and workers > free.total() + 1:
-        raise InputError(
-            f"{workers} workers do not fit: the hosts have room for {free.total() + 1},"
-            " this process included"
-        )
-    return dict(Counter(itertools.islice(free.elements(), workers - 1)) if workers else +free)
+    if workers:
+        room = free.total() + 1
+        if workers > room:
+            raise InputError(
+                f"{workers} workers do not fit: the hosts have room for {room},"
+                " this process included"
+            )
+        free = Counter(itertools.islice(free.elements(), workers - 1))
+    free[LOCALHOST] += main_waits
+    return +free
 
 
 def _parse(names: str = "", *rest: str) -> Iterator[Host]:
-    if not (count := _COUNT.fullmatch(text := " ".join(rest) or "1")):
+    text = " ".join(rest) or "1"
+    count = _COUNT.fullmatch(text)
+    if not count:
         raise InputError(f"{names[:80]!r}: expected a count of workers or 'all', not {text[:80]!r}")
     # As in SCOOP, commas part names only in SLURM's notation: "lab,4" is not two hosts.
     pattern = r"(?:[^,\[]|\[[^\]]*)+" if "[" in names else ".+"
     for group in re.findall(pattern, names):
-        yield from (Host(name, int(count[1]) if count[1] else None) for name in _expand(group))
+        for name in _expand(group):
+            yield Host(name, int(count[1]) if count[1] else None)
 
 
 def _expand(name: str) -> Iterator[str]:
     """The names in a group such as ``node[01-04,07]``."""
-    if name.count("[") > 8 or not (ranges := _RANGES.search(name)):
+    ranges = _RANGES.search(name)
+    if not ranges or name.count("[") > 8:
         yield name
         return
     for span in ranges[1].split(","):
         first, _, last = span.partition("-")
-        if not (numbers := range(int(first), int(last or first) + 1)):
+        numbers = range(int(first), int(last or first) + 1)
+        if not numbers:
             raise InputError(f"{name[:80]!r}: the range {span} runs backwards")
         for number in numbers:
             yield from _expand(name.replace(ranges[0], f"{number:0{len(first)}}", 1))

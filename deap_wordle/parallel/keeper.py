@@ -1,59 +1,56 @@
 """The process that starts, watches and ends the workers of one host.
 
-It receives ``layout`` and ``start``. It sends ``version``, ``cores``, ``refused``, ``started`` and
-``ended``. When the coordinator hangs up or falls silent, it kills its workers and exits.
+It receives ``prepare`` and ``start``. It sends ``version``, ``cores``, ``refused``, ``started`` and
+``ended``. It exits when the coordinator hangs up or falls silent.
 """
 
 import contextlib
+import importlib
 import os
 import signal
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import partial
 from math import inf
-from typing import NoReturn
 
-from deap_wordle.parallel.channel import Channel, signal_on_input
-from deap_wordle.parallel.commands import socket_files
+from deap_wordle.parallel.channel import Channel, read_timeouts, signal_on_input, socket_files
 from deap_wordle.parallel.engine.controller import run_worker
-from deap_wordle.parallel.memory import keep_freed_memory
-from deap_wordle.parallel.timeouts import read_timeouts
 from deap_wordle.version import __version__
-
-_WATCH_INTERVAL = 0.1  # Seconds.
 
 
 @dataclass
 class _Worker:
     pid: int
-    lifeline: int
+    pipe: int  # When this end closes, the kernel kills the worker and its children.
     stopped_at: float = inf
 
 
 class _Keeper:
-    def __init__(self, *, remote: bool) -> None:
+    def __init__(self, remote: bool) -> None:
         self._remote, self._timeouts = remote, read_timeouts()
-        self._channel = Channel(0, 1 if remote else 0)
+        self._channel = Channel(0, int(remote))
         self._workers: dict[str, _Worker] = {}
 
     def run(self) -> None:
         self._channel.send("version", __version__)
         self._channel.send("cores", len(os.sched_getaffinity(0)))
-        while not self._channel.closed:
-            for message in self._channel.receive(_WATCH_INTERVAL):
+        # Later than the coordinator gives this host up.
+        limit = self._timeouts.silent_host * 4 / 3 if self._remote else inf
+        while not self._channel.closed and self._channel.silence < limit:
+            for message in self._channel.receive(0.1):
                 match message:
-                    case ["layout", directory, argv, sockets, size]:
-                        self._argv, self._sockets, self._size = argv, sockets, size
+                    case ["prepare", directory, sockets, size, {"argv": argv, "preload": modules}]:
                         if obstacle := _enter(directory, argv, sockets):
                             self._channel.send("refused", obstacle)
                             return
+                        for module in modules:
+                            importlib.import_module(module)
+                        self._run_worker = partial(run_worker, sockets, size, argv)
                     case ["start", name]:
                         self._start(name)
-            for name in list(self._workers):
-                self._watch(name)
-            # Later than the coordinator gives this host up.
-            if self._remote and self._channel.silence > self._timeouts.silent_host * 4 / 3:
-                break
+            for name, worker in list(self._workers.items()):
+                self._watch(name, worker)
         for worker in self._workers.values():
             _kill(worker)
             os.waitpid(worker.pid, 0)
@@ -61,43 +58,47 @@ class _Keeper:
     def _start(self, name: str) -> None:
         theirs, ours = os.pipe()
         pid = os.fork()
-        if pid == 0:
-            self._become_worker(name, theirs, ours)
-        with contextlib.suppress(ProcessLookupError):
-            os.setpgid(pid, pid)
-        os.close(theirs)
         self._workers[name] = _Worker(pid, ours)
-        self._channel.send("started", name, pid)
-
-    def _become_worker(self, name: str, lifeline: int, keepers_end: int) -> NoReturn:
+        with contextlib.suppress(ProcessLookupError):
+            os.setpgid(pid, pid)  # On both sides of the fork, as either may need it first.
+        if pid:
+            os.close(theirs)
+            self._channel.send("started", name, pid)
+            return
         try:
-            # However the keeper dies, the kernel then kills this worker and its children.
-            os.setpgid(0, 0)
-            signal_on_input(lifeline, -os.getpid(), signal.SIGKILL)
-            for descriptor in [keepers_end, *(w.lifeline for w in self._workers.values())]:
-                os.close(descriptor)
+            signal_on_input(theirs, -os.getpid(), signal.SIGKILL)
+            for worker in self._workers.values():
+                os.close(worker.pipe)
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             if self._remote:
                 os.dup2(2, 1)  # Standard output is the channel.
-            run_worker(name, sockets=self._sockets, size=self._size, argv=self._argv)
+            if "numpy.random" in sys.modules:  # Or every worker would draw the same numbers.
+                sys.modules["numpy.random"].seed()
+            self._run_worker(name)
         except Exception:
             traceback.print_exc()
         finally:
             os._exit(1)
 
-    def _watch(self, name: str) -> None:
-        worker = self._workers[name]
+    def _watch(self, name: str, worker: _Worker) -> None:
         changed, status = os.waitpid(worker.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
         if not changed:
             if self._channel.age - worker.stopped_at > self._timeouts.frozen_worker:
                 _kill(worker)
-        elif os.WIFSTOPPED(status) or os.WIFCONTINUED(status):
-            worker.stopped_at = self._channel.age if os.WIFSTOPPED(status) else inf
+        elif os.WIFSTOPPED(status):
+            worker.stopped_at = self._channel.age
+        elif os.WIFCONTINUED(status):
+            worker.stopped_at = inf
         else:
             _kill(worker)  # Whatever its tasks started.
-            os.close(self._workers.pop(name).lifeline)
-            status, frozen = os.waitstatus_to_exitcode(status), worker.stopped_at < inf
-            self._channel.send("ended", name, status, frozen)
+            os.close(self._workers.pop(name).pipe)
+            code = os.waitstatus_to_exitcode(status)
+            ending = f"exited with status {code}"
+            if worker.stopped_at < inf:
+                ending = "was frozen"
+            elif code < 0:
+                ending = f"died of signal {-code} ({signal.strsignal(-code)})"
+            self._channel.send("ended", name, ending, code < 0)
 
 
 def _kill(worker: _Worker) -> None:
@@ -124,6 +125,5 @@ def _enter(directory: str, argv: list[str], sockets: str) -> str | None:
 if __name__ == "__main__":
     signal_on_input(0, os.getpid(), signal.SIGCONT)  # If stopped, wake to see the end of the run.
     signal.signal(signal.SIGHUP, lambda *_: None)  # The main process saves, then ends us.
-    keep_freed_memory()
-    _Keeper(remote="--remote" in sys.argv).run()
+    _Keeper("--remote" in sys.argv).run()
     os._exit(0)  # The main process is waiting, and nothing is left to tidy.

@@ -1,40 +1,35 @@
-"""Running a job with a parallel ``map``, with this process as the main one."""
+"""Running a job, or a user's SCOOP script, with workers. This process is the main one."""
 
 import contextlib
 import faulthandler
 import os
 import re
+import runpy
+import signal
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel import commands
-from deap_wordle.parallel.channel import HEARTBEAT, Child
-from deap_wordle.parallel.errors import WorkerError
-from deap_wordle.parallel.hosts import Host, place_workers
-from deap_wordle.parallel.jobs import job_hosts
-from deap_wordle.parallel.memory import keep_freed_memory
-from deap_wordle.parallel.timeouts import read_timeouts
+from deap_wordle.parallel.channel import (
+    HEARTBEAT,
+    ONE_THREAD,
+    Child,
+    WorkerError,
+    python_command,
+    read_timeouts,
+)
+from deap_wordle.parallel.hosts import LOCALHOST, Host, place_workers
+from deap_wordle.parallel.schedulers import job_hosts
 
 T = TypeVar("T")
 
 _COORDINATOR_START, _COORDINATOR_EXIT = 120.0, 10.0  # Seconds.
-
-
-class Layout(NamedTuple):
-    """The main process's orders to the coordinator. ``sockets`` is the stem of two files."""
-
-    workers: int | None
-    hosts: list[tuple[str, int | None]]
-    long_tasks: bool
-    argv: Sequence[str]
-    roster: str | None
-    sockets: str
 
 
 def run_with_workers(
@@ -46,64 +41,134 @@ def run_with_workers(
     notify: Callable[[str], None],
     long_tasks: bool = False,
     argv: Sequence[str] = (),
+    preload: Sequence[str] = (),
 ) -> T:
     """Call ``job(map_function)`` in this process, and return its result or raise its exception.
+
+    If all the workers are on this machine, the job begins while they start.
 
     Args:
         job: Its tasks must be picklable, and their functions importable.
         workers: How many processes compute, this one included. ``None`` fills ``hosts``.
         hosts: Where they run; by default here, and then on a cluster job's other nodes.
-        roster: A JSON file that lists the other workers for as long as the run lasts.
+        roster: A JSON file that lists the other workers, from their start to the run's end.
         notify: Takes one-line messages, such as the loss of a worker, on the calling thread.
         long_tasks: A worker takes this process's place, so that the map can yield each result
             as it comes, in any order. It raises a task's exception after all the results.
         argv: A script for workers to import, and its arguments. SCOOP then runs even with none.
+        preload: Modules that tasks need. A host imports them once, for all its workers.
 
     Raises:
         InputError: Before ``job`` is called, if a host cannot be used.
         WorkerError: From the map's results inside ``job``, if a task keeps killing workers.
     """
-    hosts = hosts or (job_hosts(workers, notify) if workers else None)
-    if (placement := place_workers(workers, hosts)) and sys.platform != "linux":
+    if workers and not hosts:
+        hosts = job_hosts(workers, notify)
+    placement = place_workers(workers, hosts)
+    if placement and sys.platform != "linux":
         notify("workers need Linux; running in one process")
-        placement = {}
+        placement.clear()
     if not placement and not argv:
         return job(map)
     with contextlib.ExitStack() as stack:
-        coordinator = None
+        connection: dict[str, Any] = {}
         if placement:
             sockets = f"{stack.enter_context(_private_folder())}/broker"
-            slots = [(host.name, host.slots) for host in hosts or ()]
             if roster:  # In case the coordinator cannot. Another folder may have the name by then.
-                stack.callback(os.close, folder := os.open(roster.parent, os.O_PATH))
+                folder = os.open(roster.parent, os.O_PATH)
+                stack.callback(os.close, folder)
                 stack.callback(Path(f"/proc/self/fd/{folder}", roster.name).unlink, missing_ok=True)
-            listing = str(roster.resolve()) if roster else None
-            layout = Layout(workers, slots, long_tasks, argv, listing, sockets)
-            coordinator = _CoordinatorProcess(layout, notify)
+            coordinator = _CoordinatorProcess(sockets, notify)
             stack.callback(coordinator.stop)
+            orders = {
+                "workers": workers,
+                "hosts": [(host.name, host.slots) for host in hosts or ()],
+                "long_tasks": long_tasks,
+                "roster": roster and str(roster.resolve()),
+                "argv": argv,
+                "preload": preload,
+            }
+            coordinator.send("start", orders)
+            size = workers
+            if argv or not workers or placement.keys() != {LOCALHOST}:
+                size = coordinator.wait_until_ready()
+            connection = {"sockets": sockets, "broker_lives": coordinator.lives, "size": size}
 
-        # Slow, so it loads while the coordinator starts.
-        from deap_wordle.parallel.engine.controller import run_main
+        from deap_wordle.parallel.engine.controller import run_main  # It is slow to load.
 
-        keep_freed_memory()
         stack.enter_context(threadpool_limits(1))
         if not faulthandler.is_enabled():  # A task that crashes this process should be named.
             faulthandler.enable(2)
             stack.callback(faulthandler.disable)
-        if coordinator is None:
-            return run_main(job, argv)
-        while not coordinator.size:
-            if not coordinator.lives(HEARTBEAT) and not coordinator.size:
-                raise WorkerError("SCOOP's broker did not start")
-        return run_main(job, argv, sockets, coordinator.lives, coordinator.size, long_tasks)
+        return run_main(job, argv, long_tasks, **connection)
+
+
+def launch(
+    script: str | os.PathLike[str],
+    args: Sequence[str],
+    *,
+    workers: int | None,
+    hosts: Sequence[Host] | None = None,
+    notify: Callable[[str], None],
+    preload: Sequence[str] = (),
+) -> int:
+    """Run ``script`` as this process's ``__main__``, with workers behind ``scoop.futures``.
+
+    Returns the exit status that ``python script`` would give, unless the script raises
+    ``SystemExit``. It takes over the process: ``sys.argv`` and the rest stay as it leaves them.
+    An ``InputError``, whether the script's or about it or a host, is left to the caller.
+    """
+    path = os.fspath(script)
+    if not os.path.isfile(path):
+        raise InputError(f"{path}: no such script")
+    if workers is None and not hosts:
+        hosts = job_hosts(None, notify)
+        if not hosts:
+            raise InputError("launch needs -n N or --hosts FILE, unless it has a whole cluster job")
+    os.environ.update(ONE_THREAD)  # For the libraries that the script has yet to load.
+    return run_with_workers(
+        lambda _: _run_script(path),
+        workers=workers,
+        hosts=hosts,
+        notify=notify,
+        argv=[path, *args],
+        preload=preload,
+    )
+
+
+def _run_script(script: str) -> int:
+    try:
+        runpy.run_path(script, run_name="__main__")
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except (InputError, WorkerError):  # One line says it all.
+        raise
+    except Exception as error:
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_code.co_filename != script:  # Skip our own frames.
+            trace = trace.tb_next
+        traceback.print_exception(error.with_traceback(trace))
+        return 1
+    return 0
 
 
 class _CoordinatorProcess(Child):
-    def __init__(self, layout: Layout, notify: Callable[[str], None]) -> None:
-        self._timeout = read_timeouts().silent_coordinator
-        super().__init__(commands.python_command("coordinator"), commands.child_environment())
-        self._notify, self.size = notify, 0
-        self.send("layout", *layout)
+    _size = 0  # Until every worker has connected.
+
+    def __init__(self, sockets: str, notify: Callable[[str], None]) -> None:
+        self._notify, self._timeout = notify, read_timeouts().silent_coordinator
+        # It must import what this process can. Other hosts have their own installed packages.
+        installed = [Path(sys.prefix, sys.platlibdir), Path(sys.base_prefix, sys.platlibdir)]
+        folders = [Path(entry).absolute() for entry in sys.path]
+        own = [str(f) for f in folders if f.exists() and not any(map(f.is_relative_to, installed))]
+        env = {**ONE_THREAD, "PYTHONPATH": os.pathsep.join(own)}
+        super().__init__([*python_command("coordinator"), sockets], env)
+
+    def wait_until_ready(self) -> int:
+        """The number of processes that compute."""
+        while self.lives(HEARTBEAT) and not self._size:
+            pass
+        return self._size or 1
 
     def lives(self, timeout: float = 0) -> bool:
         """Read its messages, and end it if it is frozen."""
@@ -112,23 +177,22 @@ class _CoordinatorProcess(Child):
         for message in self.receive(timeout):
             match message:
                 case ["ready", size]:
-                    self.size = size
-                case ["failed", reason]:
+                    self._size = size
+                case ["failed", reason] if timeout:  # The job has not begun.
                     raise InputError(reason)
-                case ["notice", text]:
+                case ["notice" | "failed", text]:
                     self._notify(text)
                 case ["empty"]:
                     self.end(_COORDINATOR_EXIT)
                     return False
-        if self.closed or self.silence > (self._timeout if self.size else _COORDINATOR_START):
+        if self.closed or self.silence > (self._timeout if self._size else _COORDINATOR_START):
             self.end(HEARTBEAT)
-            if self.size:
-                self._notify("lost SCOOP's broker and its workers; going on in one process")
+            self._notify("lost SCOOP's broker and its workers; going on in one process")
         return not self.closed
 
     def stop(self) -> None:
         try:
-            if self.size:
+            if self._size:
                 self.lives()
         finally:
             self.send("stop")

@@ -5,7 +5,7 @@ import textwrap
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.hosts import read_hosts
-from deap_wordle.parallel.launch import launch
+from deap_wordle.parallel.pool import launch
 
 REFUSED = 66
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel.launch import launch
+from deap_wordle.parallel.pool import launch
 from tests.parallel.launcher import REFUSED, launch_command
 from tests.parallel.namespaces import private_machine
 from tests.parallel.processes import PATIENCE, processes_marked, wait_for
@@ -132,9 +132,9 @@ AS_IN_SCOOP = """
 ON_WINDOWS = """
 import sys, types
 sys.modules["fcntl"] = None
-from deap_wordle.parallel import launch, pool
+from deap_wordle.parallel import pool
 pool.sys = types.SimpleNamespace(platform="win32")
-sys.exit(launch.launch(sys.argv[1], [], workers=2, notify=print))
+sys.exit(pool.launch(sys.argv[1], [], workers=2, notify=print))
 """
 
 
@@ -151,14 +151,12 @@ def test_cancel_and_the_logger_work_as_in_scoop(tmp_path, linux):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("futures.map(partial(lambda x: x), [1])", r"script.py, line 10: <lambda> cannot .* def"),
-        ("futures.map(adder(1), [1])", r"script.py, line 6: adder.<locals>.<lambda> cannot"),
+        ("futures.map(adder(1), [1])", r"adder.<locals>.<lambda>.* with def at the top level"),
         ("while 1: list(futures.map(guarded, [1, 2]))", r"'guarded'.* outside the __main__ guard"),
     ],
 )
 def test_what_cannot_reach_a_worker_is_one_line(tmp_path, statement, message):
     source = f"""
-        from functools import partial
         from scoop import futures
 
         def adder(n):
@@ -260,6 +258,7 @@ def test_a_missing_script_is_named(tmp_path):
         launch(tmp_path / "absent.py", [], workers=2, notify=print)
 
 
+@pytest.mark.slow
 def test_ten_launches_in_a_row(tmp_path, mark):
     command = launch_command(tmp_path, SQUARES_SCRIPT, workers=3)
     for _ in range(10):

@@ -14,7 +14,7 @@ import pytest
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel import channel
-from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import Host
 from deap_wordle.parallel.pool import run_with_workers
 from tests.parallel import tasks
@@ -36,6 +36,7 @@ class Pool:
         )
 
     def pids(self):
+        wait_for(self.roster.exists, "the workers to start")
         return [worker["pid"] for worker in json.loads(self.roster.read_text())]
 
 
@@ -75,6 +76,47 @@ def test_the_main_process_and_the_listed_workers_all_compute(pool, tmp_path, mar
     assert not pool.notices
     assert not pool.roster.exists()
     assert not processes_marked(mark)
+
+
+def imported_and_drawn():
+    import numpy.random
+
+    return "wave" in sys.modules, numpy.random.random()
+
+
+def test_workers_share_what_their_host_loaded_but_not_its_random_numbers(tmp_path):
+    def job(parallel_map):
+        found = tasks.on_each(parallel_map, tmp_path / "meeting", 3, imported_and_drawn)
+        del found[os.getpid()]
+        return list(found.values())
+
+    preload = ["wave", "numpy.random"]
+    first, second = run_with_workers(job, workers=3, notify=print, preload=preload)
+    assert first[0] and second[0] and first[1] != second[1]
+
+
+def test_the_job_begins_while_local_workers_start(pool, tmp_path, monkeypatch):
+    def job(parallel_map):
+        assert squares(parallel_map) == SQUARES
+        (tmp_path / "go").touch()
+        return len(tasks.on_each(parallel_map, tmp_path / "meeting", 2, os.getpid))
+
+    source = (
+        f"import os, time\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.02)"
+    )
+    (tmp_path / "slow_import.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert run_with_workers(job, workers=2, notify=pytest.fail, preload=["slow_import"]) == 2
+
+
+def test_a_job_that_has_begun_goes_on_if_no_worker_can_start(pool):
+    def job(parallel_map):
+        wait_for(lambda: squares(parallel_map) == SQUARES and pool.notices, "a notice")
+        return squares(parallel_map)
+
+    options = {"notify": pool.notices.append, "preload": ["no_such_module"]}
+    assert run_with_workers(job, workers=2, **options) == SQUARES
+    assert pool.notices[0].startswith("host localhost: ")
 
 
 def test_no_process_hoards_tasks(pool, tmp_path):
@@ -148,7 +190,7 @@ def test_long_tasks_report_as_they_finish_and_fail_last(tmp_path):
 
 def test_a_waiting_main_process_computes_once_no_worker_is_left(tmp_path):
     def job(parallel_map):
-        os.kill(parent_of(json.loads(roster.read_text())[0]["pid"]), signal.SIGKILL)
+        os.kill(parent_of(Pool(tmp_path).pids()[0]), signal.SIGKILL)
         return sorted(squares(parallel_map))
 
     roster, notices = tmp_path / "workers.json", []
@@ -301,7 +343,9 @@ def test_the_main_process_finishes_alone_if_the_keeper_or_broker_dies(
 @pytest.mark.parametrize("wakes", [True, False])
 def test_a_frozen_coordinator_is_woken_or_left_behind(pool, monkeypatch, wakes):
     def job(parallel_map):
-        os.kill(parent_of(parent_of(pool.pids()[0])), signal.SIGSTOP)
+        coordinator = parent_of(parent_of(pool.pids()[0]))
+        tasks.on_each(parallel_map, pool.roster.with_name("meeting"), 2, os.getpid)
+        os.kill(coordinator, signal.SIGSTOP)
         return squares(parallel_map)
 
     if not wakes:

@@ -14,7 +14,7 @@ from tests.parallel.launcher import REFUSED, launch_command
 from tests.parallel.namespaces import REMOTE, UNREACHABLE, two_hosts
 from tests.parallel.processes import PATIENCE, wait_for
 
-pytestmark = pytest.mark.usefixtures("mark")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("mark")]
 
 # Each of the three processes takes one task, and holds it until the test says go.
 SCRIPT = """

@@ -1,5 +1,6 @@
 """SCOOP's broker, made to outlive its workers."""
 
+import os
 import pickle
 import time
 from collections import deque
@@ -11,11 +12,11 @@ import zmq
 from scoop.broker import brokerzmq
 from scoop.broker.brokerzmq import INIT, REPLY, REQUEST, STATUS_DONE, TASK
 
-from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.channel import WorkerError, socket_files
 
 MAX_KILLS = 3
 MAIN = b"main"  # The main process's address.
-_SUPERVISION_INTERVAL = 0.25
+_SUPERVISION_INTERVAL = 250  # Milliseconds.
 
 
 @dataclass
@@ -33,26 +34,30 @@ class Broker:
     and four times a second. ``run`` serves until it raises.
     """
 
-    def __init__(self, tasks: str, constants: str, supervise: Callable[[], None], wake_on: int):
-        self._stock = brokerzmq.Broker(f"ipc://{tasks}", f"ipc://{constants}")
+    _due = 0.0
+
+    def __init__(self, sockets: str, supervise: Callable[[], None], wake_on: int) -> None:
+        self._stock = brokerzmq.Broker(*[f"ipc://{path}" for path in socket_files(sockets)])
+        for path in socket_files(sockets):
+            os.chmod(path, 0o600)
         self._socket, self._stock.task_socket = self._stock.task_socket, self
         self._socket.router_mandatory = 0  # Or sending to a dead worker would raise.
-        self._supervise, self._wake_on, self._due = supervise, wake_on, 0.0
+        self._supervise, self._wake_on = supervise, wake_on
         self._poller = zmq.Poller()
         self._poller.register(self._socket, zmq.POLLIN)
         self._poller.register(wake_on, zmq.POLLIN)
         self._inbox: deque[list[Any]] = deque()
         self._tasks: dict[bytes, _Task] = {}
-        self._suspects: deque[_Task] = deque()
+        self._retries: deque[_Task] = deque()
         self._lost: set[bytes] = set()
         self.connected: set[str] = set()
         self.serving: set[str] = set()
         self.run: Callable[[], None] = self._stock.run
 
-    def forget(self, worker: str, *, cause: str | None = None) -> None:
-        """Take back a lost worker's tasks. With a ``cause`` of death, they become suspects.
+    def forget(self, worker: str, cause: str | None = None) -> None:
+        """Take back a lost worker's tasks. With a ``cause`` of death, they may have killed it.
 
-        A suspect waits for the next worker that asks for a task. That spares the main process,
+        Such a task is retried by the next worker that asks for one. That spares the main process,
         and idle workers that died at the same moment cannot count against it.
         """
         address = worker.encode()
@@ -63,26 +68,29 @@ class Broker:
             task = self._tasks[task_id]
             task.kills += cause is not None
             if not task.kills:
-                self._inbox.append([task.owner, TASK, task.id, task])
+                self._deal(task)
             elif task.kills < MAX_KILLS:
-                self._suspects.append(task)
+                self._retries.append(task)
             else:
                 error = WorkerError(f"a task killed {task.kills} workers in a row; {cause}")
                 del self._tasks[task_id]
                 self.send_multipart([task.owner, REPLY, task.id, pickle.dumps((None, error))])
 
-    def release_suspects(self) -> None:
-        """Let anyone run the suspects, for when no new worker is on its way."""
-        self._inbox.extend([task.owner, TASK, task.id, task] for task in self._suspects)
-        self._suspects.clear()
+    def release_retries(self) -> None:
+        """Let anyone run the tasks that wait for a retry, for when no new worker is on its way."""
+        while self._retries:
+            self._deal(self._retries.popleft())
+
+    def _deal(self, task: _Task) -> None:
+        self._inbox.append([task.owner, TASK, task.id, task])
 
     # The three methods below are the socket, as the stock broker uses it.
 
     def poll(self, timeout: int) -> bool:
         if not self._inbox:
-            ready = dict(self._poller.poll(int(_SUPERVISION_INTERVAL * 1000)))
+            ready = dict(self._poller.poll(_SUPERVISION_INTERVAL))
             if self._wake_on in ready or time.monotonic() >= self._due:
-                self._due = time.monotonic() + _SUPERVISION_INTERVAL
+                self._due = time.monotonic() + _SUPERVISION_INTERVAL / 1000
                 self._supervise()
             if not self._inbox and self._socket in ready:
                 self._accept(self._socket.recv_multipart(copy=False))
@@ -92,7 +100,8 @@ class Broker:
         return self._inbox.popleft()
 
     def send_multipart(self, frames: list[Any]) -> None:
-        if isinstance(task := frames[-1], _Task):  # Its owner still has the arguments.
+        task = frames[-1]
+        if isinstance(task, _Task):  # Its owner still has the arguments.
             frames = [frames[0], TASK, task.id, b"" if frames[0] == task.owner else task.payload]
         self._socket.send_multipart(frames, copy=False)
 
@@ -109,7 +118,8 @@ class Broker:
             self._tasks.pop(message[2], None)
         if kind == TASK:
             message[3] = self._tasks[message[2]] = _Task(*message[2:])
-            if MAIN in (idle := self._stock.available_workers):  # It has more tasks to send.
+            idle = self._stock.available_workers
+            if MAIN in idle:  # It has more tasks to send.
                 idle.remove(MAIN)
                 idle.append(MAIN)
         elif kind == INIT:
@@ -117,7 +127,7 @@ class Broker:
             self._due = 0.0
         elif kind == REQUEST and sender != MAIN:
             self.serving.add(sender.decode())
-            if self._suspects:
-                task = self._suspects.popleft()
+            if self._retries:
+                task = self._retries.popleft()
                 self._stock.unassigned_tasks.appendleft((task.id, task))
         self._inbox.append(message)

@@ -1,15 +1,10 @@
 """A process's connection to the broker: what it sends, and how that is pickled."""
 
-import contextlib
 import copy
-import io
-import os
 import pickle
 import socket
-import time
 import traceback
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any
 
 import scoop
@@ -20,19 +15,17 @@ from scoop._comm.scoopzmq import REPLY, REQUEST, STATUS_DONE, TASK
 
 from deap_wordle.errors import InputError
 
-# A core that sleeps between short tasks may wake beside a busy one, and halve the speed of both.
-_ALERT_SECONDS = 0.2  # of polling without sleep, after each message sent
 _REMEDY = "define it with def at the top level of a module, outside the __main__ guard"
 
 
 class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
     """SCOOP's communicator, without its TCP ports. With no ``sockets``, there is no broker."""
 
-    _alert_until = 0.0
+    asked = False
+    dealt = None  # The id of the latest task that the broker sent.
 
     def __init__(self, sockets: str | None, broker_lives: Callable[[], bool]) -> None:
         self.broker_lives, self.alone = broker_lives, sockets is None
-        self.asked, self.dealt = False, None
         self.ZMQcontext, self.poller = zmq.Context(), zmq.Poller()
         stem = f"ipc://{sockets}" if sockets else "inproc://nowhere"
         self.infoSocket = self._connect(zmq.SUB, f"{stem}.constants")
@@ -44,6 +37,7 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         connection: zmq.Socket[bytes] = self.ZMQcontext.socket(kind)
         connection.routing_id = scoop.worker
         connection.hwm = 0  # No limit, so a send never blocks.
+        connection.reconnect_ivl = 10  # Milliseconds. The broker may still be starting.
         connection.connect(address)
         self.poller.register(connection, zmq.POLLIN)
         return connection
@@ -66,7 +60,6 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
             self._store(scoop.worker, name, value)
 
     def send(self, *frames: bytes) -> None:
-        self._alert_until = time.monotonic() + _ALERT_SECONDS
         if not self.alone:
             self.socket.send_multipart(frames, copy=False)
 
@@ -90,13 +83,12 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         self.send(REPLY, _dumps(future_id), payload, future_id[0])
 
     def _poll(self, timeout: int) -> bool:
-        timeout = 0 if self.alone else timeout
-        while timeout and not self.poller.poll(0) and time.monotonic() < self._alert_until:
-            os.sched_yield()
+        if self.alone:
+            return False
         ready = dict(self.poller.poll(timeout))
         if self.infoSocket in ready:
             self.pumpInfoSocket()
-        return self.socket in ready and not self.alone
+        return self.socket in ready
 
     def _recv(self) -> Any:
         kind, pickled_id, payload = self.socket.recv_multipart(copy=False)[:3]
@@ -147,18 +139,11 @@ def _portable(error: BaseException) -> BaseException:
     return twin
 
 
-class _LambdaFinder(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        if isinstance(value, FunctionType) and "<" in value.__qualname__:
-            place = f"{value.__code__.co_filename}, line {value.__code__.co_firstlineno}"
-            raise InputError(f"{place}: {value.__qualname__} cannot be sent to workers; {_REMEDY}")
-        return NotImplemented
-
-
 def _dumps(value: object) -> bytes:
     try:
         return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
-        with contextlib.suppress(type(error)):
-            _LambdaFinder(io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
-        raise InputError(f"{error}; workers can take and return only what pickle can") from error
+        raise InputError(
+            f"{error}: workers can take and return only what pickle can; if it is a function, "
+            + _REMEDY
+        ) from error

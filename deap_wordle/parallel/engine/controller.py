@@ -33,14 +33,15 @@ class _Queue(_types.FutureQueue):  # type: ignore[misc]
     As in stock SCOOP, the newest future also stays until the next, and can be cancelled.
     """
 
-    def __init__(self, connection: Connection, *, takes_tasks: bool = True) -> None:
+    lowwatermark = highwatermark = 0  # With timelen(), no asking ahead.
+    _newest: tuple[Any, list[bytes]] | None = None
+    _started: Any = None
+
+    def __init__(self, connection: Connection, takes_tasks: bool = True) -> None:
         self.movable: deque[Any] = deque()
         self.ready: deque[Any] = deque()
         self.inprogress: set[Any] = set()
-        self.lowwatermark = self.highwatermark = 0  # With timelen(), no asking ahead.
         self.socket, self._takes_tasks = connection, takes_tasks
-        self._newest: tuple[Any, list[bytes]] | None = None
-        self._started: Any = None
 
     def timelen(self, queue: object) -> int:
         return 0
@@ -123,10 +124,10 @@ def map_as_finished(function: Callable[..., T], *iterables: Iterable[Any]) -> It
 def run_main(
     job: Callable[[Callable[..., Any]], T],
     argv: Sequence[str],
+    long_tasks: bool,
     sockets: str | None = None,
     broker_lives: Callable[[], bool] = lambda: False,
     size: int = 1,
-    long_tasks: bool = False,
 ) -> T:
     """Call ``job`` with a map, as SCOOP's root future, and leave SCOOP as it was found.
 
@@ -147,14 +148,14 @@ def run_main(
         _control.execQueue.shutdown()
         _control.futureDict.clear()
         _control.execQueue = _control.current = futures._controller = None
-        scoop.IS_RUNNING = False
+        scoop.IS_RUNNING, scoop.SIZE = False, 1
         sys.modules.pop(_SCRIPT_MODULE, None)
     if error is not None:
         raise error
     return cast(T, result)
 
 
-def run_worker(name: str, *, sockets: str, size: int, argv: Sequence[str]) -> None:
+def run_worker(sockets: str, size: int, argv: Sequence[str], name: str) -> None:
     """Run tasks for ever, with any script imported as ``__main__``."""
     _set_up(name.encode(), size, argv)
     connection = Connection(sockets, broker_lives=lambda: True)

@@ -9,9 +9,8 @@ import pytest
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.hosts import place_workers
-from deap_wordle.parallel.jobs import job_hosts
-from deap_wordle.parallel.launch import launch
-from deap_wordle.parallel.pool import run_with_workers
+from deap_wordle.parallel.pool import launch, run_with_workers
+from deap_wordle.parallel.schedulers import job_hosts
 from tests.parallel import tasks
 from tests.parallel.launcher import launch_command
 from tests.parallel.processes import PATIENCE
@@ -30,7 +29,7 @@ def enter_job(tmp_path, monkeypatch):
         text, names = {
             "SLURM": (
                 f'#!/bin/sh\n[ "$*" = "show hostnames n[1-3]" ] && printf "n1\\n{HERE}\\nn3\\n"',
-                {"SLURM_NODELIST": "n[1-3]", "SLURM_TASKS_PER_NODE": "2,1,2(x1)"},
+                {"SLURM_JOB_NODELIST": "n[1-3]", "SLURM_TASKS_PER_NODE": "2,1,2(x1)"},
             ),
             "PBS": (
                 f"n1\nn1\n{HERE}\nn3\nn3\n",
@@ -94,6 +93,27 @@ def test_a_pbs_chunk_gives_all_its_cpus(enter_job, tmp_path, mpiprocs, ncpus):
         assert placed == {"localhost": 15, "n2": 16}
 
 
+@pytest.mark.parametrize(("mpiprocs", "ncpus"), [(1, 2), (1, 16), (16, 16), (16, 1)])
+def test_pbs_chunks_on_one_host_add_up(enter_job, tmp_path, mpiprocs, ncpus):
+    (tmp_path / "nodes").write_text("".join(f"{n}\n" * mpiprocs for n in (HERE, "n2", HERE)))
+    enter_job("PBS", PBS_NODEFILE=tmp_path / "nodes", NCPUS=ncpus)
+    chunk = max(mpiprocs, ncpus)
+    assert placement(None)[0] == {"localhost": 2 * chunk - 1, "n2": chunk}
+
+
+def test_slurms_older_name_for_the_nodes_is_read(enter_job, monkeypatch):
+    enter_job("SLURM", SLURM_NODELIST="n[1-3]")
+    monkeypatch.delenv("SLURM_JOB_NODELIST")
+    assert placement(None)[0] == {"n1": 2, "n3": 2}
+
+
+def test_each_copy_that_srun_starts_stays_on_its_node_and_says_so(enter_job):
+    enter_job("SLURM", SLURM_STEP_NUM_TASKS=3)
+    placed, (notice,) = placement(4)
+    assert placed == {"localhost": 3}
+    assert "srun started 3 copies" in notice and "on its own node" in notice
+
+
 def test_every_node_gets_its_share_to_within_one(enter_job, tmp_path):
     enter_job("SGE", PE_HOSTFILE=tmp_path / "nodes")
     rng = random.Random(0)
@@ -107,9 +127,8 @@ def test_every_node_gets_its_share_to_within_one(enter_job, tmp_path):
         assert all(abs(placed[name] - n * workers / total) < 1 for name, n in slots.items())
 
 
-@pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "SLURM_STEP_NUM_TASKS"])
-def test_a_task_with_cores_of_its_own_stays_on_its_node(enter_job, variable):
-    enter_job("SLURM", **{variable: 4})
+def test_a_task_with_cores_of_its_own_stays_on_its_node(enter_job):
+    enter_job("SLURM", SLURM_CPUS_PER_TASK=4)
     assert placement(4) == ({"localhost": 3}, [])
 
 
@@ -121,7 +140,7 @@ def test_slurms_name_for_this_node_counts(enter_job):
 @pytest.mark.parametrize(
     ("scheduler", "fault"),
     [
-        ("SLURM", {"SLURM_NODELIST": "unknown"}),
+        ("SLURM", {"SLURM_JOB_NODELIST": "unknown"}),
         ("SLURM", {"SLURM_TASKS_PER_NODE": "2"}),
         ("SLURM", {"SLURM_JOB_CPUS_PER_NODE": "8(x2)"}),
         ("PBS", {"PBS_NODEFILE": "absent"}),

@@ -14,18 +14,25 @@ from deap_wordle.parallel.hosts import LOCALHOST, Host, place_workers
 
 def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] | None:
     """The nodes of any job, this one first. They share any workers that exceed their slots."""
-    scheduler = next((name for name in _SCHEDULERS if _SCHEDULERS[name][0] in os.environ), None)
-    # Where srun started a copy of this command for each task, the other nodes are taken.
-    if not scheduler or workers == 1 or os.getenv("SLURM_STEP_NUM_TASKS", "1") != "1":
+    found = [_SCHEDULERS[variable] for variable in _SCHEDULERS if variable in os.environ]
+    if not found or workers == 1:
+        return None
+    scheduler, nodes = found[0]
+    copies = os.getenv("SLURM_STEP_NUM_TASKS", "1")
+    if copies != "1":
+        notify(
+            f"srun started {copies} copies of this command, and each keeps its workers on its own "
+            "node; for one run on the whole job, leave srun out"
+        )
         return None
     here = {_short(socket.gethostname()), _short(os.getenv("SLURMD_NODENAME", LOCALHOST))}
     slots = Counter({LOCALHOST: 0})
     try:
-        for name, count in _SCHEDULERS[scheduler][1]():
+        for name, count in nodes():
             slots[LOCALHOST if _short(name) in here else name] += count
         if not slots.total():
             raise ValueError("it lists none")
-        hosts = [Host(name, count) for name, count in _spread(+slots, workers or 0).items()]
+        hosts = [Host(name, count) for name, count in _spread(slots, workers or 0).items()]
     except (OSError, LookupError, ValueError, subprocess.SubprocessError) as error:
         cause = f"cannot list the nodes of this {scheduler} job ({type(error).__name__}: {error})"
         if workers is None:
@@ -37,18 +44,17 @@ def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] 
             f"warning: {workers} workers must share the {slots.total()} slots of this {scheduler} "
             "job; ask for fewer workers, or more cores"
         )
-    if others := place_workers(workers, hosts).keys() - {LOCALHOST}:
+    others = place_workers(workers, hosts).keys() - {LOCALHOST}
+    if others:
         notify(f"starting workers by ssh on {len(others)} other node(s) of this {scheduler} job")
     return hosts
 
 
 def _spread(slots: Counter[str], workers: int) -> Counter[str]:
     """At least ``workers`` slots, in the nodes' own proportions."""
-    total = slots.total()
-    shares = Counter({name: n * max(workers, total) // total for name, n in slots.items()})
-    neediest = sorted(slots, key=lambda name: -(slots[name] * workers % total))
-    shares.update(neediest[: max(workers - shares.total(), 0)])
-    return shares
+    names = list(slots.elements())
+    count = max(workers, len(names))
+    return Counter(names[place * len(names) // count] for place in range(count))
 
 
 def _slurm_nodes() -> Iterable[tuple[str, int]]:
@@ -66,9 +72,15 @@ def _slurm_nodes() -> Iterable[tuple[str, int]]:
 
 
 def _pbs_nodes() -> Iterable[tuple[str, int]]:
-    """The file has a line for each MPI process: without ``mpiprocs``, one for a whole chunk."""
+    """The file has a line for each MPI process, and ``NCPUS`` is the CPUs of one chunk.
+
+    Without ``mpiprocs`` a line is a whole chunk, and several chunks may share a host. With a
+    process for each CPU, every host has a multiple of ``NCPUS`` lines, and a line is one CPU.
+    """
     lines = Counter(Path(os.environ["PBS_NODEFILE"]).read_text("utf-8").split())
-    return [(name, max(count, int(os.getenv("NCPUS", 1)))) for name, count in lines.items()]
+    cpus = max(int(os.getenv("NCPUS", 1)), 1)
+    per_line = cpus if any(count % cpus for count in lines.values()) else 1
+    return [(name, count * per_line) for name, count in lines.items()]
 
 
 def _sge_nodes() -> Iterable[tuple[str, int]]:
@@ -83,7 +95,8 @@ def _short(name: str) -> str:
 
 # The variable that shows each scheduler, and its nodes with their slots.
 _SCHEDULERS = {
-    "SLURM": ("SLURM_NODELIST", _slurm_nodes),
-    "PBS": ("PBS_ENVIRONMENT", _pbs_nodes),
-    "SGE": ("PE_HOSTFILE", _sge_nodes),
+    "SLURM_JOB_NODELIST": ("SLURM", _slurm_nodes),
+    "SLURM_NODELIST": ("SLURM", _slurm_nodes),  # Its older name.
+    "PBS_ENVIRONMENT": ("PBS", _pbs_nodes),
+    "PE_HOSTFILE": ("SGE", _sge_nodes),
 }

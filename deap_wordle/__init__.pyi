@@ -14,11 +14,11 @@ from .evolution.spread import spread_from_centres as spread_from_centres
 from .evolution.spread import spread_in_rings as spread_in_rings
 from .evolution.state import Generation as Generation
 from .evolution.toolbox import Toolbox as Toolbox
-from .game.bundled import bundled_words as bundled_words
-from .game.bundled import wide_words as wide_words
-from .game.bundled import word_commonness as word_commonness
 from .game.feedback import feedback as feedback
 from .game.rules import Rules as Rules
+from .game.words import bundled_words as bundled_words
+from .game.words import wide_words as wide_words
+from .game.words import word_commonness as word_commonness
 from .networks.published.initialise import init_he_normal as init_he_normal
 from .networks.published.initialise import init_tied as init_tied
 from .networks.published.layers import split_layers as split_layers
@@ -52,9 +52,9 @@ from .operators.select import select_sqrt_rank as select_sqrt_rank
 from .pages import write_report as write_report
 from .policy.advice import board_latents as board_latents
 from .policy.advice import rank_guesses as rank_guesses
-from .policy.boards import Boards as Boards
 from .policy.files import load_model as load_model
 from .policy.files import save_model as save_model
+from .policy.games import Boards as Boards
 from .policy.games import Games as Games
 from .policy.games import Outcome as Outcome
 from .policy.model import Model as Model

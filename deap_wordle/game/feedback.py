@@ -1,14 +1,13 @@
 """The colours that a guess earns.
 
-A row of colours is stored as one code, the sum of `colour * 3**position`, which needs up to 20 bits.
-The row that solves a board is all green, or 0. Fibble or a user's marking can give another row that.
+A row of colours is stored as one code, the sum of `colour * 3**position`, of up to 20 bits. The
+row that solves a board is all green, or 0. Under Fibble or a user's marking, another row can be.
 """
 
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.markings import Luck, OwnMarking, mixed
@@ -19,10 +18,6 @@ GREEN, YELLOW, GREY = range(3)
 SYMBOLS = "GY-"
 WIN = 0
 
-Places = NDArray[np.integer]
-
-_TABLED = 7  # letters; the tables for longer words would not stay in cache
-
 
 def feedback_codes(
     vocabulary: Vocabulary, guesses: Ints, answers: Ints, luck: Luck | None = None
@@ -32,17 +27,20 @@ def feedback_codes(
     Both are word numbers, in shapes that broadcast. `luck` decides each row of a random marking.
     Without it, each pair of numbers has a fixed luck.
     """
-    marking, length = vocabulary.rules.marking, vocabulary.rules.length
+    marking = vocabulary.rules.marking
     if marking == "wordle":
         return wordle_codes(vocabulary, guesses, answers)
-    if marking == "counts":
-        colours = tile_colours(wordle_codes(vocabulary, guesses, answers), length)
-        return _encoded(np.sort(colours))
     luck = mixed(guesses, answers) if luck is None else luck
-    if isinstance(marking, OwnMarking):
-        return _own_codes(marking, vocabulary, *np.broadcast_arrays(guesses, answers, luck))
-    codes = wordle_codes(vocabulary, guesses, answers)
-    return np.where(codes == WIN, WIN, _lied(codes, (luck % (2 * length)).astype(np.intp)))
+    guesses, answers, luck = np.broadcast_arrays(guesses, answers, luck)
+    codes, wrong = np.full(guesses.shape, WIN), guesses != answers
+    guesses, answers, luck = guesses[wrong], answers[wrong], luck[wrong]
+    if not isinstance(marking, OwnMarking):
+        shown = _shown_codes(marking, vocabulary.rules.length)
+        codes[wrong] = shown[wordle_codes(vocabulary, guesses, answers), luck % shown.shape[1]]
+    elif wrong.any():
+        letters = vocabulary.letters
+        codes[wrong] = _encoded(marking.colours(letters[guesses], letters[answers], luck))
+    return codes
 
 
 def marked_rows(
@@ -62,7 +60,9 @@ def marked_rows(
 
 def luck_of(vocabulary: Vocabulary, answers: Ints, seed: int = 0) -> Luck:
     """Each game's luck (games,), from a seed and the spelling of its answers (games[, boards])."""
-    letters = vocabulary.letters[answers].reshape(len(answers), -1)
+    letters = vocabulary.letters[answers].reshape(
+        -1, vocabulary.rules.length * np.prod(answers.shape[1:], dtype=int)
+    )
     luck: Luck = mixed(mixed(seed % 2**64, np.arange(letters.shape[1])), letters).sum(1)
     return luck
 
@@ -75,81 +75,56 @@ def possible_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints
     """
     rules = vocabulary.rules
     if rules.marking == "fibble":
-        ways = np.arange(2 * rules.length)
-        true = wordle_codes(vocabulary, guesses, answers)[..., None]
-        codes = _lied(true, ways)
+        true = wordle_codes(vocabulary, guesses, answers)
+        codes = _shown_codes(rules.marking, rules.length).take(true, 0)
     else:
-        ways, codes = np.arange(1), feedback_codes(vocabulary, guesses, answers)[..., None]
-    return np.where(np.equal(guesses, answers)[..., None], rules.codes + ways, codes)
+        codes = feedback_codes(vocabulary, guesses, answers)[..., None]
+    codes[guesses == answers] = rules.codes + np.arange(codes.shape[-1])
+    return codes
 
 
-def _lied(codes: Ints, lies: Ints) -> Ints:
-    """Codes with one wrong tile. A lie is twice the tile's position, plus 0 or 1 for its colour."""
-    power = 3 ** (lies // 2)
-    colour = codes // power % 3
-    lied: Ints = codes + ((colour + 1 + lies % 2) % 3 - colour) * power
-    return lied
-
-
-def _own_codes(
-    marking: OwnMarking, vocabulary: Vocabulary, guesses: Ints, answers: Ints, luck: Any
-) -> Ints:
-    guessed, hidden = vocabulary.letters[guesses.ravel()], vocabulary.letters[answers.ravel()]
-    codes, wrong = np.full(guesses.size, WIN), (guessed != hidden).any(1)
-    if wrong.any():
-        codes[wrong] = _encoded(marking.colours(guessed[wrong], hidden[wrong], luck.ravel()[wrong]))
-    return codes.reshape(guesses.shape)
+@cache
+def _shown_codes(marking: str, length: int) -> Ints:
+    """What "counts" or "fibble" may show for each of Wordle's codes: shape (codes, ways)."""
+    colours = tile_colours(np.arange(3**length), length)
+    if marking == "counts":
+        return _encoded(np.sort(colours))[:, None]
+    lies = [((colours + step) % 3 - colours) * _powers(length) for step in (1, 2)]
+    return np.hstack(lies) + _encoded(colours)[:, None]
 
 
 def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
-    """The same under Wordle's marking, whatever the rules say."""
-    length, places = vocabulary.rules.length, vocabulary.places
-    in_answer = places.take(
-        answers[..., None] * places.shape[1] + vocabulary.letters.take(guesses, 0)
-    )
-    in_guess = vocabulary.own_places.take(guesses, 0)
-    if length > _TABLED:
-        own = (1 << np.arange(length)).astype(places.dtype)
-        return _encoded(colours_by_places(own, in_guess.astype(places.dtype), in_answer))
-    table, positions = _tile_table(length)
-    return _encoded(table.take((in_guess << length) + positions + in_answer))
-
-
-def colours_by_places(own: Places, in_guess: Places, in_answer: Places) -> NDArray[np.uint8]:
-    """Tiles' colours, from the bit of their position and the bits of their letter in both words."""
+    """`feedback_codes` under Wordle's marking, whatever the rules say."""
+    guesses, answers = np.broadcast_arrays(guesses, answers)
+    places, length = vocabulary.places, vocabulary.rules.length
+    # For each tile (length, rows), as bits: its position, and its letter's in each of the words.
+    letters = np.ascontiguousarray(vocabulary.letters.take(guesses.ravel(), 0).T)
+    own = (1 << np.arange(length)[:, None]).astype(places.dtype)
+    in_guess = places.take(guesses.ravel() * places.shape[1] + letters)
+    in_answer = places.take(answers.ravel() * places.shape[1] + letters)
     spare = np.bitwise_count(in_answer & ~in_guess)
     taken = np.bitwise_count(in_guess & ~in_answer & (own - 1))
-    colours: NDArray[np.uint8] = (np.uint8(GREY) - (taken < spare)) * (in_answer & own == 0)
-    return colours
+    colours = (np.uint8(GREY) - (taken < spare)) * (in_answer & own == 0)
+    codes: Ints = np.einsum("p,pr->r", _powers(length), colours).reshape(guesses.shape)
+    return codes
 
 
-@cache
-def _tile_table(length: int) -> tuple[Ints, Ints]:
-    """`colours_by_places` by position and both words' bits, flat, and each position's start."""
-    masks = np.arange(2**length)
-    colours = colours_by_places(1 << np.arange(length)[:, None, None], masks[:, None], masks)
-    return colours.astype(np.intp).ravel(), np.arange(length) * 4**length
-
-
-@cache
 def _powers(length: int) -> Ints:
     return 3 ** np.arange(length)
 
 
-def _encoded(colours: Places) -> Ints:
-    return np.asarray(colours @ _powers(colours.shape[-1]))
+def _encoded(colours: ArrayLike) -> Ints:
+    return np.asarray(colours @ _powers(np.shape(colours)[-1]))
 
 
 def tile_colours(codes: Ints, length: int) -> Ints:
     """The colours (..., length) that codes (...) stand for."""
-    if length > _TABLED:
-        return np.asarray(codes)[..., None] // _powers(length) % 3
-    return _colour_table(length).take(codes, 0)
+    return _colour_table(length).take(codes, 0).astype(np.intp)
 
 
 @cache
-def _colour_table(length: int) -> Ints:
-    return np.arange(3**length)[:, None] // _powers(length) % 3
+def _colour_table(length: int) -> NDArray[np.int8]:
+    return np.indices((3,) * length, np.int8).T.reshape(-1, length)
 
 
 def feedback(guess: str, answer: str, rules: Rules | None = None, *, seed: int = 0) -> str:
@@ -164,34 +139,32 @@ def feedback(guess: str, answer: str, rules: Rules | None = None, *, seed: int =
     """
     rules = rules or Rules.of([answer, guess])
     pair = Vocabulary(clean_word(guess, rules) + clean_word(answer, rules), rules)
-    code = feedback_codes(pair, np.array([0]), np.array([1]), mixed(seed, [0]))
-    return colours_of(code[0], rules.length)
+    guessed, hidden = pair.numbers(pair.words)[:, None]
+    (code,) = feedback_codes(pair, guessed, hidden, luck_of(pair, hidden, seed))
+    return colours_of(code, rules.length)
 
 
 def colours_of(code: int, length: int = STANDARD.length) -> str:
     """A code as `G`, `Y` and `-`."""
-    return "".join(SYMBOLS[int(code) // 3**position % 3] for position in range(length))
+    return "".join(SYMBOLS[colour] for colour in _colour_table(length)[code])
 
 
 # Letters, digits from 0 for grey to 2 for green, and the game's squares in all its themes.
-_TYPED = {
-    symbol: colour
-    for colour, symbols in {
-        GREEN: "g2🟩🟧💚",
-        YELLOW: "y1🟨🟦🟪💛💜",
-        GREY: "-bx0._–—⬛⬜🖤🤍",
-    }.items()  # noqa: RUF001
-    for symbol in symbols
-}
+_SPELLINGS = "g2🟩🟧💚", "y1🟨🟦🟪💛💜", "-bx0._–—⬛⬜🖤🤍"  # noqa: RUF001
+_TYPED = {symbol: colour for colour, symbols in enumerate(_SPELLINGS) for symbol in symbols}
 _IGNORED = " ,\t\r\n\ufe0f"  # the last follows a square pasted from a phone
 
 
-def code_of(colours: str, length: int = STANDARD.length) -> int:
-    """The code of a row of colours as people type them: `gy-`, `GYB`, `210` or pasted squares."""
-    symbols = [symbol for symbol in colours.lower() if symbol not in _IGNORED]
+def code_of(colours: str, length: int = STANDARD.length, *, unordered: bool = False) -> int:
+    """The code of a row of colours as people type them: `gy-`, `GYB`, `210` or pasted squares.
+
+    Colours that are `unordered`, as under "counts", may come in any order.
+    """
+    symbols = [symbol for symbol in str(colours).lower() if symbol not in _IGNORED]
     if len(symbols) != length or not all(symbol in _TYPED for symbol in symbols):
         raise InputError(
             f"{colours!r} is not {in_words(length)} colours: use g or 2 for green, "
             "y or 1 for yellow, and -, b or 0 for grey"
         )
-    return int(_powers(length) @ [_TYPED[symbol] for symbol in symbols])
+    row = [_TYPED[symbol] for symbol in symbols]
+    return int(_encoded(sorted(row) if unordered else row))

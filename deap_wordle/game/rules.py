@@ -112,7 +112,12 @@ class Rules:
     @property
     def is_random(self) -> bool:
         """Whether the marking draws random numbers."""
-        return self.marking == "fibble" or getattr(self.marking, "is_random", False)
+        return self.marking == "fibble" or not self.is_predictable
+
+    @property
+    def is_predictable(self) -> bool:
+        """Whether a row's possible colours are known, as they are but for a user's random ones."""
+        return not getattr(self.marking, "is_random", False)
 
     @property
     def can_mark(self) -> bool:

@@ -1,23 +1,22 @@
-"""Clean words, and a vocabulary's arrays."""
+"""Lists of words: cleaning them, their arrays, and those that ship with the package."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
+from importlib import resources
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.rules import STANDARD, Rules
 
-WORD_LENGTH = 5
-ALPHABET = 26
 MAX_WORDS = 50_000
+_EVERYDAY_SIZE = 35  # SCOWL's small dictionary: up to here, all words count alike
+_HALVING = 10  # sizes
 
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-
-is_word = STANDARD.is_word
 
 
 def clean_word(word: str, rules: Rules = STANDARD) -> str:
@@ -145,11 +144,6 @@ class Vocabulary:
             places[np.arange(len(self)), letters] |= 1 << position
         return places
 
-    @cached_property
-    def own_places(self) -> Ints:
-        """`places` of the letter at each position of each word: shape (words, length)."""
-        return np.take_along_axis(self.places, self.letters, 1).astype(np.intp)
-
     def __len__(self) -> int:
         return len(self.words)
 
@@ -187,3 +181,24 @@ def _packed(flags: Sequence[bool] | NDArray[np.bool_]) -> bytes:
 
 def _unpacked(flags: bytes, count: int) -> NDArray[np.bool_]:
     return np.unpackbits(np.frombuffer(flags + b"\0", np.uint8), count=count).astype(bool)
+
+
+def bundled_words(length: int = 5) -> list[str]:
+    """Common English words of four to eight letters from SCOWL, in alphabetical order."""
+    check_number("without a word list of your own, length", length, 4, 8, whole=True)
+    return _read(f"words-{length}.txt").split()
+
+
+def wide_words() -> list[str]:
+    """`bundled_words(5)` and the rarer words of SCOWL up to size 70, commonest first."""
+    return list(word_commonness())
+
+
+def word_commonness() -> dict[str, float]:
+    """A weight for each of `wide_words`, from 1 for an everyday word to 0.09 for the rarest."""
+    rows = map(str.split, _read("wide-words.txt").splitlines())
+    return {word: 0.5 ** (max(int(size) - _EVERYDAY_SIZE, 0) / _HALVING) for word, size in rows}
+
+
+def _read(name: str) -> str:
+    return (resources.files("deap_wordle.game") / "data" / name).read_text(encoding="ascii")

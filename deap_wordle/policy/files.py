@@ -1,29 +1,62 @@
-"""Model files."""
+"""Model files, and the versioned `.npz` archives that hold them and checkpoints."""
 
+import io
 import json
+import lzma
 import os
-from dataclasses import asdict, fields
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields, replace
 from importlib import resources
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
+from numpy.lib import format as npy
 
 from deap_wordle.atomic import StrPath, atomic_write
-from deap_wordle.errors import InputError, UnusableFileError
+from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
 from deap_wordle.game.markings import OwnMarking
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
-from deap_wordle.policy.archives import open_archive
 from deap_wordle.policy.model import Genotype, Model, Traits
-from deap_wordle.policy.network import NETWORKS, Floats, Network
-from deap_wordle.policy.registry import AbsentNetwork, NetworkChoice, default_network, new_network
+from deap_wordle.policy.network import (
+    NETWORKS,
+    AbsentNetwork,
+    Floats,
+    Network,
+    NetworkChoice,
+    choose_network,
+    new_network,
+)
+
+Arrays = dict[str, Any]
 
 FORMAT_VERSION = 4
 GENERAL = "general"
-_MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 160 MB
+#: The names of the bundled attention models, by marking. Each plays any number of boards.
+GENERAL_MODELS = {"wordle": GENERAL, "fibble": "general-fibble", "counts": "general-counts"}
+_MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 310 MB
 _STATISTIC = "statistic_"
-_TRAIT_KINDS = {float: "fiu", str: "U", bool: "b"}
+_KINDS = {float: "fiu", int: "iu", str: "U", bool: "b"}
+# All that zipfile, NumPy and our readers raise for bytes that are cut off, flipped or foreign.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    TokenError,
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 
 
 def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
@@ -32,32 +65,37 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
     Without `replace`, a file that is already there is an error.
     """
     model.check_shapes()
-    weights, network = model.read_weights(), model.network
-    arrays: dict[str, Any] = {"tails": model.read_tails()}
-    if network.size is not None:
-        weights = np.asarray(weights)
-        arrays |= network.arrays(weights)
+    weights, network, genotype = model.read_weights(), model.network, model.genotype
+    arrays: Arrays = {"tails": model.read_tails()}
     arrays |= {_STATISTIC + name: array for name, array in network.statistics.items()}
-    genotype = None if network.size is None else model.genotype
-    if genotype and not np.array_equal(genotype.genes, weights):  # else they go without saying
-        arrays["genes"] = genotype.genes
+    texts = {"network_arguments": network.arguments}
+    if network.size is None:
+        texts["plain_weights"] = network.to_plain(weights)
+    else:
+        arrays |= network.arrays(np.asarray(weights))
+    if genotype:
+        texts["arguments"] = genotype.arguments
+        if not isinstance(genotype.genes, np.ndarray):
+            texts["plain_genes"] = genotype.genes
+        elif not np.array_equal(genotype.genes, weights):  # else they go without saying
+            arrays["genes"] = genotype.genes
     if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
         raise InputError(f"cannot save {path}: {broken[0]} holds values that are not finite")
-    arrays |= asdict(model.traits) | {"absent_letter": np.float32(model.traits.absent_letter)}
-    arrays |= model.rules.as_json() | {"game": model.rules.game}
-    if network.size is None:
-        arrays["plain_weights"] = json.dumps(network.to_plain(weights))
-    arrays |= {"network": network.name, "network_arguments": json.dumps(network.arguments)}
+    try:
+        arrays |= {k: json.dumps(value, default=np.generic.item) for k, value in texts.items()}
+    except TypeError as error:
+        raise InputError(f"cannot save {path}: to_plain must give JSON values") from error
+    arrays |= asdict(model.traits) | model.rules.as_json()
+    arrays |= {"game": model.rules.game, "network": network.name, "words": np.array(model.words)}
     if genotype:
-        arrays |= {"encoding": genotype.encoding, "arguments": json.dumps(genotype.arguments)}
+        arrays["encoding"] = genotype.encoding
     if model.guess_only:
         arrays["is_answer"] = model.vocabulary.is_answer
-    if (size := sum(np.asarray(array).nbytes for array in arrays.values())) > _MAX_BYTES - 10**7:
+    size = sum(np.asarray(array).nbytes for array in arrays.values())
+    if size > _MAX_BYTES - 10**7:
         raise InputError(f"cannot save {path}: {size:,} bytes are too many for a model file")
     with atomic_write(path, replace=replace) as file:
-        np.savez_compressed(
-            file, format_version=FORMAT_VERSION, words=np.array(model.words), **arrays
-        )
+        np.savez_compressed(file, format_version=FORMAT_VERSION, **arrays)
 
 
 def load_model(
@@ -65,41 +103,47 @@ def load_model(
 ) -> Model:
     """Read a model file or, with no path, the bundled champion.
 
-    The name `general` gives the bundled attention model, unless a file has that name. For a
-    network of your own, give its class or an instance as `network`. Nothing is ever imported or
-    unpickled because a file says so.
+    The names `general`, `general-fibble` and `general-counts` give the bundled attention models,
+    unless a file has that name. For a network of your own, give its class or an instance as
+    `network`, and for a marking of your own, its function as `marking`. Nothing is ever imported
+    or unpickled because a file says so.
     """
-    if path is None or (os.fspath(path) == GENERAL and not os.path.isfile(path)):
-        name = "champion.npz" if path is None else f"{GENERAL}.npz"
-        with resources.as_file(resources.files(__package__) / "data" / name) as bundled:
-            return load_model(bundled, network=network, marking=marking)
+    if path is None or (os.fspath(path) in GENERAL_MODELS.values() and not os.path.isfile(path)):
+        bundled = resources.files(__package__) / "data" / f"{path or 'champion'}.npz"
+        with resources.as_file(bundled) as file:
+            return load_model(file, network=network, marking=marking)
     model = read_model(path, network, marking)
-    own = model.network
+    own, rules = model.network, model.rules
     if network is not None and not _given_network(path, network, own.name, own.arguments):
         raise InputError(
             f"{path}: its network is {own.name!r} with the arguments {own.arguments}, and not the "
             "one that was given: give that one" + ", or none" * own.can_play
         )
+    if marking is not None and str(replace(rules, marking=marking).marking) != str(rules.marking):
+        raise InputError(
+            f"{path}: its marking is '{rules.marking}', and not the one that was given"
+        )
     if isinstance(own, AbsentNetwork):
         own.refuse()
-    if isinstance(model.rules.marking, OwnMarking) and not model.rules.can_mark:
-        model.rules.marking.refuse(path)
+    if isinstance(rules.marking, OwnMarking) and not rules.can_mark:
+        rules.marking.refuse(path)
     return model
 
 
 def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any = None) -> Model:
-    """The same, but it also reads a model whose network is not at hand. That one cannot play."""
+    """The same. A model whose network or marking is not at hand is read too. It cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
+        older = STANDARD.as_json() | {"network": "published", "network_arguments": "{}"}  # FORWARD
+        arrays = {name: np.array(value) for name, value in older.items()} | arrays  # FORWARD
+        rules = Rules.from_json({k: arrays[k].item() for k in STANDARD.as_json()}, marking)
         words = arrays["words"]
         if words.ndim != 1 or words.dtype.kind != "U":
             raise ValueError("words is not a list of Unicode text")
-        rules = STANDARD
-        if arrays["format_version"] >= 3:
-            rules = Rules.from_json(
-                {k: arrays[k].item() if k in arrays else v for k, v in rules.as_json().items()},
-                marking,
-            )
-        vocabulary = Vocabulary.of(words.tolist(), _guess_only(arrays, words, rules), rules)
+        is_answer = arrays.get("is_answer", np.ones(words.shape, bool))
+        if is_answer.shape != words.shape or is_answer.dtype != bool:
+            raise ValueError("is_answer is not one truth value for each word")
+        guess_only = clean_words(words[~is_answer].tolist(), rules)
+        vocabulary = Vocabulary.of(words.tolist(), guess_only, rules)
         if len(vocabulary) < len(words):
             raise ValueError("words holds a word twice")
         found = _network(path, arrays, network, vocabulary)
@@ -110,33 +154,38 @@ def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any
             for name, view in found.arrays(weights).items():
                 view[:] = _numbers(arrays, name, view.shape)
         tails = _numbers(arrays, "tails", (len(words), found.tail_size))
-        return Model(weights, tails, vocabulary, _traits(arrays), _genotype(arrays, weights), found)
+        traits = {
+            field.name: _single(arrays, field.name, field.type)
+            for field in fields(Traits)
+            if field.name in arrays
+        }
+        return Model(
+            weights, tails, vocabulary, Traits(**traits), _genotype(arrays, weights), found
+        )
 
 
 def _network(
-    path: StrPath, arrays: NpzFile, given: NetworkChoice | None, words: Vocabulary
+    path: StrPath, arrays: Arrays, given: NetworkChoice | None, words: Vocabulary
 ) -> Network:
-    if arrays["format_version"] < 3 or (name := arrays["network"].item()) == "published":
-        return default_network(words.rules)
-    arguments = json.loads(arrays["network_arguments"].item())
-    if not isinstance(name, str) or not isinstance(arguments, dict):
-        raise ValueError("network and network_arguments do not name a network")
+    name, arguments = _single(arrays, "network", str), _arguments(arrays, "network_arguments")
     saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
-    sizes = None if "plain_weights" in arrays else len(arrays["weights"]), arrays["tails"].shape[1]
-    if (network := _given_network(path, given, name, arguments)) is not None:
-        network = network.for_words(words)
+    own = _given_network(path, given, name, arguments)
+    if name in NETWORKS:
+        network = choose_network(own or new_network(name, arguments), words)
+    else:
+        size = None if "plain_weights" in arrays else len(arrays["weights"])
+        sizes = size, arrays["tails"].shape[1]
+        if own is None:
+            return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
+        network = own.for_words(words)
         if sizes != (now := (network.size, network.tail_size)):
             raise UnusableFileError(
                 f"{path} has the size and tail_size {sizes}, and {name} now has {now}: give the "
                 "class as it was when the model was saved"
             )
-    elif name in NETWORKS:
-        network = new_network(name, arguments).for_words(words)
-    else:
-        return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
     for key, measured in network.statistics.items():
         _numbers(arrays, _STATISTIC + key, measured.shape)
-    return network.bound(words.rules, {key: saved[key] for key in network.statistics})
+    return network.bound(words.rules, saved) if saved else network
 
 
 def _given_network(
@@ -154,28 +203,24 @@ def _given_network(
     return network if (network.name, network.arguments) == (name, arguments) else None
 
 
-def _guess_only(arrays: NpzFile, words: Any, rules: Rules) -> list[str]:
-    if "is_answer" not in arrays:
-        return []
-    is_answer = arrays["is_answer"]
-    if is_answer.shape != words.shape or is_answer.dtype != bool:
-        raise ValueError("is_answer is not one truth value for each word")
-    return clean_words(words[~is_answer].tolist(), rules)
-
-
-def _genotype(arrays: NpzFile, weights: Floats) -> Genotype | None:
+def _genotype(arrays: Arrays, weights: Any) -> Genotype | None:
     if "encoding" not in arrays:
         return None
-    name, arguments = arrays["encoding"].item(), json.loads(arrays["arguments"].item())
-    genes = arrays.get("genes", weights)
-    if not isinstance(name, str) or not isinstance(arguments, dict):
-        raise ValueError("encoding and arguments do not name an encoding")
-    if genes.ndim != 1 or genes.dtype.kind not in "fiu" or not np.isfinite(genes).all():
-        raise ValueError("genes is not a list of finite numbers")
-    return Genotype(name, arguments, genes.astype(np.float64))
+    if "plain_genes" in arrays:
+        genes = json.loads(arrays["plain_genes"].item())
+    else:
+        genes = arrays.get("genes", weights)
+        if genes.ndim != 1 or genes.dtype.kind not in "fiu" or not np.isfinite(genes).all():
+            raise ValueError("genes is not a list of finite numbers")
+        genes = genes.astype(np.float64)
+    return Genotype(_single(arrays, "encoding", str), _arguments(arrays, "arguments"), genes)
 
 
-def _numbers(arrays: NpzFile, name: str, shape: tuple[int, ...]) -> Floats:
+def _arguments(arrays: Arrays, name: str) -> dict[str, Any]:
+    return {**json.loads(arrays[name].item())}
+
+
+def _numbers(arrays: Arrays, name: str, shape: tuple[int, ...]) -> Floats:
     array = arrays[name]
     if array.shape != shape or array.dtype.kind not in "fiu":
         raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, not float32 of {shape}")
@@ -186,13 +231,61 @@ def _numbers(arrays: NpzFile, name: str, shape: tuple[int, ...]) -> Floats:
     return numbers
 
 
-def _traits(arrays: NpzFile) -> Traits:
-    found = {}
-    for field in fields(Traits):
-        if field.name in arrays:
-            kind: Any = field.type
-            array = arrays[field.name]
-            if array.shape or array.dtype.kind not in _TRAIT_KINDS[kind]:
-                raise ValueError(f"{field.name} is not a single {kind.__name__}")
-            found[field.name] = kind(_numbers(arrays, field.name, ()) if kind is float else array)
-    return Traits(**found)
+def _single(arrays: Arrays, name: str, kind: Any) -> Any:
+    array = arrays[name]
+    if array.shape or array.dtype.kind not in _KINDS[kind]:
+        raise ValueError(f"{name} is not a single {kind.__name__}")
+    return kind(_numbers(arrays, name, ()) if kind is float else array)
+
+
+def check_version(path: StrPath, found: Any, newest: int) -> None:
+    """Raise an error unless this release reads the format version `found`."""
+    if type(found) is not int or found < 1:
+        raise InputError(f"{path}: {found!r} is not a format version")
+    if found > newest:
+        raise UnusableFileError(
+            f"{path}: format version {found} is newer than this release reads ({newest}): "
+            "upgrade deap-wordle"
+        )
+
+
+@contextmanager
+def open_archive(path: StrPath, kind: str, newest: int, *, max_bytes: int = 0) -> Iterator[Arrays]:
+    """An archive's arrays, by name. Any damage met while they are used becomes a one-line error.
+
+    Running out of memory, or any other fault of the system, is not damage and comes through.
+    """
+    try:
+        with open(path, "rb") as file:
+            packed = io.BytesIO(file.read(max_bytes or None))
+    except OSError as error:
+        if not is_users_fault(error):
+            raise
+        raise InputError(f"{path}: {error.strerror}") from error
+    try:
+        with zipfile.ZipFile(packed) as archive:
+            entries = archive.infolist()
+            if 0 < max_bytes < sum(entry.file_size for entry in entries):
+                raise ValueError(f"it unpacks to more than {max_bytes:,} bytes")
+            if "format_version.npy" not in archive.namelist():
+                raise ValueError("it has no format_version")
+            check_version(path, _array(archive.read("format_version.npy")).item(), newest)
+            yield {e.filename.removesuffix(".npy"): _array(archive.read(e)) for e in entries}
+    except UnusableFileError:
+        raise
+    except _DAMAGE as error:
+        if str(error).startswith("Error -4 "):  # zlib's Z_MEM_ERROR
+            raise MemoryError from error
+        cause = " ".join(str(error).split()).removeprefix(f"{path}: ")
+        cause = f"it has no {cause}" if isinstance(error, KeyError) else cause
+        raise InputError(f"{path}: damaged, or not a deap-wordle {kind} ({cause})") from error
+
+
+def _array(data: bytes) -> Any:
+    """The array in an `.npy` file's bytes. `numpy.load` would allocate whatever a header claims."""
+    stream = io.BytesIO(data)
+    npy.read_magic(stream)
+    # A longer header can overflow Python's parser, which is a MemoryError.
+    shape, fortran, dtype = npy.read_array_header_1_0(stream, max_header_size=1024)
+    flat = np.frombuffer(data, dtype, offset=stream.tell())
+    return flat.reshape(shape, order="F" if fortran else "C").copy()

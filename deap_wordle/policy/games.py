@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import GREY, tile_colours, wordle_codes
+from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.markings import Luck
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Flags, Ints, Vocabulary
 
 OWN = -1  # in place of a forced guess: the model picks
 UNPLAYED = -1  # in place of a guess after the win
+_MASKS = 64  # rows of hard mode's mask at a time
 
 
 class Games(NamedTuple):
@@ -51,6 +53,24 @@ def opened_games(answers: Ints, known: int, rng: np.random.Generator, *, turns: 
             opener += opener >= word
         taken = np.column_stack([taken, opener])
     return Games(answers, taken[:, 1:])
+
+
+def random_starts(
+    vocabulary: Vocabulary, answers: Ints, turns: int, rng: np.random.Generator, *, hard: bool
+) -> Games:
+    """A game for each answer, after up to two random guesses that are legal and not the answer."""
+    games = opened_games(answers, len(vocabulary), rng, turns=turns)
+    if hard and games.openers.shape[1] > 1:
+        for first in range(0, len(answers), _MASKS):
+            hidden, openers, _ = games.take(slice(first, first + _MASKS))
+            played, hidden = openers[:, :1], hidden[:, None]
+            codes = wordle_codes(vocabulary, played, hidden)
+            demanded = demands(vocabulary.letters[played], codes, vocabulary.rules)
+            legal = legal_words(vocabulary, demanded)
+            np.put_along_axis(legal, np.hstack([played, hidden]), False, 1)
+            drawn = np.argmax(legal * (1 + rng.random(legal.shape, np.float32)), 1)
+            openers[:, 1] = np.where(legal.any(1), drawn, OWN)
+    return games
 
 
 def deal_games(
@@ -168,7 +188,7 @@ class Outcome:
     def solved(self) -> Flags:
         """Whether each board was solved by each turn, in the shape of `codes`."""
         assert self.games is not None
-        hits = self.guesses.T == self.games.answers.T[..., None, :]
+        hits = np.equal(self.guesses.T, self.games.answers.T[..., None, :])
         return np.logical_or.accumulate(hits.T, 1)
 
     @property

@@ -1,55 +1,90 @@
 """Playing games with one model, or with many."""
 
-from collections.abc import Sequence
-from itertools import groupby
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from itertools import chain, groupby
+from typing import Any
 
-from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import colours_of
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from deap_wordle.errors import InputError, check_number
+from deap_wordle.game.feedback import colours_of, luck_of
 from deap_wordle.game.words import Ints, Vocabulary, clean_words, name_some
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.games import UNPLAYED, Games, Outcome, fresh_games
+from deap_wordle.policy.games import Games, Outcome, fresh_games
 from deap_wordle.policy.model import Model
+
+#: A word or, with several boards, a word for each.
+Answer = str | Sequence[str]
+
+#: The games played so far, so that a loop can count those of a user's `evaluate`.
+games_played = ContextVar("games_played", default=0)
+
+_lock = threading.Lock()
+_limits: list[Any] = []  # one for each user of `one_thread`
 
 
 def play_games(
     model: Model,
-    answers: Sequence[str],
+    answers: Sequence[Answer],
     openers: Sequence[str] | None = None,
     *,
     hard: bool = False,
+    seed: int = 0,
 ) -> Ints:
-    """The guesses that each answer took, and one more than the turns for a loss: shape (answers,).
+    """The guesses that each game took, and one more than the turns for a loss: shape (games,).
 
-    The model must know the answers. `openers` holds one forced first guess for each answer,
-    which need not be a real word and counts as guess 1. `hard` masks what hard mode forbids.
+    The model must know the answers. With several boards, each game has a tuple of them. `openers`
+    holds one forced first guess for each game, which need not be a real word and counts as guess
+    1. `hard` masks what hard mode forbids. `seed` and a game's answers decide a random marking.
     """
-    return _play_words(model, answers, openers, hard).turns
+    return _play_words(model, answers, openers, hard, seed).turns
 
 
 def play_game(
-    model: Model, answer: str, opener: str | None = None, *, hard: bool = False
-) -> list[tuple[str, str]]:
-    """One game's board, as pairs of a guess and its colours."""
-    outcome = _play_words(model, [answer], None if opener is None else [opener], hard)
-    rows = zip(outcome.guesses[0], outcome.codes[0], strict=True)
+    model: Model, answer: Answer, opener: str | None = None, *, hard: bool = False, seed: int = 0
+) -> list[tuple[str, Any]]:
+    """One game's rows, as pairs of a guess and its colours.
+
+    With several boards, a row has a tuple of colours, with None for a board solved earlier.
+    """
+    outcome = _play_words(model, [answer], None if opener is None else [opener], hard, seed)
     assert outcome.vocabulary is not None
-    words, length = outcome.vocabulary.words, model.rules.length
-    return [(words[guess], colours_of(code, length)) for guess, code in rows if guess != UNPLAYED]
+    rows, solved = [], np.zeros(model.rules.boards, bool)
+    for turn, guess in enumerate(outcome.guesses[0, : outcome.turns[0]]):
+        codes = zip(outcome.codes[0, turn].ravel(), solved, strict=True)
+        shown = tuple(
+            None if done else colours_of(code, model.rules.length) for code, done in codes
+        )
+        rows.append((outcome.vocabulary.words[guess], shown if len(shown) > 1 else shown[0]))
+        solved = outcome.solved[0, turn].ravel()
+    return rows
 
 
 def _play_words(
-    model: Model, answers: Sequence[str], openers: Sequence[str] | None, hard: bool
+    model: Model, answers: Sequence[Any], openers: Sequence[str] | None, hard: bool, seed: int
 ) -> Outcome:
-    games, playable = fresh_games(known_numbers(model, answers)), model.vocabulary
+    check_number("seed", seed, 0, whole=True)
+    rules, playable = model.rules, model.vocabulary
+    if rules.boards == 1:
+        games = fresh_games(known_numbers(model, answers))
+    elif any(isinstance(one, str) or len(one) != rules.boards for one in answers):
+        raise InputError(f"a game of {rules.game} needs a tuple of {rules.boards} answers")
+    else:
+        games = fresh_games(known_numbers(model, list(chain(*answers))).reshape(-1, rules.boards))
     if openers is not None:
-        openers = clean_words(openers, model.rules)
+        openers = clean_words(openers, rules)
         if len(openers) != len(games.answers):
             raise InputError(
                 f"{len(games.answers)} answers need as many openers, not {len(openers)}"
             )
         if foreign := playable.lacks(openers):
-            playable = Vocabulary("".join([*playable.words, *foreign]), model.rules)
+            playable = Vocabulary(playable.text + "".join(foreign), rules)
         games = Games(games.answers, playable.numbers(openers)[:, None])
+    games = games._replace(luck=luck_of(playable, games.answers, seed))
     return _play_alike([model], games, playable, hard)[0]
 
 
@@ -71,11 +106,10 @@ def play_population(models: Sequence[Model], games: Games, *, hard: bool = False
 
     `games` counts words by their place in each model's `words`.
     """
-    return [
-        outcome
-        for (vocabulary, _), alike in groupby(models, lambda one: (one.vocabulary, one.network.key))
-        for outcome in _play_alike(list(alike), games, vocabulary, hard)
-    ]
+    outcomes = []
+    for (vocabulary, _), alike in groupby(models, lambda one: (one.vocabulary, one.network.key)):
+        outcomes += _play_alike(list(alike), games, vocabulary, hard)
+    return outcomes
 
 
 def _play_alike(
@@ -90,5 +124,28 @@ def _play_alike(
         )
     for model in models:
         model.check_shapes()
+    games_played.set(games_played.get() + len(models) * len(games.answers))
     with one_thread():
         return models[0].network.play(models, games, playable, hard)
+
+
+@cache
+def blas_libraries() -> Any:
+    """The libraries that compute matrix products, as threadpoolctl found them."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Pin BLAS to one thread, since a product's last bits depend on the number of threads.
+
+    The limit is process-wide, so the last user to leave lifts it.
+    """
+    with _lock:
+        _limits.append(None if _limits else blas_libraries().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            if limit := _limits.pop():
+                limit.restore_original_limits()

@@ -1,25 +1,25 @@
-"""How well a model plays, with its own opener and with a random one."""
+"""How well a model plays, with its own opener and with a random one, and beside the baselines."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.baselines import SOLVERS
+from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Ints, Vocabulary, clean_words
-from deap_wordle.policy.games import Games, deal_games, join_games
+from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.policy.games import OWN, Games, deal_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import known_numbers, play
-from deap_wordle.policy.random_play import play_random_legal, random_starts
+from deap_wordle.policy.trees import GAMES, choose_by_scores, grow_trees
 
 #: The ways in which a game starts, by the number of forced guesses.
 STARTS = "own_opener", "random_opener", "two_random_guesses"
-
-_BATCH = 8192  # games between reports of progress
-_HARD_BATCH = 1024
+NO_SOLVERS = "No solver can tell which words fit, because the marking is your own and is random."
 
 
 @dataclass(frozen=True)
@@ -30,22 +30,21 @@ class Tally:
     win_rate: float
     #: Per win, or None if no game was won.
     mean_guesses: float | None
-    #: The number of games won at each guess from "1" on, and "lost".
+    #: The number of games won at each guess, from as many as there are boards, and "lost".
     distribution: dict[str, int]
 
     @classmethod
     def of(cls, turns: Ints, rules: Rules = STANDARD) -> "Tally":
         """The tally of games that took `turns` (games,) guesses, `rules.loss` for a loss."""
         wins = turns[turns < rules.loss]
-        counts = np.bincount(turns, minlength=rules.loss + 1)[1:].tolist()
-        names = [*map(str, range(1, rules.loss)), "lost"]
+        counts = {str(turn): int(np.sum(wins == turn)) for turn in range(rules.boards, rules.loss)}
         mean = float(wins.mean()) if len(wins) else None
-        return cls(len(wins) / len(turns), mean, dict(zip(names, counts, strict=True)))
+        return cls(len(wins) / len(turns), mean, counts | {"lost": len(turns) - len(wins)})
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """A model's results. A forced guess counts as a guess, and is never the answer."""
+    """A model's results. A forced guess counts as a guess, and is never an answer."""
 
     #: The number of answers played.
     words: int
@@ -60,13 +59,45 @@ class Scorecard:
     hard: bool = False
     #: In hard mode, the same three tallies, by name, for a player of random legal words.
     control: dict[str, Tally] | None = None
-    #: If asked for, the same three for each of the solvers, "consistent" and "entropy".
+    #: If asked for, the same for each solver: "consistent", "entropy" and, in Wordle, "parts".
     baselines: dict[str, dict[str, Tally]] | None = None
+    #: The name of the game, such as "quordle".
+    game: str = "wordle"
+    #: Sentences on what was asked for and could not be measured.
+    notes: tuple[str, ...] = ()
+    #: A row for each game, as columns for `pandas.DataFrame`: its "start", "answers" and forced
+    #: "openers", and the guesses that "model", any "control" and each solver took. A loss is one
+    #: more than the turns, and a game outside a solver's sample is NaN.
+    games: dict[str, list[Any]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def tallies(self) -> dict[str, Tally]:
         """The model's three tallies, by name."""
         return {start: getattr(self, start) for start in STARTS}
+
+    def as_json(self) -> dict[str, Any]:
+        """All but `games`, as plain values."""
+        values = asdict(replace(self, games={}))
+        del values["games"]
+        return values
+
+
+def deal_starts(
+    model: Model, answers: Sequence[str] | None = None, *, seed: int = 0, hard: bool = False
+) -> dict[str, Games]:
+    """The games that `evaluate_model` plays, by start: one with each answer on the first board."""
+    check_number("seed", seed, 0, whole=True)
+    model.rules.check_hard(hard)
+    numbers = model.answers
+    if answers is not None:
+        numbers = np.array(list(dict.fromkeys(known_numbers(model, answers))), np.intp)
+    if not len(numbers):
+        raise InputError("there are no answers to play")
+    rng, starts = np.random.default_rng(seed), {}
+    for forced, start in enumerate(STARTS):
+        games = random_starts(model.vocabulary, numbers, forced, rng, hard=hard)
+        starts[start] = deal_games(games, model.vocabulary, rng, numbers)
+    return starts
 
 
 def evaluate_model(
@@ -80,68 +111,57 @@ def evaluate_model(
 ) -> Scorecard:
     """Play each answer, by default the model's own, after 0, 1 and 2 random guesses.
 
-    In hard mode the random guesses are legal, and a control plays the same games, since the mask
-    is itself a help. `progress` is called with the number of games just played, of three an answer
-    for each player. With `baselines`, two solvers that are told the answers play the same games, or
-    on a long list a sample of them.
+    The game is the model's. Further boards get others of the answers. In hard mode the random
+    guesses are legal, and a control plays the same games, since the mask is itself a help. With
+    `baselines`, solvers that are told the answers play them too, or on a long list a sample.
+    `progress` is called with the number of games just played: three an answer, for the model and
+    for each solver.
     """
-    check_number("seed", seed, 0, whole=True)
-    model.rules.check_hard(hard)
-    if answers is None:
-        numbers = model.answers
-    else:
-        numbers = known_numbers(model, list(dict.fromkeys(clean_words(answers, model.rules))))
-    if not len(numbers):
-        raise InputError("there are no answers to play")
-    rng, tallies, control, played = np.random.default_rng(seed), {}, {}, {}
-    size = _HARD_BATCH if hard else len(numbers)  # in hard mode, even drawing the games takes time
-    for forced, start in enumerate(STARTS):
-        own, chance, batches = [], [], []
-        for some in np.array_split(numbers, -(-len(numbers) // size)):
-            drawn = random_starts(model.vocabulary, some, forced, rng, hard=hard)
-            drawn = deal_games(drawn, model.vocabulary, rng, numbers)
-            for first in range(0, len(some), _BATCH):
-                games = drawn.take(slice(first, first + _BATCH))
-                batches.append(games)
-                own.append(play(model, games, hard=hard).turns)
-                if hard:
-                    chance.append(play_random_legal(model.vocabulary, games, rng))
-                if progress:
-                    progress(len(games.answers))
-        tallies[start] = Tally.of(np.concatenate(own), model.rules)
-        played[start] = join_games(*batches)
+    starts = deal_starts(model, answers, seed=seed, hard=hard)
+    words, rules, rng = model.vocabulary, model.rules, np.random.default_rng([seed, 1])
+    told, progress = np.unique(starts["own_opener"].answers), progress or int
+    kinds = solvers_for(rules) if baselines else {}
+    solvers = {name: kind(words, told, rng) for name, kind in kinds.items()}
+    tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
+    columns: dict[str, list[Any]] = defaultdict(list)
+    for forced, (start, games) in enumerate(starts.items()):
+        own: list[int] = []
+        for first in range(0, len(told), GAMES):
+            own += play(model, games.take(slice(first, first + GAMES)), hard=hard).turns.tolist()
+            progress(len(own) - first)
+        turns = {"model": np.array(own)}
         if hard:
-            control[start] = Tally.of(np.concatenate(chance), model.rules)
+            turns["control"] = play_random_legal(words, games, rng)
+        for name, solver in solvers.items():
+            sample = rng.permutation(len(told))[: solver.games_a_minute(forced)]
+            turns[name] = np.full(len(told), np.nan)
+            turns[name][sample] = solver.play(*games.take(sample), hard)
+            progress(len(told))
+        columns["start"] += [start] * len(told)
+        for name, numbers in ("answers", games.answers[:, None]), ("openers", games.openers):
+            columns[name] += [" ".join(words.words[i] for i in row[row != OWN]) for row in numbers]
+        for name, taken in turns.items():
+            tallies[name][start] = Tally.of(taken[~np.isnan(taken)], rules)
+            columns[name] += taken.tolist()
     return Scorecard(
-        len(numbers),
+        len(told),
         model.traits.gradients,
-        **tallies,
+        **tallies["model"],
         guess_only=len(model.guess_only),
         hard=bool(hard),
-        control=control or None,
-        baselines=solver_tallies(model.vocabulary, played, rng, hard, progress)
-        if baselines
-        else None,
+        control=tallies.get("control"),
+        baselines={name: tallies[name] for name in solvers} or None,
+        game=rules.game,
+        notes=(NO_SOLVERS,) if baselines and not solvers else (),
+        games=dict(columns),
     )
 
 
-def solver_tallies(
-    vocabulary: Vocabulary,
-    played: dict[str, Games],
-    rng: np.random.Generator,
-    hard: bool = False,
-    progress: Callable[[int], object] | None = None,
-) -> dict[str, dict[str, Tally]]:
-    """Each solver's tally on each named batch of games. It is told the answers of the batch."""
-    tallies: dict[str, dict[str, Tally]] = {name: {} for name in SOLVERS}
-    guess_only = np.flatnonzero(~vocabulary.is_answer)
-    for (name, kind), (start, games) in product(SOLVERS.items(), played.items()):
-        solver = kind(vocabulary, np.unique(games.answers), guess_only, rng)
-        sample = rng.permutation(len(games.answers))[
-            : solver.affordable_games(games.openers.shape[1])
-        ]
-        turns = solver.play(games.answers[sample], games.openers[sample], hard=hard)
-        tallies[name][start] = Tally.of(turns, vocabulary.rules)
-        if progress:
-            progress(len(games.answers))
-    return tallies
+def play_random_legal(words: Vocabulary, games: Games, rng: np.random.Generator) -> Ints:
+    """The guesses (games,) of a player of any new word that hard mode allows."""
+    if not games.openers.size:  # or all the games would share one random opener
+        games = Games(games.answers, rng.integers(len(words), size=(len(games.answers), 1)))
+    choose = partial(
+        choose_by_scores, lambda _, __, played: rng.random(played.shape, np.float32), None, words
+    )
+    return grow_trees(choose, 1, games, words, hard=True)[0].turns

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import WIN, marked_rows
 from deap_wordle.game.hard import Bits, demands, legal_words, obeys
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Flags, Ints, Vocabulary
 from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome
 
@@ -42,7 +43,9 @@ class Level(NamedTuple):
     def boards(self, nodes: Any = slice(None)) -> Boards:
         """The unsolved boards of some nodes."""
         letters = self.playable.letters.take(self.played[nodes], 0)
-        return unsolved_boards(letters, self.codes[nodes], self.unsolved[nodes], self.playable)
+        return unsolved_boards(
+            letters, self.codes[nodes], self.unsolved[nodes], self.playable.rules
+        )
 
 
 #: Gives the guess (nodes,) at each node. It is asked level by level, from turn 0, maybe repeatedly.
@@ -51,12 +54,17 @@ Score = Callable[[Boards, Any, Flags], NDArray[np.float32]]
 
 
 def grow_trees(
-    choose: Choose, models: int, games: Games, playable: Vocabulary, hard: bool
+    choose: Choose,
+    models: int,
+    games: Games,
+    playable: Vocabulary,
+    hard: bool,
+    at_once: int = GAMES,
 ) -> list[Outcome]:
     """The outcome of each of so many models, whose guesses `choose` gives.
 
-    The games are played 8,192 at a time. Pass several models only if all their games fit in that,
-    or a model's nodes would depend on the others.
+    The games are played `at_once` at a time. Pass several models only if all their games fit in
+    that, or a model's nodes would depend on the others.
     """
     count, rules = len(games.answers), playable.rules
     turns = np.full(models * count, rules.loss)
@@ -69,8 +77,8 @@ def grow_trees(
     none, starts = np.empty((models, 0), np.intp), np.arange(models + 1)
     demanded = demands(playable.letters[none], none, rules) if hard else None
     roots = Level(0, starts, starts[:-1], none, codes[:, :0][:models], unsolved, demanded, playable)
-    for start in range(0, len(turns), GAMES):
-        _grow(choose, roots, games, np.arange(start, min(start + GAMES, len(turns))), stack)
+    for start in range(0, len(turns), at_once):
+        _grow(choose, roots, games, np.arange(start, min(start + at_once, len(turns))), stack)
     parts = (slice(number * count, (number + 1) * count) for number in range(models))
     return [Outcome(turns[own], guesses[own], codes[own], playable, games) for own in parts]
 
@@ -119,12 +127,12 @@ def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outc
         node, alive, game = children, alive[going], game[going]
 
 
-def unsolved_boards(letters: Ints, codes: Ints, unsolved: Flags, words: Vocabulary) -> Boards:
+def unsolved_boards(letters: Ints, codes: Ints, unsolved: Flags, rules: Rules) -> Boards:
     """The boards of games with `letters` (games, turn, length), and the rest as in `Level`."""
-    if words.rules.boards == 1:
-        return Boards(letters, codes, words.rules)
+    if rules.boards == 1:
+        return Boards(letters, codes, rules)
     games, boards = np.nonzero(unsolved)
-    return Boards(letters[games], codes[games, :, boards], words.rules, games)
+    return Boards(letters[games], codes[games, :, boards], rules, games)
 
 
 def game_scores(score: Score, boards: Boards, embeddings: Any, played: Flags) -> Any:

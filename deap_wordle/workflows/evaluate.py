@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError
@@ -38,7 +37,7 @@ class Evaluation(NamedTuple):
             for start, tally in self.card.tallies.items()
         }
         whole = {"words": self.listed, **wins}
-        return asdict(self.card) | {"unknown_words": self.unknown, "whole_list": whole}
+        return self.card.as_json() | {"unknown_words": self.unknown, "whole_list": whole}
 
 
 def known_answers(

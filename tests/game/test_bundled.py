@@ -4,8 +4,8 @@ from importlib import resources
 import pytest
 
 from deap_wordle import InputError, load_model, play_games
-from deap_wordle.game.bundled import bundled_words, wide_words, word_commonness
 from deap_wordle.game.data import derive_words
+from deap_wordle.game.words import bundled_words, wide_words, word_commonness
 
 
 @pytest.mark.parametrize(

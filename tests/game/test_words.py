@@ -18,7 +18,7 @@ def test_a_vocabulary_is_clean_ordered_and_distinct():
 
 def test_a_vocabulary_travels_as_its_letters_alone():
     vocabulary = Vocabulary.of(dw.bundled_words())
-    assert vocabulary.own_places.shape == (len(vocabulary), 5)  # fills the cached arrays
+    assert vocabulary.places.shape == (len(vocabulary), 26)  # fills the cached arrays
     sent = pickle.dumps(vocabulary)
     assert len(sent) < 5 * len(vocabulary) + 250
     assert pickle.loads(sent) == vocabulary

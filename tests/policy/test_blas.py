@@ -1,6 +1,6 @@
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from deap_wordle.policy.blas import one_thread
+from deap_wordle.policy.play import one_thread
 
 
 def most_threads():

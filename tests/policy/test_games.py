@@ -12,7 +12,7 @@ from deap_wordle.policy.games import opened_games
 def test_forced_guesses_differ_from_the_answer_and_each_other(known, turns, seed):
     games = opened_games(np.arange(40) % known, known, np.random.default_rng(seed), turns=turns)
     assert games.openers.shape == (40, min(turns, known - 1))
-    for answer, openers in zip(*games, strict=True):
+    for answer, openers in zip(*games[:2], strict=True):
         assert len({answer, *openers} & set(range(known))) == len(openers) + 1
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.games import OWN, fresh_games
-from deap_wordle.policy.random_play import play_random_legal, random_starts
+from deap_wordle.policy.games import OWN, fresh_games, random_starts
+from deap_wordle.policy.scorecard import play_random_legal
 from tests import reference
 
 

@@ -26,8 +26,8 @@ from deap_wordle.parallel.memory import keep_freed_memory
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import long_step, tell_user
-from deap_wordle.wordfiles.forms import AUTO, WordForm
-from deap_wordle.wordfiles.loading import load_other_words, load_words
+from deap_wordle.wordfiles.forms import AUTO
+from deap_wordle.wordfiles.wordlists import load_other_words, load_words
 from deap_wordle.workflows import teach as teaching
 from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
 from deap_wordle.workflows.paths import check_new_file, open_model
@@ -121,7 +121,7 @@ def teach(args: Namespace) -> None:
     """add words to a model by injection, with no training"""
     model = open_model(args.model)
     listed, guesses = _given_lists(model, args)
-    given = [*map(WordForm(reading_for(model, args), "").spell, args.new), *listed]
+    given = [*(reading_for(model, args).spell(word, model.rules) for word in args.new), *listed]
     scores = teaching.teach_and_save(
         model, given, guesses, args.out, args.injection, tell_user, meter
     )

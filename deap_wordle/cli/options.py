@@ -13,7 +13,7 @@ from deap_wordle.policy.model import Model
 from deap_wordle.runs.notices import tell_user
 from deap_wordle.runs.settings_file import parse_setting
 from deap_wordle.wordfiles.forms import AUTO, Reading
-from deap_wordle.wordfiles.loading import load_with_guesses
+from deap_wordle.wordfiles.wordlists import load_with_guesses
 from deap_wordle.workflows.adapt import adapt, check_adaptable
 
 #: Takes the function that does a command, whose docstring is its line in `--help`.

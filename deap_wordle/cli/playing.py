@@ -23,7 +23,7 @@ from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import GENERAL
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
-from deap_wordle.wordfiles.forms import AUTO, WordForm
+from deap_wordle.wordfiles.forms import AUTO
 from deap_wordle.workflows.paths import open_model
 
 
@@ -67,7 +67,7 @@ def _given_player(args: Namespace) -> tuple[Model, Callable[[str], str]]:
         model = adapted(model, args)
     else:
         model = with_given_turns(model, args)
-    return model, WordForm(reading.under(model.rules), "").spell
+    return model, lambda text: reading.spell(text, model.rules)
 
 
 def play(args: Namespace) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from deap_wordle.cli.options import AddCommand, add_reading, given_reading
 from deap_wordle.runs.notices import tell_user
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.wordfiles.loading import load_words
+from deap_wordle.wordfiles.wordlists import load_words
 
 
 def add_commands(command: AddCommand) -> None:

@@ -12,8 +12,6 @@ from deap_wordle.game.letters import A_TO_Z as A_TO_Z  # FORWARD
 from deap_wordle.game.letters import LENGTHS as LENGTHS  # FORWARD
 from deap_wordle.game.letters import MAX_LETTERS as MAX_LETTERS  # FORWARD
 from deap_wordle.game.letters import is_letter as is_letter  # FORWARD
-from deap_wordle.game.letters import is_turkish as is_turkish  # FORWARD
-from deap_wordle.game.letters import lower_case as lower_case  # FORWARD
 from deap_wordle.game.markings import MARKINGS, MarkingFunction, OwnMarking
 
 TURNS = range(2, 21)

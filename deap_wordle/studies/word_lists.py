@@ -12,7 +12,7 @@ from deap_wordle.game.words import Vocabulary, name_some
 from deap_wordle.runs.description import digest_of_words
 from deap_wordle.runs.inputs import Inputs
 from deap_wordle.wordfiles.forms import AUTO, Reading
-from deap_wordle.wordfiles.loading import load_other_words, load_words
+from deap_wordle.wordfiles.wordlists import load_other_words, load_words
 
 
 def answers_digest(answers: Iterable[str]) -> str:

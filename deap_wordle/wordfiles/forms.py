@@ -1,21 +1,25 @@
-"""What counts as a word in a file: the options for reading it, and the rules that it implies."""
+"""What counts as a word in a file: the options for reading it, and the form that they imply."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, Self
 
 from deap_wordle.errors import check_number
-from deap_wordle.game.rules import LENGTHS, STANDARD, Rules, is_letter, is_turkish, lower_case
+from deap_wordle.game.letters import LENGTHS, SIGNS, is_letter, lower_case, lower_in
+from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.textfiles import UNDECODED
 
 AUTO = "auto"
 
 _NUMBER = re.compile(r"\W*\d[\d\W]*(?:[eE][-+]?\d+)?")
-_ESCAPED_TURKISH = r"\\u013[01]|I\\u0307"  # as JSON writes its two kinds of i
-_LIGATURES = {"œ": "oe", "æ": "ae"}
+# Digits and signs that cannot be a date, a fraction, or a code and its count.
+_SUM = f"[\\d{re.escape(SIGNS)}]"
+_EQUATION = rf"(?<![\w:.])(?<!{_SUM})(?={_SUM}*?[\d)²³](?:[+*^\xd7÷]|[-/][\d(/-]*+=)){_SUM}++(?!\w)"
+_RESPELLED = {"œ": "oe", "æ": "ae", "·": ""}  # Catalan games spell l·l as ll.
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,12 @@ class Reading:
     length: int | str | None = None
     alphabet: str | None = None
     fold_accents: bool = False
+    charset: str | None = None
     #: Whether the length and the alphabet are a model's or another list's, and no flag's.
     is_fixed: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.alphabet, str) and self.alphabet.lower() == AUTO:
+        if str(self.alphabet).lower() == AUTO:
             object.__setattr__(self, "alphabet", AUTO)
         if self.length not in (None, AUTO):
             check_number("length (or 'auto')", self.length, LENGTHS[0], LENGTHS[-1], whole=True)
@@ -52,49 +57,69 @@ class Reading:
         alphabet = implied.alphabet if self.alphabet == AUTO else self.alphabet
         return Rules(length, STANDARD.alphabet if alphabet is None else alphabet)
 
+    def spell(self, text: str, rules: Rules) -> str:
+        """A typed word, as it would be read from a list that keeps to these rules."""
+        return spell(text, rules.alphabet, self.fold_accents)
+
 
 class WordForm:
     """Tells the words of a text from its other entries, before an "auto" alphabet is known."""
 
-    def __init__(self, reading: Reading, text: str, length: int | None = None) -> None:
-        rules, self._folds = reading.rules(), reading.fold_accents
-        self._rules = None if reading.alphabet == AUTO else rules
-        self.alphabet = self._rules.alphabet if self._rules else ""
-        is_escaped = not self.alphabet and re.search(_ESCAPED_TURKISH, text) is not None
-        self._is_turkish = is_escaped or is_turkish(self.alphabet or text)
-        sample = text[:1_000_000] if AUTO in (reading.length, reading.alphabet) else ""
-        tokens = set(re.findall(r"[^\W_]+", sample))
-        numbers = [token for token in tokens if token.isdecimal()]
-        named = len(tokens) - len(numbers)
-        # A list of numbers has no other text than a title and headings.
-        self._has_numbers = 4 * named < len(numbers) and named < 50
-        kept = (token for token in tokens if self._has_numbers or not token.isdecimal())
-        self.length = length or (reading.length == AUTO and commonest_length(kept)) or rules.length
+    def __init__(self, reading: Reading, text: str) -> None:
+        rules = reading.rules()
+        self.folds, self.length = reading.fold_accents, rules.length
+        self.alphabet = "" if reading.alphabet == AUTO else rules.alphabet
+        sample = text[:1_000_000]
+        tokens = set(re.findall(rf"(?:[^\W_]|{UNDECODED})+", lower_case(sample)))
+        numbers = set(filter(str.isdecimal, tokens))
+        equations = set(re.findall(_EQUATION, without_spaces(sample)))
+        # Beside numbers or equations, the only words are those of a title and headings.
+        words = max(Counter(map(len, tokens - numbers)).values(), default=0)
+        has_equations = len(equations) >= max(words, 1)
+        self._has_numbers = self.alphabet.isdecimal() or 4 * words < min(len(numbers), 80)
+        #: The alphabet, if it is known, and the signs of any equations. None separates entries.
+        self.known_letters = self.alphabet + SIGNS * has_equations
+        if reading.length == AUTO:
+            likely = tokens if self._has_numbers else tokens - numbers
+            self.length = commonest_length(equations if has_equations else likely) or self.length
 
-    def spell(self, text: str) -> str:
-        """The text in lower case, with its accents composed, or folded if that was asked for."""
-        if self._rules and not self._folds:
-            return self._rules.lower(text)
-        text = lower_case(text, turkish=self._is_turkish)
-        text = fold(text, self.alphabet) if self._folds else text
-        return self._rules.lower(text) if self._rules else text
+    def is_letters(self, text: str) -> bool:
+        """Whether the text is all letters or digits of any script, or is an equation."""
+        return text.isalpha() or all(is_letter(c) or c in self.known_letters for c in text)
 
     def is_word(self, text: str) -> bool:
-        """Whether the text could be one of the words."""
-        if len(word := self.spell(text)) != self.length:
+        """Whether the text could be one of the words, if need be in another charset."""
+        word = spell(text, self.alphabet, self.folds)
+        if len(word) != self.length:
             return False
+        if UNDECODED in word:
+            return self.is_letters(word.replace(UNDECODED, ""))
         if self.alphabet:
             return not word.strip(self.alphabet)
-        return is_letters(word) and (self._has_numbers or not word.isdecimal())
+        return self.is_letters(word) and (self._has_numbers or not word.isdecimal())
 
     def is_number(self, text: str) -> bool:
         """Whether the text is a count, share, date or list number, in any local spelling."""
-        return _NUMBER.fullmatch(text) is not None and not self.is_word(text)
+        is_numeral = _NUMBER.fullmatch(text) and not re.fullmatch(_EQUATION, text)
+        return bool(is_numeral) and not self.is_word(text)
 
 
-def is_letters(text: str) -> bool:
-    """Whether the text is all letters or digits, of any script."""
-    return text.isalpha() or all(map(is_letter, text))
+def spell(text: str, alphabet: str, folds: bool, turkish: bool = False) -> str:
+    """The text in an alphabet's letters. An empty alphabet is one that is not known yet."""
+    if alphabet and not folds:
+        return lower_in(alphabet, text)
+    text = lower_case(text, alphabet, turkish=turkish)
+    return "".join(_base(c, alphabet) for c in text) if folds and not text.isascii() else text
+
+
+def could_be_word(text: str) -> bool:
+    """Whether an "auto" alphabet can hold the text."""
+    return all(map(is_letter, text)) or bool(re.fullmatch(_EQUATION, text))
+
+
+def without_spaces(text: str) -> str:
+    """The text with each equation such as `12 * 9 = 108` closed up."""
+    return re.sub(r"(?<=[\d)]) ([-+*/=^\xd7÷]) (?=[\d(])", r"\1", text)
 
 
 def commonest_length(texts: Iterable[str]) -> int | None:
@@ -103,31 +128,14 @@ def commonest_length(texts: Iterable[str]) -> int | None:
     return min(counts, key=lambda n: (-counts[n], abs(n - STANDARD.length), n), default=None)
 
 
-def without_strays(words: Sequence[str]) -> list[str]:
-    """The words, less the few that use another script than the rest, as a number or a slip does."""
-    scripts = [frozenset(map(_script, word)) for word in words]
-    counts = Counter(script for used in scripts for script in used)
-    most = max(counts.values(), default=0)
-    usual = {script for script, count in counts.items() if count == most or count > 1 + most // 50}
-    return [word for word, used in zip(words, scripts, strict=True) if used <= usual]
-
-
-def fold(word: str, alphabet: str) -> str:
-    """A lower-case word, with each letter that the alphabet lacks replaced by its base letter."""
-    return word if word.isascii() else "".join(_base(letter, alphabet) for letter in word)
-
-
 @cache
 def _base(letter: str, alphabet: str) -> str:
+    """The letter, without those accents that the alphabet lacks."""
     if letter in alphabet:
         return letter
-    if parts := re.fullmatch("(.*)[\u0300-\u036f]", unicodedata.normalize("NFD", letter)):
-        return parts[1] and fold(unicodedata.normalize("NFC", parts[1]), alphabet)
+    parts = re.fullmatch("(.*)[\u0300-\u036f]", unicodedata.normalize("NFD", letter))
+    if parts:
+        return spell(parts[1], alphabet, folds=True)
     # Unicode does not decompose a letter with a stroke, such as ø, but its name gives the base.
     named = re.match("LATIN SMALL LETTER (.) WITH", unicodedata.name(letter, ""))
-    return named[1].lower() if named else _LIGATURES.get(letter, letter)
-
-
-@cache
-def _script(letter: str) -> str:
-    return re.split("[ -]", unicodedata.name(letter, ""))[0]
+    return named[1].lower() if named else _RESPELLED.get(letter, letter)

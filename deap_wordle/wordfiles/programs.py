@@ -1,233 +1,249 @@
-"""The lists in a file of data, or those that a program's statements assign and add to."""
+"""The lists in JSON, or those that a Python or JavaScript program assigns and adds to.
 
+Nothing is ever run. The text is cut into statements, and `json`, `ast` or `json5` parses the value
+of each. Where code is not understood, an `Unknown` joins the lists that it may change.
+"""
+
+import ast
+import json
 import re
-from dataclasses import dataclass
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
 from typing import Any
 
-from deap_wordle.wordfiles.columns import FormatError, Unknown
-from deap_wordle.wordfiles.forms import WordForm
-from deap_wordle.wordfiles.literals import (
-    STRING,
-    Evaluator,
-    NotUnderstoodError,
-    joined,
-    listed_strings,
-    unknown,
-)
+import json5
 
-MAX_DEPTH = 20
+from deap_wordle.wordfiles.columns import FormatError, Pairs, Unknown
+from deap_wordle.wordfiles.forms import WordForm
+
+MAX_MARKS = 1_000_000  # `ast` takes up to a kilobyte for each comma, colon or bracket.
+MAX_JSON5 = 50_000  # `json5` is pure Python, and reads about so many characters a second.
 MAX_COPIED = 1_000_000  # entries, from one list into another
 
+_STRING = (
+    r"""(?s:"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z))|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+)
 _COMMENT = r"(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)"
-_FUNCTION = (
-    r"^(?P<indent> *+)(?:export |async )*+(?:def|function) .*+(?:\n(?:(?P=indent)[ \t].*+|$))*+"
-)
-# A value is a balanced pair of brackets. Data opens with one; code assigns one to a name.
-_VALUE = rf"""[\[{{(](?:{STRING}|[^][(){{}}"']++|""" * MAX_DEPTH + r")*+[]})]" * MAX_DEPTH
-_FIRST_ITEM = r"""["'\[\]{}(#/*]|\.{3}|(?:[^\W\d]|\$)\w*+\s*+[,:]"""
-_OPENING = rf"\s*+(?:[\[{{(]\s*+(?:{_FIRST_ITEM})|\{{\s*+[-\d]++\s*+:|\[\s*+\d++\s*+,)"
-_CALL = r"\s*+(?:[\w. <>,]{0,40}+(?:\(|\[\]\w++)\s*+(?=[\[{]))?"  # as in new Set([...])
+_OPENING = r"""[\[{(]\s*+(?:["'\[\]{}(#/*]|\.{3}|[\w$-]++\s*+[,:])"""
 _DATA = rf"(?:\s|{_COMMENT})*+{_OPENING}"
-_DATA_PART = rf"({_VALUE}(?:\s*+\+\s*+{_VALUE})*+)|([\[{{(])|[^\s,;]+"
-_TARGET = r"(?m)^ *+(?:[\w$}][\w .$<>\[\]*]*+(?::[^=\n]*+)?=|export default)"
-_CODE = rf"{_TARGET}(?:(?: *+[\w.()]++ *+[+|])*+{_CALL}{_OPENING}| *+(?>{STRING})\.split\()"
-
-_ADDS = "append|push|add"
-_EXTENDS = "extend|update|addAll"
-_CHANGES = (
-    r"remove\w*|pop|(?:un)?shift|splice|insert|discard|delete|clear|set|put|setdefault|\w+_update"
+_CODE = (
+    r"(?m)^[ \t]*+(?:[\w$}][\w .$<>\[\]*]*+(?::[^=\n]*+)?=|export default)"
+    rf"(?:[\w .<>(),+|]{{0,80}}?\s*+{_OPENING}| *+(?>{_STRING})\.split\()"
 )
-_METHOD = rf"\.(?P<method>{_ADDS}|{_EXTENDS}|{_CHANGES})(?=\()"
-_NAME = r"(?P<name>\w++|(?<=[]}]))(?P<index>(?:\[[^][\n]{0,99}+\])*+)"
-_EQUALS = r"(?: ?:[^=\n]{0,99}+)? {0,99}+(?P<sign>[-+|&^*]?)=(?![=>])"
-_BLOCK = r"^ *+(?:if|elif|else|for|while|with|try|except|finally)\b[^\n:;{?]*+:"
-_CHANGE = r"(?P<change>del |(?:apply|assign|addAll)\((?=\w++,))"  # before the name
-_STATEMENT = (
-    rf"(?m){STRING}|{_FUNCTION}|{_BLOCK}"
-    rf"|{_CHANGE}?{_NAME}(?(change)|(?:{_EQUALS}|(?<=default)(?= )|{_METHOD}))|\w+"
+# A statement goes on past a line's end where an operator stands on either side of it.
+_TOKEN = re.compile(
+    rf"{_STRING}|[+|=\\]\s++|\n\s*+[+|.?:]|default\s++(?=\{{)|(?P<block>(?<=[\w)>])\s*+\{{)"
+    r"|(?P<open>[\[{(])|(?P<close>[]})])|(?P<end>;|\n(?:[ \t]*+\n)*+)|(?P<comma>,(?=\s*+\w++ ?=))"
 )
-_ADDITION = re.compile(rf"\b(\w++)(?:\.(?:{_ADDS}|{_EXTENDS})\(| *+[+|]=)(\s*+.*)")
-# An expression goes on past a line's end where an operator stands on either side of it.
-_EXPRESSION = rf"""\s*+(?:{STRING}|{_VALUE}|[+|\\]\s*+|\s++(?=[+|.?:])|[^][(){{}}"';,=\n])*+"""
-_UNPACKS = re.compile(r"(?m)^ *+(?:\w++, *+)++\Z")  # as before B, in A, B = ...
-_DEFINITION = re.compile(r"\s*+(?:async |function\b|class\b|lambda\b)")
+_DECLARATION = re.compile(r"\s*+(?:export )?(?:const|let|var) ")
+_ASSIGNMENT = re.compile(
+    r"(?s)\s*+(?!(?:if|elif|else|for|while|with|try|except|finally|case)\b)"
+    r"(?P<prefix>(?:[\w$<>\[\]]++[ .])*)(?P<name>[\w$]++)"
+    r"(?:\s*+(?::[^=]*+)?(?P<sign>[+|]?)=(?![=>])|(?<=export default)"
+    r"|\.(?P<method>append|push|add|extend|update)(?=\())(?P<value>.+)"
+)
+# In any other code, a name whose list may change. To draw an answer with `pop` does not count.
+_CHANGE = re.compile(
+    rf"{_STRING}|(?:del |(?:apply|assign|addAll)\(|\)(?=\w++=[^=>])|^\s*+(?=\w++\.(?:pop|shift)\())"
+    r"(\w++)|\b(\w++)(?:\[[^][\n]{0,99}+\])*+(?:(?: *+[-+|&^*]| |(?<=]))=(?![=>])|\.(?:append|push"
+    r"|add\w*|extend|\w*update|remove\w*|unshift|splice|insert|discard|delete|clear|set\w*|put)\()"
+)
+# Names that stand for themselves: a program's keys, and nearly all in a file of data.
+_KEY = r"(?<=[{,\s])[\w$-]++(?=\s*+:)"
+_BARE = rf"{_KEY}|(?<![\w$])(?!(?:true|false|null)\b)[\w$][\w.$-]*+"
+# JavaScript that leaves a list's words as they are: types, copies, sorting and changes of case.
+_NEUTRAL = r"""(?x:
+    \bnew\ | \.from(?=\() | (?<=\w)<[\w\ ,]*+>(?=\() | \ as\ (?:const|[\w\ \[\]<>,]++$) | \[:\]
+  | \.(?:copy|slice)\(\)
+  | \.(?:sort|toSorted)\((?:[^()]++|\([^()]*+\))*+\)
+  | \.map\(\(?(?P<js>\w++)\)?\ ?=>\ ?(?P=js)(?:\.(?:toLowerCase|toUpperCase|trim)\(\))*+\))"""
+_is_copier = re.compile(
+    r"(?i)(?:array|as)?list|tuple|(?:frozen|hash)?set|(?:ordered)?dict|map|array|deque|series"
+    r"|counter|sorted|shuffled?|freeze"
+).fullmatch
+_keeps_word = re.compile(r"(\w+)(?:\.(?:lower|upper|strip)\(\))* for \1 in [\w +|]+").fullmatch
+_JSON = json.JSONDecoder(object_pairs_hook=Pairs, parse_int=str, parse_float=str)
+_CONSTANTS = {"true": True, "false": False, "null": None}
 
 
-@dataclass
-class Variable:
-    """A value that has a name, unless it is a data file's, and the code that leaves it in doubt."""
+def find_values(text: str, form: WordForm) -> dict[str, Any] | None:
+    """A program's values by name, or a data file's one value. None if the file is plain."""
+    is_data = re.match(_DATA, text) and not form.is_word(re.split(r"[\s,;]", text, maxsplit=1)[0])
+    if not is_data and not re.search(_CODE, text[:4096]):
+        return None
+    with suppress(ValueError):
+        return {"": _JSON.decode(text)}
+    code = re.sub(f"({_STRING})|{_COMMENT}", lambda m: m[1] or "\n" * m[0].count("\n"), text)
+    program = _Program(textwrap.dedent(code))
+    return {"": program.data()} if is_data else program.variables()
 
-    name: str
-    value: Any
-    unknown: Unknown | None = None
 
-    def doubt(self, code: Unknown | None) -> None:
-        """Note code that may change the value. The first such is the one to report."""
-        self.unknown = self.unknown or code
-
-
-def find_variables(text: str, form: WordForm) -> list[Variable]:
-    """The values in JSON, JavaScript or Python text; none in a plain file."""
-    if not (is_data := re.match(_DATA, text)) and not re.search(_CODE, text[:4096]):
-        return []
-    code = re.sub(f"({STRING})|{_COMMENT}", lambda m: m[1] or "\n" * m[0].count("\n"), text)
-    try:
-        program = _Program(code, form)
-        return program.data() if is_data else program.variables()
-    except (RecursionError, MemoryError):  # The second is how the parser's own stack overflows.
-        raise FormatError("an expression is nested too deeply") from None
+def _statements(code: str) -> Iterator[tuple[int, str, bool]]:
+    """Each statement's first line, its source, and whether it is inside a block."""
+    start, line, depth, blocks, is_declared = 0, 1, 0, 0, False
+    for token in _TOKEN.finditer(code + "\n;"):
+        kind = token.lastgroup
+        depth += (kind == "open") - (kind == "close")
+        if kind == "comma" and not depth:  # as in `var a = [], b = []`
+            is_declared = is_declared or bool(_DECLARATION.match(code, start))
+        is_end = kind == "end" or (kind == "comma" and is_declared)
+        if kind == "block" or depth < 0 or (is_end and not depth):
+            source = code[start : token.start()]
+            yield line, source, blocks > 0 or source.startswith(("\t", "  "))
+            line += code.count("\n", start, token.end())
+            blocks = max(blocks + (kind == "block") - (token[0] == "}"), 0)
+            start, depth, is_declared = token.end(), 0, kind == "comma"
+    if depth and re.search(_OPENING, code[start:]):
+        raise FormatError("a bracket opens here and is never closed", line)
 
 
 class _Program:
-    def __init__(self, code: str, form: WordForm) -> None:
-        self._code, self._form = code, form
-        self._evaluator = Evaluator(code, self._look_up)
-        self._known: dict[str, Variable] = {}  # after `A = B`, two names share one
-        self._copied = self._place = 0
-        self._line = 1
+    """Follows the statements of some code, which has no comments."""
 
-    def data(self) -> list[Variable]:
+    def __init__(self, code: str) -> None:
+        self._code, self._line, self._copied = code, 1, 0
+        self._marks = len(re.sub(rf"(?:{_STRING}|[\w\s]+)++", "", code))
+        self._known: dict[str, list[Any]] = {}
+
+    def data(self) -> Any:
         """The file's one value. JSON Lines are one list."""
         values = []
-        for found in re.finditer(_DATA_PART, self._code):
-            self._move_to(found.start())
-            if found[2]:
-                raise self._unclosed()
-            if not found[1]:
-                raise FormatError(f"unexpected {found[0][:40]!r} after the list", self._line)
-            try:
-                values.append(self._evaluator.value(found[1], self._line))
-            except SyntaxError as error:
-                raise _invalid(error, found[1], self._line) from None
-            except NotUnderstoodError as error:
-                return [Variable("", listed_strings(found[1]), error.args[0])]
-        return [Variable("", values[0] if len(values) == 1 else values)]
+        for line, source, _ in _statements(self._code):
+            self._line = line
+            if source.lstrip().startswith(("[", "{", "(")):
+                values.append(self._parse(source.rstrip(", "), _BARE))
+            elif source.strip():
+                raise FormatError(f"unexpected {source[:40]!r} after the list", self._line)
+        return values[0] if len(values) == 1 else values
 
-    def variables(self) -> list[Variable]:
+    def variables(self) -> dict[str, Any]:
         """Each name that is assigned to, with its value at the program's end."""
-        statements, end = re.compile(_STATEMENT), 0
-        while found := statements.search(self._code, end):
-            end = found.end()
-            if found["indent"] is not None:
-                self._pass_function(found)
-            elif found["name"] is not None:
-                end = self._follow(found)
-        return [Variable(name, one.value, one.unknown) for name, one in self._known.items()]
+        in_function = False
+        for line, source, is_nested in _statements(self._code):
+            if not is_nested:
+                in_function = source.startswith(("def ", "async ", "class "))
+            found = _ASSIGNMENT.fullmatch(source)
+            start = found.start("value") if found else 0
+            self._line = line + source.count("\n", 0, start)
+            listed = [] if found else _listed(source)[:1000]
+            for name in {one[1] or one[2] for one in _CHANGE.finditer(source, start)} - {None}:
+                self._known.setdefault(name, listed[:]).append(self._unknown(source))
+            if found:
+                self._assign(found, is_nested, in_function or bool(found["prefix"]))
+        return self._known
 
-    def _pass_function(self, function: re.Match[str]) -> None:
-        """It may or may not be called, so a list that it adds words to is in doubt."""
-        for found in _ADDITION.finditer(self._code, *function.span()):
-            sources = re.findall(r"\w+|[\"']", found[2])
-            if found[1] in self._known and any(s in self._known or s in "\"'" for s in sources):
-                self._move_to(found.start())
-                self._known[found[1]].doubt(unknown(found[0], self._line))
-
-    def _follow(self, statement: re.Match[str]) -> int:
-        """Apply one statement to the variables, and return the place to go on from."""
-        name, method, sign, start = *statement.group("name", "method", "sign"), statement.end()
-        source = self._source_after(statement)
-        old, doubt = self._known.get(name), unknown(statement[0] + source, self._line)
-        before = self._code[max(statement.start() - 99, 0) : statement.start()]
-        stands_alone = before.rstrip(" \t")[-1:] in "\n;:{})"
-        if statement["change"] or re.fullmatch(_CHANGES, method or ""):
-            if old and (stands_alone or method not in ("pop", "shift")):  # else it draws an answer
-                old.doubt(doubt)
-            return start
-        if _DEFINITION.match(source):
-            return start
-        end = start + len(source)
+    def _assign(self, statement: re.Match[str], is_nested: bool, is_local: bool) -> None:
+        """Follow an assignment or an addition. A nested one may or may not be run."""
+        name, sign, method, source = statement.group("name", "sign", "method", "value")
+        old, code = self._known.get(name), self._unknown(statement[0])
         if method:
-            source = f"[{source[1:-1]}]" if re.fullmatch(_ADDS, method) else f"list{source}"
-        new = self._evaluate(name, source, doubt)
-        if _UNPACKS.search(before):
-            new = Variable(name, new.value[:], doubt)
-        if method or sign or (old and statement["index"].strip("[]")):
-            self._add(self._known.setdefault(name, Variable(name, [])), new)
-            if not old or sign not in (None, "+", "|") or statement["index"]:
-                self._known[name].doubt(doubt)
-        elif not old or re.search(r"(?m)^(?:(?:const|let|var) )?\Z", before):
-            self._known[name] = new
-        elif new.value or stands_alone:  # under a condition; else it is another of the same name
-            self._known[name] = _either(old, new, doubt)
-        return start if new.unknown else end
+            source = f"list{source}" if method in ("extend", "update") else f"[{source[1:-1]}]"
+        new = self._parse(source, _KEY)
+        if old is not None and is_nested and (sign or method or (old and not is_local)):
+            old.append(code)
+        elif sign or method:
+            self._known[name] = _extended([code] if old is None else old, new, code)
+        elif not (old and is_nested):  # After `A = B`, two names share one list.
+            self._known[name] = self._known.get(source.strip()) or _extended([], new, code)
 
-    def _source_after(self, statement: re.Match[str]) -> str:
-        """A method's arguments, or the right side of an assignment."""
-        self._move_to(statement.start())
-        pattern = f"(?:{_VALUE})?" if statement["method"] else _EXPRESSION
-        found = next(re.compile(pattern).finditer(self._code, statement.end()))
-        rest = self._code[found.end() : found.end() + 99]
-        if rest.startswith(("[", "{", "(")) and listed_strings(rest):
-            self._move_to(found.end())
-            raise self._unclosed()
-        return found[0]
+    def _parse(self, source: str, bare: str) -> Any:
+        """The value of an expression, in which names that match `bare` stand for themselves."""
+        with suppress(ValueError):
+            return _JSON.decode(source)
+        if self._marks > MAX_MARKS:
+            raise FormatError(f"only strict JSON may have over {MAX_MARKS:,} commas and brackets")
 
-    def _evaluate(self, name: str, source: str, doubt: Unknown) -> Variable:
-        if source.strip() in self._known:
-            return self._known[source.strip()]
-        if not re.search(r"[\[{(+|]", source):
-            return Variable(name, [], doubt)
-        opens = re.match(_CALL + _OPENING, source) or ".split(" in source
-        self._evaluator.is_quoted |= bool(opens and re.search("[\"']", source))
-        strings = [string.strip("\"'") for string in re.findall(STRING, source)]
-        line = self._line + source.count("\n", 0, len(source) - len(source.lstrip()))
+        def as_python(token: re.Match[str]) -> str:
+            return repr(token[0]) if token["bare"] else token["string"] or "*" * (token[0] == "...")
+
+        tokens = rf"(?P<string>{_STRING})|\.\.\.|{_NEUTRAL}|(?P<bare>{bare})"
         try:
-            value = self._evaluator.value(source.strip(), line)
-            if isinstance(value, list | tuple):
-                return Variable(name, value)
-        except NotUnderstoodError as error:
-            doubt = error.args[0]
-        except SyntaxError as error:  # It matters only where words may be lost.
-            is_literal = (
-                re.fullmatch(rf"{_CALL}(?:{_VALUE})\)?\s*", source) and " for " not in source
-            )
-            if is_literal and (len(source) > 1000 or any(map(self._form.is_word, strings))):
-                raise _invalid(error, source.strip(), line) from None
-        return Variable(name, strings if opens else listed_strings(source), doubt)
+            with warnings.catch_warnings(action="ignore"):  # of escapes that only JavaScript has
+                tree = ast.parse(f"({re.sub(tokens, as_python, source)})", mode="eval")
+        except SyntaxError as error:
+            with suppress(ValueError):
+                if len(self._code) <= MAX_JSON5:
+                    return json5.loads(source, object_pairs_hook=Pairs)
+            line = error.lineno or 1
+            return [*_listed(source), self._unknown("".join(source.split("\n")[line - 1 :]), line)]
+        return self._value(tree.body)
 
-    def _add(self, old: Variable, new: Variable) -> None:
-        self._count(new.value)
-        old.doubt(new.unknown)
-        if isinstance(old.value, list) and isinstance(new.value, list):
-            old.value += new.value  # in place, since a program may add its words one at a time
-        elif (whole := joined(old.value, new.value)) is not None:
-            self._count(old.value)
-            old.value = whole
-        else:
-            old.doubt(unknown(old.name, self._line))
+    def _value(self, node: ast.expr) -> Any:
+        """Like `ast.literal_eval`, but sets keep their order, and lists may be made of others."""
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                return [entry for item in items for entry in self._entries(item)]
+            case ast.Dict(keys, values):
+                pairs: list[Any] = Pairs()
+                for key, item in zip(keys, values, strict=True):
+                    value = self._value(item)
+                    more = Pairs([(str(self._value(key)), value)]) if key else value
+                    pairs = _extended(pairs, more, self._unknown("**", item.lineno))
+                return pairs
+            case ast.Name(name) if name in _CONSTANTS:
+                return _CONSTANTS[name]
+            case ast.Name(name) | ast.Attribute(attr=name) if name in self._known:
+                self._copied += _size(self._known[name])
+                if self._copied > MAX_COPIED:
+                    raise FormatError(f"its lists copy over {MAX_COPIED:,} entries", self._line)
+                return copy(self._known[name])
+            case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
+                return self._joined(node, [left, right])
+            case ast.Starred(part):
+                return self._joined(node, [part])
+            case ast.ListComp() | ast.SetComp() if _keeps_word(ast.unparse(node)[1:-1]):
+                return self._value(node.generators[0].iter)
+            case ast.Call(ast.Attribute(first, "concat" | "union"), rest, []):
+                lists = [ast.List([r]) if isinstance(r, ast.Constant) else r for r in rest]
+                return self._joined(node, [first, *lists])
+            case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), [] | [_] as by, []):
+                return text.split(*(str(self._value(part)) or None for part in by))
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [] | [_] as parts, []) if (
+                _is_copier(name)
+            ):
+                return self._joined(node, parts)
+        source = ast.unparse(node)
+        return [*_listed(source), self._unknown(source, node.lineno)]
 
-    def _look_up(self, name: str) -> Any:
-        if (variable := self._known.get(name)) is None or (variable.unknown and not variable.value):
-            return None
-        if variable.unknown:
-            raise NotUnderstoodError(variable.unknown)
-        self._count(variable.value)
-        return variable.value[:]
+    def _entries(self, item: ast.expr) -> list[Any]:
+        """What one item of a list adds to it. Only a list that is written there stays nested."""
+        value = self._value(item)
+        return (
+            value
+            if type(value) is list and not isinstance(item, ast.List | ast.Tuple | ast.Set)
+            else [value]
+        )
 
-    def _count(self, value: Any) -> None:
-        self._copied += _size(value)
-        if self._copied > MAX_COPIED:
-            raise FormatError(f"its lists copy over {MAX_COPIED:,} entries from others", self._line)
+    def _joined(self, node: ast.expr, parts: list[ast.expr]) -> list[Any]:
+        whole: list[Any] = []
+        for part in parts:
+            whole = _extended(whole, self._value(part), self._unknown("+", node.lineno))
+        return whole
 
-    def _move_to(self, place: int) -> None:
-        self._line += self._code.count("\n", self._place, place)
-        self._place = place
-
-    def _unclosed(self) -> FormatError:
-        fault = "a bracket opens here and is never closed, or is nested too deeply"
-        return FormatError(fault, self._line)
-
-
-def _invalid(error: SyntaxError, source: str, line: int) -> FormatError:
-    seen = re.findall(r"\w+", (error.text or "")[: error.offset]) or [source[0]]
-    return FormatError(f"not a valid list after {seen[-1][:40]!r}", line + (error.lineno or 1) - 1)
+    def _unknown(self, source: str, line: int = 1) -> Unknown:
+        """Code on that line of the present statement, shortened for a message."""
+        code = Unknown(" ".join(source[:200].split())[:60] or "(")
+        code.line = self._line + line - 1
+        return code
 
 
-def _either(old: Variable, new: Variable, doubt: Unknown) -> Variable:
-    """A variable after an assignment that may not be run. It is sure only if no word is lost."""
-    if new.value[: len(old.value)] == old.value and not (old.value and old.unknown):
+def _listed(source: str) -> list[Any]:
+    """The strings of code that holds a list of them. They show that it has to do with words."""
+    strings = re.findall(_STRING, source) if re.search(r"""[\[{]\s*+["']""", source) else []
+    return [string.strip("\"'") for string in strings]
+
+
+def _extended(old: list[Any], new: Any, code: Unknown) -> list[Any]:
+    """A list or mapping with another of its kind added in place, or else with the code added."""
+    if not old and isinstance(new, Pairs):
         return new
-    return Variable(old.name, old.value, old.unknown or doubt)
+    old += new if type(new) is type(old) else [code]
+    return old
 
 
 def _size(value: Any) -> int:

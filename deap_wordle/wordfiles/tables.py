@@ -1,161 +1,212 @@
-"""The layout of a plain word file: its title, its header and its columns."""
+"""Plain word files: their rows, title, header and columns."""
 
+import csv
 import re
 from contextlib import suppress
 from math import isclose
 
-from deap_wordle.wordfiles.columns import Column, FormatError, candidates, is_heading
+from deap_wordle.wordfiles.columns import Cell, Column, FormatError, candidates, is_heading
 from deap_wordle.wordfiles.forms import WordForm
-from deap_wordle.wordfiles.rows import Row, split_rows
+
+Row = list[Cell]
+
+_SEPARATORS = "\t;|,:= "  # The likelier a character is inside a cell, the later it is tried.
+_QUOTE_OR_COMMENT = re.compile(
+    r"""("[^"\n]*")
+      | ^[ \t]*+(?:\#(?![,;]|\t\w+(?:\t|$))|//).*  # "#" alone can head a column of numbers
+      | (?<=[ \t])(?:\#|//)[^\t\n]*+$
+      | ^[-=_*+|:;,\ \t]++$  # a ruled line""",
+    re.VERBOSE | re.MULTILINE,
+)
+# Hunspell writes a count, then entries such as cigar/MS, cigar/12,7 or cigar/MS po:noun.
+_FLAGGED = r"(?m)^[^\s\d/,;]{2,}+/(?![^\W\d]{LENGTH}$)(?:[\d,]++|[^\s,;|]++)(?: *+$|\t| \w\w:)"
+_HUNSPELL_EXTRAS = r"(?m)\A\s*+\d++ *+$|(?:/|\t| \w\w:).*"
+_DECORATED = re.compile(r"""(?:[-*•] +|\d+[.)](?: +|(?=[^\W\d]{2})))?(["'`]?)(.*)\1""", re.S)
 
 _TITLE_ROWS = 10
 _WIDE = 5  # So many words side by side are a wrapped list, not columns.
-_TITLE_WORD = re.compile(r"words?|wordle|liste?|answers|solutions", re.IGNORECASE)
-_LABEL = re.compile(r"count|freq\w*|index|id|rank|score|weight|day|date|notes?|n", re.IGNORECASE)
-_RARE_HEADING = re.compile(r"guess|entry|terms?|lemmas?|tokens?|woord", re.IGNORECASE)
-_MISSING = re.compile(r"\W*|n/?a|nan|none|null|unknown|.*\d.*", re.IGNORECASE)
+_is_title_word = re.compile(r"(?i)words?|wordle|liste?|answers|solutions").fullmatch
+_is_label = re.compile(r"(?i)count|freq\w*|index|id|rank|score|weight|day|date|notes?|n").fullmatch
+_is_likelier_a_word = re.compile(r"(?i)guess|entry|terms?|lemmas?|tokens?|woord").fullmatch
+_is_missing = re.compile(r"(?i)\W*|n/?a|nan|none|null|unknown|.*\d.*").fullmatch
 
 
 def table_columns(text: str, wanted: str | None, form: WordForm) -> list[Column]:
     """The columns below any title and header. A wrapped list is a single column."""
-    if not (rows := split_rows(text, form)):
+    lines = _data_lines(text, form)
+    rows = _split(lines, form)
+    if not rows:
         return []
-    rows = _without_title(rows, text.split("\n"), wanted, form)
-    if _is_header(rows, wanted, form):
-        return _columns(_without_total(rows[1:], form), rows[0], form)
-    columns = _columns(_without_total(rows, form), [], form)
-    if wanted is None and _is_wrapped(rows, columns, form):
-        return [Column("", [cell for row in rows for cell in row if cell.text])]
+    header, start = _find_header(rows, lines, wanted, form)
+    rows = _without_total(rows[start:])
+    columns = _columns(rows, header)
+    possible = candidates(columns, form) if len(columns) > 1 else []
+    if not header and wanted is None and _is_wrapped(rows, columns, len(possible), form):
+        return [Column("", [cell for row in rows for cell in row])]
+    if len(possible) == 1:  # A word that has slipped out of its column is reported, not lost.
+        place, cells = possible[0], columns[possible[0]].cells
+        for row in rows:
+            if all(cell.place != place for cell in row) and any(map(form.is_word, _texts(row))):
+                stray = f"{' '.join(_texts(row))} (not in column {place + 1})"
+                cells.append(Cell(row[0].line, place, stray))
+        cells.sort()
     return columns
+
+
+def _data_lines(text: str, form: WordForm) -> list[str]:
+    """The lines, without comments, rules, or Hunspell's count and flags."""
+
+    def kept(found: re.Match[str]) -> str:
+        could_be_entry = form.is_word(re.split(r"[\s,;]", found[0].strip())[0])
+        return found[0] if found[1] or could_be_entry else ""
+
+    text = _QUOTE_OR_COMMENT.sub(kept, text)
+    count, _, rest = text.strip().partition("\n")
+    flagged = len(re.findall(_FLAGGED.replace("LENGTH", str(form.length)), text))
+    is_hunspell = flagged > 1 + rest.count("\n") // 4
+    if count.strip().isdecimal():
+        is_counted = rest.replace("\n", "").isalpha() and count == str(len(rest.split()))
+        is_hunspell = flagged > 0 or is_counted
+    if is_hunspell and "/" not in form.known_letters:
+        text = re.sub(_HUNSPELL_EXTRAS, "", text)
+    return text.split("\n")
+
+
+def _find_separator(lines: list[str], form: WordForm) -> str | None:
+    """The first separator that half of the lines have, and that sets a word free."""
+    filled = [line.strip(" ") for line in lines if line.strip()]
+    sample = filled[:: len(filled) // 1000 + 1]
+    free = [separator for separator in _SEPARATORS if separator not in form.known_letters]
+    common = [s for s in free if 2 * sum(s in line for line in sample) >= len(sample)]
+    for separator in common:
+        cells = (cell for line in sample if separator in line for cell in line.split(separator))
+        if any(form.is_word(_clean(cell)) for cell in cells):
+            return separator
+    return next((separator for separator in common if separator != " "), None)
+
+
+def _split(lines: list[str], form: WordForm) -> list[Row]:
+    """The filled cells of each row that has any."""
+    declared = re.fullmatch(r'(?i)"?sep=(.)"?\W*', lines[0])
+    separator = declared[1] if declared else _find_separator(lines, form)
+    if separator is None:
+        return [[Cell(n, 0, text)] for n, text in enumerate(map(_clean, lines), 1) if text]
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
+    padding = re.compile(f'(?<=") +(?={re.escape(separator)}|$)')
+    unpadded = (padding.sub("", line) + "\n" for line in (["", *lines[1:]] if declared else lines))
+    # Strict, because a stray quote would otherwise swallow the rows after it.
+    reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = [], 1
+    try:
+        for fields in reader:
+            rows.append([Cell(line, i, text) for i, text in enumerate(map(_clean, fields)) if text])
+            line = reader.line_num + 1
+    except csv.Error:
+        raise FormatError("cannot split this row; check its quotes", line) from None
+    return list(filter(None, rows))
+
+
+def _clean(field: str) -> str:
+    """The field without padding, quotes, a bullet or a list number."""
+    field = field.strip()
+    return field if field.isalnum() else _DECORATED.sub(r"\2", field, 1).strip()
 
 
 def _texts(row: Row) -> list[str]:
-    return [cell.text for cell in row if cell.text]
+    return [cell.text for cell in row]
 
 
-def _columns(rows: list[Row], header: Row, form: WordForm) -> list[Column]:
-    width = max(map(len, [header, *rows]))
-    columns = [Column(header[i].text if i < len(header) else "", []) for i in range(width)]
-    for cell in (cell for row in rows for cell in row if cell.text):
-        columns[cell.place].cells.append(cell)
-    if width > 1 and len(possible := candidates(columns, form)) == 1:
-        # A word that has slipped out of its column must be reported, not passed over.
-        place = possible[0]
-        for row in rows:
-            if (place >= len(row) or not row[place].text) and any(map(form.is_word, _texts(row))):
-                stray = f"{' '.join(_texts(row))} (not in column {place + 1})"
-                columns[place].cells.append(row[0]._replace(place=place, text=stray))
-        columns[place].cells.sort()
+def _columns(rows: list[Row], header: Row) -> list[Column]:
+    names = {cell.place: cell.text for cell in header}
+    width = 1 + max((row[-1].place for row in [*rows, header] if row), default=0)
+    columns = [Column(names.get(place, ""), []) for place in range(width)]
+    for row in rows:
+        for cell in row:
+            columns[cell.place].cells.append(cell)
     return columns
 
 
-def _names_words(top: list[Column], wanted: str | None, form: WordForm) -> bool:
-    """Whether a name is the wanted heading, or a usual one that cannot be a word itself."""
-    names = [name for name, _ in top]
-    if wanted and not wanted.isdecimal() and wanted.casefold() in map(str.casefold, names):
-        return True
-    # In a row of words, "word" is a bad entry. Beside one word, an "answer" that recurs is a tag.
-    words = sum(form.is_word(name) and not _LABEL.fullmatch(name) for name in names)
-    return words < 2 and any(
-        is_heading(name) and not form.is_word(name) and not (words and name in _texts(cells))
-        for name, cells in top
-    )
-
-
-def _without_title(
+def _find_header(
     rows: list[Row], lines: list[str], wanted: str | None, form: WordForm
-) -> list[Row]:
-    width = max(len(_texts(row)) for row in rows[len(rows) // 2 :][:100])
-    start = 0
-    for index, row in enumerate(rows[:-1][:_TITLE_ROWS]):
-        texts, top = _texts(row), rows[index : index + 100]
-        is_full = len(texts) == width > 1 and not any(map(form.is_number, texts))
-        # Whatever stands above a table's header is its title, unless it looks like data.
-        above = [_texts(earlier) for earlier in rows[start:index]]
-        if not any(len(t) == width and any(map(form.is_word, t)) for t in above):
-            if _is_over_header(top, wanted, form):
-                if wanted and not wanted.isdecimal() and wanted.lower() in map(str.lower, texts):
-                    return [row, *rows[index + 2 :]]
-                start = index + 1
-            elif is_full and _is_header(top, wanted, form):
-                return rows[index:]
-        set_apart = not re.search(r"\w", lines[row[0].line])
-        if start == index and _is_title(texts, set_apart, width, form):
+) -> tuple[Row, int]:
+    """The header, which may be empty, and the number of rows above the data.
+
+    The top rows are compared with the lower half. Whatever stands above a table's header is its
+    title, or a row of merged headings, unless it looks like data.
+    """
+    lower = rows[len(rows) // 2 :][:1000]
+    body, width = _columns(lower, []), max(map(len, lower))
+    possible = candidates(body, form)
+    numeric = [place for place, column in enumerate(body) if column.is_numeric(form)]
+    header: Row = []
+    start, ambiguous = 0, None
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        is_next = index == start and not header
+        words = [cell for cell in row if cell.place in possible and form.is_word(cell.text)]
+        others = [cell.text for cell in row if cell.place not in possible]
+        labels = [c.text for c in row if c.place in numeric and not _is_missing(c.text)]
+        headings = [c for c in words if is_heading(c.text) and not _is_likelier_a_word(c.text)]
+        is_header = (
+            _names_words(row, rows[index + 1 : index + 100], form)
+            or any(map(_is_label, others if headings else labels))
+            or (labels and not header and any(is_heading(cell.text) for cell in words))
+            or row == [Cell(1, 1, "0")]  # from pandas
+        )
+        if _has_name(row, wanted) or (is_header and len(row) > 1):
+            header, start = header if _has_name(header, wanted) else row, index + 1
+        elif is_next and len(rows) > 1 and _is_title(row, lines, width, form):
             start += 1
-    return rows[start:]
+        elif is_next and (is_header or (labels and not words and len(rows) > 1)):
+            header, start = row, index + 1
+        elif words:
+            has_numbers = any(map(form.is_number, others))
+            if is_next and len(words) < _WIDE and (labels or (headings and not has_numbers)):
+                ambiguous = (headings or words)[0]
+            if not labels:
+                break
+    if ambiguous and not header and wanted is None and len(rows) > 1:
+        line, place, name = ambiguous
+        advice = f"give --column {name} if it is a heading, or --column {place + 1} if it is a word"
+        raise FormatError(f"{name!r} could be a heading or a word; {advice}", line)
+    return header, start
 
 
-def _is_title(texts: list[str], set_apart: bool, width: int, form: WordForm) -> bool:
-    """Whether a leading row is prose. A lone bad word, such as "cat", never is."""
-    tokens = re.findall(r"[^\W\d_]+", " ".join(texts))
-    if len(texts) == 1 and texts[0].endswith(":"):
-        return True
-    if all(map(form.is_word, tokens)) or all(map(form.is_word, texts)) or len(texts) == width > 1:
-        return False
-    words = sum(form.is_word(token) and not _TITLE_WORD.fullmatch(token) for token in tokens)
-    if 2 * words >= len(tokens):
-        return False
-    if any(map(_TITLE_WORD.fullmatch, tokens)):
-        return set_apart or len(tokens) > 1
-    return len(texts) == 1 and len(tokens) > (1 if set_apart or width > 1 else 2)
+def _has_name(row: Row, wanted: str | None) -> bool:
+    return any(text.casefold() == wanted and not text.isdecimal() for text in _texts(row))
 
 
-def _is_over_header(rows: list[Row], wanted: str | None, form: WordForm) -> bool:
-    """Whether the first row only groups the headings of the second, as merged cells do."""
-    upper, lower = _texts(rows[0]), _texts(rows[1])
-    if min(len(upper), len(lower), len(rows) - 1) < 2 or any(map(form.is_number, lower)):
-        return False
-    below = _columns(rows[2:], rows[0], form)
-    possible, is_merged = candidates(below, form), len(set(upper)) < len(upper)
-    if any(form.is_word(below[index].name) for index in possible) and not _labels(below, form):
-        return False
-    is_named = all(is_heading(t) and not form.is_word(t) for _, i, t in rows[1] if i in possible)
-    return (is_merged or is_named or not _names_words(below, None, form)) and _is_header(
-        rows[1:], wanted, form
+def _names_words(row: Row, below: list[Row], form: WordForm) -> bool:
+    """Whether the row has a usual heading that cannot be a word itself."""
+    # In a row of words, "word" is a bad entry. Beside one word, an "answer" that recurs is a tag.
+    words = sum(form.is_word(text) and not _is_label(text) for text in _texts(row))
+    tags = {cell.text for other in below for cell in other} if words else ()
+    return words < 2 and any(
+        is_heading(text) and not form.is_word(text) and text not in tags for text in _texts(row)
     )
 
 
-def _labels(columns: list[Column], form: WordForm) -> list[str]:
-    """The names that stand over numbers."""
-    return [c.name for c in columns if c.is_numeric(form) and not _MISSING.fullmatch(c.name)]
-
-
-def _is_header(rows: list[Row], wanted: str | None, form: WordForm) -> bool:
-    first, below = rows[0], _columns(rows[1:1000], rows[0], form)
-    if _names_words(below, wanted, form) or [cell.text for cell in first] == [
-        "",
-        "0",
-    ]:  # From pandas.
-        return len(rows) > 1 or len(_texts(first)) == 1 or not form.is_word(_texts(first)[0])
-    possible = candidates(below, form)
-    tops = [below[index].name for index in possible]
-    others = [column for index, column in enumerate(below) if index not in possible]
-    labels = _labels(others, form)
-    if labels and not any(map(form.is_word, tops)):
-        return bool(tops) or len(rows) > 1
-    is_headed = any(form.is_word(top) and _may_be_heading(top) for top in tops)
-    beside = [name for name, _ in others] if is_headed else labels
-    if (labels and any(map(is_heading, tops))) or any(map(_LABEL.fullmatch, beside)):
-        return True
-    if any(form.is_number(name) for name, _ in others) and not labels:
+def _is_title(row: Row, lines: list[str], width: int, form: WordForm) -> bool:
+    """Whether a leading row is prose. A lone bad word, such as "cat", never is."""
+    texts, is_set_apart = _texts(row), not "".join(lines[row[0].line :][:1]).strip()
+    tokens = re.findall(r"(?:[^\W\d_]|\ufffd)+", " ".join(texts))
+    if all(map(form.is_word, texts)) or len(texts) == width > 1:
         return False
-    doubtful = [top for top in tops if form.is_word(top) and (labels or _may_be_heading(top))]
-    if doubtful and wanted is None and len(first) < _WIDE + len(others):
-        name, number = doubtful[0], possible[tops.index(doubtful[0])] + 1
-        advice = f"give --column {name} if it is a heading, or --column {number} if it is a word"
-        raise FormatError(f"{name!r} could be a heading or a word; {advice}", first[0].line)
-    return False
+    if texts[-1].endswith(":"):
+        return True
+    if 2 * sum(form.is_word(token) and not _is_title_word(token) for token in tokens) >= len(
+        tokens
+    ):
+        return False
+    if any(map(_is_title_word, tokens)):
+        return is_set_apart or len(tokens) > 1
+    return len(texts) == 1 and len(tokens) > (1 if is_set_apart or width > 1 else 2)
 
 
-def _may_be_heading(word: str) -> bool:
-    """Whether a word is a likely heading. Those such as "guess" are likelier to be words."""
-    return is_heading(word) is not None and not _RARE_HEADING.fullmatch(word)
-
-
-def _without_total(rows: list[Row], form: WordForm) -> list[Row]:
+def _without_total(rows: list[Row]) -> list[Row]:
     """Drop a spreadsheet's last row if it says "total" and is the sum of a column."""
     if len(rows) > 2 and "total" in map(str.lower, _texts(rows[-1])):
-        for _, cells in _columns(rows, [], form):
+        for _, cells in _columns(rows, []):
             with suppress(ValueError):
                 *values, total = (float(cell.text.replace(",", ".")) for cell in cells)
                 if values and cells[-1] in rows[-1] and isclose(sum(values), total, rel_tol=1e-6):
@@ -163,15 +214,15 @@ def _without_total(rows: list[Row], form: WordForm) -> list[Row]:
     return rows
 
 
-def _is_wrapped(rows: list[Row], columns: list[Column], form: WordForm) -> bool:
-    """Whether the words run along the lines rather than down a column."""
+def _is_wrapped(rows: list[Row], columns: list[Column], possible: int, form: WordForm) -> bool:
+    """Whether the words run along the lines, given how many columns could be the words."""
     if len(rows) == 1:
         return sum(not form.is_number(text) for text in _texts(rows[0])) > 1
-    if len(columns) == 1 or any(column.is_numeric(form) for column in columns):
+    if possible < 2 or any(column.is_numeric(form) for column in columns):
         return False
-    texts = [cell.text for _, cells in columns for cell in cells]
-    if len(candidates(columns, form)) < 2 or 3 * sum(map(form.is_word, texts)) < 2 * len(texts):
-        return False
-    width = max(len(_texts(row)) for row in rows)
-    is_ragged = len({len(row) for row in rows}) > 1
-    return width >= _WIDE or (is_ragged and (width > 2 or len(rows) == 2))
+    texts = [cell.text for row in rows for cell in row]
+    widths = set(map(len, rows))
+    is_ragged = len(widths) > 1 and (max(widths) > 2 or len(rows) == 2)
+    return 3 * sum(map(form.is_word, texts)) >= 2 * len(texts) and (
+        max(widths) >= _WIDE or is_ragged
+    )

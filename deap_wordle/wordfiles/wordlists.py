@@ -3,26 +3,31 @@
 import json
 import os
 import re
+import shlex
 import unicodedata
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.rules import Rules, in_words, lower_case
+from deap_wordle.game.bundled import bundled_words
+from deap_wordle.game.letters import LENGTHS, SIGNS, are_turkish, lower_case
+from deap_wordle.game.rules import Rules, in_words
 from deap_wordle.game.words import MAX_WORDS, name_some
-from deap_wordle.textfiles import read_text
-from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose
+from deap_wordle.textfiles import UNDECODED, read_text
+from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose, nested_columns
 from deap_wordle.wordfiles.forms import (
     AUTO,
     Reading,
     WordForm,
     commonest_length,
-    fold,
-    is_letters,
-    without_strays,
+    could_be_word,
+    spell,
+    without_spaces,
 )
-from deap_wordle.wordfiles.nested import nested_columns
-from deap_wordle.wordfiles.programs import find_variables
+from deap_wordle.wordfiles.programs import find_values
 from deap_wordle.wordfiles.tables import table_columns
 
 MAX_BYTES = 16_000_000
@@ -36,6 +41,8 @@ _TYPOGRAPHY = {
     "[\u201c\u201d\u201e]": '"',
     "[\u2018\u2019]": "'",
 }
+
+Notify = Callable[[str], None]
 
 
 class WordList(NamedTuple):
@@ -52,6 +59,7 @@ def read_words(
     skip_invalid: bool = False,
     rules: Rules | Literal["auto"] | None = None,
     fold_accents: bool = False,
+    charset: str | None = None,
 ) -> list[str]:
     """Read a list, table, JSON or code as lower-case words, in file order, without repeats.
 
@@ -59,135 +67,196 @@ def read_words(
     ambiguous. An entry that is not a word under `rules`, by default five letters from a to z,
     raises `InputError`, unless `skip_invalid` drops it. With "auto", the file decides the length
     and the alphabet. `fold_accents` maps a letter outside the alphabet to its base letter.
+    `charset`, such as "cp1252", is for a file that is not in UTF-8, UTF-16 or UTF-32.
     """
     if rules not in (None, AUTO) and not isinstance(rules, Rules):
         raise InputError(f"rules must be a Rules or 'auto', not {rules!r:.40}")
-    length, alphabet = (
-        (rules.length, rules.alphabet) if isinstance(rules, Rules) else (rules, rules)
-    )
-    return read_word_list(path, Reading(column, skip_invalid, length, alphabet, fold_accents)).words
+    form = (rules.length, rules.alphabet) if isinstance(rules, Rules) else (rules, rules)
+    reading = Reading(column, skip_invalid, *form, fold_accents, charset)
+    return load_words(Path(path), reading, lambda _: None).words
 
 
-def read_word_list(
-    path: str | os.PathLike[str], reading: Reading, notify: Callable[[str], None] = lambda _: None
-) -> WordList:
-    """Like `read_words`, but also give the rules, and tell of entries dropped or respelled."""
-    text = read_text(path, max_bytes=MAX_BYTES)
+def load_words(path: Path | None, reading: Reading, notify: Notify) -> WordList:
+    """A file's words and their rules; with no file, the bundled list of the length asked for.
+
+    `notify` is told of entries that were dropped, merged or respelled.
+    """
+    if path is None:
+        rules = reading.rules()
+        bundled = bundled_words(rules.length)
+        words = list(filter(rules.is_word, bundled))
+        if len(words) < len(bundled) and not reading.skip_invalid:
+            advice = "give --words FILE, or --skip-invalid to drop its words with other letters"
+            raise InputError(f"the bundled list needs the alphabet to hold a to z; {advice}")
+        return WordList(words, rules)
+    text = read_text(path, max_bytes=MAX_BYTES, charset=reading.charset or _affix_charset(path))
     try:
         return _parse(text, reading, lambda note: notify(f"{path}: {note}"))
+    except (RecursionError, MemoryError):  # The second is how a parser's own stack overflows.
+        raise InputError(f"{path}: an expression is nested too deeply") from None
     except FormatError as error:
         message, line, *_ = *error.args, 0
         raise InputError(f"{path}{f', line {line}' if line else ''}: {message}") from None
 
 
-def _parse(text: str, reading: Reading, notify: Callable[[str], None]) -> WordList:
-    if reading.alphabet is not None:
-        text = unicodedata.normalize("NFC", text)
-    form = WordForm(reading, text)
-    # Far past the limit, no layout could help, and finding one would be slow.
-    tokens = set(re.findall(rf"\b\w{{{form.length}}}\b", text[:4_000_000].lower()))
-    if len(tokens) > 4 * MAX_WORDS and sum(map(form.is_word, tokens)) > 4 * MAX_WORDS:
-        raise FormatError(f"over {4 * MAX_WORDS:,} words are past the limit of {MAX_WORDS:,}")
+def load_other_words(path: Path, reading: Reading, rules: Rules, notify: Notify) -> list[str]:
+    """A second list, which keeps to the job's `rules`, and which its `--column` does not reach."""
+    return _without_column(path, reading.under(rules), notify).words
+
+
+def load_with_guesses(
+    path: Path | None, guesses: Path | None, reading: Reading, notify: Notify
+) -> tuple[WordList, list[str] | None]:
+    """The answers and the allowed guesses. An "auto" alphabet has the letters of both."""
+    answers = load_words(path, reading, notify)
+    if guesses is None:
+        return answers, None
+    words, rules = answers
+    if reading.alphabet != AUTO:
+        return answers, load_other_words(guesses, reading, rules, notify)
+    allowed, wider = _without_column(guesses, replace(reading, length=rules.length), notify)
+    return WordList(words, Rules(rules.length, rules.alphabet + wider.alphabet)), allowed
+
+
+def _without_column(path: Path, reading: Reading, notify: Notify) -> WordList:
+    try:
+        return load_words(path, replace(reading, column=None), notify)
+    except InputError as error:
+        if "--column" not in str(error):
+            raise
+        raise InputError(f"{error} (of `deap-wordle words`, and use its output)") from error
+
+
+def _affix_charset(path: Path) -> str | None:
+    """The charset of a Hunspell dictionary, which the SET line of its affix file names."""
+    if path.suffix != ".dic" or not path.with_suffix(".aff").is_file():
+        return None
+    affixes = read_text(path.with_suffix(".aff"), max_bytes=10 * MAX_BYTES)
+    named = re.search(r"(?m)^[ \t]*+SET[ \t]+(?:microsoft-)?(TIS620|\S+)", affixes)
+    return named[1] if named else None
+
+
+def _parse(text: str, reading: Reading, notify: Notify) -> WordList:
     for pattern, plain in _TYPOGRAPHY.items():
         text = re.sub(pattern, plain, text)
-    cells, is_headed = _find_cells(text, reading, form)
-    entries = [form.spell(cell.text) for cell in cells]
-    if reading.length == AUTO and (length := _implied_length(entries)) not in (None, form.length):
-        form = WordForm(reading, text, length)
-        cells, is_headed = _find_cells(text, reading, form)
-        entries = [form.spell(cell.text) for cell in cells]
-    if sharp := _with_sharp_s(cells, entries, form):
-        entries = [sharp.get(entry, entry) for entry in entries]
-        notify(f"read SS as ß in {name_some([*sharp.values()], 3)}")
+    form = WordForm(reading, text)
+    if "=" in form.known_letters:
+        text = without_spaces(text)
+    # Far past the limit, no layout could help, and finding one would be slow.
+    if len(set(re.findall(rf"\b[^\W\d]{{{form.length}}}\b", text[:4_000_000]))) > 4 * MAX_WORDS:
+        raise FormatError(f"its words are far past the limit of {MAX_WORDS:,}")
 
-    rules = reading.rules(Rules(form.length))
-    if reading.alphabet == AUTO:
-        rules = _implied_rules(entries, form.length)
-    bad = [cell for cell, entry in zip(cells, entries, strict=True) if not rules.is_word(entry)]
-    if bad and not reading.skip_invalid:
-        advice = f"{_flags_for(bad, cells, reading, rules)}--skip-invalid drops such entries"
-        if bad[0] is cells[0] and bad[0].line and not is_headed and 2 * len(bad) <= len(cells):
-            advice = f"if it is a title or heading, start its line with #; {advice}"
-        fault = f"{bad[0].text[:40]!r} is not {rules.word_form}; {advice} ({len(bad):,} here)"
-        raise FormatError(fault, bad[0].line or _line_of(bad[0].text, text))
-    if len(bad) == len(cells):
-        advice = _flags_for(bad, cells, reading, rules)
-        if not cells and reading.alphabet is None and re.search(r"\d{3}", text):
-            advice = "if its words are numbers, --alphabet auto reads it"
-        raise FormatError(f"no {in_words(rules.length)}-letter words found; {advice}".rstrip("; "))
+    entries = _find_entries(text, reading, form)
+    if reading.length == AUTO:
+        words = list(filter(form.is_letters, entries.values()))
+        form.length, first_guess = commonest_length(words) or form.length, form.length
+        if 0 < 2 * sum(len(word) == form.length for word in words) < len(words):
+            advice = f"choose one, as with --length {form.length} --skip-invalid"
+            raise FormatError(f"its words have many lengths; {advice}")
+        if form.length != first_guess:
+            entries = _find_entries(text, reading, form)
+    if not entries:
+        advice = "; for a list of numbers, give --alphabet 0-9 --length auto"
+        advice = advice if re.search(r"\d{3}", text) else ""
+        raise FormatError(f"no {in_words(form.length)}-letter words found{advice}")
+    entries |= _with_sharp_s(entries, form, notify)
+
+    rules = reading.rules(_implied_rules(entries.values(), form))
+    good = {cell: entry for cell, entry in entries.items() if rules.is_word(entry)}
+    bad = [cell for cell in entries if cell not in good]
+    if bad and not (reading.skip_invalid and good):
+        advice = _flags_for(entries[bad[0]], entries.values(), reading, rules)
+        if good and bad[0] == min(entries):
+            advice += "; if it is a title or heading, start its line with #"
+        if good:
+            advice += f"; --skip-invalid drops such entries ({len(bad):,} here)"
+        fault = f"{bad[0].text[:40]!r} is not {rules.word_form}{advice}"
+        raise FormatError(fault, _line_of(bad[0], text))
     if bad:
         notify(f"skipped {len(bad):,} invalid {'entry' if len(bad) == 1 else 'entries'}")
-    return WordList(list(dict.fromkeys(map(rules.lower, filter(rules.is_word, entries)))), rules)
+    words = list(dict.fromkeys(good.values()))
+    merged = reading.fold_accents and len({lower_case(cell.text) for cell in good}) - len(words)
+    if merged > 0:
+        notify(f"--fold-accents merged {merged:,} of its words with others, leaving {len(words):,}")
+    return WordList(words, rules)
 
 
-def _find_cells(text: str, reading: Reading, form: WordForm) -> tuple[list[Cell], bool]:
-    """The cells of the column of words, and whether the file has headings."""
-    wanted = None if reading.column is None else str(reading.column).strip()
-    variables = find_variables(text, form)
-    columns = (
-        nested_columns(variables, wanted, form) if variables else table_columns(text, wanted, form)
-    )
+def _find_entries(text: str, reading: Reading, form: WordForm) -> dict[Cell, str]:
+    """Each cell of the column of words, with its text in the alphabet's letters."""
+    wanted = None if reading.column is None else str(reading.column).strip().casefold()
+    values = find_values(text, form)
+    if values is None:
+        columns = table_columns(text, wanted, form)
+    else:
+        columns = nested_columns(values, wanted, form)
     cells = choose(columns, wanted, form) if columns else []
-    unknown = (cell.text for cell in cells) if cells else (one.unknown for one in variables)
-    if code := next((code for code in unknown if isinstance(code, Unknown)), None):
-        fault = f"cannot tell which words {code!r} gives, as a program is never run"
-        raise FormatError(f"{fault}; write them out as a plain list", code.line)
-    return cells, any(name for name, _ in columns)
+    for cell in cells:
+        if isinstance(cell.text, Unknown):
+            fault = f"cannot tell which words {cell.text!r} gives, as a program is never run"
+            raise FormatError(f"{fault}; write them out as a plain list", cell.text.line)
+        if UNDECODED in cell.text:
+            fault = f"{cell.text[:40]!r} has bytes that are not {reading.charset or 'UTF-8'}"
+            advice = "name the file's charset, as with --charset cp1252 for Excel on Windows"
+            raise FormatError(f"{fault}; {advice}", _line_of(cell, text))
+    is_turkish = reading.alphabet == AUTO and are_turkish([cell.text for cell in cells])
+    return {cell: spell(cell.text, form.alphabet, form.folds, is_turkish) for cell in cells}
 
 
-def _implied_length(entries: list[str]) -> int | None:
-    words = list(filter(is_letters, entries))
-    length = commonest_length(words)
-    if length and 2 * sum(len(word) == length for word in words) < len(words):
-        advice = f"choose one, as with --length {length} --skip-invalid"
-        raise FormatError(f"its words have many lengths; {advice}")
-    return length
-
-
-def _implied_rules(entries: list[str], length: int) -> Rules:
-    words = without_strays([word for word in entries if len(word) == length and is_letters(word)])
-    if words and not re.search("[^\xc0-\xff]", "".join(words)):  # Cyrillic or Greek, misread
-        raise FormatError("it is in a legacy encoding other than Windows-1252; save it in UTF-8")
+def _implied_rules(entries: Iterable[str], form: WordForm) -> Rules:
+    """The rules of the entries, less the few in another script, such as a number or a slip."""
+    words = [word for word in entries if len(word) == form.length and form.is_letters(word)]
+    if form.alphabet or not words:
+        return Rules(form.length)
+    counts = Counter(script for word in words for script in _scripts(word))
+    most = max(counts.values())
+    usual = {script for script, count in counts.items() if count == most or count > 1 + most // 50}
     try:
-        return Rules.of(words) if words else Rules(length)
+        return Rules.of(word for word in words if _scripts(word) <= usual)
     except InputError as error:
         advice = "try --fold-accents, or name the letters with --alphabet and add --skip-invalid"
         raise FormatError(f"{error}; {advice}") from None
 
 
-def _with_sharp_s(cells: list[Cell], entries: list[str], form: WordForm) -> dict[str, str]:
+def _scripts(word: str) -> set[str]:
+    """The start of each letter's name in Unicode, such as LAT or GRE."""
+    return {"DIG" if letter in SIGNS else unicodedata.name(letter, "")[:3] for letter in word}
+
+
+def _with_sharp_s(entries: dict[Cell, str], form: WordForm, notify: Notify) -> dict[Cell, str]:
     """Capitals spell ß as SS. Undo that, if nothing else makes a German list's words too long."""
-    long = {
-        entry: cell.text
-        for cell, entry in zip(cells, entries, strict=True)
-        if len(entry) > form.length
-    }
-    is_german = long and re.search("[äöüß]", form.alphabet or "".join(entries))
-    if not is_german or not all(t.isupper() and t.count("SS") == 1 for t in long.values()):
-        return {}
-    words = {entry: entry.replace("ss", "ß") for entry in long}
-    return words if all(map(form.is_word, words.values())) else {}
+    long = {cell: e.replace("ss", "ß") for cell, e in entries.items() if len(e) > form.length}
+    is_german = long and re.search("[äöüß]", form.alphabet or "".join(entries.values()))
+    if is_german and all(cell.text.isupper() and form.is_word(e) for cell, e in long.items()):
+        notify(f"read SS as ß in {name_some([*long.values()], 3)}")
+        return long
+    return {}
 
 
-def _flags_for(bad: list[Cell], cells: list[Cell], reading: Reading, rules: Rules) -> str:
-    """The flags that would read the first bad entry, if any, as the start of some advice."""
-    word = lower_case(bad[0].text) if bad else ""
-    length = commonest_length(lower_case(cell.text) for cell in cells[:: len(cells) // 1000 + 1])
-    if len(word) not in (length, rules.length) or not is_letters(word):
-        return ""
-    flags = [f"--length {length}"] if len(word) != rules.length else []
-    if word.strip(rules.alphabet):
-        flags += ["--alphabet LETTERS" if reading.alphabet == AUTO else "--alphabet auto"]
-    advice = f"{' '.join(flags)} reads it; " if flags else ""
-    if flags and reading.is_fixed:
-        advice = f"other rules ({' '.join(flags)}) need another model, from train or adapt; "
-    if word.strip(rules.alphabet) and rules.is_word(folded := fold(word, rules.alphabet)):
-        advice += f"--fold-accents reads it as {folded!r}; "
+def _flags_for(entry: str, entries: Iterable[str], reading: Reading, rules: Rules) -> str:
+    """The flags that would read a bad entry, or why none can, as clauses of a message."""
+    word, advice = lower_case(entry), ""
+    [(length, _)] = Counter(len(lower_case(other)) for other in entries).most_common(1)
+    flags = f" --length {length}" if len(word) != rules.length else ""
+    letters = "".join(sorted(set(rules.alphabet + word)))
+    if reading.alphabet != AUTO and word.strip(rules.alphabet) and could_be_word(word):
+        flags += " --alphabet auto"
+    elif letters != rules.alphabet:
+        flags += f" --alphabet {shlex.quote(letters)}"
+    if len(word) == length and length not in LENGTHS:
+        advice = f"; it has {length:,} letters, and a game has from 3 to 12"
+    elif len(word) in (length, rules.length) and word.isprintable() and " " not in word:
+        fixed = f"; other rules ({flags[1:]}) need another model, from train or adapt"
+        advice = fixed if reading.is_fixed else f";{flags} reads it"
+    folded = spell(word, "" if reading.alphabet == AUTO else rules.alphabet, folds=True)
+    if folded != word and len(folded) == rules.length and folded.isalpha():
+        is_read = reading.alphabet == AUTO or rules.is_word(folded)
+        advice += f"; --fold-accents reads it as {folded!r}" * is_read
     return advice
 
 
-def _line_of(entry: str, text: str) -> int:
-    """The parsers of literals keep no lines, so look for the entry."""
-    either = "|".join(map(re.escape, [entry[:99].strip("<>"), json.dumps(entry[:99])[1:-1]]))
+def _line_of(cell: Cell, text: str) -> int:
+    """The parsers of literals keep no lines, so there the entry is looked for."""
+    entry = cell.text[:99]
+    either = "|".join(map(re.escape, [entry.strip("<>"), json.dumps(entry)[1:-1]]))
     found = re.search(rf"""(?im)(^|["'\[{{(,:/]) *+({either}) *+($|["'\]}}),:])""", text)
-    return text.count("\n", 0, found.start()) + 1 if found else 0
+    return cell.line or (text.count("\n", 0, found.start()) + 1 if found else 0)

@@ -32,7 +32,7 @@ from deap_wordle.runs.notices import long_step
 from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.runs.settings_recorder import SettingsRecorder, describe_settings
 from deap_wordle.wordfiles.forms import AUTO, Reading
-from deap_wordle.wordfiles.loading import load_other_words, load_with_guesses
+from deap_wordle.wordfiles.wordlists import load_other_words, load_with_guesses
 from deap_wordle.workflows.paths import open_model
 
 

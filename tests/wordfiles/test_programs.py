@@ -16,8 +16,6 @@ FIRST, LAST = "maple otter quilt fjord", "quilt fjord maple otter"
         ('ALLOWED = ["quilt", "fjord"]\nALLOWED.extend(SECRET)', LAST),
         ('ALLOWED = ["quilt", "fjord"]\nALLOWED += SECRET', LAST),
         ('ALLOWED = ["quilt", "fjord"]\nALLOWED = SECRET + ALLOWED', FIRST),
-        ('ALLOWED = ["quilt", "fjord"]\nif easy:\n    ALLOWED = ALLOWED + SECRET', LAST),
-        ('ALLOWED = ["quilt", "fjord"]\nif easy: ALLOWED += SECRET', LAST),
         (
             'const ALLOWED = [...SECRET, "quilt", "fjord"].sort((a, b) => a.localeCompare(b));',
             FIRST,
@@ -42,8 +40,9 @@ FIRST, LAST = "maple otter quilt fjord", "quilt fjord maple otter"
         ('const ALLOWED = [...SECRET, "quilt", "fjord"];', FIRST),
         ('export const ALLOWED = [...new Set([...SECRET, "quilt", "fjord"])] as const;', FIRST),
         ('const ALLOWED = new Set<string>([...SECRET, "quilt", "fjord"]);', FIRST),
-        ('const ALLOWED = [SECRET, ["quilt"], "fjord"].flat();', FIRST),
-        ('const ALLOWED = [SECRET, "quilt", "fjord"].flat().map(w => w.toUpperCase());', FIRST),
+        ('const ALLOWED = [...SECRET, "quilt", "fjord"].map(w => w.toUpperCase());', FIRST),
+        ('var x = [1],\n    ALLOWED = SECRET.slice().concat(["quilt", "fjord"]);', FIRST),
+        ('(function () {\n  var ALLOWED = [...SECRET, "quilt", "fjord"];\n})();', FIRST),
         ('let ALLOWED = ["quilt", "fjord"];ALLOWED.push(...SECRET);', LAST),
         ('var x = 1, ALLOWED = Array.from(SECRET), y = 2;\nALLOWED.push("quilt", "fjord")', FIRST),
     ],
@@ -85,6 +84,10 @@ def test_a_list_built_from_others_is_read_whole(save, code, words):
         'ALLOWED = ["quilt"]\ndef fill():\n    ALLOWED.extend(SECRET)',
         'ALLOWED = ["quilt"]\nfor word in SECRET: ALLOWED += [word]',
         'LISTS = {"allowed": ["quilt"] + MORE}',
+        'ALLOWED = ["quilt"]\nif easy: ALLOWED += SECRET',
+        'ALLOWED = ["quilt"]\nif (easy) { ALLOWED = SECRET }',
+        'ALLOWED = ["quilt"]\nif(easy)ALLOWED=SECRET',
+        'ALLOWED = ["quilt",\n?]',
         'LISTS = {"allowed": ["quilt"]}\nLISTS["allowed"].extend(SECRET)',
         'const ALLOWED = [...MORE, "quilt"];',
         'const ALLOWED = ["quilt"].concat(require("./more"));',
@@ -95,13 +98,10 @@ def test_a_list_built_from_others_is_read_whole(save, code, words):
         'const ALLOWED = ["quilt"];\nALLOWED.unshift(...SECRET);',
     ],
 )
-@pytest.mark.parametrize("skips", [False, True])
-def test_code_that_is_not_understood_is_refused_by_line(save, code, skips):
+def test_code_that_is_not_understood_is_refused_by_line(save, code):
     path, line = save(SECRET + code), 2 + code.count("\n")
-    with pytest.raises(
-        InputError, match=f"line {line}: (cannot tell which words|not a valid list)"
-    ):
-        read_words(path, column="ALLOWED", skip_invalid=skips)
+    with pytest.raises(InputError, match=f"line {line}: cannot tell which words"):
+        read_words(path, column="ALLOWED", skip_invalid=True)
 
 
 @pytest.mark.parametrize("column", [None, "all", "WORDS"])
@@ -123,7 +123,7 @@ def test_no_choice_of_column_gives_a_part(save, code, column):
     [
         'OTHER = ["quilt"] + load()',
         "answer = SECRET.pop()",
-        "function add(word) {\n  SECRET.push(word);\n}",
+        "def pick(SECRET=None):\n    SECRET = load()\n    return show(SECRET=SECRET)",
         "module.exports = { SECRET, pick };",
         "class Game:\n    def __init__(self):\n        self.SECRET = load()",
         "const pick = () => {\n  const SECRET = load();\n};",

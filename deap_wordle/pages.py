@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
-from deap_wordle.policy.registry import NetworkChoice
+from deap_wordle.policy.network import NetworkChoice
 from deap_wordle.reports.joining import Runs, list_runs
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.reports.page import write_page

@@ -20,7 +20,7 @@ def add_commands(command: AddCommand) -> None:
 
 def launch(args: Namespace) -> int:
     """run your own script under SCOOP, safely"""
-    from deap_wordle.parallel.launch import launch
+    from deap_wordle.parallel.pool import launch
 
     hosts = read_hosts(args.hosts) if args.hosts else None
     return launch(args.script, args.args, workers=args.workers, hosts=hosts, notify=tell_user)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from deap_wordle.errors import InputError, is_users_fault, path_message
-from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.runs.notices import drop_output, tell_user
 from deap_wordle.runs.signals import Interrupted, on_signals
 

@@ -18,7 +18,7 @@ from deap_wordle.cli.options import (
 )
 from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
 from deap_wordle.errors import check_number
-from deap_wordle.game.bundled import word_commonness
+from deap_wordle.game.words import word_commonness
 from deap_wordle.networks.published.polishing import polish as polishing
 from deap_wordle.networks.published.polishing.polish import DEFAULT_STEPS
 from deap_wordle.operators.inject import INJECTIONS

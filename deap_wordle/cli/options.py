@@ -48,7 +48,7 @@ def add_settings(
 
 def _help(name: str, default: str | None) -> str:
     """What a setting is, its choices, and its defaults."""
-    setting, presets = SETTINGS[name], {k: v for k, v in PRESETS.items() if v.listed}
+    setting, presets = SETTINGS[name], PRESETS
     choices = ", ".join(presets if setting.choices is PRESETS else setting.choices)
     defaults = {"default": setting.usual if setting.usual is not None else getattr(Settings, name)}
     defaults |= {key: preset.settings.get(name) for key, preset in presets.items()}

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from tqdm import tqdm
 
-from deap_wordle.evolution.state import Generation
+from deap_wordle.evolution.generation import Generation
 from deap_wordle.runs.notices import tell_user
 
 _LINES = 20  # about so many in a log, beside one for each shard

@@ -1,34 +1,175 @@
-"""One generation. Every run is made of these, under any curriculum and search, on any island."""
+"""One generation of one population. Every loop, search and island is made of these."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
 
-from deap_wordle.evolution.evaluation import inject_and_evaluate
-from deap_wordle.evolution.records import IndividualRecord, make_records
-from deap_wordle.evolution.searches.search import Search
-from deap_wordle.evolution.stage import Stage
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.grid import Exposure, grid_columns
+from deap_wordle.evolution.records import IndividualRecord, Scored
+from deap_wordle.evolution.scoring import score_all
+from deap_wordle.evolution.shards import Shock, inject_all
+from deap_wordle.evolution.stage import Stage, playing
 from deap_wordle.evolution.toolbox import Toolbox
-
-#: What one generation was played on, and how each individual did.
-Scored = tuple[Stage, list[IndividualRecord]]
-
-
-class Stages(Protocol):
-    """A curriculum, as the loop drives it."""
-
-    def ask(self) -> Stage:
-        """The next generation's words, with any shard, and how often to play each."""
-
-    def tell(self, stage: Stage, records: Sequence[IndividualRecord]) -> None:
-        """Take in how that generation's games went."""
+from deap_wordle.operators.context import Purpose, seeded
+from deap_wordle.operators.genome import Genome, Parents
 
 
-def run_generation(curriculum: Stages, search: Search, toolbox: Toolbox) -> Scored:
-    """Ask the curriculum, ask the search, inject, evaluate, and tell both."""
-    stage = curriculum.ask()
-    candidates = search.ask(stage, toolbox)  # with their parents, if they have any
-    candidates, results = inject_and_evaluate(candidates, stage, toolbox)  # through toolbox.map
-    records = make_records(candidates, results, search.island)
-    search.tell(stage, candidates, toolbox)
-    curriculum.tell(stage, records)
-    return stage, records
+@dataclass(eq=False)
+class Generation:
+    """The generation that a loop is at. A callback sees it scored, and should change none of it."""
+
+    stage: Stage = field(repr=False)
+    toolbox: Toolbox = field(repr=False)
+    #: The individuals. With islands, a callback sees None except at the end of a round.
+    population: Any = field(repr=False)
+    #: The DEAP logbook so far.
+    logbook: Any = field(default=None, repr=False)
+    #: Your own numbers, text, arrays, lists and dicts, which go on to the next generation and
+    #: into checkpoints.
+    state: dict[str, Any] = field(default_factory=dict)
+    #: For a callback, this generation's row of the logbook.
+    record: dict[str, Any] = field(default_factory=dict)
+    # An id is the number of rows before the one of its birth, so islands need no shared counter.
+    first_row: int = 0
+    island: int = 0
+    first_cell: int = 0
+    keeps_genes: bool = False
+
+    def __post_init__(self) -> None:
+        self._is_open, self._calls = False, 0
+        self._rows: dict[int, IndividualRecord] = {}  # by id
+        self._living: dict[int | None, tuple[Genome, Any]] = {}  # by id, with their versions
+        self._shocks: list[Shock] = []
+
+    @property
+    def number(self) -> int:
+        """Counted from 0, the founders."""
+        return self.stage.generation
+
+    @property
+    def shard(self) -> tuple[str, ...]:
+        """The words that were just added, if any."""
+        words, previous = self.stage.vocabulary.words, self.stage.previous
+        return words[len(previous.vocabulary) :] if previous else ()
+
+    @contextmanager
+    def running(self, learners: Sequence[Genome]) -> Iterator["Generation"]:
+        """Span a loop's body: inject any shard into `learners`, and seed the generators."""
+        if self.shard:
+            self._shocks = inject_all(
+                learners, self.stage, self.toolbox, self._place(), measure=True
+            )
+        self._living = {one.id: (one, one.version()) for one in self.population[::-1]}
+        stream = self.toolbox.seed, Purpose.BREEDING, self.number, self.island
+        with seeded(*stream), playing(self.toolbox, self.stage):
+            self._is_open = True
+            try:
+                yield self
+                self._score_survivors()
+            finally:
+                self._is_open = False
+
+    def evaluate(self, individuals: Iterable[Genome], exposures: Sequence[Exposure] = ()) -> None:
+        """Inject the words that they lack, and set their fitness on this generation's games.
+
+        It works in place, through `toolbox.map`, and may be called any number of times. Each
+        individual gets a row of the records, and an id if it is new. `exposures` is for the grid.
+        """
+        if not self._is_open:
+            raise InputError("generation.evaluate works only in that generation's pass of the loop")
+        individuals = list({id(one): one for one in checked(individuals, self.toolbox)}.values())
+        exposures = exposures or [((0, len(self.stage.vocabulary)),)] * len(individuals)
+        rows = list(map(self._open_row, individuals, exposures))
+        inject_all(individuals, self.stage, self.toolbox, self._place())
+        games = list(map(cache(partial(self.stage.games, self.toolbox)), exposures))
+        cure = "score more individuals at a time, or start fewer workers"
+        results = score_all(individuals, games, self.toolbox, self._place(), cure)
+        for individual, row, result in zip(individuals, rows, results, strict=True):
+            if row.result:  # it was scored before
+                result = result._replace(games=result.games + row.result.games)
+            if row.parents:
+                own = {k: v for k, v in individual.attributes.items() if not k.startswith("_")}
+                genes = individual.genotype.genes if self.keeps_genes else None
+                row = row._replace(attributes=deepcopy(own), genes=genes)
+            self._rows[row.id] = row._replace(result=result)
+            self._living[row.id] = individual, individual.version()
+
+    def _place(self) -> tuple[int, ...]:
+        self._calls += 1
+        return Purpose.SCORING, self.number, self.island, self._calls
+
+    def _is_unchanged(self, individual: Genome) -> bool:
+        """Whether it is as it was when its id was last scored. A mere clone is."""
+        known = self._living.get(individual.id)
+        return bool(known and known[1] == individual.version())
+
+    def _open_row(self, individual: Genome, exposure: Exposure) -> IndividualRecord:
+        """Its row, as yet without a result. A newborn gets its id, and gives up its `origin`."""
+        row, parents, unchanged = len(self._rows), None, self._is_unchanged(individual)
+        if individual.origin or not unchanged or self._living[individual.id][0] is not individual:
+            origin = vars(individual).pop("origin", None) or Parents(individual.id)
+            # An id that has not been given yet is another run's.
+            parent, mate = (i if i in range(self.first_row + row) else None for i in origin[:2])
+            kind = origin.operator or ("copy" if unchanged else "other")
+            parents = Parents(parent, mate, kind, origin.functions)
+            individual.id = self.first_row + row
+            individual.check_finite(origin.functions or f"breeding in generation {self.number}")
+            if individual.traits.hard != self.toolbox.hard:
+                individual.traits = replace(individual.traits, hard=self.toolbox.hard)
+        assert individual.id is not None
+        words = sum(stop - start for start, stop in exposure)
+        place = self.island, self.first_cell + row, 0, 0, words
+        record = IndividualRecord(individual.id, parents, *place, None)  # type: ignore[arg-type]
+        return self._rows.setdefault(individual.id, record)
+
+    def _score_survivors(self) -> None:
+        """Score those that only have a fitness from earlier games, which does not compare."""
+        self.population[:] = distinct(checked(self.population, self.toolbox))
+        if not self.population:
+            raise InputError(f"the population is empty at the end of generation {self.number}")
+        for place, one in enumerate(self.population):
+            if not (one.fitness.valid and self._is_unchanged(one)):
+                raise InputError(
+                    f"population[{place}] is unscored at the end of generation {self.number}: pass "
+                    "each new or changed individual to generation.evaluate before it lives on"
+                )
+            vars(one).pop("origin", None)  # of an operator that changed nothing
+        self.evaluate([one for one in self.population if one.id not in self._rows])
+
+    def candidates(self) -> list[Genome]:
+        """All who were scored, whether or not they live on, and are still as they were."""
+        scored = [self._living[id_][0] for id_ in self._rows]
+        return [one for one in scored if one.fitness.valid and self._is_unchanged(one)]
+
+    def scored(self) -> Scored:
+        """How it went."""
+        alive, columns = {one.id for one in self.population}, grid_columns(len(self._rows))
+        records = [
+            row._replace(row=place // columns, column=place % columns, selected=row.id in alive)
+            for place, row in enumerate(self._rows.values())
+        ]
+        return Scored(records, self._shocks)
+
+
+def checked(individuals: Iterable[Any], toolbox: Toolbox) -> list[Genome]:
+    """The individuals as a list, or an error if any is not one of this game's."""
+    individuals = list(individuals)
+    for one in individuals:
+        if not isinstance(one, Genome):
+            raise InputError(
+                "expected a list of individuals, as from toolbox.population or toolbox.from_model, "
+                f"and it holds a {type(one).__name__}"
+            )
+        if one.rules != toolbox.rules:
+            raise InputError(f"individuals must play by the toolbox's rules, {toolbox.rules}")
+    return individuals
+
+
+def distinct(individuals: Sequence[Genome]) -> list[Genome]:
+    """The same, with a clone wherever one object stands again."""
+    firsts = {id(one): place for place, one in reversed(list(enumerate(individuals)))}
+    return [one if firsts[id(one)] == i else deepcopy(one) for i, one in enumerate(individuals)]

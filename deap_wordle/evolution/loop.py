@@ -1,199 +1,176 @@
-"""The curriculum loop."""
+"""The generator under every loop: it asks the curriculum, records each generation, and resumes."""
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.curricula.curriculum import Curriculum
-from deap_wordle.evolution.curricula.driver import CurriculumDriver
-from deap_wordle.evolution.curricula.order import words_to_teach
-from deap_wordle.evolution.curricula.schedule import Schedule
-from deap_wordle.evolution.fame import update_hall_of_fame
-from deap_wordle.evolution.generation import Scored, run_generation
-from deap_wordle.evolution.islands import run_islands
-from deap_wordle.evolution.limits import check_memory
-from deap_wordle.evolution.logbooks import log, make_logbook
-from deap_wordle.evolution.records import summarise
-from deap_wordle.evolution.searches.grid import Grid
-from deap_wordle.evolution.searches.search import Search
-from deap_wordle.evolution.searches.strategy import (
-    Sampler,
-    check_strategy,
-    restore_strategy,
-    save_strategy,
-)
-from deap_wordle.evolution.stage import after_scoring
-from deap_wordle.evolution.state import Generation, Recording, State
+from deap_wordle.evolution.assembly import check_memory
+from deap_wordle.evolution.champion import update_hall_of_fame
+from deap_wordle.evolution.curricula import Curriculum, Schedule, unsaved_attributes
+from deap_wordle.evolution.generation import Generation, checked
+from deap_wordle.evolution.order import words_to_teach
+from deap_wordle.evolution.planning import plan_stages
+from deap_wordle.evolution.records import Scored, log, make_logbook, next_losses, summarise
+from deap_wordle.evolution.searches.breeding import breed_islands
+from deap_wordle.evolution.searches.strategy import restore_strategy, save_strategy
+from deap_wordle.evolution.stage import Stage, playing
+from deap_wordle.evolution.state import Recording, State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.genome import Genome, Parents
+
+_FEW_GENES = 300  # up to which each birth's genes are recorded, unless the recorder says
 
 
-def ea_curriculum(
-    population: list[Genome],
-    toolbox: Toolbox,
-    ngen: int,
-    stats: Any = None,
-    halloffame: Any = None,
-    verbose: bool = __debug__,
-    *,
-    schedule: Schedule | Mapping[int, int] | None = None,
-    callback: Callable[[Generation], bool | None] | None = None,
-    islands: int = 1,
-    migration_interval: int = 5,
-    recorder: Recording | None = None,
-    strategy: Any = None,
-    curriculum: Curriculum | None = None,
-) -> tuple[list[Genome], Any]:
-    """Evolve `population` in place while its vocabulary grows; return it and a `Logbook`.
+@dataclass
+class Loop:
+    """A run under way. `population` is the user's list, and `centre` is a strategy's."""
 
-    Generation 0 scores the founders. Each of the `ngen` that follow is `run_generation`: it asks
-    the curriculum for words, asks the search for candidates, injects, evaluates, and tells both.
+    population: list[Genome]
+    toolbox: Toolbox
+    ngen: int
+    stats: Any
+    halloffame: Any
+    recorder: Recording | None
+    #: Called with each scored generation, before it is recorded. It returns True to stop.
+    callback: Callable[[Generation], bool | None] = lambda generation: False
+    centre: Genome | None = None
 
-    :param stats: a `Statistics` or `MultiStatistics`, whose results join the logbook.
-    :param halloffame: its members are scored afresh before each update, so none is stale.
-    :param verbose: print the logbook as it grows.
-    :param schedule: a `Schedule`, or the vocabulary's size from each given generation on.
-    :param callback: called with each `Generation`. It returns True to stop the run.
-    :param islands: split the population into this many grids, each a task of `toolbox.map`.
-        They return from the workers only at the end of a round, so `stats`, `halloffame` and
-        a stop take effect there.
-    :param migration_interval: the generations in a round. Between rounds, each island's best
-        replaces the worst of the next island.
-    :param recorder: a `Recorder`. If its folder holds a run, that run goes on.
-    :param strategy: any object with DEAP's `generate(ind_init)` and `update(population)`, to use
-        in place of `vary`. The founders give it its words, and go to its `start` if it has one.
-    :param curriculum: a `Curriculum`, such as `Replay` or your own, in place of `schedule`.
-    """
-    if strategy is not None and not population and isinstance(toolbox, Toolbox):
-        population.append(toolbox.individual())
-    _check(population, toolbox, ngen, islands, migration_interval, strategy)
-    words, known = words_to_teach(population, toolbox)
-    check_memory(len(population), len(words), toolbox.network)
-    fresh = State(
-        generation=-1,
-        ngen=ngen,
-        population=list(population),
-        history=((0, known),),
-        islands=islands,
-        migration_interval=migration_interval,
-        curriculum=_one_curriculum(curriculum, schedule),
-        strategy=strategy,
-    )
-    with recorder.recording(fresh, toolbox, ngen) if recorder else nullcontext(fresh) as state:
-        _restore(state, ngen, halloffame)
-        population[:], logbook, stop = state.population, make_logbook(state.logbook, stats), False
-        while state.generation < ngen and not stop:
+    @contextmanager
+    def running(self, curriculum: Any, **fields: Any) -> Iterator[Iterator[Generation]]:
+        """Give the generations that are still to come, from 0. `fields` are those of a `State`."""
+        toolbox, curriculum = self.toolbox, Schedule() if curriculum is None else curriculum
+        if not isinstance(toolbox, Toolbox):
+            raise InputError("the loop needs a toolbox from make_toolbox")
+        if not isinstance(curriculum, Curriculum):
+            raise InputError(f"curriculum must be an instance of Curriculum, not {curriculum!r}")
+        check_number("ngen", self.ngen, 0, whole=True)
+        founders = list(map(deepcopy, checked(self.population, toolbox)))
+        check_number("the size of the population", len(founders), 1)
+        self._words, known = words_to_teach(founders, toolbox.vocabulary)
+        check_memory(len(founders), len(self._words), toolbox.network)
+        fields |= {"population": founders, "history": ((0, known),), "curriculum": curriculum}
+        fresh, recorder = State(ngen=self.ngen, **fields), self.recorder
+        with (
+            recorder.recording(fresh, toolbox, self.ngen)
+            if recorder
+            else nullcontext(fresh) as state
+        ):
+            self._restore(state)
+            with closing(self._generations()) as generations:
+                yield generations
+
+    def _restore(self, state: State) -> None:
+        """Bring the user's own objects up to a state."""
+        going_on = state.generation < self.ngen
+        if state.curriculum_unsaved and going_on:
+            raise InputError(f"this run cannot resume: {_unsaved(state)}, and start it anew")
+        if state.curriculum_state:
+            state.curriculum.set_state(deepcopy(state.curriculum_state))
+        if state.centre is not None and (going_on or state.strategy_state):
+            restore_strategy(state.strategy, state.strategy_state)
+        if self.halloffame is not None and state.hall_of_fame:
+            self.halloffame.clear()
+            for member in reversed(state.hall_of_fame):  # a newcomer goes ahead of its equals
+                self.halloffame.insert(member)
+        self.population[:], self.centre = deepcopy((state.population, state.centre))
+        if state.generation < 0:
+            for founder in self.population:
+                founder.id, founder.origin = None, Parents(None, None, "founder")
+        self._state, self._user_state = state, deepcopy(state.user_state)
+        self._attributes = unsaved_attributes(state.curriculum)
+        self.logbook = make_logbook(state.logbook, self.stats)
+
+    def _generations(self) -> Generator[Generation, None, None]:
+        toolbox, population, stop = self.toolbox, self.population, False
+        wanted = getattr(self.recorder, "genes", False)
+        keep_genes = toolbox.encoding.size <= _FEW_GENES if wanted is None else wanted
+        while self._state.generation < self.ngen and not stop:
             # A round is one generation, unless there are islands. Rounds start at fixed
             # generations, so that a run that ended inside one can be extended.
+            state, previous = self._state, [one.id for one in population]
             done = max(state.generation, 0) % state.round_length
-            seen = make_logbook(state.logbook[:-done], stats) if done else logbook
-            driver, search = CurriculumDriver(state, toolbox, words, seen), _search(state)
-            if islands == 1:
-                scored = [run_generation(driver, search, toolbox)]
+            count = min(state.round_length - done, self.ngen - state.generation)
+            seen = make_logbook(state.logbook[:-done], self.stats) if done else self.logbook
+            stages = plan_stages(state, count, self._words, toolbox, seen)
+            if state.islands > 1:
+                scored = breed_islands(population, state, stages, toolbox, keep_genes)
+                candidates = population
             else:
-                count = min(state.round_length - done, ngen - state.generation)
-                count = 1 if state.generation < 0 else count
-                search.population, scored = run_islands(driver, state, toolbox, count)
-            state = _next_state(state, driver, search, scored, toolbox, stats, halloffame)
+                generation = Generation(
+                    stages[0], toolbox, population, self.logbook, self._user_state
+                )
+                generation.first_row, generation.keeps_genes = state.evaluations, keep_genes
+                # One injection serves all of a strategy's candidates.
+                with generation.running(population if self.centre is None else [self.centre]):
+                    yield generation
+                self._user_state, scored = generation.state, [generation.scored()]
+                candidates = [] if self.halloffame is None else generation.candidates()
+            if self.halloffame is not None:
+                update_hall_of_fame(
+                    self.halloffame, candidates, scored[-1].records, stages[-1], toolbox
+                )
+            stop = self._end_round(stages, scored, previous)
 
-            population[:] = state.population
-            stop = recorder is not None and recorder.record(state, [rows for _, rows in scored])
-            for stage, _ in scored:
-                record = log(logbook, state.logbook[stage.generation])
-                if verbose:
-                    print(logbook.stream)
-                latest = population if stage.generation == state.generation else None
-                with after_scoring(toolbox, stage):
-                    if callback and callback(Generation(stage.generation, record, latest)):
-                        stop = True
-    return population, logbook
+    def _end_round(self, stages: list[Stage], scored: list[Scored], previous: list[Any]) -> bool:
+        """Log, call back and record. True stops the run."""
+        state, last, stop = self._state, stages[-1], False
+        rows, losses = list(state.logbook), state.losses
+        for stage, one in zip(stages, scored, strict=True):
+            rows.append(summarise(stage, one, set(previous), rows[-1] if rows else {}))
+            previous = [record.id for record in one.records]
+            losses = next_losses(losses, one.records, len(stage.vocabulary))
+        if self.stats:
+            with playing(self.toolbox, last):
+                rows[-1]["statistics"] = self.stats.compile(self.population)
+        try:
+            for stage in stages:
+                record = log(self.logbook, rows[stage.generation])
+                latest = self.population if stage is last else None
+                shown = Generation(stage, self.toolbox, latest, self.logbook, record=record)
+                with playing(self.toolbox, stage):
+                    stop |= bool(self.callback(shown))
+        finally:  # The state comes last, so that it has whatever a callback changed.
+            in_round = last.generation % state.round_length
+            self._state = replace(
+                state,
+                generation=last.generation,
+                history=last.history,
+                weights=last.weights,
+                logbook=tuple(rows),
+                losses=losses,
+                round_start=state.round_start or (state.losses, state.leader) if in_round else None,
+                population=list(self.population),
+                centre=self.centre,
+            )
+            if self.recorder:
+                self._state = replace(self._state, **self._for_checkpoints())
+                stop |= self.recorder.record(self._state, [one.records for one in scored])
+        return stop
+
+    def _for_checkpoints(self) -> dict[str, Any]:
+        """Copies of all that goes on changing, since a recorder may save a state later."""
+        state = self._state
+        unsaved = state.curriculum_unsaved
+        if not unsaved and self._attributes != unsaved_attributes(state.curriculum):
+            unsaved = True
+            warnings.warn(f"this run will not be able to resume: {_unsaved(state)}", stacklevel=2)
+        changing = {
+            "population": self.population,
+            "centre": self.centre,
+            "hall_of_fame": list(self.halloffame or ()),
+            "user_state": self._user_state,
+            "curriculum_state": dict(state.curriculum.get_state()),
+        }
+        saved = {"strategy_state": save_strategy(state.strategy), "curriculum_unsaved": unsaved}
+        return deepcopy(changing) | saved
 
 
-def _check(
-    population: list[Genome],
-    toolbox: Toolbox,
-    ngen: int,
-    islands: int,
-    migration_interval: int,
-    strategy: Any,
-) -> None:
-    if not isinstance(toolbox, Toolbox):
-        raise InputError("ea_curriculum needs a toolbox from make_toolbox")
-    if not population or not all(isinstance(one, Genome) for one in population):
-        raise InputError(
-            "the population must be a list of individuals, "
-            "from toolbox.population or toolbox.from_model"
-        )
-    if any(one.vocabulary.rules != toolbox.rules for one in population):
-        raise InputError(f"the founders must play by the toolbox's rules, {toolbox.rules}")
-    check_number("ngen", ngen, 0, whole=True)
-    check_number("islands", islands, 1, max(len(population) // 2, 1), whole=True)
-    check_number("migration_interval", migration_interval, 1, whole=True)
-    if strategy is not None:
-        check_strategy(strategy, toolbox, islands)
-
-
-def _one_curriculum(curriculum: Any, schedule: Any) -> Curriculum:
-    if curriculum is None:
-        return schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
-    if schedule is not None:
-        raise InputError("give schedule or curriculum, not both: Replay takes its own schedule")
-    if not isinstance(curriculum, Curriculum):
-        raise InputError(f"curriculum must be an instance of Curriculum, not {curriculum!r}")
-    return curriculum
-
-
-def _restore(state: State, ngen: int, halloffame: Any) -> None:
-    """Bring the user's own objects up to a saved state."""
-    if state.curriculum_state:
-        state.curriculum.set_state(deepcopy(state.curriculum_state))
-    if state.centre is not None and (state.generation < ngen or state.strategy_state):
-        restore_strategy(state.strategy, state.strategy_state)
-    if halloffame is not None and state.hall_of_fame:
-        halloffame.clear()
-        for member in reversed(state.hall_of_fame):  # a newcomer goes ahead of its equals
-            halloffame.insert(member)
-
-
-def _search(state: State) -> Search:
-    if state.strategy is None:
-        return Grid(state.population, state.evaluations)
-    return Sampler(state.population, state.evaluations, state.strategy, state.centre)
-
-
-def _next_state(
-    state: State,
-    driver: CurriculumDriver,
-    search: Search,
-    scored: list[Scored],
-    toolbox: Toolbox,
-    stats: Any,
-    halloffame: Any,
-) -> State:
-    rows, previous = list(state.logbook), [one.id or 0 for one in state.population]
-    for stage, records in scored:
-        rows.append(summarise(stage, records, previous, rows[-1] if rows else None))
-        previous = [record.id for record in records]
-    if halloffame is not None:
-        update_hall_of_fame(halloffame, toolbox, search.population, records, stage)
-    if stats:
-        with after_scoring(toolbox, stage):
-            rows[-1]["statistics"] = stats.compile(search.population)
-    in_round = stage.generation % state.round_length
-    return replace(
-        state,
-        generation=stage.generation,
-        population=search.population,
-        history=stage.history,
-        hall_of_fame=list(halloffame or ()),
-        logbook=tuple(rows),
-        weights=stage.weights,
-        losses=driver.losses,
-        round_start=state.round_start or (state.losses, state.leader) if in_round else None,
-        centre=search.centre,
-        curriculum_state=deepcopy(dict(state.curriculum.get_state())),
-        strategy_state=save_strategy(state.strategy),
+def _unsaved(state: State) -> str:
+    return (
+        f"the attributes of its curriculum, {type(state.curriculum).__name__}, changed and were "
+        "not saved. Give it get_state() and set_state(state)"
     )

@@ -1,20 +1,20 @@
 """The presets: sets of registrations, made of the same parts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from deap_wordle.evolution.searches.grid import vary_on_grid
-from deap_wordle.evolution.spread import spread_everywhere, spread_from_centres, spread_in_rings
+from deap_wordle.evolution.grid import (
+    spread_everywhere,
+    spread_from_centres,
+    spread_in_rings,
+    vary_on_grid,
+)
 from deap_wordle.networks.attention.network import Attention
-from deap_wordle.networks.published.initialise import init_he_normal
-from deap_wordle.networks.published.mate import mate_blocks, mate_published
-from deap_wordle.networks.published.mutate import mutate_tied
-from deap_wordle.operators.mate import mate_blend
-from deap_wordle.operators.mutate import mutate_genes, mutate_sparse
-from deap_wordle.operators.score import DrawGames, sample_games, three_games_per_word
+from deap_wordle.networks.published.operators import init_he_normal, mate_published, mutate_tied
 from deap_wordle.operators.select import select_ranked, select_sqrt_rank
+from deap_wordle.operators.variation import mate_blend, mutate_genes, mutate_sparse
 
 SPREADS = {
     "global": spread_everywhere,
@@ -30,31 +30,16 @@ class Preset:
     prior: str  # what is designed, as reports say it
     network: str = "published"
     encoding: str
-    #: Any of the fields of `Settings`, where it differs from the usual value.
+    #: Any of the fields of `Settings`, where it differs from the usual value. With no `games`,
+    #: each word is played three times.
     settings: dict[str, Any]
     mutate: Callable[..., Any] = mutate_genes
     mate: Callable[..., Any] = mate_blend
     select: Callable[..., Any] = select_ranked
     vary: Callable[..., Any] = vary_on_grid
-    draw_games: DrawGames = sample_games  # used while `games` is None
     initialise: Callable[..., Any] | None = None  # None draws the encoding's genes
-    # Released programs hand populations to NumPy, which would take sequences apart.
-    sequence: bool = False
     island_size: int | None = None  # `train` splits the population so, unless told otherwise
-    listed: bool = True  # in `--help`
 
-
-_CLASSIC = Preset(
-    prior="Designed: only the network's shape. Its weights and first tails start at random.",
-    encoding="direct",
-    settings={"injection": "median", "hints": "published", "spread": "scattered"},
-    initialise=init_he_normal,
-    mutate=mutate_sparse,
-    mate=mate_published,
-    select=select_sqrt_rank,
-    vary=partial(vary_on_grid, radius=2, elitism=False),
-    draw_games=three_games_per_word,
-)
 
 PRESETS = {
     "tuned": Preset(
@@ -82,7 +67,6 @@ PRESETS = {
             "population": 32,
             "generations": 200,
         },
-        sequence=True,
     ),
     "attention": Preset(
         prior=Attention.prior,
@@ -103,16 +87,15 @@ PRESETS = {
             "shard_every": 3,
             "replay": 30.0,
         },
-        sequence=True,
     ),
-    "classic": _CLASSIC,
-    # What `classic` was in the first release. The runs that began with it go on with it.
-    "classic-1": replace(
-        _CLASSIC,
-        settings={"injection": "median", "hints": "anagrams", "spread": "spatial"},
-        mate=mate_blocks,
-        select=partial(select_ranked, pressure=0.5),
-        vary=partial(vary_on_grid, radius=3, elitism=False),
-        listed=False,
+    "classic": Preset(
+        prior="Designed: only the network's shape. Its weights and first tails start at random.",
+        encoding="direct",
+        settings={"injection": "median", "hints": "published", "spread": "scattered"},
+        initialise=init_he_normal,
+        mutate=mutate_sparse,
+        mate=mate_published,
+        select=select_sqrt_rank,
+        vary=partial(vary_on_grid, radius=2, elitism=False),
     ),
 }

@@ -14,20 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from deap_wordle.errors import check_choice, check_label, check_number
-from deap_wordle.evolution.curricula.curriculum import Curriculum
-from deap_wordle.evolution.curricula.replay import Replay
-from deap_wordle.evolution.curricula.schedule import Schedule
-from deap_wordle.evolution.limits import MAX_GAMES
+from deap_wordle.evolution.curricula import Curriculum, Replay, Schedule
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES
-from deap_wordle.game.bundled import bundled_words
 from deap_wordle.game.letters import LENGTHS
 from deap_wordle.game.rules import BOARDS, MASTERMIND, NAMED_GAMES, STANDARD, TURNS, Rules
-from deap_wordle.game.words import MAX_WORDS
+from deap_wordle.game.words import MAX_WORDS, bundled_words
 from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
-from deap_wordle.policy.network import NETWORKS
-from deap_wordle.policy.registry import default_network
+from deap_wordle.operators.score import MAX_GAMES
+from deap_wordle.policy.network import NETWORKS, default_network
 from deap_wordle.wordfiles.forms import AUTO, Reading
 
 MAX_GENERATIONS = 1_000_000

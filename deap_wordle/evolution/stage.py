@@ -1,28 +1,19 @@
-"""What a generation is played on, and what operators are given while it is made."""
+"""What a generation is played on."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from functools import partial
-from typing import NamedTuple
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.spread import Exposure, exposed_answers
-from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.evolution.grid import Exposure
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import (
-    Purpose,
-    derive_stream,
-    global_generators_restored,
-    loop_step,
-    scored_on,
-)
-from deap_wordle.operators.score import draw_games
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.games import Games
+from deap_wordle.operators.context import Purpose, derive_stream, holding
+from deap_wordle.operators.score import Player, draw_games, loop_player
+from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.play import play
 
 
 class Stage(NamedTuple):
@@ -34,33 +25,27 @@ class Stage(NamedTuple):
     weights: NDArray[np.float64] | None = None  # of each word: (words,); None for evenly
     previous: "Stage | None" = None
 
-    def games(self, toolbox: Toolbox, exposure: Exposure) -> Games:
-        """The generation's games for a cell that is tested on `exposure`."""
-        answers = exposed_answers(self.vocabulary, exposure)
+    def games(self, toolbox: Any, exposure: Exposure = ()) -> Games:
+        """The generation's games for a cell that is tested on `exposure`, or on all the words."""
+        answers = self.vocabulary.answers
+        if exposure:
+            answers = np.hstack([answers[slice(*answers.searchsorted(ends))] for ends in exposure])
         weights = None if self.weights is None else self.weights[answers]
         rng = derive_stream(toolbox.seed, Purpose.GAMES, self.generation)
-        return draw_games(toolbox.games, answers, rng, weights)
+        return draw_games(toolbox.games, self.vocabulary, answers, rng, weights)
 
 
-def after_scoring(toolbox: Toolbox, stage: Stage | None) -> AbstractContextManager[None]:
-    """In this block, `play_generation` plays the games that `stage` was scored on."""
-    games = stage and partial(_games_for, toolbox, stage)
-    return scored_on(games, getattr(toolbox, "current_games", None))
+def playing(toolbox: Any, stage: Stage | None) -> AbstractContextManager[None]:
+    """In this block, `play_generation` plays the games of `stage`."""
 
+    def play_stage(model: Model) -> Outcome:
+        assert stage is not None
+        words = stage.vocabulary.words
+        if model.words[: len(words)] != words:
+            raise InputError(
+                f"play_generation needs the {len(words):,} words of generation {stage.generation}, "
+                "in their order, and this model has others: use play_games or evaluate_model for it"
+            )
+        return play(model, stage.games(toolbox), hard=model.traits.hard)
 
-def _games_for(toolbox: Toolbox, stage: Stage, model: Model) -> Games:
-    words = stage.vocabulary.words
-    if model.words[: len(words)] != words:
-        raise InputError(
-            f"play_generation needs the {len(words):,} words of generation {stage.generation}, in "
-            "their order, and this model has others: use play_games or evaluate_model for it"
-        )
-    return stage.games(toolbox, len(words))
-
-
-@contextmanager
-def calling_operators(toolbox: Toolbox, scored: Stage | None, *stream: int) -> Iterator[None]:
-    """Give operators the random stream of a purpose and a place, and the games of `scored`."""
-    rng = derive_stream(toolbox.seed, Purpose(stream[0]), *stream[1:])
-    with one_thread(), global_generators_restored(), loop_step(rng), after_scoring(toolbox, scored):
-        yield
+    return holding(loop_player, stage and Player(play_stage))

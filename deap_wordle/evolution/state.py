@@ -1,4 +1,4 @@
-"""A run's state as a value, and what the loop tells those who watch it."""
+"""A run's state as a value, and what the loop needs of a recorder."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -8,24 +8,27 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.evolution.curricula.curriculum import Curriculum
+from deap_wordle.evolution.curricula import Curriculum
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.select import best_first
 
 _RIVALS = 3  # of a centroid, which its own samples seldom beat
 
 
 @dataclass(frozen=True, kw_only=True)
 class State:
-    """All that a run needs to go on, given its toolbox. The loop never changes one."""
+    """All that a run needs to go on, given its toolbox. Nothing changes one that is recorded."""
 
-    generation: int  # the last one scored, or -1
+    generation: int = -1  # the last one scored
     ngen: int  # the length that the run began with
     population: list[Genome]
     history: tuple[tuple[int, int], ...]  # the (generation, words) of the start and of each shard
+    own_loop: bool = False  # whether a user's loop breeds it
+    user_state: dict[str, Any] = field(default_factory=dict)
     islands: int = 1
     migration_interval: int = 5
     hall_of_fame: list[Genome] = field(default_factory=list)
@@ -38,6 +41,7 @@ class State:
     # The user's own objects, which go on changing, and copies of their states.
     curriculum: Curriculum = field(default_factory=Curriculum)
     curriculum_state: dict[str, Any] | None = None
+    curriculum_unsaved: bool = False  # whether it has changed, with no `get_state`
     strategy: Any = None
     strategy_state: dict[str, Any] | None = None
 
@@ -66,27 +70,15 @@ class State:
     @property
     def leader(self) -> Genome:
         """The best guess at a champion: a strategy's centroid, or else the fittest."""
-        if self.centre is not None and hasattr(self.strategy, "centroid"):
-            return self.centre
-        return max(self.population, key=lambda one: one.fitness.wvalues)
+        return self.finalists[0]
 
     @property
     def finalists(self) -> list[Genome]:
         """Those who compete to be the champion."""
-        ranked = sorted(self.population, key=lambda one: one.fitness.wvalues, reverse=True)
-        return ranked if self.leader is not self.centre else [self.leader, *ranked[:_RIVALS]]
-
-
-@dataclass(frozen=True)
-class Generation:
-    """What a callback sees. It should change none of it."""
-
-    #: Counted from 0, the founders.
-    number: int
-    #: This generation's row of the logbook.
-    record: dict[str, Any]
-    #: The scored individuals. With islands, None except at the end of a round.
-    population: list[Genome] | None
+        ranked = best_first(self.population)
+        if self.centre is not None and hasattr(self.strategy, "centroid"):
+            return [self.centre, *ranked[:_RIVALS]]
+        return ranked
 
 
 class Recording(Protocol):

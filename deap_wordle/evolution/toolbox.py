@@ -1,28 +1,25 @@
-"""The toolbox, and what of it goes to workers."""
+"""The toolbox, whose operators note each child's parents and can travel to workers."""
 
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
+import pickle
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from deap import base
 
-from deap_wordle.evolution.registrations import (
-    Alias,
-    Decorated,
-    is_picklable,
-    sendable,
-)
+from deap_wordle.evolution.workers import dumps, has_workers
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.operators.context import loop_stream
 from deap_wordle.operators.encoding import Encoding
-from deap_wordle.operators.score import evaluate_games
+from deap_wordle.operators.genome import Genome, not_finite_error, note_variation, origin_of
+from deap_wordle.operators.score import ToolboxGames, batched
 from deap_wordle.policy.network import Network
+
+Function = Callable[..., Any]
 
 #: The registrations that decide the course of a run.
 OPERATORS = ("evaluate", "games", "inject", "mate", "mutate", "select", "spread", "vary")
-#: All that a worker needs to score individuals.
-SCORING = ("evaluate", "games", "current_games", "inject", "clone", "seed", "hard")
 
 
 class Toolbox(base.Toolbox):  # type: ignore[misc]
@@ -37,8 +34,6 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
     #: The `Settings` that `make_toolbox` was given.
     settings: Any
     hard: bool = False
-    #: The individuals in one task of a parallel `map`. It never changes the run.
-    task_size: int = 8
 
     if TYPE_CHECKING:
 
@@ -51,12 +46,12 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
 
     @property
     def rules(self) -> Rules:
-        """The game's word length, alphabet and turns."""
+        """The game that its individuals play."""
         return self.vocabulary.rules
 
     @property
     def network(self) -> Network:
-        """The network that its individuals play with."""
+        """The network that they play with."""
         return self.encoding.network
 
     @property
@@ -64,70 +59,84 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         """Those of the words that are never the answer."""
         return self.vocabulary.guess_only
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
-        if name == "games":  # `evaluate` holds this, for the loops that draw no games
-            self.__dict__.setdefault("current_games", Alias(value)).function = value
+    def __setattr__(self, alias: str, value: Any) -> None:
+        if alias == "games":  # `evaluate` holds this, for the loops that draw no games
+            vars(self).setdefault("current_games", ToolboxGames()).function = value
+        elif alias in ("mate", "mutate"):
+            plain = value if isinstance(value, partial) else partial(value)
+            value = _Variation(plain.func, *plain.args, **plain.keywords)
+            vars(value).update(vars(plain), arity=2 if alias == "mate" else 1)
+        super().__setattr__(alias, value)
 
-    def decorate(self, alias: str, *decorators: Callable[..., Any]) -> None:
+    def decorate(self, alias: str, *decorators: Function) -> None:
         """As DEAP's does, but the alias can still be pickled."""
         old = getattr(self, alias)
         self.register(alias, Decorated(old.func, decorators), *old.args, **old.keywords)
 
-    def evaluates_games(self) -> bool:
-        """Whether `evaluate` is our own, which can then serve many individuals at once."""
-        evaluate = self.evaluate
-        return type(evaluate) is partial and evaluate.func is evaluate_games and not evaluate.args
-
     def has_workers(self) -> bool:
         """Whether `map` is any but the built-in one."""
-        return getattr(self.map, "func", self.map) is not map
+        return has_workers(self.map)
 
-    def can_breed_on_workers(self) -> bool:
-        """Not if an alias may record what it sees, as a closure or `History`'s decorator may."""
-        return self.has_workers() and all(
-            is_picklable(value, besides=self)
-            and (name in SCORING or not isinstance(getattr(value, "func", None), Decorated))
-            for name, value in vars(self).items()
-            if name != "map"
-        )
-
-    def for_worker(self) -> "Toolbox":
-        """A copy that can travel with a task: the operators and the user's own aliases."""
-        ours = "individual", "population", "from_genes", "from_model", "vocabulary", "encoding"
-        return self._copy(vars(self).keys() - {*ours, "settings"})
-
-    def for_scoring(self) -> AbstractContextManager["Toolbox"]:
-        """In a `with` statement, the least copy that scores individuals."""
-        return nullcontext(self.for_tasks(SCORING))
-
-    def for_breeding(self) -> AbstractContextManager["Toolbox"]:
-        """The same, with every alias."""
-        return nullcontext(self._copy(vars(self)))
-
-    def for_tasks(self, names: Collection[str] | None = None) -> "Toolbox":
-        """What the loop's tasks get: with workers, a copy that has `names`, or else everything."""
-        if not self.has_workers():
-            return self
-        if names is None or any(_is_given(self, vars(self).get(name)) for name in names):
-            names = vars(self)
-        return self._copy(names)
-
-    def _copy(self, names: Collection[str]) -> "Toolbox":
-        copy = Toolbox()
-        for name in vars(self).keys() & set(names) - {"map"}:
-            value = vars(self)[name]
-            if _is_given(self, value):
-                args = [copy if one is self else one for one in value.args]
-                keywords = {k: copy if v is self else v for k, v in value.keywords.items()}
-                value = partial(value.func, *args, **keywords)
-            plain = type(value) in (int, bool, str)
-            sent = value if plain else sendable(f"toolbox.{name}", value, besides=copy)
-            copy.__dict__[name] = sent
-        return copy
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"map": map}  # a worker does its own tasks by itself
 
 
-def _is_given(toolbox: Toolbox, alias: Any) -> bool:
-    """Whether an alias was registered with the toolbox as an argument."""
-    arguments = (*alias.args, *alias.keywords.values()) if isinstance(alias, partial) else ()
-    return any(argument is toolbox for argument in arguments)
+class _Variation(partial[Any]):
+    """`mate` or `mutate`. In a loop, it gives each child an `origin`, and checks its genes."""
+
+    arity: int
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        parents = args[: self.arity]
+        if not (loop_stream.get() and all(isinstance(one, Genome) for one in parents)):
+            return super().__call__(*args, **kwargs)
+        origins, name = [origin_of(one) for one in parents], function_name(self)
+        try:
+            returned = super().__call__(*args, **kwargs)
+        except TypeError as error:  # how Python refuses the root of a negative number
+            if "complex" in str(error):
+                raise not_finite_error(name) from error
+            raise
+        children = returned if isinstance(returned, tuple | list) else parents
+        note_variation(name, *children, origins=origins)
+        for child in children:
+            child.check_finite(name)
+        return returned
+
+
+class Decorated:
+    """A function under decorators. It pickles as those parts, since a wrapper is a closure."""
+
+    # DEAP copies a function's `__dict__` to its alias, so that holds only the wrapper's own.
+    __slots__ = ("__dict__", "_wrapper", "decorators", "function")
+
+    def __init__(self, function: Function, decorators: Sequence[Function]) -> None:
+        self.function, self.decorators = function, decorators
+        for decorator in decorators:
+            function = decorator(function)
+        self._wrapper = function
+        vars(self).update(getattr(function, "__dict__", {}))
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._wrapper(*args, **kwargs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A decorator may be a closure itself, as in DEAP's tutorial.
+        return _decorated, (self.function, dumps(self.decorators))
+
+
+def _decorated(function: Function, decorators: bytes) -> Decorated:
+    return Decorated(function, pickle.loads(decorators))
+
+
+def innermost(operator: Any) -> Any:
+    """The function that a registration calls, under any arguments and decorators."""
+    while isinstance(operator, partial | Decorated | batched):
+        operator = operator.func if isinstance(operator, partial) else operator.function
+    return operator
+
+
+def function_name(operator: Any) -> str:
+    """That function's name."""
+    function = innermost(operator)
+    return str(getattr(function, "__name__", type(function).__name__))

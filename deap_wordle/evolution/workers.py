@@ -198,7 +198,7 @@ def _constants(root: Any) -> dict[int, Any]:
         return 0
 
     with suppress(InputError):  # Threads need no pickles, and other engines raise it again.
-        _dumps(root, note)
+        dumps(root, note)
     return found
 
 
@@ -232,8 +232,8 @@ class _Task:
         new = {x.name: x.shard or (None, x.value) for x in self.shared if x.copies < self.enough}
         kept = {one.name: one.value for one in self.shared if one.name not in new}
         shared = {one.name: one.value for one in self.shared}
-        work = _dumps((self.function, self.batch), _namer(shared), self.by_value)
-        values = _dumps(new, _namer(kept), self.by_value)
+        work = dumps((self.function, self.batch), _namer(shared), self.by_value)
+        values = dumps(new, _namer(kept), self.by_value)
         return _SentTask, (self.start, list(shared), values, work, self.by_value)
 
 
@@ -265,7 +265,7 @@ class _SentTask:
                 raise
             return _Reply(self.start, _this_thread(), lacks_code=True)
         reply = _Task(function, self.start, batch, [], 0, self.by_value).run()
-        return reply._replace(results=_dumps(reply.results, _namer(shared), self.by_value))
+        return reply._replace(results=dumps(reply.results, _namer(shared), self.by_value))
 
 
 def _run(task: _Task | _SentTask) -> _Reply:
@@ -316,7 +316,10 @@ def _namer(values: dict[str, Any]) -> Callable[[Any], str | None]:
     return lambda value: names.get(id(value))
 
 
-def _dumps(value: Any, namer: Callable[[Any], Any], by_value: bool = False) -> bytes:
+def dumps(
+    value: Any, namer: Callable[[Any], Any] = lambda _: None, by_value: bool = False
+) -> bytes:
+    """A pickle that may hold lambdas and closures."""
     file = io.BytesIO()
     try:
         _Pickler(file, namer, by_value).dump(value)

@@ -1,7 +1,7 @@
 """What an encoding is, and the one that every network has."""
 
 from collections.abc import Sequence
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -9,29 +9,32 @@ from numpy.typing import ArrayLike, NDArray
 
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.network import Floats, Network, Weights
-from deap_wordle.policy.registry import default_network
+from deap_wordle.policy.network import Floats, Network, Weights, default_network
 from deap_wordle.policy.shared import Shared
 
 Genes = NDArray[np.float64]
 
-PENALISED = "priced"  # in the `arguments` of an encoding that has genes for guess-only words
+PENALISED = (
+    "priced"  # how files mark the `arguments` of an encoding with genes for guess-only words
+)
 
 
 class Encoding(Shared):
-    """Turns genes into weights. A subclass gives `names` and `decode`, and the rest is optional.
+    """Turns genes into weights. A subclass gives `decode`, and `names` or `draw`.
 
-    An encoding never changes once it is made: individuals share it, and workers keep it.
+    With `names`, genes are an array of that many reals. Without, they are whatever sequence `draw`
+    returns, such as a list whose length varies or a `gp.PrimitiveTree`. An encoding never changes
+    once it is made: individuals share it, and workers keep it.
     """
 
     #: One readable name for each gene.
-    names: Sequence[str]
+    names: Sequence[str] = ()
     #: About how far a gene may move in one step of our searches.
     scale: float = 1.0
     _network: Network | None = None
 
-    def decode(self, genes: Genes) -> ArrayLike:
-        """The network's weights for genes (size,), as a new array. Equal genes give equal ones."""
+    def decode(self, genes: Any) -> ArrayLike:
+        """The network's weights for some genes, as a new array. Equal genes give equal ones."""
         raise NotImplementedError
 
     @property
@@ -41,7 +44,7 @@ class Encoding(Shared):
 
     @property
     def size(self) -> int:
-        """The number of genes."""
+        """The number of genes, or 0 if it is not fixed."""
         return len(self.names)
 
     @property
@@ -59,28 +62,39 @@ class Encoding(Shared):
         """The encoding for a word list."""
         return cls()
 
-    def draw(self, rng: np.random.Generator) -> Genes:
-        """A founder's genes (size,): by default, standard normal."""
+    def draw(self, rng: np.random.Generator) -> Any:
+        """A founder's genes: by default (size,), and standard normal."""
         return rng.standard_normal(self.size)
+
+    def to_plain(self, genes: Any) -> Any:
+        """Genes that have no `names`, as JSON values for files: by default, a list of them."""
+        return [np.asarray(gene).tolist() for gene in genes]
+
+    def from_plain(self, value: Any) -> Any:
+        """The inverse of `to_plain`. The value comes from a file, so never `eval` it."""
+        return value
 
     def tails(self, words: Vocabulary) -> Floats:
         """The tails (words, tail size) of the first words. By default they are spelled: a prior."""
         return self.network.shared_tails(words)
 
     def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
-        """How far tails (words, tail size) move with a step (size,) of the genes, if they do."""
+        """How far tails (words, tail size) move with a step (size,) of the genes, if they do.
+
+        It must be linear in the step.
+        """
         return None
 
     def with_price(self) -> "Encoding":
         """The encoding for a list with guess-only words. It may have genes for their penalty."""
-        return self.network.with_penalty(self)
+        return self.network.with_penalty(self) if self.size else self
 
     def __repr__(self) -> str:
         return f"<{self.name} encoding of {self.size:,} genes>"
 
 
 class Direct(Encoding):
-    """Every weight is a gene, in the order of `weights`. An edit to one is an edit to the other."""
+    """The genes are the weights themselves."""
 
     name = "direct"
 
@@ -90,17 +104,23 @@ class Direct(Encoding):
 
     @property
     def size(self) -> int:
-        return self.network.size
+        return self.network.size or 0
 
     @property
     def names(self) -> Sequence[str]:  # type: ignore[override]
         return self.network.names
 
-    def decode(self, genes: Genes) -> Floats:
-        return genes.astype(np.float32)
+    def decode(self, genes: Any) -> Any:
+        return checked_genes(self, genes)
 
-    def draw(self, rng: np.random.Generator) -> Genes:
-        return np.asarray(self.network.draw(rng), np.float64)
+    def draw(self, rng: np.random.Generator) -> Any:
+        return self.network.draw(rng)
+
+    def to_plain(self, genes: Any) -> Any:
+        return self.network.to_plain(genes)
+
+    def from_plain(self, value: Any) -> Any:
+        return self.network.from_plain(value)
 
     def with_price(self) -> Self:
         return self
@@ -111,33 +131,30 @@ def encoding_names(network: Network) -> tuple[str, ...]:
     return (*network.encodings, Direct.name)
 
 
-def choose_encoding(
-    choice: str | Encoding | type[Encoding], words: Vocabulary, network: Network
-) -> Encoding:
+def choose_encoding(choice: Any, words: Vocabulary, network: Network) -> Encoding:
     """The encoding for a word list, given a name, a subclass of `Encoding` or an instance."""
     if isinstance(choice, str):
         check_choice(f"the {network.name} network's encoding", choice, encoding_names(network))
         choice = network.encodings.get(choice, Direct)
-    if isinstance(choice, type) and issubclass(choice, Encoding):
-        choice = choice.for_words(
-            Vocabulary.of(np.take(words.words, words.answers), (), words.rules)
-        )
-    if isinstance(choice, Direct):
+    if choice is Direct or isinstance(choice, Direct):
         return Direct(network)
+    if isinstance(choice, type) and issubclass(choice, Encoding):
+        answers = np.take(words.words, words.answers)
+        choice = choice.for_words(Vocabulary.of(answers, (), words.rules))
     if isinstance(choice, Encoding):
-        choice = _for_network(choice, network)
-    if not isinstance(choice, Encoding) or not getattr(choice, "size", 0):
-        raise InputError(
-            f"encoding must be one of {', '.join(encoding_names(network))}, or a subclass of "
-            f"Encoding that has names and decode, not a {type(choice).__name__}"
-        )
-    return _for_network(choice.with_price(), network) if words.guess_only else choice
+        encoding = _for_network(choice, network)
+        if encoding.size or type(encoding).draw is not Encoding.draw:
+            return _for_network(encoding.with_price(), network) if words.guess_only else encoding
+    raise InputError(
+        f"encoding must be one of {', '.join(encoding_names(network))}, or a subclass of Encoding "
+        f"that has decode, and names or draw, not a {type(choice).__name__}"
+    )
 
 
 def _for_network(encoding: Encoding, network: Network) -> Encoding:
-    if encoding.network is not network:
-        vars(encoding := copy(encoding)).update(_network=network)
-    return encoding
+    bound = copy(encoding)
+    vars(bound).update(_network=network)
+    return bound
 
 
 def rebuild_encoding(name: str, arguments: dict[str, Any], own: Encoding) -> Encoding | None:
@@ -154,9 +171,25 @@ def rebuild_encoding(name: str, arguments: dict[str, Any], own: Encoding) -> Enc
     return encoding.with_price() if arguments.get(PENALISED) else encoding
 
 
-def decoded(encoding: Encoding, genes: Genes) -> Weights:
+def checked_genes(encoding: Encoding, values: Any) -> Any:
+    """A copy of `values` as an encoding's genes, or an error if they do not fit."""
+    if not encoding.size:
+        return values.tolist() if isinstance(values, np.ndarray) else deepcopy(values)
+    try:
+        genes = np.array(values, np.float32 if isinstance(encoding, Direct) else np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"genes must be a list of numbers ({error})") from error
+    if genes.shape != (encoding.size,):
+        raise InputError(
+            f"the {encoding.name} encoding needs genes of shape ({encoding.size},), "
+            f"not {genes.shape}"
+        )
+    return genes
+
+
+def decoded(encoding: Encoding, genes: Any) -> Weights:
     """The weights for genes, checked and as float32, for reading only."""
-    weights: Any = encoding.decode(genes.copy())
+    weights: Any = encoding.decode(deepcopy(genes))
     if hasattr(weights, "places"):  # packed by the network
         return weights  # type: ignore[no-any-return]
     if np.shape(weights) != (encoding.network.size,):
@@ -165,8 +198,3 @@ def decoded(encoding: Encoding, genes: Genes) -> Weights:
             f"not {np.shape(weights)}"
         )
     return np.ascontiguousarray(weights, np.float32)
-
-
-def are_alike(first: Encoding, second: Encoding) -> bool:
-    """Whether two encodings give their genes the same meaning."""
-    return first is second or (first.name, first.size) == (second.name, second.size)

@@ -16,10 +16,10 @@ from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Ints, Vocabulary, clean_words
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
+from deap_wordle.policy.play import one_thread
 
 Hints = Callable[[str], Sequence[Sequence[str]]]
 Guesses = tuple[tuple[Sequence[str], ...], ...]

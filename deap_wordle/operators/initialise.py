@@ -1,89 +1,90 @@
 """Making individuals."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.encoding import Direct, Encoding, decoded, rebuild_encoding
-from deap_wordle.operators.individual import Genome, checked_genes
+from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
+from deap_wordle.operators.genome import Genome, individual_class
 from deap_wordle.operators.inject import set_flags
-from deap_wordle.operators.sequence import GeneSequence
-from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Network
+from deap_wordle.policy.model import Model, Traits
 
 
-def init_encoded(
-    container: type[Genome],
-    words: Vocabulary,
-    encoding: Encoding,
-    *,
-    rng: np.random.Generator | None = None,
-) -> Genome:
-    """An individual with the genes that `encoding` draws for a founder."""
-    return init_from_genes(container, words, encoding, encoding.draw(random_stream(rng)))
+@dataclass(frozen=True)
+class Founders:
+    """Makes a toolbox's unscored individuals. A `container` is a `creator` class of your own."""
 
+    weights: tuple[float, ...]  # of the fitness
+    encoding: Encoding
+    words: Vocabulary  # the first ones
+    traits: Traits
+    rng: np.random.Generator
+    #: What draws founders: an encoding, or a function such as `init_he_normal`.
+    source: Encoding | Callable[..., Genome]
 
-def init_from_genes(
-    container: type[Genome], words: Vocabulary, encoding: Encoding, genes: ArrayLike
-) -> Genome:
-    """An unscored individual with a copy of these genes (size,), which knows `words`."""
-    genes, tails = checked_genes(encoding, genes), encoding.tails(words)
-    individual = container(
-        decoded(encoding, genes).copy(), np.array(tails), words, network=encoding.network
-    )
-    if (step := encoding.tail_step(genes, words)) is not None:
-        individual.tails += step
-    elif isinstance(individual, GeneSequence):
-        individual.share_tails(np.asarray(tails, np.float32))
-    set_flags(individual)
-    individual.record_genes(genes, encoding)
-    if isinstance(individual, GeneSequence):
-        individual.drop_weights()
-    return individual
+    def draw(self, container: type[Genome] | None = None) -> Genome:
+        """A new individual, drawn at random."""
+        rng = random_stream(self.rng)
+        if isinstance(self.source, Encoding):
+            drawn = replace(self, encoding=self.source).from_genes(self.source.draw(rng), container)
+        else:
+            drawn = self.source(individual_class(), self.words, rng=rng)
+            drawn.traits = self.traits
+        return drawn if self.source is self.encoding else self.from_model(drawn, container)
 
-
-def init_from_model(
-    container: type[Genome], encoding: Encoding, model: Model, rules: Rules | None = None
-) -> Genome:
-    """An unscored individual of class `container` that plays as `model` does.
-
-    It keeps the model's genes if they are of this encoding. If not, its genes are zero, and its
-    weights count as edits to theirs. It takes the turns of `rules`, and the statistics of the
-    encoding's network.
-    """
-    rules, network = rules or model.rules, encoding.network
-    if model.network.key[:2] != network.key[:2]:
-        raise InputError(
-            f"the model's network is {_in_full(model.network)}, and this run's is "
-            f"{_in_full(network)}: give the preset or the network that bred the model"
-        )
-    if replace(model.rules, turns=rules.turns) != rules:
-        raise InputError(
-            f"the model plays {model.rules.word_form}, and this run {rules.word_form}: give the "
-            "model's length and alphabet, or adapt it first"
-        )
-    plain = model.copy() if model.rules == rules else model.with_turns(rules.turns)
-    individual = container(
-        plain.read_weights(), plain.tails, plain.vocabulary, plain.traits, network=network
-    )
-    if isinstance(encoding, Direct):
+    def from_genes(self, genes: Any, container: type[Genome] | None = None) -> Genome:
+        """An individual with a copy of these genes."""
+        encoding = self.encoding
+        # The encoding's tails are those of genes at zero, so all founders share them.
+        start = np.zeros(encoding.size) if encoding.size else genes
+        tails = encoding.tails(self.words)
+        individual = self._new(container, None, tails, self.words, self.traits, encoding, start)
+        individual.genes = genes
+        set_flags(individual)
         return individual
-    genes, saved = np.zeros(encoding.size), plain.genotype
-    if saved and saved.encoding == encoding.name:
-        own = rebuild_encoding(saved.encoding, saved.arguments, encoding)  # of its own word list
-        if own and own.size < encoding.size:
-            own = own.with_price()
-        if own and own.size == encoding.size:
-            encoding = own
-        genes[: len(saved.genes)] = saved.genes[: len(genes)]
-    individual.record_genes(genes, encoding)
-    return individual
 
+    def from_model(self, model: Model, container: type[Genome] | None = None) -> Genome:
+        """An individual that plays as `model` does, in the toolbox's game.
 
-def _in_full(network: Network) -> str:
-    return f"{network.name} with {network.arguments}" if network.arguments else network.name
+        It keeps the model's genes if they are of this encoding. If not, its genes are zero, and its
+        weights count as edits to theirs.
+        """
+        encoding, rules = self.encoding, self.words.rules
+        if model.network.key[:2] != encoding.network.key[:2]:
+            raise InputError(
+                "the model's network is {} with {}, and this run's is {} with {}: give the preset "
+                "or the network that bred it".format(*model.network.key[:2], *encoding.network.key)
+            )
+        if rules.with_letters(model.rules) != rules:
+            raise InputError(
+                f"the model plays {model.rules.word_form}, and this run {rules.word_form}: give "
+                "the model's length and alphabet, or adapt it first"
+            )
+        plain, genes = model.with_rules(rules), np.zeros(encoding.size)
+        saved = plain.genotype if plain.genotype and plain.genotype[0] == encoding.name else None
+        if isinstance(encoding, Direct):
+            genes = plain.weights
+        elif not encoding.size:
+            if not saved:
+                raise InputError(f"the model has no genes of the encoding {encoding.name}")
+            genes = encoding.from_plain(saved.genes)
+        elif saved:
+            own = rebuild_encoding(saved.encoding, saved.arguments, encoding)  # of its word list
+            if own and own.size < encoding.size:
+                own = own.with_price()
+            if own and own.size == encoding.size:
+                encoding = own
+            genes[: len(saved.genes)] = saved.genes[: len(genes)]
+        traits = replace(plain.traits, hard=self.traits.hard, games=self.traits.games)
+        parts = plain.weights, plain.tails, plain.vocabulary, traits
+        return self._new(container, *parts, encoding, genes)
+
+    def _new(self, container: type[Genome] | None, *parts: Any) -> Genome:
+        *model, encoding, genes = parts
+        container = container or individual_class(self.weights)
+        return container(*model, network=self.encoding.network, encoding=encoding, genes=genes)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.errors import check_choice
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.operators.genome import forget_fitness
 from deap_wordle.operators.hints import (
     Hints,
     anagram_hints,
@@ -22,11 +23,10 @@ from deap_wordle.operators.hints import (
     published_hints,
     rotation_hints,
 )
-from deap_wordle.operators.individual import forget_fitness
 from deap_wordle.operators.ridge import ridge_predict
-from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
+from deap_wordle.policy.play import one_thread
 
 M = TypeVar("M", bound=Model)
 Doubles = NDArray[np.float64]
@@ -62,7 +62,7 @@ def inject_spelled(individual: M, words: Iterable[str], *, hints: Hints = green_
     _inject(individual, words, hints, _spelled_tails)
     shared = individual.network.shared_tails(individual.vocabulary)
     if np.array_equal(individual.read_tails(), shared):
-        individual.share_tails(shared)
+        individual.tails = shared  # so that a population holds one array
     return (individual,)
 
 
@@ -81,19 +81,14 @@ HINTS: dict[str, Hints] = {
 
 def set_flags(model: Model) -> None:
     """If the model has guess-only words and its network flags them, do so in each tail's end."""
-    flags = ~model.vocabulary.is_answer
-    if _has_flags(model) and not np.array_equal(model.read_tails()[:, -1], flags):
-        model.tails[:, -1] = flags
+    if model.network.flags_guess_only and model.guess_only:
+        model.tails[:, -1] = ~model.vocabulary.is_answer
 
 
 def clear_flags(model: Model) -> None:
     """Undo that, so that no injection takes the flags for a part of the tails."""
-    if _has_flags(model):
+    if model.network.flags_guess_only and model.guess_only:
         model.tails[:, -1] = 0
-
-
-def _has_flags(model: Model) -> bool:
-    return model.network.flags_guess_only and bool(model.guess_only)
 
 
 def named_injection(injection: str, hints: str) -> Callable[..., tuple[Model]]:

@@ -1,17 +1,22 @@
 """The games of a generation, and the fitness that they give."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.errors import InputError
-from deap_wordle.game.words import Ints
-from deap_wordle.operators.context import Purpose, current_step, derive_stream, last_scored
+from deap_wordle.errors import InputError, check_number
+from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.policy.games import (
     OWN,
     Games,
     Outcome,
+    deal_games,
     fresh_games,
     games_among,
     join_games,
@@ -23,6 +28,26 @@ from deap_wordle.policy.play import play
 DrawGames = Callable[[int, np.random.Generator], Games]
 
 COLOUR_CREDIT = 0.5
+MAX_GAMES = 1_000_000
+
+
+class Player(NamedTuple):
+    """How a loop has `play_generation` play. In `evaluate`, it does so whatever is asked for."""
+
+    play: Callable[[Model], Outcome]
+    evaluating: bool = False
+
+
+loop_player: ContextVar[Player | None] = ContextVar("player", default=None)
+
+
+class ToolboxGames:
+    """Stands, in the arguments of `evaluate`, for whatever a toolbox's `games` is now."""
+
+    function: DrawGames
+
+    def __call__(self, known: int, rng: np.random.Generator) -> Games:
+        return self.function(known, rng)
 
 
 def sample_games(known: int, rng: np.random.Generator, *, count: int = 128) -> Games:
@@ -50,52 +75,57 @@ def three_games_per_word(known: int, rng: np.random.Generator | None = None) -> 
 
 def draw_games(
     games: DrawGames,
+    vocabulary: Vocabulary,
     answers: Ints,
     rng: np.random.Generator,
     weights: NDArray[np.float64] | None = None,
 ) -> Games:
-    """The games that `games` draws on some of a model's words, at the places `answers` (n,).
+    """The games that `games` draws on some of a vocabulary, at the places `answers` (n,).
 
     With uneven `weights` (n,), the same games get other answers, each as often as its weight says.
+    They then get the boards and the luck that the rules need.
     """
     drawn = games(len(answers), rng)
     if weights is not None and np.ptp(weights):
-        drawn = _reweighted(drawn, weights, rng)
-    return drawn if answers[-1] == len(answers) - 1 else games_among(drawn, answers)
+        # Systematic sampling: an answer's count is its expected count, rounded up or down.
+        order, count = rng.permutation(np.flatnonzero(weights)), len(drawn.answers)
+        ends = weights[order].cumsum()
+        points = (np.arange(count) + rng.random()) * (ends[-1] / count)
+        chosen = rng.permutation(order[ends[:-1].searchsorted(points, "right")])
+        clashes = drawn.openers == chosen[:, None]  # a forced guess is never the answer
+        drawn = Games(chosen, np.where(clashes, drawn.answers[:, None], drawn.openers))
+    return deal_games(games_among(drawn, answers), vocabulary, rng, answers, weights)
 
 
-def _reweighted(games: Games, weights: NDArray[np.float64], rng: np.random.Generator) -> Games:
-    # Systematic sampling: an answer's count is its expected count, rounded up or down.
-    order, count = rng.permutation(np.flatnonzero(weights)), len(games.answers)
-    ends = weights[order].cumsum()
-    points = (np.arange(count) + rng.random()) * (ends[-1] / count)
-    answers = rng.permutation(order[ends[:-1].searchsorted(points, "right")])
-    clashes = games.openers == answers[:, None]  # a forced guess is never the answer
-    return Games(answers, np.where(clashes, games.answers[:, None], games.openers))
-
-
-def play_generation(model: Model, *, games: DrawGames = sample_games, seed: int = 0) -> Outcome:
+def play_generation(
+    model: Model, *, games: DrawGames | int | None = None, seed: int = 0
+) -> Outcome:
     """Play the games that a fitness should rest on, in hard mode if the model's toolbox says so.
 
-    In `ea_curriculum`'s `evaluate`, they are the generation's. Elsewhere in the loop, as in `vary`,
-    a strategy or a callback, they are those that the population was last scored on. Outside it, or
-    if you name `games` or `seed` there, they are one fixed sample that `games` draws from `seed`.
+    In a loop's `evaluate`, and in the body of your own, they are the generation's. In `vary`,
+    `inject`, a strategy or a callback, they are those that the population was last scored on.
+
+    Outside a loop, or if you name `games` or `seed` outside `evaluate`, they are one fixed sample
+    from `seed`. `games` is its size or a function that draws it: by default, the `games=` of the
+    toolbox that made the model.
     """
-    step, scored, hard = current_step(), last_scored(), model.traits.hard
-    if step is not None and step.games is not None:
-        step.played = model, play(model, step.games, hard=hard)
-        return step.played[1]
-    if scored is not None and (games is scored[1] or (games is sample_games and not seed)):
-        return play(model, scored[0](model), hard=hard)
-    sample = draw_games(games, model.answers, derive_stream(seed, Purpose.FIXED_GAMES))
-    return play(model, sample, hard=hard)
+    player = loop_player.get()
+    if player and (player.evaluating or isinstance(games, ToolboxGames) or not (games or seed)):
+        return player.play(model)
+    if not callable(games):
+        count = model.traits.games if games is None else games
+        check_number("games", count, games is not None, MAX_GAMES, whole=True)
+        games = partial(sample_games, count=count) if count else three_games_per_word
+    rng = derive_stream(seed, Purpose.FIXED_GAMES)
+    sample = draw_games(games, model.vocabulary, model.answers, rng)
+    return play(model, sample, hard=model.traits.hard)
 
 
 def evaluate_games(
     individual: Model,
     *,
     colour_credit: float = COLOUR_CREDIT,
-    games: DrawGames = sample_games,
+    games: DrawGames | int | None = None,
     seed: int = 0,
 ) -> tuple[float, ...]:
     """The fitness from `play_generation`, with one value for each of the fitness's weights.
@@ -117,3 +147,23 @@ def fitness_of(individual: Model, outcome: Outcome, colour_credit: float) -> tup
     if count > len(objectives):
         raise InputError(f"register your own evaluate for a fitness of {count} weights")
     return objectives[:count]
+
+
+@dataclass
+class batched:
+    """Wraps an `evaluate` that takes a list of individuals, and returns a fitness for each.
+
+    >>> toolbox.register("evaluate", batched(evaluate_all))  # doctest: +SKIP
+
+    Our loops give it all that are scored together or, so that workers can share them, `size` at a
+    time. DEAP's own loops and decorators give it lists of one.
+    """
+
+    function: Callable[..., Any]
+    size: int | None = None
+
+    def __post_init__(self) -> None:
+        check_number("the size of a batch", 1 if self.size is None else self.size, 1, whole=True)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args[:-1], [args[-1]], **kwargs)[0]

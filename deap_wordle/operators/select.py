@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.genome import Genome
+
+
+def best_first(individuals: Sequence[Genome]) -> list[Genome]:
+    """Sorted by fitness. Equals keep their order, and the unscored come last."""
+    return sorted(individuals, key=lambda one: one.fitness.wvalues, reverse=True)
 
 
 def select_ranked(
@@ -60,8 +65,7 @@ def _draw_pairs(
         return []
     _check(individuals)
     rng = random_stream(rng)
-    ranked = [individuals[i] for i in rng.permutation(len(individuals))]
-    ranked.sort(key=lambda individual: individual.fitness.wvalues, reverse=True)
+    ranked = best_first([individuals[i] for i in rng.permutation(len(individuals))])
     logs = log_weights(len(ranked))
     chosen: list[Genome] = []
     while len(chosen) < k:

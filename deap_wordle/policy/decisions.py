@@ -7,11 +7,9 @@ import numpy as np
 from deap_wordle.game.feedback import colours_of
 from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.words import Ints
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.boards import Boards
-from deap_wordle.policy.games import UNPLAYED, fresh_games
+from deap_wordle.policy.games import UNPLAYED, Boards, fresh_games
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.play import play
+from deap_wordle.policy.play import one_thread, play
 
 _RUNNERS_UP = 3
 _CELLS = 2**21  # scores at a time; it bounds the memory

@@ -3,17 +3,24 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Ints, Vocabulary, clean_words
-from deap_wordle.policy.boards import Boards
-from deap_wordle.policy.network import Floats, Network, Weights, checked_latents
-from deap_wordle.policy.registry import NetworkChoice, choose_network, default_network
+from deap_wordle.policy.games import Boards
+from deap_wordle.policy.network import (
+    Floats,
+    Network,
+    NetworkChoice,
+    Weights,
+    checked_latents,
+    choose_network,
+    default_network,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,8 @@ class Traits:
     gradients: bool = False
     #: Whether it was trained in hard mode.
     hard: bool = False
+    #: The games in its toolbox's sample, or 0 for three a word.
+    games: int = 128
 
 
 class Genotype(NamedTuple):
@@ -37,95 +46,54 @@ class Genotype(NamedTuple):
     #: The encoding's name, and the JSON values that rebuild it.
     encoding: str
     arguments: dict[str, Any]
-    #: Shape (genes,).
-    genes: NDArray[np.float64]
+    #: Shape (genes,). If their number is not fixed, what the encoding's `to_plain` gives.
+    genes: Any
 
 
 class Model:
-    """A Wordle player.
+    """A player: a plain value that holds its weights, its words and their tails.
 
-    `weights` is a flat float32 array of shape (network.size,), and `tails` a float32 array of shape
-    (words, network.tail_size). Operators may change either in place, or assign a new array. The
-    network is by default the published one.
+    Operators may change `weights` and `tails` in place, or assign new arrays. The network is by
+    default the published one.
     """
 
-    _weights: Weights
-    _tails: Floats
-    _genotype: Genotype | None = None
+    #: Float32 of shape (network.size,). If that size is None, whatever the network takes.
+    weights: Floats
+    #: The trainable part of each word's embedding: float32 of shape (words, network.tail_size).
+    tails: Floats
+    #: The encoding and the genes that it was bred with, or None.
+    genotype: Genotype | None = None
 
     def __init__(
         self,
-        weights: ArrayLike | Weights,
-        tails: ArrayLike,
+        weights: Any,
+        tails: Any,
         words: Iterable[str] | Vocabulary,
         traits: Traits = Traits(),
         genotype: Genotype | None = None,
         network: NetworkChoice | None = None,
     ) -> None:
-        if not isinstance(words, Vocabulary):
-            words = Vocabulary.of(words, rules=getattr(network, "rules", STANDARD))
-        self.vocabulary, self.network = words, _network_for(words, network)
-        self.weights = weights
-        self.tails = tails
-        self.traits = traits
-        if genotype is not None:
-            self._genotype = genotype
+        self.vocabulary, self.network = words_and_network(words, network)
+        self.weights, self.tails, self.traits, self.genotype = weights, tails, traits, genotype
         self.check_shapes()
 
-    @property
-    def weights(self) -> Floats:
-        """All the network's weights in one array: shape (network.size,)."""
-        self._weights = weights = np.asarray(self.read_weights())
-        return weights
-
-    @weights.setter
-    def weights(self, values: ArrayLike | Weights) -> None:
-        self._settle()
-        dense = not hasattr(values, "places")
-        self._weights = np.require(values, np.float32, ["C", "W"]) if dense else values  # type: ignore[assignment]
-
-    @property
-    def tails(self) -> Floats:
-        """The trainable part of each word's embedding: shape (words, network.tail_size)."""
-        if not self.read_tails().flags.writeable:
-            self._tails = self._tails.copy()
-        return self._tails
-
-    @tails.setter
-    def tails(self, values: ArrayLike) -> None:
-        self._settle()
-        self._tails = np.require(values, np.float32, ["C", "W"])
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "tails" or (name == "weights" and self.network.size):
+            value = np.require(value, np.float32, ["C", "W"])
+        object.__setattr__(self, name, value)
 
     def read_weights(self) -> Weights:
         """The weights, which the network may have packed, for reading only."""
-        self._settle()
-        return self._weights
+        return self.weights
 
     def read_tails(self) -> Floats:
         """The tails, for reading only: other models may share the array."""
-        self._settle()
-        return self._tails
-
-    def share_tails(self, tails: Floats | None = None) -> None:
-        """Take these tails, or keep its own, as an array that is copied only when it is changed."""
-        tails = self.read_tails() if tails is None else tails
-        if tails.flags.writeable:
-            tails = tails.copy()
-            tails.flags.writeable = False
-        self._tails = tails
-
-    def _settle(self) -> None:
-        """Called before the arrays are used. A genome brings them up to its genes here."""
-
-    @property
-    def genotype(self) -> Genotype | None:
-        """The encoding and the genes, or None if the model has none."""
-        return self._genotype
+        return self.tails
 
     @property
     def genes(self) -> Any:
-        """A copy of the genes (genes,) that the model was bred with, or None."""
-        return None if self._genotype is None else self._genotype.genes.copy()
+        """A copy of the genes that the model was bred with, or None."""
+        return self.genotype and deepcopy(self.genotype.genes)
 
     @property
     def guess_only(self) -> frozenset[str]:
@@ -148,7 +116,7 @@ class Model:
 
     @property
     def rules(self) -> Rules:
-        """The length of its words, their alphabet and the turns allowed."""
+        """The game that it plays."""
         return self.vocabulary.rules
 
     @property
@@ -159,19 +127,11 @@ class Model:
     def check_shapes(self) -> None:
         """Raise an error unless the arrays fit the network and the words."""
         for name, array, shape in (
-            ("weights", self._weights, (self.network.size,)),
-            ("tails", self._tails, (len(self.words), self.network.tail_size)),
+            ("weights", self.read_weights(), (self.network.size,)),
+            ("tails", self.read_tails(), (len(self.words), self.network.tail_size)),
         ):
             if isinstance(array, np.ndarray) and array.shape != shape:
                 raise InputError(f"a model's {name} must have shape {shape}, not {array.shape}")
-
-    def not_finite(self) -> str | None:
-        """The first of its `genes`, `weights` and `tails` that holds a NaN or an infinity."""
-        weights = getattr(self._weights, "values", self._weights)  # no genes are decoded for this
-        held = {"genes": vars(self).get("_genes"), "weights": weights, "tails": self._tails}
-        return next(
-            (k for k, v in held.items() if v is not None and not np.isfinite(v).all()), None
-        )
 
     def embeddings(self) -> Floats:
         """Each word's letter counts and then its tail, as a column: shape (latent size, words)."""
@@ -192,74 +152,59 @@ class Model:
         shape = (len(vocabulary) - len(self.words), self.network.tail_size)
         if np.shape(tails) != shape:
             raise InputError(f"the new words need tails of shape {shape}, not {np.shape(tails)}")
-        self.tails = np.concatenate([self.read_tails(), np.asarray(tails, np.float32)])
+        self.tails = np.concatenate([self.read_tails(), tails], dtype=np.float32)
         self.vocabulary = vocabulary
 
     def copy(self) -> "Model":
         """A plain model that shares no array with this one."""
-        weights, tails = self.read_weights().copy(), self.read_tails().copy()
-        genotype = deepcopy(self.genotype)
-        return Model(weights, tails, self.vocabulary, self.traits, genotype, self.network)
+        return self.with_rules(self.rules)
 
     def with_turns(self, turns: int) -> "Model":
         """A copy for games of so many turns."""
-        model, rules = self.copy(), replace(self.rules, turns=turns)
-        model.vocabulary = Vocabulary.of(self.words, self.guess_only, rules)
-        model.network = _network_for(model.vocabulary, self.network)
-        return model
+        return self.with_rules(replace(self.rules, turns=turns))
+
+    def with_rules(self, rules: Rules) -> "Model":
+        """A copy for the turns, boards and marking of `rules`. It keeps its words."""
+        words = self.vocabulary
+        if rules != self.rules:
+            words = Vocabulary.of(self.words, self.guess_only, rules.with_letters(self.rules))
+        weights, tails, genotype = deepcopy((self.read_weights(), self.read_tails(), self.genotype))
+        return Model(weights, tails, words, self.traits, genotype, self.network)
 
     def view(self) -> "Model":
         """A plain model that shares this one's arrays, for reading only."""
         view = object.__new__(Model)
-        view._weights, view._tails = self.read_weights(), self.read_tails()
+        vars(view).update(weights=self.read_weights(), tails=self.read_tails())
         view.vocabulary, view.traits, view.network = self.vocabulary, self.traits, self.network
         return view
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Model)
-            and self.vocabulary == other.vocabulary
+        if not isinstance(other, Model):
+            return False
+        mine, theirs = self.read_weights(), other.read_weights()
+        return bool(
+            self.vocabulary == other.vocabulary
             and self.network.key == other.network.key
             and self.traits.absent_letter == other.traits.absent_letter
+            and (np.array_equal(mine, theirs) if self.network.size else mine == theirs)
             and np.array_equal(self.read_tails(), other.read_tails())
-            and np.array_equal(np.asarray(self.read_weights()), np.asarray(other.read_weights()))
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        weights = self._packed(self.read_weights())
-        return vars(self) | {"_weights": weights}
-
-    def _packed(self, weights: Weights) -> Weights:
-        return self.network.pack(weights) if isinstance(weights, np.ndarray) else weights
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        weights = state["_weights"]  # an engine may hand it over in a read-only buffer
-        self._restore(state | {"_weights": None if weights is None else weights.copy()})
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin, state = object.__new__(type(self)), self.__getstate__()
-        memo[id(self)] = twin
-        for name, value in state.items():
-            if name == "_weights" and value is not None:
-                state[name] = value.copy()
-            elif name != "traits" and (name != "_tails" or value.flags.writeable):
-                state[name] = deepcopy(value, memo)
-        twin._restore(state)
-        return twin
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.words):,} words>"
 
 
-def _network_for(words: Vocabulary, network: NetworkChoice | None) -> Network:
-    """The network with these words' rules. It keeps its statistics if only the turns differ."""
-    if not isinstance(network, Network) or not hasattr(network, "rules"):
-        return choose_network(network, words) if network else default_network(words.rules)
-    if (rules := words.rules) is network.rules or rules == network.rules:
-        return network
-    if replace(rules, turns=network.rules.turns) != network.rules:
-        return choose_network(network, words)
-    return network.bound(rules, network.statistics)
+def words_and_network(
+    words: Iterable[str] | Vocabulary, network: NetworkChoice | None
+) -> tuple[Vocabulary, Network]:
+    """A vocabulary, and the network with its rules. That keeps its statistics of the letters."""
+    if not isinstance(words, Vocabulary):
+        words = Vocabulary.of(words, rules=getattr(network, "rules", STANDARD))
+    if network is None:
+        return words, default_network(words.rules)
+    if isinstance(network, Network) and hasattr(network, "rules"):
+        if network.rules == words.rules:
+            return words, network
+        if words.rules.with_letters(network.rules) == words.rules:
+            return words, network.bound(words.rules, network.statistics)
+    return words, choose_network(network, words)

@@ -8,10 +8,9 @@ import numpy as np
 
 from deap_wordle.game.feedback import colours_of
 from deap_wordle.game.words import Ints
-from deap_wordle.policy.games import Outcome
+from deap_wordle.policy.games import Outcome, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
-from deap_wordle.policy.random_play import random_starts
 from deap_wordle.policy.scorecard import Scorecard, Tally, evaluate_model
 from deap_wordle.reports.rescues import Rescue, best_rescue
 

@@ -13,8 +13,7 @@ from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Network
-from deap_wordle.policy.registry import NetworkChoice
+from deap_wordle.policy.network import Network, NetworkChoice
 from deap_wordle.reports.tables import damaged, read_table, spread_names
 from deap_wordle.runs.cells import read_name
 from deap_wordle.runs.description import Description

@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.evolution.torus import grid_columns
+from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.policy.scorecard import Tally
 from deap_wordle.reports.champion import Trial
 from deap_wordle.reports.lineages import lineage_shares

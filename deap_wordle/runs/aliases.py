@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.evolution.registrations import Decorated
+from deap_wordle.evolution.toolbox import Decorated
 
 _LONGEST = 80  # characters of a list that a message may show
 

@@ -12,8 +12,8 @@ from deap_wordle.atomic import atomic_write
 from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.evolution.state import State
 from deap_wordle.operators.encoding import Encoding
-from deap_wordle.operators.individual import Genome
-from deap_wordle.policy.archives import open_archive
+from deap_wordle.operators.genome import Genome
+from deap_wordle.policy.files import open_archive
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.genomes import read_genomes, write_genomes
 from deap_wordle.runs.older_formats.states import agrees_with_table, upgrade_checkpoint

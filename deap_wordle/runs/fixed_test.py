@@ -14,7 +14,7 @@ import numpy as np
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.inject import named_injection, set_flags
 from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
 from deap_wordle.policy.model import Model

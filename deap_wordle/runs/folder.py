@@ -14,10 +14,9 @@ from typing import Any
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.game.rules import Rules
-from deap_wordle.policy.archives import check_version
-from deap_wordle.policy.files import read_model
+from deap_wordle.policy.files import check_version, read_model
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.registry import NetworkChoice
+from deap_wordle.policy.network import NetworkChoice
 from deap_wordle.runs.fingerprints import model_digest
 from deap_wordle.runs.lock import FolderLock
 from deap_wordle.textfiles import read_text

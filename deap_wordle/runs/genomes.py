@@ -1,8 +1,6 @@
-"""A checkpoint's genomes, as arrays and JSON values, to the last bit and in little space.
+"""A checkpoint's genomes, as arrays and JSON values, to the last bit.
 
-Genes stand for weights wherever they suffice. Other arrays are stored as their difference from the
-previous genome's, which in a population is small, and so deflates well. That takes a second for
-about 100 MB, so a large population is stored plainly unless there is time.
+Genes stand for weights wherever they suffice, and tails that genomes share are stored once.
 """
 
 import zlib
@@ -14,58 +12,65 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.errors import UnusableFileError
+from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.classes import individual_class
 from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
-from deap_wordle.operators.individual import OWN_STATE, Genome
-from deap_wordle.operators.sequence import GeneSequence
+from deap_wordle.operators.genome import Genome
 from deap_wordle.policy.model import Traits
-from deap_wordle.policy.network import Floats, Network, Weights
+from deap_wordle.policy.network import Floats
 from deap_wordle.runs.older_formats.genomes import upgrade_genomes
 
 Arrays = dict[str, Any]
 
-QUICK_BYTES = 40_000_000  # of weights and tails, which deflate too soon to delay a stop
+QUICK_BYTES = 40_000_000  # FORWARD
 
 
-def write_genomes(
-    genomes: Sequence[Genome], *, patient: bool = False
-) -> tuple[dict[str, Any], Arrays]:
-    """The values and the arrays that hold `genomes`. If `patient`, they are always deflated."""
-    states = [genome.__getstate__() for genome in genomes]
-    held = {id(state[name]): state[name] for state in states for name in ("_weights", "_tails")}
-    plain = not patient and sum(getattr(one, "nbytes", 0) for one in held.values()) > QUICK_BYTES
+def write_genomes(genomes: Sequence[Genome], **_: Any) -> tuple[dict[str, Any], Arrays]:
+    """The values and the arrays that hold `genomes`."""
     arrays: Arrays = {}
     vocabularies: dict[Vocabulary, int] = {}
-    patterns: dict[bytes, int] = {}
+    tails: dict[int, int] = {}
     encodings: list[tuple[str, dict[str, Any]]] = []
-    entries, weight_chain, tail_chain = [], _Chain(), _Chain()
-    for number, (genome, state) in enumerate(zip(genomes, states, strict=True)):
-        if (named := (genome.encoding.name, genome.encoding.arguments)) not in encodings:
+    entries = []
+    for number, genome in enumerate(genomes):
+        encoding, stored = genome.encoding, genome.stored
+        if (named := (encoding.name, encoding.arguments)) not in encodings:
             encodings.append(named)
         entry = {
             "vocabulary": vocabularies.setdefault(genome.vocabulary, len(vocabularies)),
             "encoding": encodings.index(named),
-            "sequence": isinstance(genome, GeneSequence),
+            "tails": tails.setdefault(id(stored.tails), number),
+            "own_network": genome.network.key != encoding.network.key,
             "traits": asdict(genome.traits),
             "fitness": vars(genome.fitness),
-            "attributes": {k: v for k, v in state.items() if k not in OWN_STATE},
+            "attributes": genome.attributes | {"id": genome.id},
         }
-        if hasattr(weights := state["_weights"], "places"):  # packed by the network
-            entry["pattern"] = patterns.setdefault(weights.places.tobytes(), len(patterns))
-            arrays[f"pattern_{entry['pattern']}"] = weights.places.astype(np.uint32)
+        arrays[f"tails_{entry['tails']}"] = stored.tails
+        for name, genes in ("genes", genome.genes), ("stored_genes", stored.genes):
+            if genes is not None and encoding.size:
+                arrays[f"{name}_{number}"] = genes
+            elif genes is not None:
+                entry[name] = _plain_genes(encoding, genes)
+        weights = stored.weights
+        if hasattr(weights, "places"):  # packed by the network
+            entry["pattern"], arrays[f"pattern_{number}"] = number, weights.places.astype(np.uint32)
             weights = weights.values
         if weights is not None:
-            arrays[f"weights_{number}"] = weights if plain else weight_chain.deflate(weights)
-        if state.get("_genes") is not None:
-            arrays[f"genes_{number}"] = state["_genes"]
-        if not number or genome.read_tails() is not genomes[number - 1].read_tails():
-            tails = genome.read_tails()
-            arrays[f"tails_{number}"] = tails if plain else tail_chain.deflate(tails.T.ravel())
+            arrays[f"weights_{number}"] = weights
         entries.append(entry)
     texts = [vocabulary.as_json() for vocabulary in vocabularies]
     return {"genomes": entries, "texts": texts, "encodings": encodings}, arrays
+
+
+def _plain_genes(encoding: Encoding, genes: Any) -> Any:
+    plain = encoding.to_plain(genes)
+    back = encoding.from_plain(plain)
+    if type(back) is not type(genes) or back != genes:
+        raise InputError(
+            f"from_plain(to_plain(genes)) must give the same {type(genes).__name__} back, or the "
+            f"run could not resume, and it did not for {plain!r:.200}"
+        )
+    return plain
 
 
 def read_genomes(
@@ -74,10 +79,9 @@ def read_genomes(
     """The inverse of `write_genomes`. `container` and `own` are the toolbox's."""
     own = own or Direct()
     (saved, arrays), network = upgrade_genomes(saved, arrays, own), own.network
-    vocabularies = [Vocabulary.from_json(text) for text in saved["texts"]]
+    vocabularies = [Vocabulary.from_json(text, network.rules.marking) for text in saved["texts"]]
     encodings = [rebuild_encoding(name, values, own) for name, values in saved["encodings"]]
     genomes: list[Genome] = []
-    is_sequence = issubclass(container, GeneSequence)
     weight_chain, tail_chain = _Chain(), _Chain()
     for number, entry in enumerate(saved["genomes"]):
         vocabulary, encoding = vocabularies[entry["vocabulary"]], encodings[entry["encoding"]]
@@ -87,43 +91,45 @@ def read_genomes(
                 "whose name or arguments are not those of the toolbox's: put that back, or start "
                 "a run in another folder"
             )
-        weights: Weights = np.zeros(network.size, np.float32)
+        if entry.get("own_network"):
+            raise UnusableFileError(
+                "this run cannot resume: the network of an individual was set to another than the "
+                "toolbox's, and checkpoints hold no code. Keep what differs in genes or attributes"
+            )
+        weights = None
         if "pattern" in entry:
-            places = arrays[f"pattern_{entry['pattern']}"]
-            values = weight_chain.inflate(arrays[f"weights_{number}"], len(places))
-            weights = _packed(network, places, values)
+            places, weights = (
+                arrays[f"pattern_{entry['pattern']}"],
+                np.zeros(network.size or 0, "f"),
+            )
+            weights[places] = weight_chain.inflate(arrays[f"weights_{number}"], len(places))
         elif f"weights_{number}" in arrays:
-            weights = weight_chain.inflate(arrays[f"weights_{number}"], network.size)
-        if shares := f"tails_{number}" not in arrays:
-            genomes[-1].share_tails()
-            tails = genomes[-1].read_tails()
+            weights = weight_chain.inflate(arrays[f"weights_{number}"], network.size or 0)
+        if f"tails_{number}" not in arrays:
+            tails = genomes[entry.get("tails", -1)].stored.tails
         elif (tails := arrays[f"tails_{number}"]).ndim == 1:
             shape = network.tail_size, len(vocabulary)
             tails = tail_chain.inflate(tails, prod(shape)).reshape(shape).T
-        kind = container
-        if entry.get("sequence", is_sequence) != is_sequence:
-            model = container(weights, tails, vocabulary, network=network)
-            kind = individual_class(model.fitness.weights, sequence=entry["sequence"])
-        genome = kind(weights, tails, vocabulary, Traits(**entry["traits"]), network=network)
+        genes, stored_genes = (
+            encoding.from_plain(entry[name]) if name in entry else arrays.get(f"{name}_{number}")
+            for name in ("genes", "stored_genes")
+        )
+        if isinstance(encoding, Direct) and weights is not None:
+            genes = weights
+        genome = container(
+            weights,
+            tails,
+            vocabulary,
+            Traits(**entry["traits"]),
+            network=network,
+            encoding=encoding,
+            genes=genes if stored_genes is None else stored_genes,
+        )
+        genome.genes = genes
         vars(genome.fitness).update(entry["fitness"])
         vars(genome).update(entry["attributes"])
-        if shares:
-            genome.share_tails(tails)
-        if f"genes_{number}" in arrays:
-            genome.record_genes(arrays[f"genes_{number}"], encoding)
-        if f"weights_{number}" not in arrays:
-            genome.drop_weights()  # type: ignore[attr-defined]
         genomes.append(genome)
     return genomes
-
-
-def _packed(network: Network, places: NDArray[Any], values: Floats) -> Weights:
-    """The weights that have `values` (n,) at `places` (n,), and zeros elsewhere."""
-    if places.dtype.kind != "u" or (np.diff(places.astype(int), append=network.size) <= 0).any():
-        raise ValueError("the places of its weights are out of order")
-    weights = np.zeros(network.size, np.float32)
-    weights[places] = values
-    return network.pack(weights, places.astype(np.intp))
 
 
 class _Chain:
@@ -134,13 +140,6 @@ class _Chain:
 
     def _before(self, size: int) -> NDArray[Any]:
         return self._last if len(self._last) == size else np.zeros(size, "<i4")
-
-    def deflate(self, values: Floats) -> NDArray[np.uint8]:
-        bits = values.astype("<f4").view("<i4")
-        change, self._last = bits - self._before(len(bits)), bits
-        planes = change.view(np.uint8).reshape(-1, 4).T  # the high bytes are nearly all alike
-        packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-        return np.frombuffer(packer.compress(planes.tobytes()) + packer.flush(), np.uint8)
 
     def inflate(self, data: NDArray[Any], size: int) -> Floats:
         if data.dtype == np.float32 and data.shape == (size,):  # stored plainly

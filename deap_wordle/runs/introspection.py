@@ -10,16 +10,13 @@ import numpy as np
 from deap import cma, tools
 
 from deap_wordle.evolution.assembly import make_toolbox
-from deap_wordle.evolution.curricula.curriculum import Curriculum
-from deap_wordle.evolution.curricula.schedule import Schedule
-from deap_wordle.evolution.searches.cma import CovarianceStrategy
+from deap_wordle.evolution.curricula import Curriculum, Schedule
 from deap_wordle.evolution.searches.es import EvolutionStrategy
-from deap_wordle.evolution.searches.random import RandomSearch
+from deap_wordle.evolution.searches.registry import CovarianceStrategy, RandomSearch
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import OPERATORS, Toolbox
 from deap_wordle.operators.encoding import encoding_names
-from deap_wordle.operators.individual import Genome
-from deap_wordle.operators.sequence import GeneSequence
+from deap_wordle.operators.genome import Genome
 from deap_wordle.policy.network import Network
 from deap_wordle.runs.aliases import Aliases, kept_arguments, summary, unwrap, without_seeded
 from deap_wordle.runs.description import Description, describe_toolbox
@@ -48,7 +45,7 @@ def describe_script(
         "start_words": fresh.history[0][1],
         "order": toolbox.order,
     }
-    if isinstance(fresh.population[0], GeneSequence):
+    if toolbox.preset not in ("tuned", "classic"):
         settings["encoding"] = encoding.name
     settings["encoding_sha256"] = fingerprint([encoding.name, encoding.size, encoding.arguments])
     if test_every:

@@ -9,13 +9,13 @@ from typing import NoReturn, cast
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, UnusableFileError, check_label, check_number
-from deap_wordle.evolution.fame import choose_champion
-from deap_wordle.evolution.processor_time import processor_seconds
+from deap_wordle.evolution.champion import choose_champion
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.operators.individual import Genome
+from deap_wordle.evolution.workers import processor_seconds
+from deap_wordle.operators.genome import Genome
 from deap_wordle.policy.files import save_model
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.description import Description, changed_versions

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.generation import Generation
 from deap_wordle.evolution.settings import Settings
-from deap_wordle.evolution.state import Generation, State
+from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.attention.network import Attention

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from deap_wordle.atomic import StrPath, remove_drafts, write_text
 from deap_wordle.errors import InputError
-from deap_wordle.policy.archives import check_version
+from deap_wordle.policy.files import check_version
 from deap_wordle.runs.folder import STUDY_MANIFEST, RunFolder
 from deap_wordle.runs.older_formats.studies import is_run_of, upgrade_result
 from deap_wordle.studies.measures import SCORES, Measure, built_in_measures

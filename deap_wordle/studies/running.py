@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.parallel.errors import WorkerError
+from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.runs.notices import long_step, tell_user

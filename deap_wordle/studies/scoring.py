@@ -6,17 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.evolution.fame import affordable_answers
+from deap_wordle.evolution.champion import sample_answers
 from deap_wordle.evolution.shards import inject_words
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.attention.network import Attention
-from deap_wordle.operators.context import (
-    Purpose,
-    derive_stream,
-    global_generators_restored,
-    loop_step,
-)
+from deap_wordle.operators.context import Purpose, seeded
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.scorecard import Scorecard, evaluate_model
 from deap_wordle.runs.fingerprints import package_fingerprint
@@ -57,7 +52,7 @@ def score_run(slot: Slot, toolbox: Toolbox, word_lists: Mapping[str, Vocabulary]
 
 def _play(model: Model, answers: Sequence[str], hard: bool) -> Scorecard:
     """Every answer, or of a very long list a sample that all runs share."""
-    places = affordable_answers(len(answers), np.random.default_rng(0))
+    places = sample_answers(len(answers), np.random.default_rng(0))
     sample = answers if len(places) == len(answers) else np.sort(answers)[places].tolist()
     return evaluate_model(model, sample, hard=hard)
 
@@ -78,5 +73,5 @@ def _taught(model: Model, toolbox: Toolbox, words: Vocabulary) -> Model:
     vocabulary = Vocabulary.of([*model.words, *missing], guess_only, model.rules)
     if vocabulary == model.vocabulary:
         return model
-    with global_generators_restored(), loop_step(derive_stream(toolbox.seed, Purpose.CHAMPION)):
-        return inject_words(toolbox, toolbox.from_model(model), missing, vocabulary)
+    with seeded(toolbox.seed, Purpose.CHAMPION):
+        return inject_words(toolbox, toolbox.from_model(model), vocabulary)

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.bundled import bundled_words
 from deap_wordle.game.letters import LENGTHS, SIGNS, are_turkish, lower_case
 from deap_wordle.game.rules import Rules, in_words
-from deap_wordle.game.words import MAX_WORDS, name_some
+from deap_wordle.game.words import MAX_WORDS, bundled_words, name_some
 from deap_wordle.textfiles import UNDECODED, read_text
 from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose, nested_columns
 from deap_wordle.wordfiles.forms import (

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.assembly import make_toolbox
-from deap_wordle.evolution.fame import affordable_answers
-from deap_wordle.evolution.limits import check_memory
-from deap_wordle.evolution.loop import ea_curriculum
+from deap_wordle.evolution.algorithms import ea_curriculum
+from deap_wordle.evolution.assembly import check_memory, make_toolbox
+from deap_wordle.evolution.champion import sample_answers
+from deap_wordle.evolution.generation import Generation
 from deap_wordle.evolution.searches.registry import make_search
 from deap_wordle.evolution.settings import Settings
-from deap_wordle.evolution.state import Generation
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import STANDARD
 from deap_wordle.game.words import Vocabulary
@@ -232,7 +231,7 @@ def _conclude(folder: RunFolder, toolbox: Toolbox, watcher: Watcher) -> Scorecar
         watcher.notify(f"The champion is saved in {folder.champion}. Writing the report.")
         with long_step("Writing the report", watcher.notify):
             _write_report(folder)
-    places = champion.answers[affordable_answers(len(champion.answers), np.random.default_rng(0))]
+    places = champion.answers[sample_answers(len(champion.answers), np.random.default_rng(0))]
     if len(places) < len(champion.answers):
         watcher.notify(f"Scoring on {len(places):,} of the answers; evaluate plays them all.")
     with long_step("Scoring the champion", watcher.notify):

@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 from time import thread_time
 
 import pytest
+from deap_wordle.evolution.processor_time import timed_map
 
 import deap_wordle as dw
 from deap_wordle.evolution import processor_time
-from deap_wordle.evolution.processor_time import processor_seconds, timed_map
+from deap_wordle.evolution.workers import processor_seconds
 from tests.samples import scripts
 
 HOUR = 3600

@@ -3,13 +3,13 @@
 from itertools import count
 
 import numpy as np
+from deap_wordle.evolution.evaluation import Result
 from hypothesis import strategies as st
 
-from deap_wordle.evolution.evaluation import Result
+from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.evolution.records import IndividualRecord, summarise
 from deap_wordle.evolution.stage import Stage
-from deap_wordle.evolution.torus import grid_columns
-from deap_wordle.operators.individual import Parents
+from deap_wordle.operators.genome import Parents
 from deap_wordle.reports import load_run
 from deap_wordle.runs.folder import Progress, RunFolder
 from deap_wordle.runs.tables import append_rows, start_tables

@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as numpy_st
 
 import deap_wordle as dw
 from deap_wordle.evolution.state import State
-from deap_wordle.operators.individual import Parents
+from deap_wordle.operators.genome import Parents
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.runs.plain import from_plain, to_plain

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.bundled import bundled_words
 from deap_wordle.game.rules import Rules
+from deap_wordle.game.words import bundled_words
 from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import (
     load_other_words,

@@ -9,9 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.bundled import bundled_words
 from deap_wordle.game.rules import STANDARD
-from deap_wordle.game.words import MAX_WORDS
+from deap_wordle.game.words import MAX_WORDS, bundled_words
 from deap_wordle.wordfiles import wordlists
 from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import MAX_BYTES, load_words, read_words

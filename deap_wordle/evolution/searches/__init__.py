@@ -1,1 +1,1 @@
-"""Searches that keep state: objects with DEAP's `generate` and `update`, one to a file."""
+"""Searches: the ways in which `ea_curriculum` breeds a generation."""

@@ -1,40 +1,79 @@
-"""Our searches, by the names that settings use."""
+"""Our strategies, by the names that settings use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+from deap import cma
+
 from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.evolution.searches.cma import MAX_GENES, CovarianceStrategy
 from deap_wordle.evolution.searches.es import EvolutionStrategy
-from deap_wordle.evolution.searches.random import RandomSearch
 from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.encoding import Encoding
+from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.select import best_first
+
+SEARCHES = "grid", "es", "cma", "random"
+
+_CMA_GENES = 2_000  # each generation decomposes a matrix of genes by genes
 
 
-def _es(encoding: Encoding, n: int, ngen: int, **arguments: float) -> EvolutionStrategy:
-    scaled = {"sigma": encoding.scale, "rate": 0.2 * encoding.scale}
-    return EvolutionStrategy(encoding.size, n, ngen, **scaled | arguments)
+class CovarianceStrategy(cma.Strategy):  # type: ignore[misc]
+    """DEAP's CMA-ES, with a start among the founders."""
+
+    def start(self, founders: Sequence[Genome]) -> None:
+        """Begin where the scored founders recombine to, as a generation would."""
+        genes = [founder.genes for founder in best_first(founders)[: self.mu]]
+        self.centroid = np.average(genes, 0, self.weights[: len(genes)])
 
 
-def _cma(encoding: Encoding, n: int, ngen: int, sigma: float | None = None) -> CovarianceStrategy:
-    return CovarianceStrategy(encoding.size, n, sigma=encoding.scale if sigma is None else sigma)
+class RandomSearch:
+    """The control for any claim that a search learns: it draws candidates as founders are drawn.
 
+    The fittest quarter stay, and are scored again, so that one lucky sample decides nothing.
+    """
 
-#: Each takes the encoding, the candidates in a generation, the generations and its own arguments.
-SEARCHES: dict[str, Callable[..., Any]] = {
-    "grid": lambda encoding, n, ngen: None,
-    "es": _es,
-    "cma": _cma,
-    "random": lambda encoding, n, ngen: RandomSearch(encoding, n),
-}
+    def __init__(self, encoding: Encoding, lambda_: int) -> None:
+        self.encoding, self.lambda_ = encoding, lambda_
+        self.kept: list[Any] = []
+
+    def generate(self, ind_init: Callable[[Any], Genome]) -> list[Genome]:
+        """Those that were kept, then new draws."""
+        drawn = [self.encoding.draw(random_stream()) for _ in range(self.lambda_ - len(self.kept))]
+        return [ind_init(genes) for genes in self.kept + drawn]
+
+    def update(self, population: Sequence[Genome]) -> None:
+        """Keep the genes of the fittest."""
+        self.kept = [one.genes for one in best_first(population)[: max(self.lambda_ // 4, 1)]]
+
+    start = update
+
+    def get_state(self) -> dict[str, Any]:
+        """All that a resumed run needs."""
+        encoding = self.encoding
+        kept = np.array(self.kept) if encoding.size else list(map(encoding.to_plain, self.kept))
+        return {"kept": kept, "lambda_": self.lambda_}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """The inverse of `get_state`."""
+        encoding, kept = self.encoding, state["kept"]
+        kept = (
+            kept.reshape(len(kept), encoding.size)
+            if encoding.size
+            else map(encoding.from_plain, kept)
+        )
+        self.kept, self.lambda_ = list(kept), state.get("lambda_", self.lambda_)
 
 
 def check_search(name: str, genes: int) -> None:
     """Raise an error unless the search exists, and can take so many genes."""
     check_choice("search", name, SEARCHES)
-    if name == "cma" and genes > MAX_GENES:
+    if name in ("es", "cma") and not genes:
+        raise InputError(f"{name} needs a fixed number of real genes: use grid or random")
+    if name == "cma" and genes > _CMA_GENES:
         raise InputError(
-            f"cma takes at most {MAX_GENES:,} genes, and this encoding has {genes:,}: "
+            f"cma takes at most {_CMA_GENES:,} genes, and this encoding has {genes:,}: "
             "use the search es, or a smaller encoding"
         )
 
@@ -46,7 +85,12 @@ def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: flo
     search's own: `sigma` for `es` and `cma`, and those of `EvolutionStrategy` for `es`.
     The toolbox's preset gives their defaults.
     """
-    check_search(name, toolbox.encoding.size)
+    encoding = toolbox.encoding
+    check_search(name, encoding.size)
     check_number("the population", n, 2, whole=True)
-    arguments = toolbox.settings.search_arguments(name) | arguments
-    return SEARCHES[name](toolbox.encoding, n, ngen, **arguments)
+    given = {"sigma": encoding.scale} | toolbox.settings.search_arguments(name) | arguments
+    if name == "es":
+        return EvolutionStrategy(encoding.size, n, ngen, **{"rate": 0.2 * encoding.scale} | given)
+    if name == "cma":
+        return CovarianceStrategy(np.zeros(encoding.size), lambda_=n, **given)
+    return RandomSearch(encoding, n, **arguments) if name == "random" else None

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deap_wordle.game.hard import Flags
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.game.words import Flags, Vocabulary
 from deap_wordle.networks.attention import passes
 from deap_wordle.networks.attention.embeddings import Table, embed, embedding_size, own_values
 from deap_wordle.networks.attention.play import play_stacks
 from deap_wordle.networks.attention.weights import NAMES, Layers, split_layers
-from deap_wordle.policy.boards import Boards
-from deap_wordle.policy.games import Games, Outcome
+from deap_wordle.policy.games import Boards, Games, Outcome
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, Network
 

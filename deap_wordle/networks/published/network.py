@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.rules import A_TO_Z, Rules
+from deap_wordle.game.letters import A_TO_Z
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.networks.published.encodings.symmetric import Symmetric
 from deap_wordle.networks.published.encodings.tied import Tied
@@ -26,7 +27,7 @@ from deap_wordle.networks.published.penalty import Penalised
 from deap_wordle.networks.published.play import play_stacks
 from deap_wordle.networks.published.sparse import Pattern, Sparse, to_sparse
 from deap_wordle.networks.published.spelling import spelled_tails
-from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.games import Boards
 from deap_wordle.policy.network import SKETCH, Floats, Network, Weights, sketch_signs
 
 

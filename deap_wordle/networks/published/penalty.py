@@ -11,10 +11,10 @@ from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.validation import Validation
 from deap_wordle.operators.encoding import PENALISED, Encoding, Genes, decoded
-from deap_wordle.policy.blas import one_thread
-from deap_wordle.policy.boards import Boards
+from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
+from deap_wordle.policy.play import one_thread
 
 PENALTY = 4.0  # how far a gene of 1 lowers the score of a guess-only word
 

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.policy.games import join_games
+from deap_wordle.policy.games import join_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
-from deap_wordle.policy.random_play import random_starts
 
 _LOSS_COST = 40  # in guesses
 _OWN_OPENER_WEIGHT = 4  # it is how a model is mostly played

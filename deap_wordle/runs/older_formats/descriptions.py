@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from deap_wordle.evolution.assembly import make_toolbox
-from deap_wordle.evolution.registrations import Decorated
 from deap_wordle.evolution.settings import SETTINGS
-from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.evolution.toolbox import Decorated, Toolbox
 from deap_wordle.game.rules import STANDARD
 from deap_wordle.runs.aliases import summary, unwrap, without_seeded
 from deap_wordle.runs.folder import RunFolder

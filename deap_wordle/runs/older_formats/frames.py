@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deap_wordle.evolution.limits import MAX_GAMES
+from deap_wordle.operators.score import MAX_GAMES
 
 
 def with_totals(generations: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:

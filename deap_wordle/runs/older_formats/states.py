@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.evolution.curricula.order import words_to_teach
-from deap_wordle.evolution.curricula.schedule import Schedule
+from deap_wordle.evolution.curricula import Schedule
+from deap_wordle.evolution.order import words_to_teach
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 
@@ -56,7 +56,7 @@ def upgrade_state(state: State, fresh: State, toolbox: Toolbox) -> State:
     table: Any = state.curriculum_state
     schedule, ngen = fresh.curriculum, fresh.ngen
     if isinstance(schedule, Schedule):
-        start, total = state.history[0][1], len(words_to_teach(fresh.population, toolbox)[0])
+        start, total = state.history[0][1], len(words_to_teach(fresh.population, toolbox.vocabulary)[0])
         lengths = chain([ngen], range(2 * max(table, default=0) + 4, -1, -1))
         ngen = next((n for n in lengths if schedule.fixed(start, total, n).shards == table), ngen)
     logbook = tuple(_with_totals(state.logbook, toolbox))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deap_wordle as dw
-from deap_wordle.evolution.torus import neighbourhood
+from deap_wordle.evolution.grid import neighbourhood
 
 
 def test_a_corner_wraps_around_the_torus():

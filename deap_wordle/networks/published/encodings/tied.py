@@ -30,8 +30,7 @@ from deap_wordle.networks.published.sparse import Pattern, Sparse, find_in
 from deap_wordle.networks.published.spelling import CODE, SPELLING
 from deap_wordle.operators.encoding import PENALISED, Encoding, Genes
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
-from deap_wordle.policy.registry import default_network
+from deap_wordle.policy.network import Floats, default_network
 
 FINE = 0.15  # the reach of a tie for one letter, turn or position, against a shared one
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import GREEN, WIN, feedback_codes
-from deap_wordle.game.hard import Flags, demands, legal_words
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.hard import demands, legal_words
+from deap_wordle.game.words import Flags, Ints, Vocabulary
 from deap_wordle.networks.published.layers import ALPHABET, CODES, COLOURS, WORD_LENGTH
 from deap_wordle.networks.published.polishing.candidates import Candidates
 from deap_wordle.networks.published.polishing.shortlists import leaders, repeats

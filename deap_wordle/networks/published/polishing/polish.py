@@ -16,9 +16,9 @@ from deap_wordle.networks.published.polishing.oracle import Doubles, Oracle, ora
 from deap_wordle.networks.published.polishing.rollouts import Sampler
 from deap_wordle.networks.published.validation import Validation
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.individual import forget_fitness
-from deap_wordle.policy.blas import one_thread
+from deap_wordle.operators.genome import forget_fitness
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.play import one_thread
 
 M = TypeVar("M", bound=Model)
 

@@ -5,18 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from deap_wordle.game.feedback import WIN, feedback_codes
-from deap_wordle.game.hard import Flags
-from deap_wordle.game.words import Ints
+from deap_wordle.game.words import Flags, Ints
 from deap_wordle.networks.published.forward import Forward
 from deap_wordle.networks.published.layers import CODES, MAX_GUESSES, TURNS_SEEN
 from deap_wordle.networks.published.polishing.candidates import Candidates
 from deap_wordle.networks.published.polishing.gradients import Moments
 from deap_wordle.networks.published.polishing.oracle import Doubles, Oracle
 from deap_wordle.networks.published.polishing.shortlists import leaders, repeats
-from deap_wordle.policy.games import OWN, Games, join_games
+from deap_wordle.policy.games import OWN, Games, join_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
-from deap_wordle.policy.random_play import random_starts
 
 # The games of one step, by how they start.
 _OWN_OPENER = 64  # with the oracle's opener, which the model is learning

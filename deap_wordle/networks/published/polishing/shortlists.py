@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from deap_wordle.game.hard import Flags
-from deap_wordle.game.words import Ints
+from deap_wordle.game.words import Flags, Ints
 from deap_wordle.policy.network import Floats
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import ALPHABET, WORD_LENGTH
 from deap_wordle.operators.ridge import ridge_predict
-from deap_wordle.policy.blas import one_thread
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
+from deap_wordle.policy.play import one_thread
 
 
 def tile_flags(vocabulary: Vocabulary) -> Floats:

@@ -10,9 +10,8 @@ from deap_wordle.networks.published.polishing.candidates import Candidates
 from deap_wordle.networks.published.polishing.oracle import Oracle, cost_to_finish
 from deap_wordle.networks.published.polishing.rollouts import Sampler
 from deap_wordle.networks.published.polishing.shortlists import leaders
-from deap_wordle.policy.games import join_games
+from deap_wordle.policy.games import join_games, random_starts
 from deap_wordle.policy.play import play
-from deap_wordle.policy.random_play import random_starts
 from tests import reference
 
 FAMILY = ["batch", "hatch", "latch", "match", "patch"]

@@ -1,15 +1,85 @@
-"""Shards at set generations."""
+"""Curricula: which words come when, and how often each is played."""
 
-from collections.abc import Mapping, Sequence
-from copy import copy
+import pickle
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, log2
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.curricula.curriculum import Curriculum, TrainingProgress
+from deap_wordle.operators.genome import Genome
 
 _GROWING_SHARE = 0.6  # of a run; the rest is spent on the whole list
+
+
+@dataclass(frozen=True)
+class TrainingProgress:
+    """A run as it stands before a generation. With islands, results are as of the round's start."""
+
+    #: The generation about to be bred.
+    generation: int
+    #: The length that the run began with. Extending the run leaves it as it was.
+    ngen: int
+    #: How many words the founders knew.
+    start_words: int
+    #: The words that the population knows, in the order that they were taught.
+    known: tuple[str, ...]
+    #: Those of them that can be the answer.
+    answers: tuple[str, ...]
+    #: The toolbox's other words, in its order.
+    waiting: tuple[str, ...]
+    #: The DEAP `Logbook` so far.
+    logbook: Any
+    _losses: NDArray[np.float64]  # (answers,)
+    _best: Genome
+
+    @cached_property
+    def losses(self) -> dict[str, float]:
+        """Each answer's recent share of games lost by the population; 0 until it is played.
+
+        Each generation that plays an answer moves its share half-way to that generation's.
+        """
+        return dict(zip(self.answers, self._losses.tolist(), strict=True))
+
+    @cached_property
+    def best(self) -> Genome:
+        """A copy of the fittest individual, or of a strategy's centroid."""
+        return deepcopy(self._best)
+
+
+class Curriculum:
+    """Decides when words are added, and how often each is played. Override either method.
+
+    From generation 1 on, the loop calls `shard` and then `weights`, in the main process.
+    It seeds `random_stream()` and the global generators for them.
+    """
+
+    def shard(self, progress: TrainingProgress) -> Iterable[str]:
+        """The words of `progress.waiting` to add before this generation: by default, none."""
+        return ()
+
+    def weights(self, progress: TrainingProgress) -> ArrayLike | Mapping[str, float] | None:
+        """How often to play each of `progress.answers`, which now include the shard's.
+
+        Give numbers of shape (answers,), or a dict with every answer. None plays them evenly.
+        """
+        return None
+
+    def get_state(self) -> dict[str, Any]:
+        """All that changes in it during a run, as numbers, text, arrays, lists and dicts.
+
+        Without it, a run in which the curriculum's attributes changed refuses to resume.
+        """
+        return {}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """The inverse of `get_state`, called when a run resumes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,3 +162,44 @@ class Schedule(Curriculum):
             return known
         due = (words for at, words in (self.shards or {}).items() if at <= generation)
         return next((words for words in due if words > known), known)
+
+
+class Replay(Curriculum):
+    """Plays the answers that were lost lately more often: a weight is 1 + `strength` * losses.
+
+    The shards are those of `schedule`: any curriculum, or a table as `Schedule(shards=...)` takes.
+    """
+
+    def __init__(
+        self, strength: float, schedule: Curriculum | Mapping[int, int] | None = None
+    ) -> None:
+        check_number("the strength of replay", strength, 0, 1e12)
+        self.strength = strength
+        self.schedule = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
+
+    def shard(self, progress: TrainingProgress) -> Iterable[str]:
+        """The schedule's."""
+        return self.schedule.shard(progress)
+
+    def weights(self, progress: TrainingProgress) -> NDArray[np.float64]:
+        """Shape (answers,)."""
+        return 1 + self.strength * np.fromiter(progress.losses.values(), np.float64)
+
+    def get_state(self) -> dict[str, Any]:
+        """The schedule's."""
+        return self.schedule.get_state()
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """The inverse of `get_state`."""
+        self.schedule.set_state(state)
+
+
+def unsaved_attributes(value: Any) -> Any:
+    """A record, to compare later, of a curriculum's attributes if it has no `get_state`."""
+    if isinstance(value, Curriculum):
+        saves = type(value).get_state not in (Curriculum.get_state, Replay.get_state)
+        return saves or [unsaved_attributes(one) for one in vars(value).values()]
+    try:
+        return pickle.dumps(value)
+    except Exception:  # an object's `__reduce__` may raise anything
+        return repr(value)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words, name_some
 from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.individual import Genome
+from deap_wordle.operators.genome import Genome
 
 
 def teaching_order(
@@ -43,14 +42,13 @@ def teaching_order(
     return Vocabulary.of((both[i] for i in shares.argsort(kind="stable")), kinds[1], rules)
 
 
-def words_to_teach(founders: Sequence[Genome], toolbox: Toolbox) -> tuple[Vocabulary, int]:
-    """The words that any founder knows, then the rest of the toolbox's; and how many are known.
+def words_to_teach(founders: Sequence[Genome], listed: Vocabulary) -> tuple[Vocabulary, int]:
+    """The words that any founder knows, then the rest of a list; and how many are known.
 
-    A word is guess-only unless the toolbox or a founder has it as an answer.
+    The list says which of its words are answers. For any other word, the founders say.
     """
     vocabularies = dict.fromkeys(founder.vocabulary for founder in founders)
     known = dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words)
-    lists = [*vocabularies, toolbox.vocabulary]
-    answers = {words.words[place] for words in lists for place in words.answers}
-    guess_only = {word for words in lists for word in words.guess_only} - answers
-    return Vocabulary.of([*known, *toolbox.words], guess_only, toolbox.rules), len(known)
+    answers = {words.words[place] for words in vocabularies for place in words.answers}
+    guess_only = listed.guess_only.union(listed.lacks(known.keys() - answers))
+    return Vocabulary.of([*known, *listed.words], guess_only, listed.rules), len(known)

@@ -1,0 +1,113 @@
+"""The search that breeds with the toolbox's `vary`: on one grid, or on islands."""
+
+import pickle
+from collections.abc import Sequence
+from copy import copy, deepcopy
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.generation import Generation, checked, distinct
+from deap_wordle.evolution.grid import exposures
+from deap_wordle.evolution.records import Scored
+from deap_wordle.evolution.stage import Stage, playing
+from deap_wordle.evolution.state import State
+from deap_wordle.evolution.toolbox import Decorated, Toolbox
+from deap_wordle.evolution.workers import map_batches
+from deap_wordle.operators.context import one_at_a_time
+from deap_wordle.operators.genome import Genome, Parents
+from deap_wordle.operators.select import best_first
+
+
+def breed(generation: Generation, immigrant: Genome | None = None, *, island: bool = False) -> None:
+    """Replace the population by its scored offspring. An immigrant takes the cell of the worst."""
+    toolbox, stage, population = generation.toolbox, generation.stage, generation.population
+    if generation.number:
+        worst = min(range(len(population)), key=lambda cell: population[cell].fitness.wvalues)
+        with playing(toolbox, stage.previous):
+            offspring = distinct(checked(toolbox.vary(list(population), toolbox), toolbox))
+        if not offspring:
+            raise InputError("vary must return a list of one or more individuals")
+        if island and len(offspring) != len(population):
+            raise InputError(
+                f"on islands, vary must return {len(population)} individuals, not {len(offspring)}"
+            )
+        if immigrant is not None:
+            offspring[worst] = deepcopy(immigrant)
+            offspring[worst].origin = Parents(immigrant.id, None, "migration")
+        population[:] = offspring
+    reach = toolbox.spread(stage.history, generation.number, len(population))
+    generation.evaluate(population, exposures(reach, stage.history))
+
+
+class _Island(NamedTuple):
+    number: int
+    first_cell: int
+    population: list[Genome]
+    immigrant: Genome | None
+
+
+def breed_islands(
+    population: list[Genome], state: State, stages: list[Stage], toolbox: Toolbox, keep_genes: bool
+) -> list[Scored]:
+    """Breed islands of nearly equal size through some stages, in place.
+
+    Between rounds, each gets the best of the one before it. The islands are the tasks of
+    `toolbox.map`. If breeding cannot leave this process, each maps its evaluations instead.
+    """
+    size, count = len(population), state.islands
+    ends = [size * number // count for number in range(count + 1)]
+    parts = [population[start:stop] for start, stop in pairwise(ends)]
+    migrate = state.generation > 0 and state.generation % state.round_length == 0
+    islands = [
+        _Island(i, ends[i], parts[i], best_first(parts[i - 1])[0] if migrate else None)
+        for i in range(count)
+    ]
+    work = partial(_breed_island, stages, state.evaluations, size, keep_genes)
+    if toolbox.has_workers() and _can_travel(toolbox):
+        cure = "give at least as many islands, or islands=1"
+        task = partial(_run_task, work, toolbox)
+        replies = map_batches(toolbox.map, task, islands, most=1, if_idle=cure)
+    else:
+        replies = [work(toolbox, island) for island in islands]
+    populations, histories = zip(*replies, strict=True)
+    population[:] = chain(*populations)
+    return [
+        Scored(*(list(chain(*lists)) for lists in zip(*scored, strict=True)))
+        for scored in zip(*histories, strict=True)
+    ]
+
+
+def _can_travel(toolbox: Toolbox) -> bool:
+    """Not if an alias may record what it sees, as a closure or `History`'s decorator may."""
+    try:
+        pickle.dumps(toolbox)
+    except Exception:  # an object's `__reduce__` may raise anything
+        return False
+    aliases = (alias for name, alias in vars(toolbox).items() if name != "evaluate")
+    return not any(isinstance(getattr(alias, "func", None), Decorated) for alias in aliases)
+
+
+def _run_task(work: partial[Any], toolbox: Toolbox, islands: list[_Island]) -> list[Any]:
+    with one_at_a_time:
+        return [work(copy(toolbox), island) for island in islands]  # a copy has the built-in map
+
+
+def _breed_island(
+    stages: Sequence[Stage],
+    row: int,
+    size: int,
+    keep_genes: bool,
+    toolbox: Toolbox,
+    island: _Island,
+) -> tuple[list[Genome], list[Scored]]:
+    population, scored = deepcopy(island.population), []  # an engine may run a task twice
+    for step, stage in enumerate(stages):
+        generation = Generation(stage, toolbox, population, keeps_genes=keep_genes)
+        generation.island, generation.first_cell = island[:2]
+        generation.first_row = row + step * size + island.first_cell
+        with generation.running(population):
+            breed(generation, None if step else island.immigrant, island=True)
+        scored.append(generation.scored())
+    return population, scored

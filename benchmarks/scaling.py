@@ -1,18 +1,11 @@
 """How whole runs scale with workers and with words. Run it on an idle machine."""
 
-import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from time import perf_counter
 from typing import Any
 
 import pandas as pd
 from common import QUICK, invent_words, machine, make_parser, markdown, time_train, word_list
-
-import deap_wordle as dw
-
-GIGABIT = 125e6  # bytes a second
 
 
 def workers_table(words: list[str], workers: int, rounds: int, settings: dict[str, Any]) -> str:
@@ -41,54 +34,6 @@ def workers_table(words: list[str], workers: int, rounds: int, settings: dict[st
     return markdown(pd.DataFrame(rows).round(2))
 
 
-class Meter:
-    """A `map` that acts as one worker, and counts its bytes and its share of the time."""
-
-    sent = received = 0
-    seconds = 0.0
-
-    def __call__(self, function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:
-        for task in tasks:
-            request = pickle.dumps((function, task))
-            started = perf_counter()
-            work, argument = pickle.loads(request)
-            reply = pickle.dumps(work(argument))
-            self.seconds += perf_counter() - started
-            self.sent, self.received = self.sent + len(request), self.received + len(reply)
-            yield pickle.loads(reply)
-
-
-def traffic_table(words: list[str], sizes: dict[str, int]) -> str:
-    """What each evaluation costs the main process, and so how many workers it can keep busy."""
-    rows = []
-    for name, preset, size, ngen, islands in (
-        ("symmetric, es", "symmetric", 32, 200, 1),
-        ("tuned, islands", "tuned", 64, 80, 4),
-        ("tuned, one grid", "tuned", 64, 80, 1),
-    ):
-        size, ngen = sizes.get("population", size), sizes.get("generations", ngen)
-        toolbox = dw.make_toolbox(words, preset=preset, games=sizes.get("games"))
-        toolbox.register("map", meter := Meter())
-        strategy = dw.make_search("es", toolbox, size, ngen) if preset == "symmetric" else None
-        options = {"strategy": strategy, "islands": islands, "verbose": False}
-        started = perf_counter()
-        _, logbook = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
-        serial, count = perf_counter() - started - meter.seconds, logbook[-1]["evaluations"]
-        link = max(meter.sent, meter.received) / GIGABIT
-        rows.append(
-            {
-                "run": name,
-                "bytes sent": f"{meter.sent / count:,.0f}",
-                "bytes back": f"{meter.received / count:,.0f}",
-                "worker's ms": f"{1e3 * meter.seconds / count:.2f}",
-                "main process's ms": f"{1e3 * serial / count:.3f}",
-                "projected most speed-up": f"{(meter.seconds + serial) / serial:.0f}",
-                "the same, over 1 Gbit/s": f"{(meter.seconds + serial) / (serial + link):.1f}",
-            }
-        )
-    return markdown(pd.DataFrame(rows))
-
-
 def words_table(words: list[str], sizes: dict[str, int]) -> str:
     lists = words, invent_words(words, 10 * len(words))
     runs = [time_train(listed, **sizes) for listed in lists]
@@ -108,9 +53,9 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="of one worker against many")
-    parser.add_argument("--preset", default="symmetric", help="of that comparison")
+    parser.add_argument("--preset", default="attention", help="of that comparison")
     parser.add_argument("--population", type=int, help="of that comparison")
-    parser.add_argument("--only", choices=["workers", "traffic", "words"])
+    parser.add_argument("--only", choices=["workers", "words"])
     args = parser.parse_args()
     words, sizes = word_list(args), QUICK if args.quick else {}
     print(machine(), end="\n\n")
@@ -118,8 +63,6 @@ def main() -> None:
         rounds, settings = 1 if args.quick else args.rounds, sizes | {"preset": args.preset}
         settings |= {"population": args.population} if args.population else {}
         print(workers_table(words, args.workers, rounds, settings))
-    if args.only in (None, "traffic"):
-        print(traffic_table(words, sizes))
     if args.only in (None, "words"):
         print(words_table(words, {"generations": 30} | sizes))
 

@@ -45,7 +45,7 @@ def run_with_workers(
 ) -> T:
     """Call ``job(map_function)`` in this process, and return its result or raise its exception.
 
-    If all the workers are on this machine, the job begins while they start.
+    If all the workers are on this machine, the job runs up to its first map while they start.
 
     Args:
         job: Its tasks must be picklable, and their functions importable.
@@ -89,9 +89,9 @@ def run_with_workers(
                 "preload": preload,
             }
             coordinator.send("start", orders)
-            size = workers
             if argv or not workers or placement.keys() != {LOCALHOST}:
-                size = coordinator.wait_until_ready()
+                coordinator.lives(before_job=True)
+            size = coordinator.size or workers or 1
             connection = {"sockets": sockets, "broker_lives": coordinator.lives, "size": size}
 
         from deap_wordle.parallel.engine.controller import run_main  # It is slow to load.
@@ -153,7 +153,7 @@ def _run_script(script: str) -> int:
 
 
 class _CoordinatorProcess(Child):
-    _size = 0  # Until every worker has connected.
+    size = 0  # The processes that compute, once all have connected.
 
     def __init__(self, sockets: str, notify: Callable[[str], None]) -> None:
         self._notify, self._timeout = notify, read_timeouts().silent_coordinator
@@ -164,35 +164,30 @@ class _CoordinatorProcess(Child):
         env = {**ONE_THREAD, "PYTHONPATH": os.pathsep.join(own)}
         super().__init__([*python_command("coordinator"), sockets], env)
 
-    def wait_until_ready(self) -> int:
-        """The number of processes that compute."""
-        while self.lives(HEARTBEAT) and not self._size:
-            pass
-        return self._size or 1
-
-    def lives(self, timeout: float = 0) -> bool:
-        """Read its messages, and end it if it is frozen."""
-        if self.closed:
-            return False
-        for message in self.receive(timeout):
-            match message:
-                case ["ready", size]:
-                    self._size = size
-                case ["failed", reason] if timeout:  # The job has not begun.
-                    raise InputError(reason)
-                case ["notice" | "failed", text]:
-                    self._notify(text)
-                case ["empty"]:
-                    self.end(_COORDINATOR_EXIT)
-                    return False
-        if self.closed or self.silence > (self._timeout if self._size else _COORDINATOR_START):
-            self.end(HEARTBEAT)
-            self._notify("lost SCOOP's broker and its workers; going on in one process")
-        return not self.closed
+    def lives(self, before_job: bool = False) -> bool:
+        """Wait until the workers have started, read its messages, and end it if it is frozen."""
+        while not self.closed:
+            for message in self.receive(0 if self.size else HEARTBEAT):
+                match message:
+                    case ["ready", size]:
+                        self.size = size
+                    case ["failed", reason] if before_job:
+                        raise InputError(reason)
+                    case ["notice" | "failed", text]:
+                        self._notify(text)
+                    case ["empty"]:
+                        self.end(_COORDINATOR_EXIT)
+                        return False
+            if self.closed or self.silence > (self._timeout if self.size else _COORDINATOR_START):
+                self.end(HEARTBEAT)
+                self._notify("lost SCOOP's broker and its workers; going on in one process")
+            elif self.size:
+                return True
+        return False
 
     def stop(self) -> None:
         try:
-            if self._size:
+            if self.size:
                 self.lives()
         finally:
             self.send("stop")

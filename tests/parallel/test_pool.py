@@ -97,7 +97,6 @@ def test_workers_share_what_their_host_loaded_but_not_its_random_numbers(tmp_pat
 
 def test_the_job_begins_while_local_workers_start(pool, tmp_path, monkeypatch):
     def job(parallel_map):
-        assert squares(parallel_map) == SQUARES
         (tmp_path / "go").touch()
         return len(tasks.on_each(parallel_map, tmp_path / "meeting", 2, os.getpid))
 
@@ -110,12 +109,8 @@ def test_the_job_begins_while_local_workers_start(pool, tmp_path, monkeypatch):
 
 
 def test_a_job_that_has_begun_goes_on_if_no_worker_can_start(pool):
-    def job(parallel_map):
-        wait_for(lambda: squares(parallel_map) == SQUARES and pool.notices, "a notice")
-        return squares(parallel_map)
-
     options = {"notify": pool.notices.append, "preload": ["no_such_module"]}
-    assert run_with_workers(job, workers=2, **options) == SQUARES
+    assert run_with_workers(squares, workers=2, **options) == SQUARES
     assert pool.notices[0].startswith("host localhost: ")
 
 
@@ -190,6 +185,7 @@ def test_long_tasks_report_as_they_finish_and_fail_last(tmp_path):
 
 def test_a_waiting_main_process_computes_once_no_worker_is_left(tmp_path):
     def job(parallel_map):
+        squares(parallel_map)
         os.kill(parent_of(Pool(tmp_path).pids()[0]), signal.SIGKILL)
         return sorted(squares(parallel_map))
 
@@ -343,9 +339,8 @@ def test_the_main_process_finishes_alone_if_the_keeper_or_broker_dies(
 @pytest.mark.parametrize("wakes", [True, False])
 def test_a_frozen_coordinator_is_woken_or_left_behind(pool, monkeypatch, wakes):
     def job(parallel_map):
-        coordinator = parent_of(parent_of(pool.pids()[0]))
-        tasks.on_each(parallel_map, pool.roster.with_name("meeting"), 2, os.getpid)
-        os.kill(coordinator, signal.SIGSTOP)
+        squares(parallel_map)
+        os.kill(parent_of(parent_of(pool.pids()[0])), signal.SIGSTOP)
         return squares(parallel_map)
 
     if not wakes:

@@ -13,7 +13,7 @@ import socket
 import warnings
 
 # Its source has invalid escapes, which show unless the installer compiled it.
-warnings.filterwarnings("ignore", category=SyntaxWarning, module=r".*\bscoop\b")
+warnings.filterwarnings("ignore", ".*invalid escape", module=r".*\bscoop\b")
 
 _resolvers = {name: getattr(socket, name) for name in ("getfqdn", "gethostbyname_ex")}
 vars(socket).update(getfqdn=socket.gethostname, gethostbyname_ex=lambda name: (name, [], []))

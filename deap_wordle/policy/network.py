@@ -109,7 +109,9 @@ class Network(Shared):
 
         The words `played` (boards, words) are masked afterwards, whatever they score.
         """
-        return checked_latents(self, weights, boards) @ embeddings
+        # Summed in float32, tied words would part by last bits that depend on the batch's shape.
+        products = checked_latents(self, weights, boards).astype(np.float64) @ embeddings
+        return products.astype(np.float32)
 
     def embeddings(self, model: "Model") -> Floats:
         """Each word's letter counts and then its tail: shape (alphabet + tail_size, words)."""

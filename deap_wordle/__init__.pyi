@@ -69,7 +69,7 @@ from .reports.joining import join_runs as join_runs
 from .reports.loading import Run as Run
 from .reports.loading import load_run as load_run
 from .reports.logbooks import logbook_frame as logbook_frame
-from .runs.habits import behaviour as behaviour
+from .runs.fixed_test import behaviour as behaviour
 from .runs.recorder import Recorder as Recorder
 from .studies.running import StudyError as StudyError
 from .studies.running import run_study as run_study

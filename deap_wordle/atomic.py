@@ -3,20 +3,15 @@
 import errno
 import glob
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from pathlib import Path
 from secrets import token_hex
-from time import sleep
 from typing import BinaryIO
 
 from deap_wordle.errors import InputError
 
 StrPath = str | os.PathLike[str]
-
-_PAUSES = (0.05, 0.2, 0.75, 2.0, 2.0, 5.0)  # seconds that a reader gets to close a file
-_guards: ContextVar[tuple[tuple[Path, Callable[[], None]], ...]] = ContextVar("guards", default=())
 
 
 @contextmanager
@@ -34,21 +29,18 @@ def atomic_write(
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
     mark = token_hex(4)  # a process id may recur, in another container or on another host
     draft = path.with_name(f".{path.name}.{mark}.part")
-    _check_guard(path)
     try:
         with naming_errors(path):
             with open(draft, "xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            _check_guard(path)
-            if keep_old_as and path.exists():
-                _rename(path, keep_old_as)
-            if replace:
-                _rename(draft, path)
-            elif not _create(draft, path):
-                _rename(draft, kept := path.with_stem(f"{path.stem}-{mark}"))
+            if not replace and os.path.lexists(path):
+                kept = draft.replace(path.with_stem(f"{path.stem}-{mark}"))
                 raise InputError(f"{path} already exists, so the result is in {kept}")
+            if keep_old_as and path.exists():
+                os.replace(path, keep_old_as)
+            os.replace(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -58,46 +50,6 @@ def write_text(path: StrPath, text: str, *, replace: bool = True) -> None:
     """Write UTF-8 text atomically."""
     with atomic_write(path, replace=replace) as file:
         file.write(text.encode(errors="replace"))
-
-
-@contextmanager
-def guarded(folder: Path, check: Callable[[], None]) -> Iterator[None]:
-    """Call `check`, which may raise an error, before each atomic write to a file in `folder`."""
-    token = _guards.set((*_guards.get(), (folder.resolve(), check)))
-    try:
-        yield
-    finally:
-        _guards.reset(token)
-
-
-def _check_guard(path: Path) -> None:
-    if check := dict(_guards.get()).get(path.parent.resolve()):
-        check()
-
-
-def _rename(source: Path, target: Path) -> None:
-    """On Windows and its shared drives, a file that anyone has open gives EACCES."""
-    for pause in _PAUSES:
-        try:
-            return os.replace(source, target)
-        except PermissionError as error:
-            if error.errno != errno.EACCES:
-                raise
-        sleep(pause)
-    return os.replace(source, target)
-
-
-def _create(draft: Path, path: Path) -> bool:
-    """Give the draft the name `path`, unless that is taken."""
-    try:
-        try:
-            os.link(draft, path)
-        except OSError:  # some file systems have no hard links
-            path.touch(exist_ok=False)
-            _rename(draft, path)
-    except FileExistsError:
-        return False
-    return True
 
 
 def remove_drafts(path: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deap_wordle.cli.options import AddCommand, add_settings
 from deap_wordle.parallel.hosts import read_hosts
-from deap_wordle.runs.recorder import tell_user
+from deap_wordle.runs.notices import tell_user
 
 
 def add_commands(command: AddCommand) -> None:

@@ -86,14 +86,9 @@ class Vocabulary:
         return {"text": self.text, "rules": self.rules.as_json(), "guess_only": self._flags.hex()}
 
     @staticmethod
-    def from_json(saved: dict[str, Any] | str, marking: Any = None) -> "Vocabulary":
-        """The inverse of `as_json`. Format 2 stored only the text, guess-only words in capitals."""
-        if isinstance(saved, str):
-            words = _split(saved, STANDARD.length)
-            return Vocabulary.of(words, [word.lower() for word in words if word.isupper()])
-        rules = Rules.from_json(
-            STANDARD.as_json() | saved["rules"], marking
-        )  # FORWARD: runs migrates
+    def from_json(saved: dict[str, Any], marking: Any = None) -> "Vocabulary":
+        """The inverse of `as_json`."""
+        rules = Rules.from_json(saved["rules"], marking)
         words = _split(saved["text"], rules.length)
         flags = _unpacked(bytes.fromhex(saved["guess_only"]), len(words))
         return Vocabulary.of(words, [words[i] for i in np.flatnonzero(flags)], rules)

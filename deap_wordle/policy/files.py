@@ -21,6 +21,7 @@ from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
 from deap_wordle.game.markings import OwnMarking
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
+from deap_wordle.older_formats import upgrade_model
 from deap_wordle.policy.model import Genotype, Model, Traits
 from deap_wordle.policy.network import (
     NETWORKS,
@@ -133,8 +134,7 @@ def load_model(
 def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any = None) -> Model:
     """The same. A model whose network or marking is not at hand is read too. It cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
-        older = STANDARD.as_json() | {"network": "published", "network_arguments": "{}"}  # FORWARD
-        arrays = {name: np.array(value) for name, value in older.items()} | arrays  # FORWARD
+        arrays = upgrade_model(arrays)
         rules = Rules.from_json({k: arrays[k].item() for k in STANDARD.as_json()}, marking)
         words = arrays["words"]
         if words.ndim != 1 or words.dtype.kind != "U":

@@ -9,7 +9,7 @@ import numpy as np
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.policy.games import Outcome
-from deap_wordle.runs.habits import ruled_out
+from deap_wordle.runs.fixed_test import ruled_out
 
 _GAMES = 150  # searched, from the longest down
 _MOST_FITTING = 14  # words; the exact chance may visit every subset of them

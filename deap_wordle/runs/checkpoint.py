@@ -1,8 +1,10 @@
 """Checkpoints: the loop's state as arrays and JSON in one `.npz`, with no pickle."""
 
 import json
-from collections.abc import Callable, Mapping
-from itertools import chain, islice
+from array import array
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,134 +12,194 @@ import numpy as np
 
 from deap_wordle.atomic import atomic_write
 from deap_wordle.errors import InputError, UnusableFileError
+from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
-from deap_wordle.operators.encoding import Encoding
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.older_formats import upgrade_checkpoint
+from deap_wordle.operators.encoding import rebuild_encoding
 from deap_wordle.operators.genome import Genome
 from deap_wordle.policy.files import open_archive
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.genomes import read_genomes, write_genomes
-from deap_wordle.runs.older_formats.states import agrees_with_table, upgrade_checkpoint
-from deap_wordle.runs.plain import from_plain, to_plain
+from deap_wordle.policy.model import Traits
+from deap_wordle.runs import folder as files
 from deap_wordle.runs.tables import Rows
 
-FORMAT_VERSION = 3
-# The fields of a state that go into the JSON as they are.
-_PLAIN = ("generation", "ngen", "history", "islands", "migration_interval", "logbook")
+_COMPRESSED_BYTES = 4_000_000  # more would delay the run, and trained floats hardly compress
 
 
 class Checkpoint(NamedTuple):
-    """A state, and the rows that the tables had at that moment."""
+    """A state, and how far the tables had come at that moment."""
 
     state: State
     rows: Rows
+    #: By generation, the fittest that have yet to take the fixed test.
+    untested: dict[int, Genome]
 
 
-def save_checkpoint(folder: RunFolder, checkpoint: Checkpoint, *, patient: bool = False) -> None:
-    """Write a checkpoint atomically, and keep the one before it as a spare.
-
-    If `patient`, it is deflated however long that takes.
-    """
-    state = checkpoint.state
-    start_losses, start_leader = state.round_start or (None, None)
-    groups = {
-        "population": state.population,
-        "hall_of_fame": state.hall_of_fame,
-        "centre": [] if state.centre is None else [state.centre],
-        "start_leader": [] if start_leader is None else [start_leader],
-    }
-    genomes, arrays = write_genomes(list(chain(*groups.values())), patient=patient)
-    per_word = {"weights": state.weights, "losses": state.losses, "start_losses": start_losses}
-    described = genomes | {name: getattr(state, name) for name in _PLAIN}
-    described |= {
-        "groups": {name: len(group) for name, group in groups.items()},
-        "words": _split_arrays("words", per_word, arrays),
-        "strategy": _split_arrays("strategy", state.strategy_state, arrays),
-        "curriculum": _split_arrays("curriculum", state.curriculum_state, arrays),
-        "rows": checkpoint.rows,
-        "run": folder.read_id(),
-    }
-    text = np.frombuffer(json.dumps(to_plain(described)).encode(), np.uint8)
-    with atomic_write(folder.checkpoint, keep_old_as=folder.spare_checkpoint) as file:
-        np.savez(file, format_version=FORMAT_VERSION, state=text, **arrays)
+def save_checkpoint(folder: Path, checkpoint: Checkpoint, run: str) -> None:
+    """Write a checkpoint of the run with this id, and keep the one before it as a spare."""
+    # The script or the settings give the curriculum and the strategy again.
+    state = vars(checkpoint.state) | {"curriculum": None, "strategy": None}
+    stored: dict[int, Any] = {}
+    text = json.dumps(to_plain(checkpoint._asdict() | {"state": state, "run": run}, stored))
+    arrays = dict(stored.values(), state=np.frombuffer(text.encode(), np.uint8))
+    is_small = sum(one.nbytes for one in arrays.values()) <= _COMPRESSED_BYTES
+    save = np.savez_compressed if is_small else np.savez
+    spare = folder / files.SPARE_CHECKPOINT
+    with atomic_write(folder / files.CHECKPOINT, keep_old_as=spare) as file:
+        save(file, format_version=files.FORMAT_VERSION, **arrays)
 
 
 def load_checkpoint(
-    folder: RunFolder,
-    container: type[Genome],
-    notify: Callable[[str], None],
-    encoding: Encoding | None = None,
-    accept: Callable[[State], State] = lambda state: state,
+    folder: Path, fresh: State, toolbox: Toolbox, notify: Callable[[str], None]
 ) -> Checkpoint:
-    """The newest checkpoint that is whole, with individuals of class `container`.
-
-    `encoding` is the toolbox's. A user's own cannot be rebuilt from its name. `accept`
-    gives the state the run's own objects. If they fail on it, the checkpoint counts as damaged.
-    """
-    try:
-        return _load(folder, folder.checkpoint, container, encoding, accept)
-    except UnusableFileError:
-        raise
-    except InputError as error:
+    """The newest checkpoint that is whole, with the curriculum and the strategy of `fresh`."""
+    path, faults = folder / files.CHECKPOINT, []
+    for file in path, folder / files.SPARE_CHECKPOINT:
         try:
-            spare = _load(folder, folder.spare_checkpoint, container, encoding, accept)
+            checkpoint = _load(file, fresh, toolbox)
         except UnusableFileError:
             raise
-        except InputError:
-            raise InputError(f"{error}, and there is no earlier checkpoint to use") from error
-        notify(f"{error}; going on from the checkpoint before it")
-        if folder.checkpoint.exists():  # set aside, so that it never replaces the spare
-            folder.checkpoint.replace(folder.damaged_checkpoint)
-        return spare
+        except InputError as error:
+            faults.append(error)
+            continue
+        if faults:
+            notify(f"{faults[0]}; going on from the checkpoint before it")
+        if faults and path.exists():  # set aside, so that it never replaces the spare
+            path.replace(folder / "checkpoint.damaged.npz")
+        return checkpoint
+    raise InputError(f"{faults[0]}, and there is no earlier checkpoint to use")
 
 
-def _load(
-    folder: RunFolder,
-    path: Path,
-    container: type[Genome],
-    encoding: Encoding | None,
-    accept: Callable[[State], State],
-) -> Checkpoint:
-    with open_archive(path, "checkpoint", FORMAT_VERSION) as arrays:
-        saved = upgrade_checkpoint(from_plain(json.loads(arrays["state"].tobytes())), arrays)
-        folder.check_id(path, saved.get("run"))
-        if "run" not in saved and not agrees_with_table(saved["logbook"], folder.generations):
-            raise folder.foreign(path)
-        genomes = iter(read_genomes(saved, arrays, container, encoding))
-        groups = {name: list(islice(genomes, size)) for name, size in saved["groups"].items()}
-        words, start = _join_arrays("words", saved, arrays), groups["start_leader"]
-        state = State(
-            **{name: saved[name] for name in _PLAIN},
-            population=groups["population"],
-            hall_of_fame=groups["hall_of_fame"],
-            centre=next(iter(groups["centre"]), None),
-            weights=words["weights"],
-            losses=words["losses"],
-            round_start=(words["start_losses"], start[0]) if start else None,
-            strategy_state=_join_arrays("strategy", saved, arrays),
-            curriculum_state=_join_arrays("curriculum", saved, arrays),
-        )
-        return Checkpoint(accept(state), saved["rows"])
+def _load(path: Path, fresh: State, toolbox: Toolbox) -> Checkpoint:
+    about = files.read_about(path.parent)
+    make_genome = partial(_genome, type(fresh.population[0]), toolbox)
+    with open_archive(path, "checkpoint", files.FORMAT_VERSION) as arrays:
+        text = json.loads(arrays["state"].tobytes())
+        # Before its genomes are made, since another run's may not fit this toolbox.
+        files.check_id(path, from_plain(text, arrays, bool).get("run"), about)
+        saved = from_plain(text, arrays, make_genome)
+        saved = upgrade_checkpoint(saved, arrays, about["run"], toolbox.encoding, make_genome, path)
+        state = replace(fresh, **{k: v for k, v in saved["state"].items() if v is not None})
+        if state.centre is not None and state.strategy_state:  # here, so that a spare is tried
+            restore_strategy(state.strategy, state.strategy_state)
+        return Checkpoint(state, saved["rows"], saved["untested"])
 
 
-def _split_arrays(owner: str, values: dict[str, Any] | None, arrays: dict[str, Any]) -> Any:
-    """Move the arrays among `values` to `arrays`; as JSON, a matrix would be slow to write."""
-    if values is None:
-        return None
-    shapes = {
-        name: value.shape
-        for name, value in values.items()
-        if type(value) is np.ndarray and value.dtype.kind in "biuf"
+def _genome_values(genome: Genome) -> dict[str, Any]:
+    """Its genes stand for its weights, unless those were edited."""
+    encoding, stored = genome.encoding, genome.stored
+    genes = [genome.genes, stored.genes]
+    if not encoding.size:
+        genes = [None if one is None else encoding.to_plain(one) for one in genes]
+        back = encoding.from_plain(genes[0])
+        if type(back) is not type(genome.genes) or back != genome.genes:
+            raise InputError(
+                "from_plain(to_plain(genes)) must give the same genes back, of the same type, or "
+                f"the run could not resume, and it did not for {genes[0]!r:.200}"
+            )
+    return {
+        "genes": genes,  # as they are now, and as they were when the weights and tails were stored
+        "weights": None if stored.weights is None else np.asarray(stored.weights),
+        "tails": stored.tails,
+        "vocabulary": _as_text(genome.vocabulary),
+        "encoding": (encoding.name, encoding.arguments),
+        "own_network": genome.network.key != encoding.network.key,
+        "traits": asdict(genome.traits),
+        "fitness": vars(genome.fitness),
+        "attributes": genome.attributes | {"id": genome.id},
     }
-    arrays |= {f"{owner}_{name}": values[name] for name in shapes}
-    return {"shapes": shapes, "rest": {k: v for k, v in values.items() if k not in shapes}}
 
 
-def _join_arrays(owner: str, saved: dict[str, Any], arrays: Mapping[str, Any]) -> Any:
-    if saved[owner] is None:
-        return None
-    values = dict(saved[owner]["rest"])
-    for name, shape in saved[owner]["shapes"].items():
-        values[name] = arrays[f"{owner}_{name}"]
-        if values[name].shape != shape:
-            raise ValueError(f"{owner}_{name} has the shape {values[name].shape}, not {shape}")
-    return values
+@lru_cache(maxsize=8)
+def _as_text(vocabulary: Vocabulary) -> Any:
+    """One array for all the genomes that know these words."""
+    return np.array(json.dumps(vocabulary.as_json()))
+
+
+_from_text = lru_cache(maxsize=8)(
+    lambda text, marking: Vocabulary.from_json(json.loads(text), marking)
+)
+
+
+def _genome(container: type[Genome], toolbox: Toolbox, values: dict[str, Any]) -> Genome:
+    name, arguments = values["encoding"]
+    encoding = rebuild_encoding(name, arguments, toolbox.encoding)
+    if encoding is None:
+        raise UnusableFileError(
+            f"this run began with the encoding {name}, whose name or arguments are not those of "
+            "the toolbox's: put that back, or start a run in another folder"
+        )
+    if values.get("own_network"):
+        raise UnusableFileError(
+            "this run cannot resume: the network of an individual was set to another than the "
+            "toolbox's, and checkpoints hold no code. Keep what differs in genes or attributes"
+        )
+    genes, then = (
+        one if encoding.size or one is None else encoding.from_plain(one) for one in values["genes"]
+    )
+    values["tails"].flags.writeable = False  # so that those who shared them still do
+    genome = container(
+        values["weights"],
+        values["tails"],
+        _from_text(str(values["vocabulary"]), toolbox.rules.marking),
+        Traits(**values["traits"]),
+        network=toolbox.network,
+        encoding=encoding,
+        genes=genes if then is None else then,
+    )
+    genome.genes = genes
+    vars(genome.fitness).update(values["fitness"])
+    vars(genome).update(values["attributes"])
+    return genome
+
+
+def to_plain(value: Any, stored: dict[int, Any]) -> Any:
+    """What `json` can write. Anything that it would change on the way is tagged with its type.
+
+    Each of NumPy's arrays goes to `stored` once, as a name and the array under its `id`.
+    """
+    # Types must match exactly: a subclass, such as a named tuple, would come back as its base.
+    kind = type(value)
+    if value is None or kind in (bool, int, float, str):
+        return value
+    if kind in (list, tuple):
+        items = [to_plain(item, stored) for item in value]
+        return items if kind is list else {"tuple": items}
+    if kind is dict:
+        return {"dict": [to_plain(list(pair), stored) for pair in value.items()]}
+    if isinstance(value, Genome):
+        return {"genome": to_plain(_genome_values(value), stored)}
+    if kind is array:  # as in DEAP's example of an evolution strategy
+        return {"typecode": value.typecode, "items": value.tolist()}
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufU":
+        if isinstance(value, np.generic):
+            return {"scalar": [value.item()], "dtype": value.dtype.str}
+        return {"stored": stored.setdefault(id(value), (f"array_{len(stored)}", value))[0]}
+    raise InputError(
+        f"a checkpoint cannot hold a {kind.__name__}: keep statistics, attributes and "
+        "generation.state to numbers, text, arrays, individuals, and plain lists, tuples and dicts"
+    )
+
+
+def from_plain(value: Any, arrays: dict[str, Any], make_genome: Callable[[Any], Any]) -> Any:
+    """The inverse of `to_plain`."""
+    inner = partial(from_plain, arrays=arrays, make_genome=make_genome)
+    match value:
+        case list():
+            return list(map(inner, value))
+        case {"tuple": items}:
+            return tuple(inner(items))
+        case {"dict": pairs}:
+            return dict(inner(pairs))
+        case {"genome": values}:
+            return make_genome(inner(values))
+        case {"stored": name}:
+            return arrays[name]
+        case {"typecode": code, "items": items}:
+            return array(code, items)
+        case {"array": items, "dtype": dtype, "shape": shape}:
+            return np.array(items, dtype).reshape(shape)
+        case {"scalar": items, "dtype": dtype}:
+            return np.array(items, dtype)[0]
+    return value

@@ -3,21 +3,44 @@
 Resuming, pooling runs in reports and checking a study's arms all ask a `Description`.
 """
 
+import inspect
 import json
 import platform
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from hashlib import sha256
+import random
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
-from math import inf
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+from deap import tools
+
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.evolution.assembly import make_toolbox
+from deap_wordle.evolution.curricula import Curriculum, Schedule
+from deap_wordle.evolution.state import State
+from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox
 from deap_wordle.game.rules import Rules
-from deap_wordle.runs.aliases import Aliases
-from deap_wordle.runs.folder import DESCRIPTION_VERSION, RunFolder
-from deap_wordle.runs.older_formats.descriptions import in_older_terms, upgrade_about
+from deap_wordle.operators.score import batched
+from deap_wordle.policy.network import Network
+from deap_wordle.runs.digests import (
+    changed_code,
+    code_digests,
+    digest,
+    digest_of_words,
+    model_digest,
+)
+from deap_wordle.runs.folder import (
+    ABOUT,
+    WORDS,
+    naming_damage,
+    read_about,
+    read_progress,
+    read_words,
+)
 from deap_wordle.version import __version__
 
 _DIGESTS = {
@@ -26,10 +49,16 @@ _DIGESTS = {
     "order_sha256": "the order of the words is",
     "from_model_sha256": "the starting model is",
     "encoding_sha256": "the encoding's size or arguments are",
+    "marking_sha256": "the marking's colours are",
 }
+_SEARCHES = {"EvolutionStrategy": "es", "CovarianceStrategy": "cma", "RandomSearch": "random"}
+#: These differ with the seed, and in nothing else that is not described.
+_SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
+_NOT_OPERATORS = "map", "clone", "population", "individual", "from_model", "from_genes"
+_LONGEST = 80  # characters of a list that a message may show
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Description:
     """A run that is recorded, or one that is about to begin."""
 
@@ -38,136 +67,286 @@ class Description:
     preset: str | None
     words: list[str]  # as `vocabulary.txt` has them
     generations: int | None  # the total asked for, if it is known
-    #: A digest of each of a script's functions and objects, since two lambdas share a name.
+    label: str | None = None
+    #: Digests of a script's functions and objects, and of all that they reach.
     code: dict[str, str] = field(default_factory=dict)
     #: Whether the code changed on the way, or is unknown.
     mixed: bool = False
-    #: Of a script: `drawn` if the seed alone made them, or else a digest of their weights.
+    #: Of a script: `drawn` if the seed alone made them, or else a digest of them.
     founders: str | None = None
-    version: int = DESCRIPTION_VERSION
-    operators: dict[str, Any] = field(default_factory=dict)  # a script's, while it runs
+    #: Of an earlier release's run: the only settings that can be compared with today's.
+    comparable: list[str] | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "settings", json.loads(json.dumps(self.settings, default=int)))
+        self.settings = json.loads(json.dumps(self.settings, default=int))
 
     @classmethod
-    def read(cls, folder: RunFolder) -> "Description":
-        """The run in a folder, in today's terms."""
-        about, progress = upgrade_about(folder.read_about()), folder.read_whole_progress()
-        try:
-            run = about["run"]
-            rules = Rules(run["length"], run["alphabet"], run["turns"])
+    def read(cls, folder: Path) -> "Description":
+        """The run in a folder."""
+        about, progress = read_about(folder), read_progress(folder, if_damaged_none=True)
+        with naming_damage(folder / ABOUT):
+            run, preset, label = about["run"], about["preset"], about["label"]
             check_number("seed", run["seed"], 0, whole=True)
             check_number("population", run["population"], 1, 2**31, whole=True)
-            check_number("the first weight", run["weights"][0], -inf)
-            code = {**about["code"]}
-        except (InputError, LookupError, TypeError) as error:
-            raise InputError(f"{folder.about}: damaged (it does not describe a run)") from error
-        words = folder.read_words(rules) if folder.words.exists() else []
-        if words and about.get("words_sha256") not in (None, digest_of_words(words)):
-            raise InputError(
-                f"{folder.words}: the word list is not the same as the run's; put that back"
+            check_number("the first weight", run["weights"][0], -np.inf)
+            saved = cls(
+                settings=run,
+                preset=preset and str(preset),
+                words=[],
+                generations=progress and progress.generations,
+                label=label and str(label),
+                code={**about["code"]},
+                mixed=about["mixed"],
+                founders=about["founders"],
+                comparable=about.get("comparable"),
             )
-        return cls(
-            settings=run,
-            preset=about["preset"] and str(about["preset"]),
-            words=words,
-            generations=progress.generations if progress else None,
-            code=code,
-            mixed=bool(about.get("mixed")),
-            founders=about.get("founders"),
-            version=about["description_version"],
-        )
+            rules, words_digest = saved.rules, about["words_sha256"]
+        if (folder / WORDS).exists():
+            saved.words = read_words(folder / WORDS, rules)
+            if words_digest not in (None, digest_of_words(saved.words)):
+                raise InputError(
+                    f"{folder / WORDS}: the word list is not the same as the run's; put that back"
+                )
+        return saved
 
-    def write(self, folder: RunFolder, label: str | None) -> None:
-        """Begin a run's `run.json`."""
-        folder.write_about(
-            self.settings,
-            _versions(),
-            description_version=self.version,
-            label=label,
-            preset=self.preset,
-            words_sha256=digest_of_words(self.words),
-            code=self.code,
-            mixed=self.mixed,
-            founders=self.founders,
-        )
+    def as_json(self) -> dict[str, Any]:
+        """The values that `read` takes from `run.json`."""
+        values = {
+            name: vars(self)[name] for name in ("label", "preset", "code", "mixed", "founders")
+        }
+        return values | {"words_sha256": digest_of_words(self.words), "run": self.settings}
+
+    @property
+    def rules(self) -> Rules:
+        """The run's game. A user's marking is only named, and cannot mark."""
+        return Rules.from_json(self.settings)
 
     @property
     def design(self) -> str | None:
-        """A digest that runs share if only their seeds and labels differ; None if in doubt."""
+        """A digest that runs share if only their seeds and labels differ; None if that is unknown."""
         if self.mixed:
             return None
         seed = self.settings["seed"]
         design = {k: v for k, v in self.settings.items() if (k.split(".")[-1], v) != ("seed", seed)}
         if self.words:  # the digest is of the teaching order, which the seed shuffles
-            shuffled = design.get("order") == "shuffled"
+            shuffled = design.get("order", "shuffled") == "shuffled"
             design["word_list_sha256"] = sorted(self.words) if shuffled else self.words
         parts = design, self.generations, self.preset, self.code, self.founders
-        return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
-
-    def diff(self, now: "Description") -> list[str]:
-        """Each way in which `now` differs, as a phrase. What either does not know is left out."""
-        changes = self.changed_settings(now)
-        if self.generations not in (None, now.generations):
-            changes.append(f"generations was {self.generations} and is now {now.generations}")
-        if self.founders and now.founders and self.founders != now.founders:
-            changes.append("its founders are not the same")
-        return changes + self.changed_code(now)
+        return digest(json.dumps(parts, sort_keys=True))
 
     def changed_settings(self, now: "Description") -> list[str]:
-        """The part of `diff` for which a resume is refused."""
-        saved, defaults = self.settings, Aliases(now.operators).defaults
-        given = in_older_terms(now.settings, now.operators, saved, self.version)
+        """Each difference for which a resume is refused, as a phrase."""
+        names = list(self.settings | now.settings)
+        if self.comparable:
+            names = [name for name in self.comparable if name in now.settings]
         changes = []
-        for name in saved | given:
-            before, after = (one.get(name, defaults.get(name)) for one in (saved, given))
+        for name in names:
+            before, after = self.settings.get(name), now.settings.get(name)
             if before != after and name in _DIGESTS:
                 changes.append(f"{_DIGESTS[name]} not the same")
             elif before != after:
                 changes.append(f"{name} was {before!r} and is now {after!r}")
+        if "the marking" in (changed_code(self.code, now.code) or ()):
+            changes.append(f"the marking {now.settings['marking']} has been edited")
         return changes
 
     def changed_code(self, now: "Description") -> list[str]:
-        """The part of `diff` that is about a script's code, and the values that it reaches."""
-        if (python := self.code.get("python")) is None:  # it has none, or is of an older format
-            return []
-        if python != now.code.get("python"):
-            return [f"its code cannot be checked, since it began under Python {python}"]
-        names = [name for name in self.code | now.code if self.code.get(name) != now.code.get(name)]
-        return [f"{name}, or something that it uses, is not the same" for name in names]
+        """Each part of a script's code, or value that it reaches, that differs, as a phrase."""
+        names = changed_code(self.code, now.code) or []
+        return [
+            f"{name} is not the same" for name in names if name in now.code and not self.comparable
+        ]
 
-    def check_resumes_as(self, now: "Description", folder: RunFolder) -> None:
-        """Raise an error that names the first setting that differs."""
-        for change in self.changed_settings(now):
-            raise InputError(
-                f"{folder.path} holds a run with other settings: {change}; "
-                "put that back, or start a run in another folder"
+    def diff(self, now: "Description") -> list[str]:
+        """Each way in which `now` differs, as a phrase. What cannot be compared is left out."""
+        changes = self.changed_settings(now)
+        if self.generations not in (None, now.generations):
+            changes.append(f"generations was {self.generations} and is now {now.generations}")
+        if now.founders and self.founders not in (None, now.founders) and not self.comparable:
+            changes.append("its founders are not the same")
+        return changes + self.changed_code(now)
+
+    def notes(self, now: "Description") -> list[str]:
+        """What to tell the user of a run that goes on, although not all of it can be compared."""
+        notes = []
+        if self.preset not in (None, now.preset):
+            notes.append(
+                f"The run began under the preset {self.preset}, and goes on under {now.preset}."
             )
+        if self.comparable or changed_code(self.code, now.code) is None:
+            notes.append(
+                "The run's code cannot be compared with today's, since it began under an earlier "
+                "release or on another host. It may differ from an unbroken run."
+            )
+        return notes
+
+
+def package_versions() -> dict[str, str]:
+    """The versions that a run's results depend on."""
+    ours = {"deap-wordle": __version__, "python": platform.python_version()}
+    return ours | {name: version(name) for name in ("numpy", "deap", "scoop")}
 
 
 def describe_toolbox(toolbox: Toolbox) -> dict[str, Any]:
-    """The settings that every run has: its seed, rules, words and network."""
-    network, words = toolbox.network, toolbox.words
-    described = {"seed": toolbox.seed, **asdict(toolbox.rules), "words": len(words)}
+    """The settings that every run has: its seed, game, words and network."""
+    network, words, rules = toolbox.network, toolbox.words, toolbox.rules
+    described = {"seed": toolbox.seed, **rules.as_json(), "words": len(words)}
     described["word_list_sha256"] = digest_of_words(words)
+    if callable(rules.marking):
+        described["marking_sha256"] = rules.marking.digest  # type: ignore[attr-defined]
     if toolbox.guess_only:
         described["guesses_sha256"] = digest_of_words(sorted(toolbox.guess_only))
     described |= {"hard": toolbox.hard, "network": network.name}
     return described | {f"network.{name}": value for name, value in network.arguments.items()}
 
 
-def digest_of_words(words: Iterable[str]) -> str:
-    """A digest of the words, in this order."""
-    return sha256(" ".join(words).encode()).hexdigest()
+def describe_script(fresh: State, toolbox: Toolbox) -> Description:
+    """The run that a loop is about to begin, read off its toolbox, curriculum and strategy."""
+    encoding = toolbox.encoding
+    operators = {name: vars(toolbox)[name] for name in OPERATORS if name in vars(toolbox)}
+    function, _, decorators = _unwrap(toolbox.individual)
+    if decorators or not getattr(function, "__module__", "").startswith("deap_wordle."):
+        operators["individual"] = toolbox.individual  # our own follows from the rest
+    settings = describe_toolbox(toolbox) | {
+        "search": "own loop" if fresh.own_loop else "grid",
+        "weights": fresh.population[0].fitness.weights,
+        "population": len(fresh.population),
+        "islands": fresh.islands,
+        "migration_interval": fresh.migration_interval,
+        "start_words": fresh.history[0][1],
+        "order": toolbox.order,
+        "encoding": encoding.name,
+        "encoding_sha256": digest([encoding.size, encoding.arguments]),
+    }
+    if fresh.strategy is not None:
+        settings |= _describe_object("search", fresh.strategy)
+    settings |= _describe_object("curriculum", fresh.curriculum)
+    for name, operator in operators.items():
+        settings |= _describe_alias(name, operator)
+    code = _code(fresh, toolbox, operators)
+    return Description(
+        settings=settings,
+        preset=toolbox.preset,
+        words=list(toolbox.words),
+        generations=fresh.ngen,
+        code=code,
+        mixed=not code,
+        founders=_founders(fresh, toolbox, "individual" in operators),
+    )
 
 
-def changed_versions(folder: RunFolder) -> list[str]:
-    """Each version that is not the one that the run began with, as a phrase."""
-    then, now = folder.read_about()["versions"], _versions().items()
-    return [f"{name} {then[name]} (now {new})" for name, new in now if then.get(name, new) != new]
+def _unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
+    """The function inside a registration, its bound arguments by name, and its decorators."""
+    args: tuple[Any, ...] = ()
+    keywords: dict[Any, Any] = {}
+    decorators: list[Any] = []
+    while True:
+        if isinstance(alias, partial):
+            alias, args, keywords = alias.func, alias.args + args, alias.keywords | keywords
+        elif isinstance(alias, batched):
+            alias = alias.function
+        elif isinstance(alias, Decorated):
+            alias, decorators = alias.function, [*alias.decorators, *decorators]
+        elif inspect.isfunction(alias) and hasattr(alias, "__wrapped__"):  # decorated by hand
+            alias, decorators = alias.__wrapped__, [alias, *decorators]
+        else:
+            break
+    bound: dict[Any, Any] = dict(enumerate(args))
+    with suppress(TypeError, ValueError):  # it is no function, or a built-in with no signature
+        bound = inspect.signature(alias).bind_partial(*args).arguments
+    return alias, bound | keywords, decorators
 
 
-def _versions() -> dict[str, str]:
-    ours = {"deap-wordle": __version__, "python": platform.python_version()}
-    return ours | {name: version(name) for name in ("numpy", "deap", "scoop")}
+def _describe_alias(name: str, alias: Any) -> dict[str, Any]:
+    """A function by its name, and each bound argument by its own, as in `mutate.sigma`."""
+    function, arguments, decorators = _unwrap(alias)
+    described = {name: _summary(function)}
+    if decorators:
+        # A wrapper takes the name of what it wraps, but its code keeps the name of its maker.
+        names = [
+            one.__code__.co_qualname if inspect.isfunction(one) else _summary(one)
+            for one in decorators
+        ]
+        described[f"{name}.decorators"] = ", ".join(names)
+    for key, part in (alias if isinstance(alias, dict) else arguments).items():
+        if not isinstance(part, _SEEDED):
+            described |= _describe_alias(f"{name}.{_summary(key)}", part)
+    return described
+
+
+def _describe_object(name: str, made: Any) -> dict[str, Any]:
+    """Its class, and the simple arguments that it keeps and that a checkpoint does not restore."""
+    kind = type(made)
+    described: dict[str, Any] = {name: _SEARCHES.get(kind.__name__, kind.__name__)}
+    prefix = "schedule" if name == "curriculum" and isinstance(made, Schedule) else name
+    state = {"cond", "update_count", *getattr(made, "get_state", dict)()}  # those two are CMA-ES's
+    inits = [base.__init__ for base in kind.__mro__[:-1]]  # type: ignore[misc]
+    taken = {key for init in inits for key in inspect.signature(init).parameters}
+    for key, value in getattr(made, "__dict__", {}).items():
+        key = key.removeprefix("_")
+        # `cma.Strategy` takes `**kargs`, which hides their names. So each of its numbers counts.
+        if key in state or not (key in taken or "kargs" in taken):
+            continue
+        if isinstance(value, Curriculum):
+            described |= _describe_object(f"{prefix}.{key}", value)
+        elif isinstance(value, Mapping) and key in taken:
+            described[f"{prefix}.{key}"] = {str(_summary(k)): _summary(v) for k, v in value.items()}
+        elif isinstance(value, float):  # the last digits of one that was worked out vary by CPU
+            described[f"{prefix}.{key}"] = _summary(float(f"{value:.12g}"))
+        elif isinstance(value, int | str | np.generic | tuple | list | None):
+            described[f"{prefix}.{key}"] = _summary(value)
+    return described
+
+
+def _summary(value: Any) -> Any:
+    """Plain data as it is, or as a digest if it is long; anything else by its name."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, tuple | list):
+        text = json.dumps(list(map(_summary, value)))
+        return text if len(text) <= _LONGEST else f"sha256 {digest_of_words([text])[:16]}"
+    if isinstance(value, float) and not np.isfinite(value):  # JSON has none, and NaN equals nothing
+        return str(value)
+    if isinstance(value, int | float | str | None):
+        return value
+    return getattr(value, "__name__", type(value).__name__)
+
+
+def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str, str]:
+    """A digest of each operator, alias and object. There are none if one is nested too deeply."""
+
+    def is_seeded(name: str, value: Any) -> bool:
+        is_seed = name.lower() == "seed" and isinstance(value, int) and value == toolbox.seed
+        return is_seed or isinstance(value, _SEEDED)
+
+    own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
+    parts: dict[str, Any] = {}
+    for name, alias in sorted((own | operators).items()):
+        function, arguments, decorators = _unwrap(alias)
+        kept = {key: value for key, value in arguments.items() if not is_seeded(str(key), value)}
+        parts[f"toolbox.{name}"] = function, kept, decorators
+    parts |= {
+        "the strategy": fresh.strategy,
+        "the curriculum": fresh.curriculum,
+        "the network": type(toolbox.network),
+        "the encoding": type(toolbox.encoding),
+        "the marking": getattr(toolbox.rules.marking, "function", None),
+    }
+    try:
+        return code_digests(None, parts, is_seeded)
+    except RecursionError:
+        return {}
+
+
+def _founders(fresh: State, toolbox: Toolbox, own_initialiser: bool) -> str:
+    digests = list(map(model_digest, fresh.population))
+    if own_initialiser:
+        drawn = len(set(digests)) == len(digests)
+    else:
+        options = {
+            name: getattr(toolbox, name)
+            for name in ("seed", "preset", "encoding", "rules", "network")
+        }
+        twin = make_toolbox(toolbox.words, order="file", start_words=fresh.history[0][1], **options)
+        drawn = all(found == model_digest(twin.individual()) for found in digests)
+    return "drawn" if drawn else digest(digests)

@@ -1,30 +1,37 @@
 """The fittest individual, or a search's centroid, on one fixed test of the whole list.
 
-The test's games follow from the list alone, so every generation, seed and preset compares. It
-works on a copy and calls none of the user's operators, so it cannot change the run.
+The test's games follow from the list and the rules alone, so every generation, seed and preset
+compares. It works on a copy and calls none of the user's operators, so it cannot change the run.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
-from math import ceil, isnan
-from typing import Any, NamedTuple
+from math import ceil, isnan, nan
+from typing import Any
 
 import numpy as np
 
+from deap_wordle.errors import InputError
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.evolution.workers import map_batches
+from deap_wordle.game.feedback import GREEN, GREY, YELLOW, feedback_codes, tile_colours
+from deap_wordle.game.words import Flags, Vocabulary
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.inject import named_injection, set_flags
-from deap_wordle.policy.games import Games, fresh_games, join_games, opened_games
-from deap_wordle.policy.model import Model
+from deap_wordle.policy.games import (
+    UNPLAYED,
+    Games,
+    Outcome,
+    deal_games,
+    fresh_games,
+    games_among,
+    join_games,
+    opened_games,
+)
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.habits import behaviour
-from deap_wordle.runs.tables import TEST_COLUMNS, NewRows, named_rows
-
-Row = Sequence[Any]
+from deap_wordle.runs.tables import FITTEST_GENES, TEST_COLUMNS, TESTS, NewRows, named_rows
 
 _OWN_OPENER, _RANDOM_OPENER = 512, 256  # games, at most
 _WORDS_PER_GAME = 4  # taught for about the cost of one game
@@ -33,93 +40,126 @@ _WIDEST_GAP = 25  # generations, unless tests would then cost too much
 _ALL_GENES, _SOME_GENES = 512, 64
 
 
-class _Started(NamedTuple):
-    genes: Sequence[Row]
-    here: Iterable[Row]  # plays the test in this process, if it is read
-    sent: Iterable[Row]
+def next_test(last: int, state: State, toolbox: Toolbox, every: int | None) -> int:
+    """The generation to test after `last`. With islands, it ends a round.
+
+    By default each gap is a quarter of the run so far, since most is learnt early.
+    """
+    cost = len(_games(toolbox.vocabulary)[1].answers) + len(toolbox.words) // _WORDS_PER_GAME
+    games = state.logbook[0]["games"] or cost  # a user's `evaluate` may play none
+    gap = every or max(min(last // 4, _WIDEST_GAP), _LEAST_WORK * cost / games)
+    return last + ceil(gap / state.round_length) * state.round_length
 
 
-class FixedTest:
-    """The test of one run: once in `every` generations, or by default as often as is cheap."""
-
-    def __init__(self, toolbox: Toolbox, folder: RunFolder, every: int | None = None) -> None:
-        self._toolbox, self._folder, self._every = toolbox, folder, every
-        self._started: list[_Started] = []
-        self._later: Iterator[int] | None = None
-        self._next = 0
-
-    def is_due(self, state: State) -> bool:
-        """Whether this generation is tested, in any run that gets so far. Ask in order."""
-        if state.generation == 0:
-            return True
-        self._later = self._later or self._generations(state)
-        while self._next < state.generation:
-            self._next = next(self._later)
-        return self._next == state.generation
-
-    def _generations(self, state: State) -> Iterator[int]:
-        """By default each gap is a quarter of the run so far, since most is learnt early."""
-        _, own, opened = _games(self._toolbox.vocabulary)
-        cost = len(own) + len(opened.answers) + len(self._toolbox.words) // _WORDS_PER_GAME
-        games = state.logbook[0]["games"]
-        beat = state.round_length
-        generation = 0
-        while True:
-            gap = self._every or max(min(generation // 4, _WIDEST_GAP), _LEAST_WORK * cost / games)
-            generation += ceil(gap / beat) * beat
-            yield generation
-
-    def start(self, state: State, *, on_workers: bool = False) -> None:
-        """Begin a test. A `map` that returns before its tasks end lets the run go on meanwhile."""
-        toolbox, generation, fittest = self._toolbox, state.generation, state.leader
-        test = partial(_test_row, toolbox.vocabulary, toolbox.hard, generation)
-        here = map(test, [fittest.copy()])
-        sent = toolbox.map(test, [fittest.copy()]) if on_workers else here
-        self._started.append(_Started(named_rows(generation, _some_genes(fittest)), here, sent))
-
-    @property
-    def is_under_way(self) -> bool:
-        """Whether a test has begun whose rows were not yet taken."""
-        return bool(self._started)
-
-    def take_rows(self, *, here: bool = False) -> NewRows:
-        """The new rows of the tables of genes and of tests. With `here`, no worker is awaited."""
-        genes = [row for one in self._started for row in one.genes]
-        tests = [row for one in self._started for row in (one.here if here else one.sent)]
-        self._started = []
-        return {self._folder.genes: genes, self._folder.tests: tests}
+def take_tests(fittest: dict[int, Genome], toolbox: Toolbox, engine: Any) -> NewRows:
+    """The rows of these generations' tests, which are shared among the workers of a `map`."""
+    test = partial(_test, toolbox.vocabulary, toolbox.hard)
+    genes = [row for at, one in fittest.items() for row in named_rows(at, _some_genes(one))]
+    return {FITTEST_GENES: genes, TESTS: map_batches(engine, test, list(fittest.items()), most=1)}
 
 
 @lru_cache(maxsize=2)
-def _games(words: Vocabulary) -> tuple[Vocabulary, Ints, Games]:
-    """The answers in the alphabet's order, those played fresh, and the games with an opener."""
+def _games(words: Vocabulary) -> tuple[Vocabulary, Games]:
+    """The answers in the alphabet's order, and the games on them: first those with no opener."""
     answers = Vocabulary.of(sorted(set(words.words) - words.guess_only), rules=words.rules)
     rng = np.random.default_rng(0)
     own = rng.permutation(len(answers))[:_OWN_OPENER]
-    return answers, own, opened_games(own[:_RANDOM_OPENER], len(answers), rng)
+    games = join_games(fresh_games(own), opened_games(own[:_RANDOM_OPENER], len(answers), rng))
+    return answers, deal_games(games, answers, rng)
 
 
-def _test_row(words: Vocabulary, hard: bool, generation: int, model: Model) -> Row:
-    answers, fresh, opened = _games(words)
-    (model,) = named_injection(model.traits.injection, model.traits.hints)(model, words.words)
+def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> list[Sequence[Any]]:
+    ((generation, fittest),) = batch
+    answers, games = _games(words)
+    inject = named_injection(fittest.traits.injection, fittest.traits.hints)
+    (model,) = inject(fittest.copy(), words.words)
     if words.guess_only:
         model.guess_only = words.guess_only
         set_flags(model)
-    places = model.vocabulary.numbers(answers.words)
-    opened = Games(places[opened.answers], places[opened.openers])
-    outcome = play(model, join_games(fresh_games(places[fresh]), opened), hard=hard)
-    own, forced = (Tally.of(turns, words.rules) for turns in np.split(outcome.turns, [len(fresh)]))
-    results = {
+    outcome = play(model, games_among(games, model.vocabulary.numbers(answers.words)), hard=hard)
+    own, forced = (
+        Tally.of(turns, words.rules)
+        for turns in np.split(outcome.turns, [min(len(answers), _OWN_OPENER)])
+    )
+    results = behaviour(outcome) | {
         "generation": generation,
         "win_rate": own.win_rate,
         "random_opener_win_rate": forced.win_rate,
-        "mean_guesses": own.mean_guesses or np.nan,
-    } | behaviour(outcome)
-    return [None if isnan(results[name]) else results[name] for name in TEST_COLUMNS]
+        "mean_guesses": own.mean_guesses or nan,
+    }
+    return [[None if isnan(results.get(name, nan)) else results[name] for name in TEST_COLUMNS]]
 
 
 def _some_genes(fittest: Genome) -> dict[str, float]:
-    names, genes = fittest.encoding.names, fittest.genotype.genes
-    count = len(genes) if len(genes) <= _ALL_GENES else _SOME_GENES
-    places = np.linspace(0, len(genes) - 1, count).round().astype(int)
+    """Evenly spaced genes, by name. Those of a tree, or of a list whose length varies, have none."""
+    names: Sequence[str] = fittest.encoding.names
+    count = len(names) if len(names) <= _ALL_GENES else _SOME_GENES
+    places = np.linspace(0, len(names) - 1, count).round().astype(int)
+    genes = fittest.genotype.genes if count else ()
     return {names[place]: float(f"{genes[place]:.6g}") for place in places}
+
+
+def behaviour(outcome: Outcome) -> dict[str, float]:
+    """For each habit, the share of the player's guesses that show it, among those that could.
+
+    It is NaN if none could. Openers and forced guesses are not counted.
+
+    `keeps_greens`: every earlier green is in its place. `avoids_greys`: no letter is one that has
+    been ruled out. `reuses_yellows`: every letter that has been yellow is played.
+    `moves_yellows`: of such letters played, none is where it was yellow.
+    `probes`: the board had already ruled the word out.
+
+    The first four mean something only in Wordle, and `probes` only on one board whose marking is
+    not random. In any other game they are left out.
+    """
+    vocabulary = getattr(outcome, "vocabulary", None)
+    if vocabulary is None:
+        raise InputError("behaviour needs an Outcome of play_generation or play_population")
+    rules, chosen = vocabulary.rules, outcome.guesses != UNPLAYED
+    if rules.boards > 1 or rules.is_random:
+        return {}
+    if outcome.games is not None:  # in hard mode, it picks in place of an illegal forced guess
+        forced = outcome.games.openers[:, : rules.turns]
+        chosen[:, : forced.shape[1]] &= forced != outcome.guesses[:, : forced.shape[1]]
+
+    def share(shows: Flags, could: Any = True) -> float:
+        counted = shows[chosen[:, 1:] & (could != 0)]
+        return float(counted.mean()) if len(counted) else nan
+
+    probes = {"probes": share(ruled_out(outcome)[:, 1:])}
+    if not rules.is_wordle:
+        return probes
+    # Sets of letters as bit masks, (games, turns, positions). NumPy's integers hold only 64.
+    kind = np.uint64 if len(rules.alphabet) <= 64 else object
+    letters = 1 << vocabulary.letters[outcome.guesses].astype(kind)
+    colours, union = (
+        tile_colours(outcome.codes, rules.length),
+        partial(np.bitwise_or.reduce, axis=-1),
+    )
+    green, yellow, grey = (
+        np.bitwise_or.accumulate(letters * (colours == colour), 1)[:, :-1]
+        for colour in (GREEN, YELLOW, GREY)
+    )
+    guess = letters[:, 1:]
+    used, hinted = union(guess), union(yellow)
+    absent = union(grey) & ~union(green | yellow)  # a spare copy of a letter is grey too
+    return {
+        "keeps_greens": share(union(green & ~guess) == 0, union(green)),
+        "avoids_greys": share(used & absent == 0, absent),
+        "reuses_yellows": share(hinted & ~used == 0, hinted),
+        "moves_yellows": share(union(yellow & guess) == 0, hinted & used),
+    } | probes
+
+
+def ruled_out(outcome: Outcome) -> Flags:
+    """Whether the rows above each guess show that it is not the answer: shape (games, turns).
+
+    The game must have one board, and a marking that is not random.
+    """
+    assert outcome.vocabulary is not None
+    guesses, found = outcome.guesses, np.zeros(outcome.guesses.shape, bool)
+    for turn in range(1, guesses.shape[1]):
+        live = guesses[:, turn] != UNPLAYED
+        codes = feedback_codes(outcome.vocabulary, guesses[live, :turn], guesses[live, turn, None])
+        found[live, turn] = (codes != outcome.codes[live, :turn]).any(1)
+    return found

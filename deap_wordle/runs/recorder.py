@@ -1,103 +1,142 @@
 """Recording a run in a folder, and going on from what is there."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import NoReturn, cast
+from typing import Any
+
+from filelock import FileLock
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, UnusableFileError, check_label, check_number
-from deap_wordle.evolution.champion import choose_champion
+from deap_wordle.evolution.champion import playoff
 from deap_wordle.evolution.records import IndividualRecord
-from deap_wordle.evolution.searches.strategy import restore_strategy
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.evolution.workers import processor_seconds
+from deap_wordle.evolution.workers import has_workers, processor_seconds
 from deap_wordle.operators.genome import Genome
 from deap_wordle.policy.files import save_model
+from deap_wordle.runs import folder as files
+from deap_wordle.runs import tables
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from deap_wordle.runs.description import Description, changed_versions
-from deap_wordle.runs.fingerprints import model_digest
-from deap_wordle.runs.fixed_test import FixedTest
-from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.genomes import QUICK_BYTES
-from deap_wordle.runs.introspection import describe_script
-from deap_wordle.runs.lock import LockLostError
-from deap_wordle.runs.notices import long_step
-from deap_wordle.runs.notices import tell_user as tell_user
-from deap_wordle.runs.older_formats.descriptions import upgrade_toolbox
-from deap_wordle.runs.older_formats.states import upgrade_state
-from deap_wordle.runs.older_formats.tables import written_rows
+from deap_wordle.runs.description import Description, describe_script, package_versions
+from deap_wordle.runs.digests import digest
+from deap_wordle.runs.fixed_test import next_test, take_tests
+from deap_wordle.runs.settings_file import Inputs, describe_settings, read_settings, write_settings
 from deap_wordle.runs.signals import Stopper
-from deap_wordle.runs.tables import (
-    Rows,
-    add_rows,
-    append_rows,
-    check_tables,
-    rewind_tables,
-    shard_rows,
-    start_tables,
-    sync_tables,
-)
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
-_LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
-_SHORT_ROUND = 0.25  # seconds; beside a longer one, waiting for the fixed test costs little
+_LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
+_TESTS_WAIT = 10.0  # seconds in which fixed tests are gathered, so that workers can share them
+_FEW_GENES = 100
 
 
-def _bytes_of(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+def _print_message(message: str) -> None:
+    with suppress(OSError):  # a terminal that has hung up is no reason to stop work
+        print(message, file=sys.stderr, flush=True)
 
 
 class Recorder:
-    """Keeps a run of `ea_curriculum` in a folder: its tables, checkpoints and champion.
+    """Keeps a run of `iter_generations` or `ea_curriculum` in a folder.
 
-    If the folder already holds the run, it goes on from the last checkpoint, so a script resumes
-    by being run again. Ctrl-C, SIGTERM or SIGHUP saves, then exits with 130, 143 or 129. Reports
-    group runs by their `label`. `notify` takes messages for the user. `test_every` is the number
-    of generations between fixed tests; by default the gaps grow with the run.
+    The folder gets its tables, checkpoints and champion. If it already holds the run, that goes on
+    from the last checkpoint, so a script resumes by being run again. Ctrl-C, SIGTERM or SIGHUP
+    saves, then exits with 130, 143 or 129.
+
+    :param label: reports group runs by it.
+    :param notify: takes messages for the user.
+    :param test_every: the generations between fixed tests. By default the gaps grow with the run.
+    :param genes: whether to record the genes of each birth. By default they are recorded if there
+        are at most 100, or if their number varies, as a tree's does.
     """
 
-    _latest: Checkpoint  # the last generation with all its rows, whether saved or not
-    _ahead: Checkpoint | None  # a later one, which lacks only the tests that workers are at
-    _clock: float
-    _processor_clock: float
+    #: The run's toolbox, once its loop has begun.
+    toolbox: Toolbox
+
+    _latest: Checkpoint  # the last generation that has all its rows, whether saved or not
+    _saved: Checkpoint | None
+    _train: tuple[Settings, Inputs] | None = None
 
     def __init__(
         self,
         folder: StrPath,
         *,
         label: str | None = None,
-        notify: Callable[[str], None] = tell_user,
+        notify: Callable[[str], None] = _print_message,
         test_every: int | None = None,
+        genes: bool | None = None,
     ) -> None:
         check_label(label)
         if test_every is not None:
             check_number("test_every", test_every, 1, whole=True)
-        self.test_every = test_every
-        self.folder, self._label, self._notify = RunFolder(folder), label, notify
+        self.folder, self.test_every, self.genes = Path(folder), test_every, genes
+        self._label, self._notify = label, notify
+        self._lock = FileLock(self.folder / files.LOCK)
+
+    @classmethod
+    def of_settings(
+        cls, folder: Path, full: Settings, inputs: Inputs, notify: Callable[[str], None]
+    ) -> "Recorder":
+        """The recorder of `train`. It also keeps the settings, and a copy of each file they name."""
+        recorder = cls(folder, label=full.label, notify=notify, test_every=full.test_every)
+        recorder._train = full, inputs
+        return recorder
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Keep other processes out of the folder, for longer than the loop does."""
+        return files.locked(self.folder, self._lock)
+
+    def describe(self, fresh: State, toolbox: Toolbox) -> Description:
+        """The run that is about to begin."""
+        if self._train:
+            return describe_settings(*self._train, toolbox)
+        description = describe_script(fresh, toolbox)
+        if self.test_every:
+            description.settings["test_every"] = self.test_every
+        return description
+
+    def is_finished(self, toolbox: Toolbox) -> bool:
+        """Whether the folder holds this very run of `train`, with nothing left to do."""
+        assert self._train
+        if not (self.folder / files.ABOUT).exists():
+            return False
+        now = describe_settings(*self._train, toolbox)
+        self._check_same_run(now)
+        return self._has_results(now)
 
     @contextmanager
     def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self._ngen, self._stopper, self._ahead = ngen, Stopper(), None
-        self._test = FixedTest(toolbox, self.folder, self.test_every)
-        self._has_workers = toolbox.has_workers()
-        with self.folder.locked(), self._stopper.listening():
-            with long_step("Opening the run", self._notify):
-                self._begin(fresh, toolbox)
+        self.toolbox, self._ngen, self._stopper = toolbox, ngen, Stopper()
+        if self.genes is None:
+            self.genes = toolbox.encoding.size <= _FEW_GENES
+        now = self.describe(fresh, toolbox)
+        with self.locked(), self._stopper.listening():
+            self._lock_file = os.stat(self._lock.lock_file)
+            finished = self._begin(fresh, now)
+            self._next_test, self._tests_due, self._clocks = (
+                0,
+                perf_counter() + _TESTS_WAIT,
+                _clocks(),
+            )
             try:
                 self._stopper.check()
                 yield self._latest.state
-                self._catch_up()
                 self._stopper.check()
-                self._finish(toolbox)
-            except LockLostError:
-                raise
-            except BaseException:
+                if not finished:
+                    self._finish()
+            except BaseException as error:
+                self._check_folder()
+                # After `break`, the tables are as whole as without workers. A signal must not wait.
+                if isinstance(error, GeneratorExit) and not self._stopper.number:
+                    with suppress(Exception):
+                        self._take_tests(map)
                 self._stopper.shield()
                 self._save_what_there_is()
                 raise
@@ -105,205 +144,226 @@ class Recorder:
 
     def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
         """Used by the loop: keeps the generations that led to `state`. True stops the run."""
-        logbook, seconds = state.logbook[-len(generations) :], perf_counter() - self._clock
-        timings = {"seconds": seconds, "cpu_seconds": processor_seconds() - self._processor_clock}
-        short = self._has_workers and seconds < _SHORT_ROUND
-        saving = perf_counter() >= self._next_save or state.generation == 0
-        rows, self._ahead = (self._ahead or self._latest).rows, None
-        if self._test.is_due(state):
-            self._test.start(state, on_workers=short and not saving)
-        if saving or not short:
-            rows = add_rows(self.folder, rows, self._test.take_rows())
-        shards = shard_rows(self.folder, rows, state.vocabulary.words, state.history)
-        rows = add_rows(self.folder, rows, shards)
-        recorded = Checkpoint(state, append_rows(self.folder, rows, logbook, generations, timings))
-        if self._test.is_under_way:
-            self._ahead = recorded
-        else:
-            self._latest = recorded
-        if saving:
+        timings = {name: now - self._clocks[name] for name, now in _clocks().items()}
+        _, rows, untested = self._latest
+        new = tables.shard_rows(rows.get(tables.SHARDS, 0), state.vocabulary.words, state.history)
+        logbook = state.logbook[-len(generations) :]
+        new |= tables.generation_rows(logbook, generations, timings)
+        if self._is_test_due(state):
+            untested = untested | {state.generation: state.leader}
+        self._latest = Checkpoint(state, self._add_rows(new), untested)
+        if not has_workers(self.toolbox.map) or perf_counter() >= self._tests_due:
+            self._take_tests(self.toolbox.map)
+        if perf_counter() >= self._save_due or state.generation == 0:
             try:
                 self._save()
             except PermissionError as error:  # on Windows, a reader that keeps a file open
                 self._notify(f"{error.filename}: {error.strerror}; it will be saved later")
-                self._plan_next_save(perf_counter())
-        self._start_clocks()
+        self._clocks = _clocks()
         return bool(self._stopper.number)
 
-    def _start_clocks(self) -> None:
-        self._clock, self._processor_clock = perf_counter(), processor_seconds()
+    def _is_test_due(self, state: State) -> bool:
+        while self._next_test < state.generation:
+            self._next_test = next_test(self._next_test, state, self.toolbox, self.test_every)
+        return self._next_test == state.generation
 
-    def _catch_up(self, *, here: bool = False) -> None:
-        if self._ahead:
-            (state, rows), self._ahead = self._ahead, None
-            rows = add_rows(self.folder, rows, self._test.take_rows(here=here))
-            self._latest = Checkpoint(state, rows)
+    def _take_tests(self, engine: Any) -> None:
+        state, _, untested = self._latest
+        if untested:
+            new = take_tests(untested, self.toolbox, engine)
+            self._latest = Checkpoint(state, self._add_rows(new), {})
+            self._tests_due = perf_counter() + _TESTS_WAIT
 
-    def _describe(self, fresh: State, toolbox: Toolbox) -> Description:
-        upgrade_toolbox(self.folder, toolbox)
-        is_new = not self.folder.about.exists()
-        return describe_script(fresh, toolbox, self.test_every, founders=is_new)
+    def _add_rows(self, new: tables.NewRows) -> tables.Rows:
+        self._check_folder()
+        return tables.add_rows(self.folder, self._latest.rows, new)
 
-    def _claim_folder(self, toolbox: Toolbox) -> None:
-        self.folder.check_unused(toolbox.words)
-        self.folder.write_words(toolbox.words)
+    def _check_folder(self) -> None:
+        """A new run may have taken this one's place, and then nothing more may be written."""
+        with suppress(FileNotFoundError):
+            if os.path.samestat(self._lock_file, os.stat(self._lock.lock_file)):
+                return
+        raise InputError(
+            f"{self.folder} or its {files.LOCK} was deleted or moved while the run went on, so the "
+            "run has stopped; if it was moved, resume it there"
+        ) from None
 
-    def _how_to_resume(self) -> str:
-        return "run the script again"
-
-    def _begin(self, fresh: State, toolbox: Toolbox) -> None:
-        folder, now = self.folder, self._describe(fresh, toolbox)
-        if folder.about.exists():
-            (saved := Description.read(folder)).check_resumes_as(now, folder)
-        else:
-            self._claim_folder(toolbox)
-            (saved := now).write(folder, self._label)
-        folder.remove_drafts()
-        self._saved: int | None = None
-        self._finished = False
-        objectives = len(fresh.population[0].fitness.weights)
-        # Any of these shows a history, which starting afresh would wipe.
-        signs = folder.checkpoint, folder.spare_checkpoint, folder.progress, folder.champion
-        if any(file.exists() for file in signs):
-            self._resume(fresh, toolbox, objectives)
-        else:
-            self._latest = Checkpoint(fresh, start_tables(folder, objectives))
-            self._save()
-        self._note_code(saved, now)
-        if self._label is not None:
-            folder.update_about(label=self._label)
-        self._start_clocks()
-
-    def _note_code(self, saved: Description, now: Description) -> None:
-        """Code that has changed is not refused, since a user may have mended a fault in it."""
-        generation, changes = self._latest.state.generation, saved.changed_code(now)
-        if generation < self._ngen:
-            mixed = generation >= 0 and saved.code != now.code
-            self.folder.update_about(code=now.code, mixed=saved.mixed or mixed)
-        if changes and generation == self._ngen:
-            self._notify(
-                f"{self.folder.path} holds a finished run, and this is its saved result, although "
-                f"{changes[0]}. To run the code as it is now, record in another folder."
-            )
-        elif changes and generation >= 0:
-            self._notify(f"The run may differ from an unbroken one: {changes[0]}.")
-
-    def _resume(self, fresh: State, toolbox: Toolbox, objectives: int) -> None:
-        started, folder = perf_counter(), self.folder
-        container = type(fresh.population[0])
-
-        def accept(state: State) -> State:
-            if state.centre is not None and state.strategy_state:  # so that a spare is tried
-                restore_strategy(fresh.strategy, state.strategy_state)
-            state = replace(state, curriculum=fresh.curriculum, strategy=fresh.strategy)
-            return upgrade_state(state, fresh, toolbox)
-
-        self._latest = load_checkpoint(folder, container, self._notify, toolbox.encoding, accept)
-        self._saved = generation = self._latest.state.generation
-        if generation > self._ngen:
+    def _check_same_run(self, now: Description) -> Description:
+        saved = Description.read(self.folder)
+        for change in saved.changed_settings(now):
             raise InputError(
-                f"{folder.path} is at generation {generation}, past the {self._ngen} asked for"
+                f"{self.folder} holds a run with other settings: {change}; "
+                "put that back, or start a run in another folder"
             )
-        ends = check_tables(folder, self._latest.rows, objectives)
-        self._finished = self._has_results(objectives) and generation == self._ngen
-        if changed := changed_versions(folder):
-            self._notify(
-                f"The run began with {', '.join(changed)}, so it may differ from an unbroken one."
+        progress = files.read_progress(self.folder, if_damaged_none=True)
+        if progress and progress.generation > (now.generations or 0):
+            raise InputError(
+                f"{self.folder} is at generation {progress.generation}: the number of generations "
+                f"is the total, so it cannot be {now.generations}"
             )
-        if 0 <= generation < self._ngen:
-            self._notify(f"Resuming after generation {generation} of {self._ngen}.")
-        if not self._finished:
-            # Progress goes back first, so that it never claims rows that have gone.
-            if generation >= 0:
-                self._save_champion(self._latest.state.leader, self._latest.rows)
-            else:
-                folder.progress.unlink(missing_ok=True)
-            rewind_tables(folder, ends)
-        self._plan_next_save(started)
+        return saved
 
-    def _has_results(self, objectives: int) -> bool:
+    def _has_results(self, now: Description) -> bool:
         """Whether the run has finished, with all that it made at its end still whole."""
         try:
-            self.folder.read_champion()  # one of another run is refused, and not replaced
-            progress = self.folder.read_progress()
-            if not (progress and progress.finished and progress.generation == self._ngen):
+            files.read_champion(self.folder)  # one of another run is refused, and not replaced
+            progress = files.read_progress(self.folder)
+            if not (progress and progress.finished and progress.generation == now.generations):
                 return False
-            population = self.folder.read_about()["run"]["population"]
-            check_tables(self.folder, written_rows(self.folder, progress, population), objectives)
+            tables.check_tables(self.folder, progress.rows, len(now.settings["weights"]))
         except UnusableFileError:
             raise
         except InputError:
             return False
         return True
 
+    def _begin(self, fresh: State, now: Description) -> bool:
+        """Start the run, or restore it. Returns whether it has finished already."""
+        folder, objectives = self.folder, len(now.settings["weights"])
+        if not (folder / files.ABOUT).exists():
+            if not self._train:
+                Inputs(now.words, now.rules).check_room(folder)
+                files.write_words(folder / files.WORDS, now.words)
+            elif not files.holds_run(folder):
+                self._train[1].keep_in(folder, self._train[0])
+            about = {"id": digest([now.settings, now.founders]), "versions": package_versions()}
+            self._write_about(about, now)
+        saved, about = self._check_same_run(now), files.read_about(folder)
+        self._id, self._saved, self._save_due = about["id"], None, 0.0
+        for path in folder.glob(".*.part"):
+            if files.REPORT not in path.name:  # anyone may be writing that, with no lock
+                path.unlink(missing_ok=True)
+        # Any of these shows a history, which starting afresh would wipe.
+        signs = files.CHECKPOINT, files.SPARE_CHECKPOINT, files.PROGRESS, files.CHAMPION
+        if not any((folder / name).exists() for name in signs):
+            self._write_about(about, now)
+            self._latest = Checkpoint(fresh, tables.start_tables(folder, objectives), {})
+            self._save()
+            return False
+
+        started = perf_counter()
+        self._saved = self._latest = load_checkpoint(folder, fresh, self.toolbox, self._notify)
+        self._plan_next_save(started)
+        state, rows, _ = self._latest
+        ends, finished = tables.check_tables(folder, rows, objectives), self._has_results(now)
+        changes = saved.changed_code(now)
+        if state.generation < self._ngen:
+            self._note_changes(saved, now, about)
+            mixed = state.generation >= 0 and (saved.code != now.code or saved.comparable)
+            now = replace(now, mixed=bool(saved.mixed or mixed), founders=saved.founders)
+            self._write_about(about, replace(now, label=saved.label))
+        elif changes:
+            self._notify(
+                f"{folder} holds a finished run, and this is its saved result, although "
+                f"{changes[0]}. To run the code as it is now, record in another folder."
+            )
+        if self._label not in (None, saved.label):
+            files.write_json(
+                folder / files.ABOUT, files.read_json(folder / files.ABOUT) | {"label": self._label}
+            )
+        if not finished:
+            # Progress goes back first, so that it never claims rows that have gone.
+            self._save_champion(rows)
+            tables.rewind_tables(folder, ends)
+        return finished
+
+    def _note_changes(self, saved: Description, now: Description, about: dict[str, Any]) -> None:
+        """Edited code is not refused, since a user may have fixed a fault in it."""
+        generation, began = self._latest.state.generation, about["versions"]
+        changes = saved.changed_code(now)[:1] + [
+            f"it began with {name} {began[name]} (now {new})"
+            for name, new in package_versions().items()
+            if began.get(name, new) != new
+        ]
+        if generation >= 0:
+            for note in saved.notes(now):
+                self._notify(note)
+            if changes:
+                self._notify(f"The run may differ from an unbroken one: {', and '.join(changes)}.")
+            self._notify(f"Resuming after generation {generation} of {self._ngen}.")
+
+    def _write_about(self, about: dict[str, Any], now: Description) -> None:
+        """Write `run.json`, and the settings of `train` if they ask for another length."""
+        path = self.folder / files.SETTINGS_FILE
+        if self._train and read_settings(path, of_run=True).get("generations") != self._ngen:
+            write_settings(path, self._train[0], self.folder / files.WORDS)
+        kept = {name: about[name] for name in ("id", "files_have_id", "versions") if name in about}
+        names = list(self.toolbox.encoding.names) if self.genes else None
+        now = replace(now, label=self._label or now.label)
+        values = {"format_version": files.FORMAT_VERSION} | kept | now.as_json()
+        files.write_json(self.folder / files.ABOUT, values | {"gene_names": names or None})
+
     def _save(self) -> None:
-        started, state = perf_counter(), self._latest.state
-        if state.generation == self._saved:
+        started, latest = perf_counter(), self._latest
+        if latest is self._saved:
             return
+        self._check_folder()
+        self._plan_next_save(started)  # in case this one fails
         with self._stopper.shielded():
-            sync_tables(self.folder)
-            save_checkpoint(self.folder, self._latest)
-            self._saved = state.generation
-            if state.generation >= 0:
-                self._save_champion(state.leader, self._latest.rows)
+            tables.sync_tables(self.folder, latest.rows)
+            save_checkpoint(self.folder, latest, self._id)
+            self._saved = latest
+            self._save_champion(latest.rows)
         self._plan_next_save(started)
 
     def _plan_next_save(self, started: float) -> None:
         now = perf_counter()
-        self._next_save = now + max(_SHORTEST_GAP, _WORK_PER_SAVE * (now - started))
+        self._save_due = now + max(_SHORTEST_GAP, _WORK_PER_SAVE * (now - started))
 
-    def _save_champion(self, champion: Genome, rows: Rows, *, finished: bool = False) -> None:
-        folder, generation = self.folder, self._latest.state.generation
-        progress = Progress(generation, self._ngen, False, champion.id, rows, folder.read_id())
-        folder.write_progress(progress)  # it vouches for no champion while the file is replaced
-        save_model(champion, folder.champion)
-        digest = model_digest(champion)
-        folder.write_progress(replace(progress, finished=finished, champion_sha256=digest))
-
-    def _finish(self, toolbox: Toolbox) -> None:
-        if self._finished:
+    def _save_champion(self, rows: tables.Rows, winner: Genome | None = None) -> None:
+        """Write the champion and the progress. Until there is a `winner`, the fittest stands in."""
+        state, path = self._latest.state, self.folder / files.PROGRESS
+        if state.generation < 0:
+            path.unlink(missing_ok=True)
             return
+        champion = state.leader if winner is None else winner
+        progress = files.Progress(state.generation, self._ngen, False, champion.id, rows, self._id)
+        files.write_json(path, vars(progress))  # it names no champion while the file is replaced
+        save_model(champion, self.folder / files.CHAMPION)
+        found = files.file_digest(self.folder / files.CHAMPION)
+        files.write_json(
+            path, vars(progress) | {"finished": winner is not None, "champion_digest": found}
+        )
+
+    def _finish(self) -> None:
+        self._take_tests(self.toolbox.map)
         self._save()
         self._stopper.check()
-        state, rows = self._latest
-        if _bytes_of(self.folder.checkpoint) > QUICK_BYTES:  # a signal may cut this short
-            with long_step("Deflating the checkpoint", self._notify):
-                save_checkpoint(self.folder, self._latest, patient=True)
-        with long_step("Choosing the champion on every word", self._notify):
-            champion = choose_champion(state.finalists, toolbox=toolbox)
-            # No checkpoint counts these rows, so an extended run drops them, and is then like one
-            # that was long from the start.
-            if not self._test.is_due(state):
-                self._test.start(state)
-                rows = add_rows(self.folder, rows, self._test.take_rows())
+        state = self._latest.state
+        winner = playoff(state, self.toolbox)
+        # The last generation is always tested. If that is not due, no checkpoint counts its rows,
+        # so an extended run drops them, and is then like one that was long from the start.
+        last = {} if self._is_test_due(state) else {state.generation: state.leader}
+        rows = self._add_rows(take_tests(last, self.toolbox, map))
         self._stopper.check()
         with self._stopper.shielded():
-            sync_tables(self.folder)
-            self.folder.report.unlink(missing_ok=True)  # any page there shows an unfinished run
-            self._save_champion(champion, rows, finished=True)
-            if _bytes_of(self.folder.spare_checkpoint) > _LARGEST_SPARE:
-                self.folder.spare_checkpoint.unlink()
+            tables.sync_tables(self.folder, rows)
+            (self.folder / files.REPORT).unlink(missing_ok=True)  # it shows an unfinished run
+            self._save_champion(rows, winner)
+            spare = self.folder / files.SPARE_CHECKPOINT
+            if spare.exists() and spare.stat().st_size > _LARGEST_SPARE:
+                spare.unlink()
 
     def _save_what_there_is(self) -> None:
-        self.folder.lock.check()
-        # The error that ended the run is the one to show.
-        with suppress(OSError, MemoryError, InputError), long_step("Saving", self._notify):
-            if not self._stopper.number:  # a signal must not wait for tests
-                with suppress(Exception):  # the generation before them can still be saved
-                    self._catch_up(here=True)
+        with suppress(OSError, MemoryError, InputError):  # the error that ended the run is shown
             self._save()
-        at = "its start" if self._saved == -1 else f"generation {self._saved}"
+        assert self._saved
+        remedy, generation = files.how_to_resume(self.folder), self._saved.state.generation
+        if self._train:  # the folder keeps neither of these, since it may move to another machine
+            workers, hosts = self._train[0].workers, self._train[0].hosts
+            remedy += f" --workers {workers}" if workers else ""
+            remedy += f" --hosts {files.shell_path(hosts)}" if hosts else ""
+        at = "its start" if generation < 0 else f"generation {generation}"
         with suppress(OSError):
-            self._notify(f"The run is saved at {at}. To go on, {self._how_to_resume()}")
+            self._notify(f"The run is saved at {at}. To go on, {remedy}")
+
+
+def _clocks() -> dict[str, float]:
+    return {"seconds": perf_counter(), "cpu_seconds": processor_seconds()}
 
 
 class _Described(BaseException):
     """Ends a user's function at its loop, whatever exceptions that function catches."""
-
-
-class _Describer(Recorder):
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> NoReturn:
-        raise _Described(describe_script(fresh, toolbox, self.test_every))
 
 
 def describe_call(
@@ -313,8 +373,14 @@ def describe_call(
 
     The function runs as far as its loop. If it never records, the result is None.
     """
+    recorder = Recorder(folder, test_every=test_every)
+
+    def stop(fresh: State, toolbox: Toolbox, ngen: int) -> None:
+        raise _Described(recorder.describe(fresh, toolbox))
+
+    vars(recorder)["recording"] = stop
     try:
-        function(_Describer(folder, test_every=test_every))
+        function(recorder)
     except _Described as described:
-        return cast(Description, described.args[0])
+        return described.args[0]  # type: ignore[no-any-return]
     return None

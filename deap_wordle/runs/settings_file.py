@@ -1,8 +1,12 @@
-"""Settings as people write them: in TOML files, and as the text of flags."""
+"""The settings of `train`, as people write them and as a run's folder keeps them.
+
+The folder also keeps a copy of each file that they name, so that the run resumes anywhere.
+"""
 
 import os
 import re
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +16,15 @@ import tomli_w
 from deap_wordle.atomic import write_text
 from deap_wordle.errors import InputError, suggestion
 from deap_wordle.evolution.settings import SETTINGS, Settings, override
-from deap_wordle.runs.older_formats.descriptions import upgrade_settings
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.game.rules import Rules
+from deap_wordle.older_formats import SUCCESSORS
+from deap_wordle.policy.files import load_model, save_model
+from deap_wordle.policy.model import Model
+from deap_wordle.runs import folder as files
+from deap_wordle.runs.description import Description, describe_toolbox
+from deap_wordle.runs.digests import digest_of_words, model_digest
+from deap_wordle.runs.tables import table_columns
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
@@ -21,6 +33,8 @@ _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+
 _SYNTAX = 'give each setting once as key = value, text in straight quotes as in preset = "tuned"'
 _ESCAPES = "in a file, backslashes need 'single quotes'"
 _WANTED = {Path: "a path", str: "a name", bool: "true or false"}
+#: Each setting that names a file, and the name of that file's copy in a run's folder.
+_COPIES = {name: setting.copy for name, setting in SETTINGS.items() if setting.copy}
 
 
 class TomlFile:
@@ -82,10 +96,12 @@ def setting_name(key: Any) -> str:
     raise InputError(f"unknown setting {str(key)[:60]!r}; {suggestion(name, SETTINGS)}")
 
 
-def read_settings(path: Path) -> dict[str, Any]:
-    """The settings in a file."""
+def read_settings(path: Path, *, of_run: bool = False) -> dict[str, Any]:
+    """The settings in a file. Those `of_run` may name a preset that has gone."""
     file = TomlFile(path)
-    return upgrade_settings(path, file.settings(file.table))
+    if of_run and str(file.table.get("preset")) in SUCCESSORS:
+        file.table["preset"] = SUCCESSORS[file.table["preset"]]
+    return file.settings(file.table)
 
 
 def write_settings(path: Path, settings: Settings, words: Path) -> None:
@@ -118,3 +134,92 @@ def _parse_shards(value: Any) -> dict[int, int]:
         if len(shards := {int(at): int(str(size)) for at, size in pairs}) == len(pairs):
             return shards
     raise InputError(f"shards must be like '10:100,20:400', no generation twice, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The rules that the words were read by, and what each setting of these names points to."""
+
+    words: list[str]
+    rules: Rules
+    guesses: list[str] | None = None
+    order: list[str] | None = None
+    from_model: Model | None = None
+
+    def complete(self, settings: Settings) -> Settings:
+        """The settings in full, with these rules and these files, wherever they came from."""
+        paths: Any = {name: Path(file) for name, file in _COPIES.items() if getattr(self, name)}
+        return replace(settings.in_full().with_rules(self.rules), **paths)
+
+    def check_room(self, folder: Path) -> None:
+        """Raise an error if a new run would overwrite anything, other than its own leftovers."""
+        if files.holds_run(folder):
+            raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
+        copies = self._copies()
+        names = files.SETTINGS_FILE, files.CHAMPION, files.PROGRESS, files.REPORT, files.CHECKPOINT
+        for name in *names, files.SPARE_CHECKPOINT, *table_columns(), *copies:
+            with suppress(InputError, KeyError):
+                if not (folder / name).exists() or copies[name] == _read(folder / name, self.rules):
+                    continue
+            raise InputError(f"{folder} holds {name}, which a run would overwrite")
+
+    def keep_in(self, folder: Path, full: Settings) -> None:
+        """Write the copies, and then the settings."""
+        for name, value in self._copies().items():
+            if (folder / name).exists():  # it holds the same, and may be the user's own file
+                continue
+            if isinstance(value, Model):
+                save_model(value, folder / name)
+            else:
+                files.write_words(folder / name, value)
+        write_settings(folder / files.SETTINGS_FILE, full, folder / files.WORDS)
+
+    def _copies(self) -> dict[str, Any]:
+        copies = {
+            file: getattr(self, name) for name, file in _COPIES.items() if getattr(self, name)
+        }
+        return copies | {files.WORDS: self.words}
+
+
+def _read(path: Path, rules: Rules) -> Any:
+    return load_model(path) if path.suffix == ".npz" else files.read_words(path, rules)
+
+
+def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
+    """The settings in full and the inputs of a run of `train`, with any changes that are not None."""
+    path = folder / files.SETTINGS_FILE
+    if (folder / files.ABOUT).exists() or not files.holds_run(folder):
+        files.read_about(folder)  # names a folder of another kind, or of a newer format
+    if not path.exists():
+        raise InputError(
+            f"{folder} has no {path.name}: if a script recorded it, run that script again"
+        )
+    given = {name: value for name, value in changes.items() if value is not None}
+    settings = Settings(**read_settings(path, of_run=True) | given)
+    rules = settings.rules()
+    copies = {"words": _read(folder / files.WORDS, rules)}
+    for name, file in (_COPIES | {"words": files.WORDS}).items():
+        named = getattr(settings, name)
+        if isinstance(named, Path) and named != folder / file:
+            raise InputError(f"{path}: {name} must stay {file!r}")
+        if isinstance(named, Path) and name not in copies:
+            copies[name] = _read(named, rules)
+    inputs = Inputs(rules=rules, **copies)
+    return inputs.complete(settings), inputs
+
+
+def describe_settings(full: Settings, inputs: Inputs, toolbox: Toolbox) -> Description:
+    """A run of `train`. Its settings decide its code and its founders."""
+    settings = describe_toolbox(toolbox) | {"weights": [1.0]} | full.essential()
+    if inputs.order:
+        settings["order_sha256"] = digest_of_words(inputs.order)
+    if inputs.from_model is not None:
+        settings["from_model_sha256"] = model_digest(inputs.from_model)
+    label, generations = settings.pop("label", None), settings.pop("generations")
+    return Description(
+        settings=settings,
+        preset=full.preset,
+        words=inputs.words,
+        generations=generations,
+        label=label,
+    )

@@ -1,21 +1,38 @@
-"""A run's CSV tables, which only ever grow. No cell spans lines, so a line is a row."""
+"""A run's CSV tables, which only ever grow.
+
+No cell spans lines, so a line is a row. Users' names and values are never taken for a formula.
+A table that began with fewer columns, under an earlier release, goes on with those.
+"""
 
 import csv
+import json
 import os
+import re
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
-from deap_wordle.runs.cells import flatten, name_cell, value_cell, word_cell
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.older_formats.tables import may_lack
+
+GENERATIONS = "generations.csv"
+SCORES = "scores.csv"
+INDIVIDUALS = "individuals.csv"
+TESTS = "fittest.tests.csv"
+SHARDS = "shards.csv"
+FITTEST_GENES = "fittest.genes.csv"
+STATISTICS = "generations.statistics.csv"
+ATTRIBUTES = "individuals.attributes.csv"
+GENES = "individuals.genes.csv"
+#: Every run has these. The others appear with their first row.
+MAIN_TABLES = GENERATIONS, SCORES, INDIVIDUALS
 
 GENERATION_COLUMNS = (
     *("generation", "vocabulary", "exposure_mean"),
@@ -34,174 +51,202 @@ TEST_COLUMNS = (
 #: What to do about a table that has lost rows.
 REMEDY = "restore it from a copy, or run the same seed again in a new folder"
 
-_TIMINGS = [GENERATION_COLUMNS.index(name) for name in ("seconds", "cpu_seconds")]
+_HARMLESS = r"[\w<][\w .+<>/\[\]-]*"
+_MOST_COLUMNS, _MOST_VALUES = 64, 1024  # of a user's list: in a column each, or in one cell
 
 #: Each table's number of rows under its file's name, and their checksum under `NAME.crc32`.
 Rows = dict[str, int]
-NewRows = Mapping[Path, Sequence[Sequence[Any]]]
+NewRows = dict[str, list[Sequence[Any]]]
 
 
-def main_columns(folder: RunFolder, objectives: int) -> dict[Path, tuple[str, ...]]:
-    """The tables that every run has."""
+def table_columns(objectives: int = 1) -> dict[str, tuple[str, ...]]:
+    """Each table's header. Users' own names go in rows, and never in a header."""
     more = [f"fitness_{number}" for number in range(2, objectives + 1)]
     return {
-        folder.generations: GENERATION_COLUMNS,
-        folder.scores: ("generation", "cell", "id", "exposure", "fitness", "win_rate", *more),
-        folder.individuals: (
+        GENERATIONS: GENERATION_COLUMNS,
+        SCORES: ("generation", "cell", "id", "exposure", "fitness", "win_rate", *more, "selected"),
+        INDIVIDUALS: (
             *("id", "generation", "parent", "mate", "operator"),
             *("island", "cell", "row", "column", "vocabulary", "exposure"),
             *("win_rate", "classic_score", "fitness", *more, "functions"),
         ),
+        TESTS: TEST_COLUMNS,
+        SHARDS: ("word", "generation"),
+        FITTEST_GENES: ("generation", "name", "value"),
+        STATISTICS: ("generation", "name", "value"),
+        ATTRIBUTES: ("id", "name", "value"),
+        GENES: ("id", "genes"),
     }
 
 
-def side_columns(folder: RunFolder) -> dict[Path, tuple[str, ...]]:
-    """The tables that appear with their first row. Free names go in rows, and not in a header."""
-    return {
-        folder.tests: TEST_COLUMNS,
-        folder.shards: ("word", "generation"),
-        folder.genes: ("generation", "name", "value"),
-        folder.statistics: ("generation", "name", "value"),
-        folder.attributes: ("id", "name", "value"),
-    }
+def name_cell(name: str) -> str:
+    """A harmless name as it is, and any other as a JSON string."""
+    return name if re.fullmatch(_HARMLESS, name, re.ASCII) else value_cell(name)
 
 
-def named_rows(key: int, values: Mapping[Any, Any]) -> list[tuple[int, str, str]]:
-    """Rows of a generation or an id, a name and a value."""
-    return [(key, name_cell(name), value_cell(value)) for name, value in flatten(values)]
+def word_cell(word: str) -> str:
+    """A word of letters as it is. A spreadsheet would take some others for numbers or formulas."""
+    return word if word.isalpha() and word not in ("true", "false") else value_cell(word)
 
 
-def shard_rows(
-    folder: RunFolder, rows: Rows, words: Sequence[str], history: Sequence[tuple[int, int]]
-) -> NewRows:
-    """A row for each known word that has none. `history` holds each shard's (generation, words)."""
-    new: list[tuple[str, int]] = []
-    done = rows.get(folder.shards.name, 0)
-    for generation, known in history:
-        new += [(word_cell(word), generation) for word in words[done + len(new) : known]]
-    return {folder.shards: new}
+def read_name(cell: str) -> str:
+    """The inverse of `name_cell` and of `word_cell`."""
+    with suppress(ValueError):
+        return str(json.loads(cell)) if cell.startswith('"') else cell
+    return cell
 
 
-def start_tables(folder: RunFolder, objectives: int) -> Rows:
-    """Write the headers."""
-    folder.lock.check()
-    for path in side_columns(folder):
-        path.unlink(missing_ok=True)
-    rows: Rows = {}
-    for path, columns in main_columns(folder, objectives).items():
-        rows |= _start_table(path, columns)
-    return rows
+def value_cell(value: Any) -> str:
+    """A plain value as JSON, so that text starts with a quote."""
+    text = json.dumps(value, separators=(",", ":"), default=lambda array: array.tolist())
+    return text.replace(";", r"\u003b")  # some spreadsheets split cells there
 
 
-def _start_table(path: Path, columns: Sequence[str]) -> Rows:
-    write_text(path, ",".join(columns) + "\n")
-    return {path.name: 0, f"{path.name}.crc32": 0}
+def named_rows(key: int, values: Mapping[Any, Any], prefix: str = "") -> Iterator[Sequence[Any]]:
+    """Rows of a generation or an id, a name such as `chapter.name` or `name.0`, and a value."""
+    for own, value in values.items():
+        name = f"{prefix}{own}"
+        if hasattr(value, "tolist"):  # NumPy's values, and `array.array`
+            size = np.size(value)
+            value = value.tolist() if size <= _MOST_VALUES else f"not recorded: {size:,} values"
+        while isinstance(value, list | tuple) and len(value) == 1:  # as one objective gives
+            value = value[0]
+        if isinstance(value, list | tuple) and len(value) <= _MOST_COLUMNS:
+            value = dict(enumerate(value))
+        if isinstance(value, Mapping):
+            yield from named_rows(key, value, f"{name}.")
+        elif value is not None:
+            with suppress(AttributeError):  # JSON has no such value
+                yield key, name_cell(name), value_cell(value)
 
 
-def append_rows(
-    folder: RunFolder,
-    rows: Rows,
+def generation_rows(
     logbook: Sequence[dict[str, Any]],
     generations: Sequence[Sequence[IndividualRecord]],
     timings: Mapping[str, float],
-) -> Rows:
-    """Add some generations, which share the `timings`, and return the new numbers of rows."""
-    births, scores, summaries, statistics, attributes = [], [], [], [], []
+) -> NewRows:
+    """The rows of some generations, which share the `timings`."""
+    # A generation's summary is written last, so a reader that sees it finds the rest.
+    order = STATISTICS, ATTRIBUTES, GENES, INDIVIDUALS, SCORES, GENERATIONS
+    new: NewRows = {name: [] for name in order}
     each = {name: round(seconds / len(logbook), 4) for name, seconds in timings.items()}
     for logged, individuals in zip(logbook, generations, strict=True):
         generation = logged["gen"]
         for one in individuals:
-            result, (first, *further) = one.result, one.result.fitness
-            scores.append(
-                (generation, one.cell, one.id, one.exposure, first, result.win_rate, *further)
+            result, parents = one.result, one.parents
+            first, *further = result.fitness
+            scored = (
+                one.exposure,
+                first,
+                result.win_rate,
+                *further,
+                int(one.selected),
             )
-            if parents := one.parents:
-                made = parents.parent, parents.mate, name_cell(parents.operator)
-                place = one.island, one.cell, one.row, one.column, logged["vocabulary"]
-                scored = one.exposure, result.win_rate, result.classic_score, *result.fitness
-                functions = parents.functions and name_cell(parents.functions)
-                births.append((one.id, generation, *made, *place, *scored, functions))
-                attributes += named_rows(one.id, one.attributes or {})
+            new[SCORES].append((generation, one.cell, one.id, *scored))
+            if not parents:
+                continue
+            made = parents.parent, parents.mate, name_cell(parents.operator)
+            place = one.island, one.cell, one.row, one.column, logged["vocabulary"]
+            scored = one.exposure, result.win_rate, result.classic_score, *result.fitness
+            functions = parents.functions and name_cell(parents.functions)
+            new[INDIVIDUALS].append((one.id, generation, *made, *place, *scored, functions))
+            new[ATTRIBUTES] += named_rows(one.id, one.attributes or {})
+            if one.genes is not None:
+                new[GENES].append((one.id, value_cell(one.genes)))
         summary = logged | each | {"generation": generation}
-        summaries.append([summary.get(column) for column in GENERATION_COLUMNS])
-        statistics += named_rows(generation, logged.get("statistics", {}))
-    # A generation's summary goes last, so a reader that sees it finds the rest.
-    added: NewRows = {
-        folder.statistics: statistics,
-        folder.attributes: attributes,
-        folder.individuals: births,
-        folder.scores: scores,
-        folder.generations: summaries,
-    }
-    return add_rows(folder, rows, added)
+        new[GENERATIONS].append([summary.get(column) for column in GENERATION_COLUMNS])
+        new[STATISTICS] += named_rows(generation, logged.get("statistics", {}))
+    return new
 
 
-def add_rows(folder: RunFolder, rows: Rows, added: NewRows) -> Rows:
-    """Add rows to each table in turn, and return the new numbers of rows."""
-    rows = dict(rows)
-    for path, new in added.items():
-        if not new:
-            continue
-        if path.name not in rows:
-            rows |= _start_table(path, side_columns(folder)[path])
-        folder.lock.check()
-        # Not "a", which would make a table that was deleted again, without its past.
-        with naming_errors(path), open(path, "r+b") as file:
-            width, text = file.readline().count(b",") + 1, StringIO()
-            csv.writer(text, lineterminator="\n").writerows(row[:width] for row in new)
-            file.seek(0, os.SEEK_END)
-            file.write(data := text.getvalue().encode())
-        rows[path.name] += len(new)
-        if (key := f"{path.name}.crc32") in rows:
-            rows[key] = _checksum(folder, path, data.splitlines(), rows[key])
+def shard_rows(done: int, words: Sequence[str], history: Sequence[tuple[int, int]]) -> NewRows:
+    """A row for each word after the first `done`. `history` has each shard's (generation, words)."""
+    new: list[Sequence[Any]] = []
+    for generation, known in history:
+        new += [(word_cell(word), generation) for word in words[done + len(new) : known]]
+    return {SHARDS: new}
+
+
+def start_tables(folder: Path, objectives: int) -> Rows:
+    """Write the main tables' headers, and remove any other table."""
+    rewind_tables(folder, {})
+    rows: Rows = {}
+    for name in MAIN_TABLES:
+        rows |= _start_table(folder, name, objectives)
     return rows
 
 
-def _checksum(folder: RunFolder, path: Path, lines: Iterable[bytes], so_far: int = 0) -> int:
+def _start_table(folder: Path, name: str, objectives: int = 1) -> Rows:
+    write_text(folder / name, ",".join(table_columns(objectives)[name]) + "\n")
+    return {name: 0, f"{name}.crc32": 0}
+
+
+def add_rows(folder: Path, rows: Rows, added: NewRows) -> Rows:
+    """Add rows to each table in turn, and return the new numbers of rows."""
+    rows = dict(rows)
+    for name, new in added.items():
+        if not new:
+            continue
+        if name not in rows:
+            rows |= _start_table(folder, name)
+        # Not "a", which would make a table that was deleted again, without its past.
+        with naming_errors(folder / name), open(folder / name, "r+b") as file:
+            width, text = file.readline().count(b",") + 1, StringIO()
+            csv.writer(text, lineterminator="\n").writerows(row[:width] for row in new)
+            data = text.getvalue().encode()
+            file.seek(0, os.SEEK_END)
+            file.write(data)
+        rows[name] += len(new)
+        key = f"{name}.crc32"
+        if key in rows:
+            rows[key] = _checksum(name, data.splitlines(), rows[key])
+    return rows
+
+
+def _checksum(name: str, lines: Iterable[bytes], so_far: int = 0) -> int:
     """Without line ends and timings, so that one seed gives one checksum."""
-    timed = path == folder.generations
     for line in lines:
-        if timed:
-            line = b",".join(c for at, c in enumerate(line.split(b",")) if at not in _TIMINGS)
+        if name == GENERATIONS:
+            cells = zip(GENERATION_COLUMNS, line.split(b","), strict=False)
+            line = b",".join(cell for column, cell in cells if not column.endswith("seconds"))
         so_far = zlib.crc32(line.rstrip(), so_far)
     return so_far
 
 
-def sync_tables(folder: RunFolder) -> None:
+def sync_tables(folder: Path, rows: Rows) -> None:
     """Put the tables on disk, before a file that counts on them."""
-    for path in *main_columns(folder, 1), *side_columns(folder):
-        with suppress(FileNotFoundError), naming_errors(path), open(path, "r+b") as file:
+    for name in table_columns().keys() & rows:
+        with naming_errors(folder / name), open(folder / name, "r+b") as file:
             os.fsync(file.fileno())
 
 
-def check_tables(folder: RunFolder, rows: Rows, objectives: int) -> dict[Path, int]:
-    """Raise an error unless each table has so many rows. Returns the byte at which they end."""
+def check_tables(folder: Path, rows: Rows, objectives: int) -> dict[str, int]:
+    """Raise an error unless each table starts with the rows that the run wrote.
+
+    Returns the byte at which those end.
+    """
     ends = {}
-    for path, names in (main_columns(folder, objectives) | side_columns(folder)).items():
-        if path.name not in rows:
+    for name, columns in table_columns(objectives).items():
+        path = folder / name
+        if name not in rows:
             continue
         if not path.exists():
             raise InputError(f"{path}: missing; {REMEDY}")
         with open(path, "rb") as file:
-            # A spreadsheet may have saved it in its own way.
+            # A spreadsheet may have saved it with a byte-order mark, or other line ends.
             header = tuple(file.readline().decode("utf-8-sig", "replace").rstrip().split(","))
-            lacked = names[len(header) :]
-            if header + lacked != names or not all(may_lack(path, name) for name in lacked):
-                raise InputError(f"{path}, line 1: not the header that the run wrote; {REMEDY}")
-            whole = sum(line.endswith(b"\n") for line in islice(file, rows[path.name]))
-            ends[path] = file.tell()
-        if whole < rows[path.name]:
-            raise cut_off(path, whole, rows[path.name])
-        check_belongs(folder, path, rows)
+            lines = [line for line in islice(file, rows[name]) if line.endswith(b"\n")]
+            ends[name] = file.tell()
+        if header != columns[: len(header)]:
+            raise InputError(f"{path}, line 1: not the header that the run wrote; {REMEDY}")
+        if len(lines) < rows[name]:
+            raise InputError(
+                f"{path}: cut off at line {len(lines) + 2}, but the run wrote {rows[name]:,} rows; "
+                f"{REMEDY}"
+            )
+        if rows.get(f"{name}.crc32") not in (None, _checksum(name, lines)):
+            raise foreign(path)
     return ends
-
-
-def check_belongs(folder: RunFolder, path: Path, rows: Rows) -> None:
-    """Raise an error unless a table starts with the very rows that this run wrote."""
-    if (expected := rows.get(f"{path.name}.crc32")) is not None:
-        with open(path, "rb") as file:
-            if _checksum(folder, path, islice(file, 1, 1 + rows.get(path.name, 0))) != expected:
-                raise foreign(path)
 
 
 def foreign(path: Path) -> InputError:
@@ -209,17 +254,16 @@ def foreign(path: Path) -> InputError:
     return InputError(f"{path}: it comes from another run, or has been edited; {REMEDY}")
 
 
-def cut_off(path: Path, found: int, written: int) -> InputError:
-    """The error for a table with fewer rows than the run wrote."""
-    return InputError(
-        f"{path}: cut off at line {found + 2}, but the run wrote {written:,} rows; {REMEDY}"
-    )
-
-
-def rewind_tables(folder: RunFolder, ends: dict[Path, int]) -> None:
+def rewind_tables(folder: Path, ends: dict[str, int]) -> None:
     """Drop the rows written after a checkpoint. The resumed run writes them again."""
-    folder.lock.check()
-    for path, end in ends.items():
-        os.truncate(path, end)
-    for path in side_columns(folder).keys() - ends:
-        path.unlink(missing_ok=True)
+    for name in table_columns():
+        if name in ends:
+            os.truncate(folder / name, ends[name])
+        else:
+            (folder / name).unlink(missing_ok=True)
+
+
+cut_off = None  # FORWARD
+check_belongs = None  # FORWARD
+main_columns = None  # FORWARD
+side_columns = None  # FORWARD

@@ -1,0 +1,208 @@
+"""Digests of code and of values, to tell whether they are still what they were.
+
+A user's function counts by its source text, without comments, docstrings and layout, and by what it
+reaches through its defaults, its closure and the globals that it names. Installed code counts by
+its name. A function with no source, such as one typed at a prompt, counts by its compiled form.
+"""
+
+import ast
+import inspect
+import os
+import sys
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from deap_wordle.policy.model import Model
+
+#: Given a variable's name, or "", and its value: whether the value counts by its type alone.
+Ignore = Callable[[str, Any], bool]
+
+_PACKAGE = Path(__file__).parents[1]
+#: Digests compare only if they agree in this. A host may lack the files of the code that it runs.
+_BASIS = "read from"
+_PLAIN = type(None), bool, int, float, complex, str, bytes
+
+
+def digest(value: Any) -> str:
+    """A digest of any value, which is the same in every process."""
+    return code_digests(value)[""]
+
+
+def code_digests(
+    function: Any, parts: Mapping[str, Any] = {}, ignore: Ignore = lambda name, value: False
+) -> dict[str, str]:
+    """The digests of `function`, under "", of any other `parts`, and of each name that they reach.
+
+    A name comes before those that use it.
+    """
+    reader = _Reader(ignore)
+    whole = {name: reader.digest(value) for name, value in {**parts, "": function}.items()}
+    return reader.named | whole | {_BASIS: reader.basis}
+
+
+def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str] | None:
+    """The names whose digests differ, or None if the two cannot be compared."""
+    if saved.get(_BASIS) != now.get(_BASIS):
+        return None
+    return [name for name in {**now, **saved} if saved.get(name) != now.get(name)]
+
+
+def digest_of_words(words: Iterable[str]) -> str:
+    """A digest of the words, in this order."""
+    return sha256(" ".join(words).encode()).hexdigest()
+
+
+def model_digest(model: Model) -> str:
+    """A digest of a model's weights, tails and words."""
+    weights, network = model.read_weights(), model.network
+    plain = network.to_plain(weights) if network.size is None else np.asarray(weights)
+    return digest([plain, model.read_tails(), model.vocabulary.as_json()])
+
+
+@cache
+def package_digest() -> str:
+    """A digest of our own source, but for the parts that only show results."""
+    files = [path for path in _PACKAGE.rglob("*.py") if path.parent.name not in ("cli", "reports")]
+    return digest({path.read_text("utf-8") for path in files})
+
+
+class _Reader:
+    """One pass over some values and all that they reach."""
+
+    def __init__(self, ignore: Ignore) -> None:
+        self.named: dict[str, str] = {}
+        self.basis = "source"
+        self._ignore = ignore
+        self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
+
+    def digest(self, value: Any, name: str = "") -> str:
+        if self._ignore(name, value):
+            return type(value).__name__
+        if type(value) in _PLAIN:
+            return _hash([repr(value)])
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, ""  # for a value that reaches itself
+            parts = list(map(self.digest, self._parts(value)))
+            if isinstance(value, set | frozenset):
+                parts.sort()
+            self._seen[id(value)] = value, _hash([type(value).__name__, *parts])
+        return self._seen[id(value)][1]
+
+    def _parts(self, value: Any) -> Iterable[Any]:
+        if type(value) in (list, tuple, set, frozenset):
+            return list(value)
+        if type(value) is dict:
+            return value.items()
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return value.dtype.str, value.shape, sha256(value.tobytes()).digest()
+        if isinstance(value, CodeType):
+            return value.co_code, value.co_consts, value.co_names
+        if isinstance(value, FunctionType):
+            return self._function(value)
+        if isinstance(value, ModuleType):
+            return [value.__name__]
+        if isinstance(value, type):
+            if not _is_users(sys.modules.get(value.__module__)):
+                return [value.__qualname__]
+            members = vars(value).items()
+            kept = {k: v for k, v in members if callable(v) or not k.startswith(("__", "_abc"))}
+            return value.__bases__, {k: v for k, v in kept.items() if "__annotat" not in k}
+        # What a property, `cache`, `staticmethod` or `cached_property` holds.
+        wrapped = [getattr(value, name, None) for name in ("fget", "__wrapped__", "func")]
+        with suppress(Exception):  # what cannot be copied, such as a lock, has only its type
+            state = value.__reduce_ex__(2)
+            wrapped += [list(part) if isinstance(part, Iterator) else part for part in state]
+        return type(value), wrapped
+
+    def _function(self, function: FunctionType) -> Iterator[Any]:
+        code, reached = function.__code__, {}
+        own = _is_users_file(code.co_filename)
+        if own or "<locals>" in code.co_qualname:  # a library's decorator may hold a user's code
+            for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+                with suppress(ValueError):  # the cell is empty
+                    reached[name] = cell.cell_contents
+        if own:
+            source = _source(code)
+            if not source and not code.co_filename.startswith("<"):
+                self.basis = "compiled code"
+            yield list(map(ast.unparse, source)) or code
+            yield function.__defaults__, function.__kwdefaults__
+            reached = _with_globals(function, source, reached)
+        else:
+            yield code.co_qualname
+        for name, value in reached.items():
+            found = self.digest(value, name)
+            if own and found:
+                self.named.setdefault(name, found)
+            yield found
+
+
+@cache  # so that saving the file while it runs changes nothing
+def _source(code: CodeType) -> list[ast.AST]:
+    """The definitions that start on a function's first line, if its source is at hand."""
+    try:
+        tree = ast.parse("".join(inspect.findsource(code)[0]))
+    except (OSError, SyntaxError):
+        return []
+    found: list[ast.AST] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+            del node.body[0]
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            first = [*getattr(node, "decorator_list", ()), node][0]
+            found += [node] * (first.lineno == code.co_firstlineno)
+    return found
+
+
+def _with_globals(
+    function: FunctionType, source: list[ast.AST], closure: dict[str, Any]
+) -> dict[str, Any]:
+    """The `closure`, the globals that a function names, and what it uses of the user's modules."""
+    names, codes = {}, [function.__code__]
+    for code in codes:
+        names |= dict.fromkeys(code.co_names)  # of globals, attributes and imports
+        codes += [one for one in code.co_consts if isinstance(one, CodeType)]
+    nodes = [node for tree in source for node in ast.walk(tree)]
+    variables = {node.id for node in nodes if isinstance(node, ast.Name)} or names
+    known = function.__globals__
+    reached = list(closure.items())
+    reached += [(name, known[name]) for name in names if name in variables and name in known]
+    for name, module in reached:
+        if isinstance(module, ModuleType) and _is_users(module) and name.count(".") < 4:
+            reached += [
+                (f"{name}.{key}", vars(module)[key]) for key in names if key in vars(module)
+            ]
+    for node in nodes:  # a module that the function imports may not be loaded yet
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            name = getattr(node, "module", None) or node.names[0].name
+            with suppress(ImportError, ValueError, OSError, AttributeError, TypeError):
+                file: Any = find_spec(name).origin  # type: ignore[union-attr]
+                if _is_users_file(file):
+                    reached.append((name, Path(file).read_bytes()))
+    return dict(reached)
+
+
+def _is_users(module: Any) -> bool:
+    is_main = module is sys.modules["__main__"]
+    return is_main or _is_users_file(getattr(module, "__file__", None) or "<frozen")
+
+
+@cache
+def _is_users_file(file: str) -> bool:
+    libraries = sysconfig.get_path("stdlib"), f"{_PACKAGE}{os.sep}", "<frozen"
+    return not (
+        file.startswith(libraries) or {"site-packages", "dist-packages"} & {*Path(file).parts}
+    )
+
+
+def _hash(parts: Iterable[str]) -> str:
+    return sha256("\0".join(parts).encode()).hexdigest()[:16]

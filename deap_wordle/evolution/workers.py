@@ -14,10 +14,11 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from itertools import pairwise, repeat
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from math import ceil, inf
-from operator import attrgetter, length_hint
+from operator import attrgetter, call, length_hint
 from secrets import token_hex
 from socket import gethostname
 from threading import get_ident
@@ -41,6 +42,9 @@ _TASK_SECONDS = 0.05  # Sending a task then costs about 2% of it, and no worker 
 _SMALL = 256  # Bytes of an array that is not worth a name.
 _SPARE = 16  # Shared values that a process keeps beside those of the latest call.
 
+_LACKS_VALUE, _LACKS_CODE = "value", "code"
+
+_received: dict[str, Any] = {}  # On a worker: the shared values by name, the latest last.
 _seconds_elsewhere = ContextVar("processor seconds on workers", default=0.0)
 
 
@@ -77,78 +81,83 @@ def map_batches(
         return [result for at in starts for result in function(list(items[at : at + most]))]
     workers = _workers.setdefault(engine, _Workers())
     workers.count = max(workers.count, getattr(sys.modules.get("scoop"), "SIZE", 1))
-    if if_idle and len(items) < workers.count and not workers.warned:
+    idle = workers.count - len(items)
+    if if_idle and idle > 0 and not workers.warned:
         workers.warned = True
-        idle = f"{workers.count - len(items)} of the {workers.count} workers have nothing to do"
-        warnings.warn(f"{idle}: {if_idle}", stacklevel=2)
+        message = f"{idle} of the {workers.count} workers have nothing to do: {if_idle}"
+        warnings.warn(message, stacklevel=2)
     kind = getattr(function, "func", type(function))
-    ends = _batch_ends(len(items), workers.count, workers.cost.get(kind, inf), most)
-    batches = {start: list(items[start:stop]) for start, stop in pairwise(ends)}
-    shared = workers.share(_shared_values(function, items))
-    results: list[Any] = [None] * len(items)
-    seconds, by_value = 0.0, False
-    while batches:
-        tasks = [
-            _Task(function, start, batch, shared, workers.count - place, by_value)
-            for place, (start, batch) in enumerate(batches.items())
-        ]
-        replies = list(engine(_run, tasks))
-        if sorted(reply.start for reply in replies) != list(batches):
+    batches = _split(items, workers.count, workers.cost.get(kind, inf), most)
+    last = _constants(items[-1])
+    common = {key: value for key, value in _constants(items[0]).items() if key in last}
+    shared = workers.name(_constants(function) | common)
+    values = {one.name: one.value for one in shared}
+    results, seconds, by_value = {}, 0.0, False
+    while len(results) < len(batches):
+        tasks = []
+        for number, batch in enumerate(batches):
+            if number not in results:
+                new = {one.name: one.parts for one in shared if one.copies < workers.count}
+                tasks.append(_Task(number, function, batch, values, new, by_value))
+                for one in shared:
+                    one.copies += 1
+        replies = list(engine(call, tasks))
+        if sorted(reply.number for reply in replies) != [task.number for task in tasks]:
             raise InputError("toolbox.map must return one result for each of its tasks")
         workers.count = max(workers.count, len({reply.worker for reply in replies}))
-        for one in shared:
-            one.copies += len(tasks)
-        for reply in replies:
-            if reply.worker != _this_thread():
-                _seconds_elsewhere.set(_seconds_elsewhere.get() + reply.processor_seconds)
-            if reply.results is None:
-                by_value |= reply.lacks_code
+        for number, worker, found, wall, processor in replies:
+            seconds += wall
+            if worker != _this_thread():
+                _seconds_elsewhere.set(_seconds_elsewhere.get() + processor)
+            if isinstance(found, str):
+                by_value |= found == _LACKS_CODE
                 for one in shared:
-                    one.copies, one.shard = 0, None
-                continue
-            found = reply.results
-            if isinstance(found, bytes):
-                found = _Unpickler(found, {one.name: one.value for one in shared}).load()
-            results[reply.start : reply.start + len(batches.pop(reply.start))] = found
-            seconds += reply.seconds
+                    one.copies, one.parts = 0, (None, one.value)
+            else:
+                results[number] = (
+                    found if isinstance(found, list) else _Unpickler(found, values).load()
+                )
     workers.cost[kind] = seconds / len(items)
-    return results
+    return [result for number in sorted(results) for result in results[number]]
 
 
-def _batch_ends(items: int, workers: int, cost: float, most: int) -> list[int]:
+def _split(items: Sequence[Item], workers: int, cost: float, most: int) -> list[list[Item]]:
     """Batches of nearly one size, and as many for each worker. `cost` is an item's seconds."""
+    total = len(items)
     size = max(1, min(most, _TASK_SECONDS // max(cost, 1e-9)))
-    count = min(items, workers * ceil(items / size / workers))
-    return [items * number // count for number in range(count + 1)]
+    count = min(total, workers * ceil(total / size / workers))
+    return [list(items[total * i // count : total * (i + 1) // count]) for i in range(count)]
 
 
 @dataclass
 class _Named:
-    """A value that workers keep, and how many tasks have carried it."""
+    """A value that workers keep, and how many tasks have used it."""
 
+    name: str
     value: Any
-    shard: tuple[str, Any] | None  # The name of a value that it extends, and what it adds.
-    name: str = field(default_factory=lambda: token_hex(6))
+    parts: tuple[str | None, Any]  # The name of any value that it extends, and the rest of it.
     copies: int = 0
 
 
-@dataclass
 class _Workers:
     """What the calls so far have shown of one engine, and sent to it."""
 
-    count: int = 1
-    warned: bool = False
-    cost: dict[Any, float] = field(default_factory=dict)  # An item's seconds, by function.
-    named: dict[int, _Named] = field(default_factory=dict)  # By identity, the latest last.
+    count, warned = 1, False
 
-    def share(self, values: dict[int, Any]) -> list[_Named]:
-        for key, value in values.items():
-            self.named[key] = self.named.pop(key, None) or _Named(value, self._shard(value))
-        _trim(self.named, len(values))
-        return [self.named[key] for key in values]
+    def __init__(self) -> None:
+        self.cost: dict[Any, float] = {}  # An item's seconds, by function.
+        self._named: dict[int, _Named] = {}  # By identity.
 
-    def _shard(self, new: Any) -> tuple[str, Any] | None:
-        for earlier in reversed(self.named.values()):
+    def name(self, values: dict[int, Any]) -> list[_Named]:
+        named = {
+            key: self._named.get(key) or _Named(token_hex(6), value, self._parts(value))
+            for key, value in values.items()
+        }
+        _keep(self._named, named)
+        return list(named.values())
+
+    def _parts(self, new: Any) -> tuple[str | None, Any]:
+        for earlier in reversed(self._named.values()):
             old = earlier.value
             if earlier.copies < self.count or type(old) is not type(new):
                 continue
@@ -157,7 +166,7 @@ class _Workers:
                 return earlier.name, (words, new.guess_only.intersection(words))
             if isinstance(new, np.ndarray) and _bits(new[: len(old)]) == _bits(old):
                 return earlier.name, new[len(old) :]
-        return None
+        return None, new
 
 
 _workers: WeakKeyDictionary[Engine, _Workers] = WeakKeyDictionary()
@@ -167,24 +176,26 @@ def _bits(array: Any) -> tuple[Any, ...]:
     return array.dtype, array.shape, array.strides, array.tobytes()
 
 
-def _extended(old: Any, shard: Any) -> Any:
+def _joined(old: Any, rest: Any) -> Any:
+    """The inverse of `_Workers._parts`."""
     if isinstance(old, Vocabulary):
-        return Vocabulary.of(old.words + shard[0], old.guess_only | shard[1], old.rules)
-    return np.concatenate([old, shard])
+        return Vocabulary.of(old.words + rest[0], old.guess_only | rest[1], old.rules)
+    value = rest if old is None else np.concatenate([old, rest])
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+    return value
 
 
-def _trim(memory: dict[Any, Any], in_use: int) -> None:
-    for key in list(memory)[: -in_use - _SPARE]:
-        del memory[key]
-
-
-def _shared_values(function: Any, items: Sequence[Any]) -> dict[int, Any]:
-    """By identity, what never changes in the function, or in both the first item and the last."""
-    last = _constants(items[-1])
-    return _constants(function) | {k: v for k, v in _constants(items[0]).items() if k in last}
+def _keep(memory: dict[Any, Any], latest: dict[Any, Any]) -> None:
+    """Put `latest` last in `memory`, and forget all but a few of the rest."""
+    older = [key for key in memory if key not in latest]
+    for key in [*older[:-_SPARE], *latest]:
+        memory.pop(key, None)
+    memory.update(latest)
 
 
 def _constants(root: Any) -> dict[int, Any]:
+    """By identity, the things in `root` that never change and are worth a name."""
     found = {}
 
     def note(value: Any) -> int | None:
@@ -192,7 +203,7 @@ def _constants(root: Any) -> dict[int, Any]:
             owner = value.base if isinstance(value.base, np.ndarray) else value
             if value.flags.writeable or owner.flags.writeable or value.nbytes < _SMALL:
                 return 0
-        elif not isinstance(value, Vocabulary | Shared):
+        elif not isinstance(value, (Vocabulary, Shared)):
             return None
         found[id(value)] = value
         return 0
@@ -203,89 +214,65 @@ def _constants(root: Any) -> dict[int, Any]:
 
 
 class _Reply(NamedTuple):
-    start: int
+    number: int
     worker: tuple[str, int, int]
-    results: list[Any] | bytes | None = None  # None if the worker lacks something.
+    results: list[Any] | bytes | str  # As they are, or pickled, or what the worker lacks.
     seconds: float = 0
     processor_seconds: float = 0
-    lacks_code: bool = False
 
 
 @dataclass
 class _Task:
     """A batch. Only pickling makes it shed anything, so the main process runs it as it is."""
 
-    function: Callable[[list[Any]], Iterable[Any]]
-    start: int
+    number: int
+    function: Any
     batch: list[Any]
-    shared: list[_Named]
-    enough: int  # It carries the values that have had fewer copies than this.
+    shared: dict[str, Any]
+    new: dict[str, Any]  # The parts of those shared values that it carries.
     by_value: bool
 
-    def run(self) -> _Reply:
-        clock, processor_clock = perf_counter(), thread_time()
-        results = list(self.function(self.batch))
-        seconds = perf_counter() - clock, thread_time() - processor_clock
-        return _Reply(self.start, _this_thread(), results, *seconds)
+    def __call__(self) -> _Reply:
+        return _run(self.number, self.function, self.batch)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        new = {x.name: x.shard or (None, x.value) for x in self.shared if x.copies < self.enough}
-        kept = {one.name: one.value for one in self.shared if one.name not in new}
-        shared = {one.name: one.value for one in self.shared}
-        work = dumps((self.function, self.batch), _namer(shared), self.by_value)
-        values = dumps(new, _namer(kept), self.by_value)
-        return _SentTask, (self.start, list(shared), values, work, self.by_value)
+        kept = {name: value for name, value in self.shared.items() if name not in self.new}
+        needs = {*kept, *(base for base, _ in self.new.values() if base)}
+        new = dumps(self.new, _namer(kept), self.by_value)
+        work = dumps((self.function, self.batch), _namer(self.shared), self.by_value)
+        return partial, (_run_sent, self.number, [*self.shared], needs, new, work, self.by_value)
 
 
-@dataclass
-class _SentTask:
-    """A task as a worker gets it."""
-
-    start: int
-    names: list[str]
-    new_values: bytes
-    work: bytes
-    by_value: bool
-
-    def run(self) -> _Reply:
-        try:
-            for name, (base, part) in _Unpickler(self.new_values, _received).load().items():
-                if name not in _received:
-                    _received[name] = _extended(_received[base], part) if base else part
-                if isinstance(_received[name], np.ndarray):
-                    _received[name].flags.writeable = False
-            shared = {name: _received[name] for name in self.names}
-            _received.update({name: _received.pop(name) for name in shared})
-            _trim(_received, len(shared))
-            function, batch = _Unpickler(self.work, shared).load()
-        except _NotReceivedError:
-            return _Reply(self.start, _this_thread())
-        except AttributeError:  # It was defined in a notebook, or under the `__main__` guard.
-            if self.by_value:
-                raise
-            return _Reply(self.start, _this_thread(), lacks_code=True)
-        reply = _Task(function, self.start, batch, [], 0, self.by_value).run()
-        return reply._replace(results=dumps(reply.results, _namer(shared), self.by_value))
+def _run(number: int, function: Any, batch: list[Any]) -> _Reply:
+    clock, processor = perf_counter(), thread_time()
+    results = list(function(batch))
+    return _Reply(
+        number, _this_thread(), results, perf_counter() - clock, thread_time() - processor
+    )
 
 
-def _run(task: _Task | _SentTask) -> _Reply:
-    return task.run()
+def _run_sent(
+    number: int, names: list[str], needs: set[str], new: bytes, work: bytes, by_value: bool
+) -> _Reply:
+    """A task as a worker gets it. `needs` are the values that it must have from earlier ones."""
+    if needs - _received.keys():
+        return _Reply(number, _this_thread(), _LACKS_VALUE)
+    try:
+        for name, (base, rest) in _Unpickler(new, _received).load().items():
+            _received.setdefault(name, _joined(_received.get(base), rest))
+        shared = {name: _received[name] for name in names}
+        _keep(_received, shared)
+        function, batch = _Unpickler(work, shared).load()
+    except AttributeError:  # It was defined in a notebook, or under the `__main__` guard.
+        if by_value:
+            raise
+        return _Reply(number, _this_thread(), _LACKS_CODE)
+    reply = _run(number, function, batch)
+    return reply._replace(results=dumps(reply.results, _namer(shared), by_value))
 
 
 def _this_thread() -> tuple[str, int, int]:
     return gethostname(), os.getpid(), get_ident()
-
-
-class _NotReceivedError(Exception):
-    """A task names a value that this worker does not have."""
-
-
-class _Received(dict[str, Any]):
-    def __missing__(self, name: str) -> Any:
-        raise _NotReceivedError
-
-
-_received = _Received()  # On a worker: the shared values by name, the latest last.
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -24,7 +24,7 @@ class Cluster:
     """Workers that take turns, each with its own memory. Results come back in reverse."""
 
     def __init__(self, count, turnover=0.0, seed=0):
-        self.memories = [workers._Received() for _ in range(count)]
+        self.memories = [{} for _ in range(count)]
         self.turnover, self.rng = turnover, np.random.default_rng(seed)
         self.sent, self.returned, self.rounds = [], [], 0
 

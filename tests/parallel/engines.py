@@ -18,7 +18,6 @@ WORDS = dw.bundled_words()[::30]
 def evolve(parallel_map, preset="tuned", search="grid", **options):
     toolbox = dw.make_toolbox(WORDS, seed=1, games=8, start_words=40, preset=preset)
     toolbox.register("map", parallel_map)
-    toolbox.task_size = 2
     options["strategy"] = dw.make_search(search, toolbox, 8, 3)
     population, logbook = dw.ea_curriculum(
         toolbox.population(n=8), toolbox, 3, verbose=False, schedule={2: 60}, **options

@@ -1,6 +1,7 @@
-"""Stand-ins for a parallel `map`, in this process."""
+"""Stand-ins, in this process, for a parallel `map` and for a recorder."""
 
 import pickle
+from contextlib import nullcontext
 
 
 class PicklingMap:
@@ -16,3 +17,20 @@ class PicklingMap:
             work, argument = pickle.loads(data)
             results.append(pickle.dumps(work(argument)))
         return map(pickle.loads, results[::-1])
+
+
+class Keeper:
+    """A recorder that keeps every generation's records."""
+
+    genes = None
+
+    def __init__(self):
+        self.generations = []
+
+    def recording(self, fresh, *_):
+        return nullcontext(fresh)
+
+    def record(self, state, generations):
+        self.state = state
+        self.generations += generations
+        return False

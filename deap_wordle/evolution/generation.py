@@ -117,7 +117,7 @@ class Generation:
             kind = origin.operator or ("copy" if unchanged else "other")
             parents = Parents(parent, mate, kind, origin.functions)
             individual.id = self.first_row + row
-            individual.check_finite(origin.functions or f"breeding in generation {self.number}")
+            individual.check_finite(origin.functions or "vary, or your loop,")
             if individual.traits.hard != self.toolbox.hard:
                 individual.traits = replace(individual.traits, hard=self.toolbox.hard)
         assert individual.id is not None

@@ -11,7 +11,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.toolbox import Toolbox, function_name
 from deap_wordle.evolution.workers import map_batches
 from deap_wordle.game.words import Flags, Ints
-from deap_wordle.operators.context import holding, one_at_a_time, seeded
+from deap_wordle.operators.context import holding, one_at_a_time, seeded, when
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.score import (
     COLOUR_CREDIT,
@@ -137,7 +137,7 @@ def _fitnesses(evaluate: Any, individuals: list[Genome]) -> list[tuple[float, ..
             f"evaluate must give each individual a tuple of {count} number(s), not {values!r:.200}"
         )
     if not np.isfinite(np.asarray(values, float)).all():
-        raise InputError(f"evaluate gave {values!r:.200}: NaN and infinity cannot be ranked")
+        raise InputError(f"evaluate gave {values!r:.200}{when()}: a NaN or infinity has no rank")
     for individual in individuals:
         individual.check_finite(function_name(evaluate))
     return list(map(tuple, np.asarray(values, float).tolist()))

@@ -82,6 +82,13 @@ def seeded(seed: int, *place: int) -> Iterator[None]:
         yield
 
 
+def when() -> str:
+    """The end of a message: which generation the operators that are running belong to."""
+    rng: Any = loop_stream.get()
+    purpose, *place = rng.bit_generator.seed_seq.spawn_key if rng else [Purpose.CHAMPION]
+    return "" if purpose == Purpose.CHAMPION else f" in generation {place[0]}"
+
+
 def random_stream(rng: np.random.Generator | None = None) -> np.random.Generator:
     """The Generator that an operator should draw from.
 

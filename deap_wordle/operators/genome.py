@@ -14,7 +14,7 @@ from deap import base, creator
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import loop_stream
+from deap_wordle.operators.context import loop_stream, when
 from deap_wordle.operators.encoding import Direct, Encoding, checked_genes, decoded
 from deap_wordle.policy.model import Genotype, Model, Traits, words_and_network
 from deap_wordle.policy.network import Floats, NetworkChoice
@@ -297,8 +297,8 @@ def forget_fitness(model: Model) -> None:
 def not_finite_error(maker: str, part: str = "genes") -> InputError:
     """The error for an operator or a strategy that gave a NaN, an infinity or a complex number."""
     return InputError(
-        f"{maker} gave {part} that are not finite real numbers: check its arguments. Genes are "
-        "unbounded, so DEAP's bounded operators need bounds that hold them"
+        f"{maker} gave {part} that are not finite real numbers{when()}: check its arguments. "
+        "Genes are unbounded, so DEAP's bounded operators need bounds that hold them"
     )
 
 

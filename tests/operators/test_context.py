@@ -3,7 +3,7 @@ import random
 import numpy as np
 
 import deap_wordle as dw
-from deap_wordle.operators.context import Purpose, derive_stream, loop_step
+from deap_wordle.operators.context import Purpose, derive_stream, seeded
 
 
 def test_streams_differ_by_seed_purpose_and_place():
@@ -17,9 +17,9 @@ def test_streams_differ_by_seed_purpose_and_place():
 
 
 def test_the_loops_stream_comes_first_then_the_one_given_then_the_global_one():
-    loops, given = np.random.default_rng(1), np.random.default_rng(2)
-    with loop_step(loops):
-        assert dw.random_stream(given) is loops
+    given = np.random.default_rng(2)
+    with seeded(1, Purpose.BREEDING):
+        assert dw.random_stream(given) is dw.random_stream() is not given
     assert dw.random_stream(given) is given
     random.seed(3)
     first = dw.random_stream().random()

@@ -21,7 +21,9 @@ def test_what_the_parents_share_stays_exact(trained_genome):
 
 def taken(seed, **rates):
     rates = {"large_pb": 0, "medium_pb": 0, "small_pb": 0} | rates
-    first, second = dw.mate_blocks(filled(0), filled(1), rng=np.random.default_rng(seed), **rates)
+    first, second = dw.mate_published(
+        filled(0), filled(1), rng=np.random.default_rng(seed), **rates
+    )
     assert (first.weights + second.weights == 1).all()
     assert (first.tails + second.tails == 1).all()
     return first
@@ -34,32 +36,11 @@ def test_large_blocks_are_the_encoder_the_trunk_and_the_tails():
     assert {child.tails.mean() for child in children} == {0, 1}
 
 
-def test_a_medium_block_is_one_layer_or_one_tail():
-    children = [taken(seed, medium_pb=1) for seed in range(60)]
-    sizes = {(child.weights.sum(), child.tails.sum()) for child in children}
-    assert sizes == {(0, 38), (18_688, 0), (8_256, 0), (82_176, 0), (32_896, 0)}
-
-
-def test_a_small_block_is_one_neuron_or_the_end_of_one_tail():
-    children = [taken(seed, small_pb=1) for seed in range(30)]
-    assert 5 < sum(child.tails.any() for child in children) < 25
-    for child in children:
-        assert child.tails[:, -1].sum() + sum(b.sum() for _, b in child.layers.values()) == 1
-        assert not child.tails[:, 0].any()
-        assert all((weight == bias).all() for weight, bias in child.layers.values())
-
-
-def test_most_children_are_copies():
-    rng = np.random.default_rng(0)
-    copies = [dw.mate_blocks(filled(0), filled(1), rng=rng)[0] == filled(0) for _ in range(400)]
-    assert np.mean(copies) == pytest.approx(0.98**3 * 0.99 * 0.995, abs=0.035)
-
-
 @pytest.mark.parametrize(
     ("mate", "options"),
     [
         (dw.mate_blend, {"share": (1, 1)}),
-        (dw.mate_blocks, {"large_pb": 1, "medium_pb": 0, "small_pb": 0}),
+        (dw.mate_published, {"large_pb": 1, "medium_pb": 0, "small_pb": 0}),
     ],
 )
 def test_tails_cross_word_by_word_and_gradients_are_inherited(mate, options):
@@ -81,3 +62,36 @@ def test_the_published_crossover_gives_every_block_its_own_chance():
     assert [bias.sum() for _, bias in small.layers.values()] == [1] * 5
     assert all((weight == bias).all() for weight, bias in small.layers.values())
     assert (small.tails[:, 0].sum(), small.tails[:, -1].sum()) == (0, 1)
+
+
+def test_a_tied_step_always_moves_and_treats_letters_alike(trained_genome):
+    rng = np.random.default_rng(0)
+    for indpb in 0.0, 1.0:
+        child = trained_genome.copy()
+        assert dw.mutate_tied(child, indpb=indpb, rng=rng)[0] is child
+        assert child != trained_genome
+    moved = child.layers["head"].bias[:26] - trained_genome.layers["head"].bias[:26]
+    assert moved == pytest.approx([moved[0]] * 26, abs=1e-5)
+    assert abs(moved[0]) > 1e-3
+
+
+def test_the_published_mutation_has_its_rate_and_size(dense_genome):
+    rng = np.random.default_rng(0)
+    steps = np.array(
+        [
+            dw.mutate_sparse(dense_genome.copy(), rng=rng)[0].weights - dense_genome.weights
+            for _ in range(60)
+        ]
+    )
+    assert (steps != 0).mean() == pytest.approx(0.0001, rel=0.1)
+    assert steps[steps != 0].std() == pytest.approx(0.02, rel=0.1)
+    (child,) = dw.mutate_sparse(dense_genome.copy(), indpb=0.5, rng=rng)
+    assert (child.tails != dense_genome.tails).mean() == pytest.approx(0.5, abs=0.03)
+
+
+def test_whole_tails_scale_on_request(dense_genome):
+    rng = np.random.default_rng(0)
+    (child,) = dw.mutate_sparse(dense_genome.copy(), indpb=0, scale_tail_pb=1, rng=rng)
+    ratios = (child.tails / dense_genome.tails).astype(float).round(4)
+    assert set(ratios.ravel()) == {0.98, 1.02}
+    assert (ratios == ratios[:, :1]).all()

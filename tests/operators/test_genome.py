@@ -1,14 +1,72 @@
 import copy
 import pickle
 import random
+import subprocess
+import sys
+import warnings
 from collections.abc import MutableSequence
 
 import numpy as np
-import pandas as pd
 import pytest
-from deap import algorithms, cma, tools
+from deap import base, creator, tools
 
 import deap_wordle as dw
+from tests.own_genes import Votes
+from tests.own_networks import Tiles
+
+
+def test_a_clone_is_equal_and_shares_nothing_that_changes(trained_genome):
+    clone = copy.deepcopy(trained_genome)
+    assert clone == trained_genome
+    assert clone.fitness == trained_genome.fitness
+    assert clone.fitness is not trained_genome.fitness
+    assert not np.shares_memory(clone.weights, trained_genome.weights)
+    assert not np.shares_memory(clone.tails, trained_genome.tails)
+    assert clone.vocabulary is trained_genome.vocabulary
+
+
+def test_pickling_keeps_the_class_the_fitness_and_a_users_attributes(trained_genome):
+    individual = copy.deepcopy(trained_genome)
+    individual.sigma = 0.3
+    arrived = pickle.loads(pickle.dumps(individual))
+    assert type(arrived) is type(individual) is getattr(creator, type(individual).__name__)
+    assert (arrived.fitness, arrived.id, arrived.sigma) == (individual.fitness, individual.id, 0.3)
+
+
+def test_a_process_with_no_toolbox_can_unpickle(trained_genome):
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).fitness.values)"
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        input=pickle.dumps(trained_genome),
+        capture_output=True,
+        check=True,
+    )
+    assert done.stdout.decode().strip() == str(trained_genome.fitness.values)
+
+
+def test_the_hall_of_fame_tells_twins_from_equals(trained_genome):
+    twin, other = copy.deepcopy(trained_genome), copy.deepcopy(trained_genome)
+    other.tails[0, 0] += 1
+    hall = tools.HallOfFame(3)
+    hall.update([trained_genome, twin, other])
+    assert len(hall) == 2
+
+
+def test_classes_are_made_once_for_each_weights():
+    with warnings.catch_warnings(action="error"):
+        assert dw.individual_class([1]) is dw.individual_class((1.0,))
+        assert dw.individual_class((1, -1)) is not dw.individual_class((1, 1))
+
+
+def test_a_users_own_creator_class_works(some_words):
+    creator.create("OwnFitness", base.Fitness, weights=(2.0,))
+    creator.create("OwnIndividual", dw.Genome, fitness=creator.OwnFitness, notes=list)
+    toolbox = dw.make_toolbox(some_words, games=8)
+    toolbox.register("individual", toolbox.individual, creator.OwnIndividual)
+    population, _ = dw.ea_curriculum(toolbox.population(n=4), toolbox, 1, verbose=False)
+    arrived = pickle.loads(pickle.dumps(population[0]))
+    assert (arrived, arrived.notes, arrived.fitness.weights) == (population[0], [], (2.0,))
+
 
 BOUNDS = {"eta": 10, "low": -9, "up": 9}
 CROSSOVERS = {
@@ -63,7 +121,7 @@ def test_every_weight_is_a_gene_under_direct(some_words):
     for pair in (first, second), plain:
         random.seed(1)
         tools.mutGaussian(tools.cxTwoPoint(*pair)[0], 0, 1, 0.01)
-    assert [list(first), list(second)] == plain
+    assert np.array_equal([first, second], np.float32(plain))
     assert np.array_equal(first.weights, np.float32(plain[0]))
     first.layers["head"].bias[-1] = 7
     assert first[-1] == first.genes[-1] == copy.deepcopy(first)[-1] == 7
@@ -120,26 +178,45 @@ def test_clones_share_tails_until_one_changes_them(some_words):
     assert twin != one == toolbox_for(some_words, "symmetric").individual()
 
 
-@pytest.mark.parametrize("preset", ["tuned", "classic"])
-def test_without_an_encoding_numpy_and_pandas_see_single_objects(some_words, preset):
-    population = toolbox_for(some_words, None, preset=preset).population(n=3)
-    assert np.random.default_rng(0).choice(population) is population[2]
-    assert pd.Series(population)[1] is pd.DataFrame({"one": population}).one[1] is population[1]
-    assert all(population)
+@pytest.mark.parametrize("preset", ["tuned", "symmetric", "attention", "classic"])
+def test_reading_an_individual_changes_no_bit_of_it_or_of_its_children(some_words, preset):
+    results = []
+    for reads in False, True:
+        toolbox = toolbox_for(some_words, None, preset=preset)
+        first, second = toolbox.population(n=2)
+        for _ in range(3):
+            version = first.version()
+            if reads:
+                assert first.tails.any() and first.weights.any() and first.layers
+            assert first.version() == version
+            first, second = toolbox.mate(toolbox.mutate(first)[0], second)
+        results.append(first)
+    assert results[0] == results[1]
 
 
-@pytest.mark.parametrize("operator", CROSSOVERS | MUTATIONS, ids=lambda one: one.__name__)
-def test_without_an_encoding_a_stock_operator_says_what_to_do(some_words, operator):
-    parents = toolbox_for(some_words, None).population(n=2 if operator in CROSSOVERS else 1)
-    for one in parents:
-        one.strategy = [0.5] * 97
-    with pytest.raises(dw.InputError, match="encoding="):
-        operator(*parents, **(CROSSOVERS | MUTATIONS)[operator])
+@pytest.mark.parametrize("preset", ["tuned", "symmetric", "attention", "classic"])
+def test_stock_operators_need_no_encoding(some_words, preset):
+    first, second = toolbox_for(some_words, None, preset=preset).population(n=2)
+    before, total = first.copy(), first.genes + second.genes
+    random.seed(1)
+    tools.cxTwoPoint(first, second)
+    assert first != before and np.array_equal(first.genes + second.genes, total)
 
 
-def test_so_does_cma(some_words):
-    toolbox, strategy = toolbox_for(some_words, None), cma.Strategy([0.0] * 97, 1.0, lambda_=4)
-    toolbox.register("generate", strategy.generate, toolbox.from_genes)
-    toolbox.register("update", strategy.update)
-    with pytest.raises(dw.InputError, match="encoding="):
-        algorithms.eaGenerateUpdate(toolbox, 1, verbose=False)
+def test_tied_genes_travel_without_their_weights_and_share_their_tails():
+    toolbox = dw.make_toolbox(start_words="all")
+    population = algorithms.varAnd(toolbox.population(n=6), toolbox, 1, 1)
+    assert len({one.read_tails().tobytes() for one in population}) > 1
+    assert len(pickle.dumps(population)) - len(pickle.dumps(population[:1])) < 5 * 3000
+
+
+def test_a_list_of_any_length_has_a_lists_methods(some_words):
+    one = toolbox_for(some_words, Votes, network=Tiles).individual()
+    one[:], plain = [0, 1, 2], [0, 1, 2]
+    for each in one, plain:
+        each.append(3), each.insert(0, 4), each.extend([5, 5]), each.reverse(), each.pop(1)
+        del each[-1]
+    assert one.genes == list(one) == plain
+    assert one.weights.tolist() == np.bincount(plain, minlength=7).tolist()
+    with pytest.raises(dw.InputError, match="register operators that suit"):
+        dw.mutate_genes(one)

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.game.feedback import colours_of
-from deap_wordle.operators.context import current_step
 from tests import reference
 
 either = st.one_of(
@@ -68,7 +67,7 @@ def test_shards_bring_both_kinds_and_only_answers_are_tested(some_words, preset)
 
     def evaluate(one):
         outcome = dw.play_generation(one)
-        tested.update(one.words[i] for i in current_step().games.answers)
+        tested.update(one.words[i] for i in dw.play_generation(one).games.answers)
         assert len(one.guess_only) == 3 * len(one.answers)
         assert one.tails[:, -1] == pytest.approx(
             [float(word not in answers) for word in one.words], abs=0.1

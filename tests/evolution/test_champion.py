@@ -5,7 +5,8 @@ import pytest
 from deap import tools
 
 import deap_wordle as dw
-from deap_wordle.operators.context import current_step
+from deap_wordle.evolution.champion import playoff
+from tests.engines import Keeper
 
 
 @pytest.mark.parametrize("spread", ["global", "spatial"])
@@ -17,7 +18,7 @@ def test_the_halls_members_always_hold_a_current_score(some_words, spread):
     )
 
     def evaluate(individual):  # the more words it is tested on, the lower the score
-        highest = current_step().games.answers.max()
+        highest = dw.play_generation(individual).games.answers.max()
         return (-len(scored) - (highest >= 50) / 2,)
 
     def check(generation):
@@ -71,3 +72,21 @@ def test_finalists_play_a_sample_of_a_long_list(words, games):
     toolbox.register("evaluate", lambda one: played.append(dw.play_generation(one).turns) or (0,))
     dw.choose_champion(toolbox.population(n=1), toolbox=toolbox)
     assert list(map(len, played)) == [games]
+
+
+@pytest.mark.parametrize(("calls", "extra"), [(1, 0), (3, 0), (1, 40), (0, 0)])
+def test_the_playoff_costs_no_more_games_than_the_training(some_words, calls, extra):
+    def evaluate(one):
+        outcomes = [dw.play_generation(one) for _ in range(calls)]
+        played.append(sum(len(outcome.turns) for outcome in outcomes) + extra)
+        if extra:
+            dw.play_games(one, one.words[:extra])
+        return (outcomes[0].classic_score if calls else 0,)
+
+    toolbox, keeper, played = dw.make_toolbox(some_words, games=8), Keeper(), []
+    toolbox.register("evaluate", evaluate)
+    dw.ea_curriculum(toolbox.population(n=5), toolbox, 2, verbose=False, recorder=keeper)
+    training = sum(played)
+    played.clear()
+    assert playoff(keeper.state, toolbox) in keeper.state.population
+    assert training / 3 <= sum(played) <= training

@@ -1,20 +1,5 @@
-from contextlib import nullcontext
-
 import deap_wordle as dw
-
-
-class Keeper:
-    """A recorder that keeps every generation's records."""
-
-    def __init__(self):
-        self.generations = []
-
-    def recording(self, fresh, *_):
-        return nullcontext(fresh)
-
-    def record(self, state, generations):
-        self.generations += generations
-        return False
+from tests.engines import Keeper
 
 
 def test_islands_breed_apart_and_trade_their_best_between_rounds(some_words):

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.operators.context import current_step
 from tests.engines import PicklingMap
 
 
@@ -63,7 +62,11 @@ def test_losses_match_a_plain_count(some_words):
     def evaluate(one):
         turns = dw.play_generation(one).turns
         games.extend(
-            zip((one.words[i] for i in current_step().games.answers), turns > 6, strict=True)
+            zip(
+                (one.words[i] for i in dw.play_generation(one).games.answers),
+                turns > 6,
+                strict=True,
+            )
         )
         return (-turns.mean(),)
 
@@ -93,7 +96,9 @@ def test_answers_come_as_often_as_their_weights_say(some_words, games, form):
     drawn = []
 
     def setup(toolbox):
-        toolbox.register("evaluate", lambda one: drawn.append(current_step().games) or (0,))
+        toolbox.register(
+            "evaluate", lambda one: drawn.append(dw.play_generation(one).games) or (0,)
+        )
         if games:
             toolbox.register("games", games)
 
@@ -136,7 +141,9 @@ def test_replay_plays_lost_answers_more_and_keeps_the_shards(some_words):
             return weights
 
     def setup(toolbox):
-        toolbox.register("evaluate", lambda one: drawn.append(current_step().games) or (0,))
+        toolbox.register(
+            "evaluate", lambda one: drawn.append(dw.play_generation(one).games) or (0,)
+        )
 
     lost, drawn = [], []
     _, logbook = run(some_words, Watched(1e9, {1: 30, 3: 40}), setup=setup)

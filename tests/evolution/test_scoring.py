@@ -62,7 +62,7 @@ def test_outside_an_evaluation_the_games_are_the_last_scored(some_words, engine,
     toolbox, stats = toolbox_for(some_words, engine), tools.Statistics(is_fitness)
     stats.register("all", all)
     toolbox.register("vary", replaying_vary)
-    options = {"callback": callback, "islands": islands, "curriculum": dw.Replay(20, {2: 60})}
+    options = {"callback": callback, "islands": islands, "curriculum": dw.Replay(20, {})}
     _, logbook = dw.ea_curriculum(
         toolbox.population(n=4), toolbox, 3, stats, None, False, **options
     )
@@ -96,3 +96,66 @@ def test_a_model_with_other_words_is_refused_there(some_words):
             False,
             callback=lambda _: dw.play_generation(other),
         )
+
+
+def playing_more(individual):
+    dw.play_games(individual, individual.words[:5])
+    return dw.evaluate_games(individual)
+
+
+@pytest.mark.parametrize("engine", [map, PicklingMap()])
+@pytest.mark.parametrize(
+    ("evaluate", "games"), [(dw.evaluate_games, 12), (playing_more, 17), (lambda one: (0,), 0)]
+)
+def test_games_counts_what_evaluate_played(some_words, engine, evaluate, games):
+    toolbox = toolbox_for(some_words, engine)
+    toolbox.register("evaluate", evaluate)
+    _, logbook = dw.ea_curriculum(toolbox.population(n=4), toolbox, 2, verbose=False)
+    assert logbook.select("games") == [4 * games, 8 * games, 12 * games]
+
+
+def test_an_evaluate_that_changes_its_individual_plays_the_changed_one(some_words):
+    def evaluate(one):
+        one.genes = good.genes
+        assert dw.evaluate_games(one) == dw.evaluate_games(good)
+        return (0,)
+
+    toolbox = toolbox_for(some_words)
+    good = toolbox.individual()
+    toolbox.register("evaluate", evaluate)
+    population, _ = dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False)
+    assert population == [good, good]
+
+
+def centred(scale, individuals):
+    scores = [dw.play_generation(one).classic_score for one in individuals]
+    return [(scale * (score - min(scores)) + len(scores),) for score in scores]
+
+
+@pytest.mark.parametrize(("size", "sizes"), [(None, [7] * 7), (3, [3] * 6 + [1])])
+def test_a_batched_evaluate_gets_the_same_batches_on_any_map(some_words, size, sizes):
+    results = []
+    for engine in map, PicklingMap():
+        toolbox = toolbox_for(some_words, engine)
+        toolbox.register("evaluate", dw.batched(centred, size), 0.5)
+        results.append(dw.ea_curriculum(toolbox.population(n=7), toolbox, 2, verbose=False))
+    population, logbook = results[1]
+    assert results[0] == results[1]
+    assert [int(one.fitness.values[0]) for one in population] == sizes
+    assert (logbook[-1]["games"], toolbox.evaluate(population[0])) == (3 * 7 * 12, (1,))
+    toolbox.register("evaluate", dw.batched(lambda ones: [(0,)], size))
+    with pytest.raises(dw.InputError, match="each individual a tuple"):
+        dw.ea_curriculum(population, toolbox, 0)
+
+
+def test_a_map_that_returns_results_out_of_order_changes_nothing(some_words):
+    def unordered(function, tasks):
+        return [function(task) for task in tasks][::-1]
+
+    results = []
+    for engine in map, unordered:
+        toolbox = toolbox_for(some_words, engine)
+        for islands in 1, 2:
+            population = toolbox.population(n=40)
+            results.append(dw.ea_curriculum(population, toolbox, 1, verbose=False, islands=islands))
+    assert results[:2] == results[2:]

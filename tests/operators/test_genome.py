@@ -8,7 +8,7 @@ from collections.abc import MutableSequence
 
 import numpy as np
 import pytest
-from deap import base, creator, tools
+from deap import algorithms, base, creator, tools
 
 import deap_wordle as dw
 from tests.own_genes import Votes

@@ -1,230 +1,251 @@
 """The dialogue of `assist`. Suggestions go to standard output, and the rest to standard error."""
 
-import io
 import re
 import sys
-from collections.abc import Callable
+from argparse import Namespace
 from contextlib import suppress
 from typing import NamedTuple
 
-from deap_wordle.cli.tiles import tile_row
+from deap_wordle.cli.text import Colours, row_text
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.feedback import code_of, colours_of
-from deap_wordle.game.words import clean_word, name_some
-from deap_wordle.policy.advice import fitting_words, is_legal, likely_slips, rank_guesses
-from deap_wordle.policy.model import Model
-from deap_wordle.runs.notices import tell_user
+from deap_wordle.game.words import name_some
+from deap_wordle.policy.advice import (
+    clean_guess,
+    fitting_words,
+    is_legal,
+    likely_slips,
+    rank_guesses,
+)
+from deap_wordle.workflows.inputs import open_adapted
+from deap_wordle.workflows.progress import notify
 
 _HELP = """\
 Play the suggested word and type its colours: g green, y yellow, - grey ({colours}).
-{0}, {1} and pasted squares work too. If you played another word, type it first
-({word} {colours}). If the game does not take the word, type refused. To correct a row,
+Digits (2 for green, 1, 0) and pasted squares work too. If you played another word, type it
+first ({word} {colours}). If the game does not take the word, type refused. To correct a row,
 type fix, its number and its colours (fix 2 {colours}). Other replies: undo, help, quit."""
+_MARKING_HELP = {
+    "fibble": "If a row is all green and the game goes on, end it with ? (ggggg?).",
+    "counts": "The colours' order does not matter. A black peg is g, and a white one y.",
+}
 _REFUSALS = "refused?|rejected|reject|invalid|not in (?:the )?(?:word )?list|not a word|skip|no|n|r"
 _REFUSAL = re.compile(rf"(?i)(?:([^\s,:]+)\W+)??(?:{_REFUSALS})(?:\W+(\S+))?")
+_FIX = re.compile(r"(?i)fix[\s:]*(\d{1,9})(.*)")
+_SHOWN = 4  # words at each turn
 
-Row = tuple[str, str]
+Rows = tuple[tuple[str, Colours], ...]
 
 
 class _Puzzle(NamedTuple):
-    board: tuple[Row, ...] = ()
+    rows: Rows = ()
     refused: frozenset[str] = frozenset()
     change: str = ""  # what led here, for undo to name
 
 
-class Assistant:
-    """Suggests guesses for one puzzle. `spell` writes a typed word as the model does."""
+def assist(args: Namespace, settings: Settings) -> None:
+    """get suggestions for a real puzzle"""
+    with suppress(EOFError):
+        _Assistant(args, settings).run()
 
-    def __init__(self, model: Model, spell: Callable[[str], str], *, hard: bool = False) -> None:
-        self._model, self._rules, self._spell, self._hard = model, model.rules, spell, hard
-        self._puzzle = _Puzzle()
-        self._earlier: list[_Puzzle] = []
-        self._played: str | None = None  # the user's own word, while it waits for its colours
+
+class _Assistant:
+    """Suggests guesses for one puzzle, until it ends or the input does."""
+
+    def __init__(self, args: Namespace, settings: Settings) -> None:
+        self.model = open_adapted(args.model, settings)
+        self.rules, self.hard, self.reading = self.model.rules, settings.hard, settings.reading()
+        self.rules.check_hard(self.hard)
+        self.solved = "G" * self.rules.length
+        self.history = [_Puzzle()]
+        # The row that is being typed: the user's own word, and the colours of its first boards.
+        self.played: str | None = None
+        self.typed: list[str] = []
+
+    @property
+    def puzzle(self) -> _Puzzle:
+        return self.history[-1]
 
     def run(self) -> None:
-        """Talk until the puzzle ends, or the user or the input does."""
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        tell_user(self._help())
-        with suppress(EOFError):
-            while len(before := self._puzzle.board) < self._rules.turns:
-                self._take_turn()
-                board = self._puzzle.board
-                if board and _is_won(board[-1]):
-                    print(f"Solved in {len(board)}.")
-                    return
-                if board != before and len(board) < self._rules.turns:
-                    self._check_board()
-            print("Out of guesses.")
+        self.show_help()
+        while len(self.puzzle.rows) < self.rules.turns:
+            before = self.puzzle.rows
+            self.take_turn()
+            rows = self.puzzle.rows
+            if not self.unsolved(rows):
+                print(f"Solved in {len(rows)}.")
+                return
+            if rows != before and len(rows) < self.rules.turns:
+                for board in self.unsolved(rows):
+                    self.check_board(board)
+        print("Out of guesses.")
 
-    def _take_turn(self) -> None:
+    def unsolved(self, rows: Rows) -> list[int]:
+        last = rows[-1][1] if rows else [""] * self.rules.boards
+        return [board for board, colours in enumerate(last) if colours not in (None, self.solved)]
+
+    def take_turn(self) -> None:
         """Suggest a word, then ask until the puzzle has changed."""
-        board, refused, _ = before = self._puzzle
-        guesses = rank_guesses(self._model, board, top=4 + len(refused), hard=self._hard)
-        if ranked := [word for word, _ in guesses if word not in refused][:4]:
-            others = f"  (or {', '.join(ranked[1:])})" if ranked[1:] else ""
-            print(f"Guess {len(board) + 1}: {self._rules.upper(ranked[0])}{others}", flush=True)
+        rows, refused, _ = before = self.puzzle
+        plain = [(word, tuple(one and one.rstrip("?") for one in row)) for word, row in rows]
+        guesses = rank_guesses(self.model, plain, top=_SHOWN + len(refused), hard=self.hard)
+        best, *others = [word for word, _ in guesses if word not in refused][:_SHOWN] or [""]
+        if best:
+            also = f"  (or {', '.join(others)})" if others else ""
+            print(f"Guess {len(rows) + 1}: {self.rules.upper(best)}{also}", flush=True)
         else:
-            allowed = " and hard mode allows" if self._hard else ""
-            tell_user(
-                f"The model has tried every word that it knows{allowed}. "
-                "Type a word of your own and its colours, or undo."
-            )
-        self._played = None
-        while self._puzzle is before:
-            word = self._played or next(iter(ranked), None)
-            prompt = f"colours for {self._rules.upper(word)}" if word else "your word"
-            print(f"{prompt}> ", end="", file=sys.stderr, flush=True)
-            reply = _read_reply()
+            notify("The model has tried every word that it may. Type a word of your own, or undo.")
+        self.played, self.typed = None, []
+        while self.puzzle is before:
+            word = self.played or best
+            prompt = f"colours for {self.rules.upper(word)}" if word else "your word"
+            if self.rules.boards > 1:
+                prompt += f" on boards {[n + 1 for n in self.unsolved(rows)[len(self.typed) :]]}"
             try:
-                self._hear(reply.strip() if reply else "quit", word)
+                self.hear(_ask(prompt), word)
             except InputError as error:
-                tell_user(f"{error}. Try again.")
+                notify(f"{error}. Try again.")
 
-    def _help(self) -> str:
-        colours = ("gy--g" * 3)[: self._rules.length]
-        others = (colours.translate(str.maketrans("gy-", symbols)) for symbols in ("GYB", "210"))
-        word = "crane" if self._rules.is_word("crane") else self._model.words[0]
-        return _HELP.format(*others, colours=colours, word=word)
+    def show_help(self) -> None:
+        word = "crane" if self.rules.is_word("crane") else self.model.words[0]
+        notify(_HELP.format(colours=("gy--g" * 3)[: self.rules.length], word=word))
+        if self.rules.boards > 1:
+            notify("Type the colours of each unsolved board in turn, on one line or on several.")
+        if self.rules.marking in _MARKING_HELP:
+            notify(_MARKING_HELP[self.rules.marking])
 
-    def _hear(self, reply: str, word: str | None) -> None:
-        command, spelled = reply.lower(), self._spell(reply)
+    def hear(self, reply: str, word: str) -> None:
+        command, fix, refusal = reply.lower(), _FIX.fullmatch(reply), _REFUSAL.fullmatch(reply)
+        # "skip" may be the word that was played, so a refusal must name a known word, or none.
+        named = refusal and self.reading.spell(refusal[1] or refusal[2] or word, self.rules)
         if command in ("q", "quit", "exit"):
             raise EOFError
         if command in ("", "?", "h", "help"):
-            tell_user(self._help())
+            self.show_help()
         elif command in ("u", "undo", "back"):
-            self._undo()
-        elif self._is_row(reply):  # first, since "skip" or "fix" may be the word that was played
-            self._add_row(reply, word)
-        elif (refusal := _REFUSAL.fullmatch(reply)) and all(
-            map(self._is_word, named := [*filter(None, refusal.groups())])
-        ):
-            self._refuse(self._spell(named[0]) if named else word)
-        elif command.split()[0].rstrip("0123456789:") == "fix":
-            self._fix(reply[len("fix") :].strip())
-        elif self._is_guess(spelled):
-            self._check_legal(spelled)
-            self._played = spelled
-            if spelled not in self._model.vocabulary.index:
-                shown = self._rules.upper(spelled)
-                tell_user(f"Taking {shown} as the word that you played; if not, type undo.")
+            self.undo()
+        elif fix:
+            self.fix(int(fix[1]), fix[2])
+        elif named and (named == word or named in self.model.vocabulary.index):
+            change = f"the refusal of {self.rules.upper(named)}"
+            self.history.append(_Puzzle(self.puzzle.rows, self.puzzle.refused | {named}, change))
         else:
-            self._add_row(reply, word)
+            self.add_row(reply, word)
 
-    def _is_word(self, text: str) -> bool:
-        return self._rules.is_word(self._spell(text))
+    def read(self, reply: str, boards: int) -> tuple[str | None, list[str]]:
+        """The word that a reply starts with, if any, and its colourings for up to `boards`."""
+        parts = re.sub("[:,;|]", " ", reply).split() or [reply]
+        word = self.reading.spell(parts[0], self.rules)
+        # Some words are also colours, or a slip in typing them, so it takes two signs of a word.
+        signs = sum(c.isalnum() and c not in "gybx012" for c in word) + (word in self.model.words)
+        if len(parts) > boards:
+            signs += 2 if self.rules.boards == 1 else 1
+        played = None
+        if signs > 1 and len(word) == self.rules.length:
+            played, parts = clean_guess(self.model, word), parts[1:]
+        if self.rules.boards == 1 and parts:
+            parts = ["".join(parts)]
+        return played, [self.read_colours(part.lower()) for part in parts]
 
-    def _is_guess(self, reply: str) -> bool:
-        # With at most one letter that is no colour, it is colours, or a slip in typing them.
-        strays = sum(letter not in "gybx012" for letter in reply)
-        return (self._is_word(reply) and strays > 1) or (strays == 1 and reply in self._model.words)
+    def read_colours(self, text: str) -> str:
+        """As `G`, `Y` and `-`. An all-green row that lied ends with `?`."""
+        if self.rules.game == "mastermind" and "b" in text:
+            raise InputError("b could be black or blank: type g for a black peg, and - for none")
+        code = code_of(
+            text.rstrip("?"), self.rules.length, unordered=self.rules.marking == "counts"
+        )
+        colours = colours_of(code, self.rules.length)
+        lied = self.rules.is_random and colours == self.solved and text.endswith("?")
+        return colours + "?" * lied
 
-    def _is_row(self, reply: str) -> bool:
-        """Whether it is a word and then its colours."""
-        with suppress(InputError):
-            return bool(self._read_row(reply, None))
-        return False
+    def spread(self, typed: list[str], boards: list[int]) -> Colours:
+        """A row's colours on every board, from those of the unsolved ones."""
+        if len(typed) != len(boards):
+            raise InputError(f"That is {len(typed)} colourings, for {len(boards)} unsolved boards")
+        return tuple(map(dict(zip(boards, typed, strict=True)).get, range(self.rules.boards)))
 
-    def _read_row(self, reply: str, word: str | None) -> Row:
-        """Colours, which are those of `word` unless another stands before them."""
-        first, *rest = reply.replace(":", " ").replace(",", " ").split() or [""]
-        first = self._spell(first)
-        if rest and (
-            self._is_word(first) or (first.isalpha() and len(first) == self._rules.length)
-        ):
-            word, reply = clean_word(first, self._rules), "".join(rest)
-        if word is None:
+    def add_row(self, reply: str, word: str) -> None:
+        rows, refused, _ = self.puzzle
+        boards = self.unsolved(rows)
+        played, typed = self.read(reply, len(boards))
+        word, typed = played or word, typed if played else self.typed + typed
+        if not word:
             raise InputError("Type the word that you played, and then its colours")
-        length = self._rules.length
-        return word, colours_of(code_of(reply.lower().strip(": "), length), length)
-
-    def _add_row(self, reply: str, word: str | None) -> None:
-        row = self._read_row(reply, word)
-        self._check_legal(row[0])
-        self._change(board=(*self._puzzle.board, row), change=self._rules.upper(row[0]))
-        print(f"   {tile_row(*row, self._rules)}")
-
-    def _check_legal(self, word: str) -> None:
-        if self._hard and not is_legal(word, self._puzzle.board, self._rules):
+        if self.hard and not is_legal(word, rows, self.rules):
             raise InputError(
-                f"Hard mode forbids {self._rules.upper(word)}: each green stays in its place, and "
+                f"Hard mode forbids {self.rules.upper(word)}: each green stays in its place, and "
                 "each yellow is played again. If the game took it, fix the row that is wrong"
             )
-
-    def _refuse(self, word: str | None) -> None:
-        if word is None:
-            raise InputError("There is no word to refuse")
-        refused = self._puzzle.refused | {word}
-        self._change(refused=refused, change=f"the refusal of {self._rules.upper(word)}")
-
-    def _fix(self, reply: str) -> None:
-        board = list(self._puzzle.board)
-        rows = [str(row + 1) for row in range(len(board))]
-        number = reply[:2] if reply[:2] in rows and not reply[2:3].isdigit() else reply[:1]
-        if number not in rows:
-            raise InputError(
-                f"Name a row from 1 to {len(board)} and its colours, as in fix 1 {board[0][1]}"
-                if board
-                else "There is no row to fix"
-            )
-        place = rows.index(number)
-        board[place] = self._read_row(reply[len(number) :], board[place][0])
-        if _is_won(board[place]):
-            del board[place + 1 :]
-        self._change(board=tuple(board), change=f"the fix of row {number}")
-        print(*(f"   {tile_row(*row, self._rules)}" for row in board), sep="\n")
-
-    def _change(
-        self, change: str, board: tuple[Row, ...] = (), refused: frozenset[str] = frozenset()
-    ) -> None:
-        self._earlier.append(old := self._puzzle)
-        self._puzzle = _Puzzle(board or old.board, refused or old.refused, change)
-
-    def _undo(self) -> None:
-        if self._played:
-            self._played = None
-        elif self._earlier:
-            tell_user(f"Took back {self._puzzle.change}.")
-            self._puzzle = self._earlier.pop()
-        else:
-            tell_user("There is nothing to undo.")
-
-    def _check_board(self) -> None:
-        """If no answer fits, say what could explain that, and how to go on."""
-        model, (board, refused, _) = self._model, self._puzzle
-        fitting = [word for word in fitting_words(model, board) if word not in refused]
-        if any(word not in model.guess_only for word in fitting):
+        if len(typed) < len(boards):
+            self.played, self.typed = word, typed
+            if played and played not in self.model.vocabulary.index:
+                notify(f"Taking {self.rules.upper(word)} as the word played; if not, type undo.")
             return
+        row = word, self.spread(typed, boards)
+        self.history.append(_Puzzle((*rows, row), refused, self.rules.upper(word)))
+        print("  ", row_text(*row, self.rules))
+
+    def fix(self, number: int, reply: str) -> None:
+        old, refused, _ = self.puzzle
+        if not 1 <= number <= len(old):
+            raise InputError(f"There is no row {number} to fix")
+        rows = old[: number - 1]
+        played, typed = self.read(reply, len(self.unsolved(rows)))
+        rows += ((played or old[number - 1][0], self.spread(typed, self.unsolved(rows))),)
+        for word, colours in old[number:]:
+            boards = self.unsolved(rows)
+            if any(colours[board] is None for board in boards):
+                raise InputError("Later rows have no colours for that board: undo them instead")
+            if boards:
+                rows += ((word, self.spread([colours[board] for board in boards], boards)),)
+        self.history.append(_Puzzle(rows, refused, f"the fix of row {number}"))
+        for row in rows:
+            print("  ", row_text(*row, self.rules))
+
+    def undo(self) -> None:
+        if self.played:
+            self.played, self.typed = None, []
+        elif len(self.history) > 1:
+            notify(f"Took back {self.history.pop().change}.")
+        else:
+            notify("There is nothing to undo.")
+
+    def check_board(self, board: int) -> None:
+        """If no answer fits a board, say what could explain that, and how to go on."""
+        model, (rows, refused, _) = self.model, self.puzzle
+        marked = [(word, str(colours[board]).rstrip("?")) for word, colours in rows]
+        fitting = set(fitting_words(model, marked)) - refused
+        if fitting - model.guess_only:
+            return
+        where = f"board {board + 1}" if self.rules.boards > 1 else "this board"
         if fitting:
-            lines = [f"Warning: only guess-only words fit this board: {name_some(fitting)}."]
+            notify(f"Warning: only guess-only words fit {where}: {name_some(sorted(fitting))}.")
         else:
-            lines = ["Warning: no word that the model knows fits this board."]
-        if slips := likely_slips(model, board):
-            lines.append("A typing slip in one row would explain that:")
-            lines += [
-                f"  if row {row + 1}, {self._rules.upper(board[row][0])}, was {colours} and not "
-                f"{board[row][1]}, type: fix {row + 1} {colours.lower()}"
-                for row, colours in slips[:3]
-            ]
-        else:
-            lines.append("No typing slip in one row would explain that.")
-        lines.append(
+            notify(f"Warning: no word that the model knows fits {where}.")
+        slips = likely_slips(model, marked)[:3]
+        notify(f"{'A' if slips else 'No'} typing slip in one row would explain that.")
+        for row, meant in slips:
+            word, colours = rows[row]
+            fixed = " ".join(filter(None, [*colours[:board], meant, *colours[board + 1 :]]))
+            notify(
+                f"  if row {row + 1}, {self.rules.upper(word)}, was {meant} and not "
+                f"{colours[board]}, type: fix {row + 1} {fixed.lower()}"
+            )
+        notify(
             "If the board is right, the answer is new to the model. Go on: its guesses still find "
             "letters, and you can play your own word. Afterwards, add the answer with teach, "
             "or to your word list."
         )
-        tell_user("\n".join(lines))
 
 
-def _is_won(row: Row) -> bool:
-    return set(row[1]) == {"G"}
-
-
-def _read_reply() -> str:
+def _ask(prompt: str) -> str:
+    """The user's next reply. The end of the input is "quit"."""
+    print(f"{prompt}> ", end="", file=sys.stderr, flush=True)
     reply = ""
     try:
-        return (reply := sys.stdin.readline())
+        reply = sys.stdin.readline()
     finally:
         if not (reply.endswith("\n") and sys.stdin.isatty()):  # no echo has ended the prompt's line
-            tell_user("")
+            notify("")
+    return reply.strip() if reply else "quit"

@@ -1,183 +1,177 @@
-"""The commands that score or change a saved model."""
+"""The commands that score, play or change a saved model, and the one that shows a word list.
 
+A command's docstring is its line in `--help`.
+"""
+
+import io
 import json
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from deap_wordle.cli.meter import meter
-from deap_wordle.cli.options import (
-    MODEL,
-    OPTIONAL_MODEL,
-    AddCommand,
-    adapted,
-    add_out,
-    add_settings,
-    add_words,
-    reading_for,
-    with_given_turns,
-)
-from deap_wordle.cli.scores import comparison_lines, evaluation_lines, scorecard_lines, win_rates
-from deap_wordle.errors import check_number
-from deap_wordle.game.words import word_commonness
-from deap_wordle.networks.published.polishing import polish as polishing
-from deap_wordle.networks.published.polishing.polish import DEFAULT_STEPS
-from deap_wordle.operators.inject import INJECTIONS
-from deap_wordle.parallel.memory import keep_freed_memory
+from deap_wordle.cli.text import row_text, scorecard_text, win_rates
+from deap_wordle.errors import InputError, check_number
+from deap_wordle.evolution.settings import Settings
+from deap_wordle.game.words import clean_words, name_some, word_commonness
+from deap_wordle.networks.published.polishing.polish import polish as polish_model
+from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
-from deap_wordle.runs.notices import long_step, tell_user
+from deap_wordle.policy.play import play_game
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.wordfiles.wordlists import load_other_words, load_words
-from deap_wordle.workflows import teach as teaching
-from deap_wordle.workflows.evaluate import Evaluation, known_answers, metered_scores
-from deap_wordle.workflows.paths import check_new_file, open_model
-
-_MODELS_OWN = "the model's"
-
-
-def add_commands(command: AddCommand) -> None:
-    """Declare the commands and their arguments."""
-    sub = command(evaluate)
-    sub.add_argument("models", nargs="*", type=Path, metavar="MODEL", help=OPTIONAL_MODEL)
-    add_words(sub, "the answers to play (default: the model's own)", _MODELS_OWN)
-    _add_guesses(sub)
-    add_settings(sub, "hard", "turns", typed=True, default=_MODELS_OWN)
-    sub.add_argument(
-        "--baselines", action="store_true", help="also score two solvers, which use no network"
-    )
-    sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the random openers")
-    sub.add_argument("--json", action="store_true", help="print JSON")
-
-    sub = command(teach)
-    sub.add_argument("model", type=Path, metavar="MODEL", help=MODEL)
-    sub.add_argument("new", nargs="*", metavar="WORD")
-    add_words(sub, "a list of answers to add", _MODELS_OWN)
-    _add_guesses(sub)
-    sub.add_argument(
-        "--injection", type=str.lower, choices=INJECTIONS, help="(default: the model's)"
-    )
-    add_out(sub)
-
-    sub = command(adapt)
-    sub.add_argument("model", type=Path, metavar="MODEL", help="an attention model, or 'general'")
-    add_words(sub, "the answers (default: the bundled list of --length)", AUTO)
-    add_settings(sub, "guesses", typed=True)
-    add_settings(sub, "turns", typed=True, default=_MODELS_OWN)
-    add_out(sub)
-
-    sub = command(polish)
-    sub.add_argument("model", type=Path, metavar="MODEL", help=MODEL)
-    sub.add_argument(
-        "--steps", type=int, default=DEFAULT_STEPS, metavar="N", help="(default: %(default)s)"
-    )
-    sub.add_argument("--seed", type=int, default=0, metavar="N", help="draws the training games")
-    _add_guesses(sub)
-    add_settings(sub, "column", "skip_invalid", "fold_accents", "hard", typed=True)
-    sub.add_argument(
-        "--favour-common", action="store_true", help="let common English words count for more"
-    )
-    add_out(sub)
+from deap_wordle.workflows.evaluate import answers_of, score, score_sample
+from deap_wordle.workflows.inputs import (
+    check_new_file,
+    open_adapted,
+    open_model,
+    open_player,
+    read_lists,
+)
+from deap_wordle.workflows.progress import long_step, notify, progress_bar
+from deap_wordle.workflows.teach import teach as teach_model
 
 
-def _add_guesses(parser: ArgumentParser) -> None:
-    about = "allowed guesses; those new to the model are added as guess-only words"
-    parser.add_argument("--guesses", type=Path, metavar="FILE", help=about)
-
-
-def evaluate(args: Namespace) -> None:
+def evaluate(args: Namespace, settings: Settings) -> None:
     """score models, with their own opener and with a random one"""
-    check_number("--seed", args.seed, 0, whole=True)
-    paths, hard = args.models or [Path("bundled")], bool(args.hard)
-    models = [with_given_turns(open_model(path), args) for path in args.models or [None]]
-    names = [str(path) if len(paths) > 1 else "the model" for path in paths]
-    alike = {model.rules: model for model in models}
-    lists = {rules: _given_lists(model, args) for rules, model in alike.items()}
-    played = [
-        known_answers(model, name, lists[model.rules][0], tell_user) if args.words else None
-        for model, name in zip(models, names, strict=True)
-    ]
+    # All are opened first, so that a mistake in the last does not wait for the others' games.
+    players = [(name, *open_player(name and Path(name), settings)) for name in args.names or [""]]
     results = []
-    for path, model, name, known in zip(paths, models, names, played, strict=True):
-        answers, guesses = lists[model.rules]
-        listed = set(answers)
-        if model.traits.hard and not hard:
-            tell_user(f"Note: {name} was trained in hard mode, which --hard turns on.")
-        player = _with_guesses(model, [word for word in guesses if word not in listed])
-        card = metered_scores(
-            player, known, meter, seed=args.seed, hard=hard, baselines=args.baselines
-        )
-        results.append((str(path), Evaluation(card, model.vocabulary.lacks(answers))))
-    if len(results) > 1 and args.json:
-        print(json.dumps([{"model": name} | found.as_json() for name, found in results], indent=2))
-    elif len(results) > 1:
-        print(*comparison_lines(results, listed=bool(args.words)), sep="\n")
-    elif args.json:
-        print(json.dumps(results[0][1].as_json(), indent=2))
-    else:
-        print(*evaluation_lines(results[0][1], listed=bool(args.words)), sep="\n")
+    for name, model, listed in players:
+        unknown = _unknown_answers(model, name or "the model", listed, settings)
+        known = [word for word in listed if word in model.vocabulary.index]
+        card = score(model, known, seed=settings.seed, hard=settings.hard, baselines=args.baselines)
+        share, named = len(known) / len(listed), {"model": name} if players[1:] else {}
+        whole = {start: tally.win_rate * share for start, tally in card.tallies.items()}
+        whole["words"] = len(listed)
+        results.append(named | card.as_json() | {"unknown_words": unknown, "whole_list": whole})
+        if not args.json:
+            print(f"\n{name}: " * bool(named) + scorecard_text(card))
+        if unknown and not args.json:
+            print(
+                f"\nWins over the whole list of {len(listed):,}, unknown words counted as lost: "
+                f"{win_rates(card, share)}\n"
+                f"\nNot played, because the model does not know them: {', '.join(unknown)}"
+            )
+    if args.json:
+        print(json.dumps(results if named else results[0], indent=2))
 
 
-def teach(args: Namespace) -> None:
-    """add words to a model by injection, with no training"""
-    model = open_model(args.model)
-    listed, guesses = _given_lists(model, args)
-    given = [*(reading_for(model, args).spell(word, model.rules) for word in args.new), *listed]
-    scores = teaching.teach_and_save(
-        model, given, guesses, args.out, args.injection, tell_user, meter
+def _unknown_answers(model: Model, name: str, listed: list[str], settings: Settings) -> list[str]:
+    """The listed answers that the model lacks. It says what else the scores will depend on."""
+    unknown = model.vocabulary.lacks(listed)
+    problem = (
+        f"{name} does not know {len(unknown):,} of the {len(listed):,} words: "
+        f"{name_some(unknown)}; add them with teach"
     )
-    for label, card in scores.items():
-        mode = ", in hard mode" if card.hard else ""
-        print(f"Win rate on {label} ({card.words:,}){mode}: {win_rates(card)}")
+    if unknown == listed:
+        raise InputError(problem)
+    if unknown:
+        notify(f"Warning: {problem}. They count only in the wins over the whole list.")
+    marked = sorted(model.guess_only.intersection(listed))
+    if marked:
+        notify(f"Warning: {name} takes {name_some(marked)} for guess-only; teach makes answers.")
+    if settings.words:
+        notify(f"Note: {name} chooses among {len(model.words):,} words.")
+    if model.traits.hard and not settings.hard:
+        notify(f"Note: {name} was trained in hard mode, which --hard turns on.")
+    return unknown
+
+
+def play(args: Namespace, settings: Settings) -> None:
+    """watch a model play one game"""
+    check_number("--runners-up", args.runners_up, 0, whole=True)
+    model = open_adapted(args.model, settings)
+    rules, spell = model.rules, settings.reading().spell
+    answers = [spell(word, rules) for word in " ".join(args.names).replace(",", " ").split()]
+    if len(answers) != rules.boards:
+        raise InputError(f"{rules.game} needs {rules.boards} answer(s), not {len(answers)}")
+    unknown = model.vocabulary.lacks(answers)
+    if settings.words and unknown:
+        raise InputError(f"{unknown[0]!r} is not in {settings.words}: add it, or choose another")
+    opener = args.opener and spell(args.opener, rules)
+    game = answers[0] if rules.boards == 1 else tuple(answers)
+    rows = play_game(model, game, opener, hard=settings.hard, seed=settings.seed)
+    for turn, (guess, colours) in enumerate(rows):
+        line = row_text(guess, (colours,) if isinstance(colours, str) else colours, rules)
+        if args.runners_up:
+            ranked = rank_guesses(model, rows[:turn], top=args.runners_up + 1, hard=settings.hard)
+            others = [word for word, _ in ranked if word != guess][: args.runners_up]
+            line += f"   runners-up: {', '.join(others) or 'none'}"
+        print(f"{turn + 1:{len(str(len(rows)))}}  {line}")
+    missed = ", ".join(rules.upper(word) for word in answers if word not in dict(rows))
+    print(f"Lost: the answer was {missed}." if missed else f"Won in {len(rows)}.")
+
+
+def teach(args: Namespace, settings: Settings) -> None:
+    """add words to a model by injection, with no training"""
+    check_new_file(args.out)
+    model = open_model(args.model)
+    lists = read_lists(settings, notify, model)
+    listed = lists.words if settings.words else []
+    typed = [settings.reading().spell(word, model.rules) for word in args.names]
+    given = dict.fromkeys(clean_words(typed + listed, model.rules))
+    if not given and not settings.guesses:
+        raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
+    old = set(answers_of(model))
+    new = [word for word in given if word not in old]
+    if len(new) < len(given):
+        notify(f"Skipped what the model already knows: {name_some([w for w in given if w in old])}")
+    with long_step("Injecting the new words."):
+        taught = teach_model(model, new, guesses=lists.guesses, injection=settings.injection)
+    save_model(taught, args.out, replace=False)
+    if settings.guesses:
+        notify(f"Added {len(taught.guess_only - model.guess_only):,} guess-only words.")
+    for label, player, answers in (
+        ("old words before", model, answers_of(model)),
+        ("old words after", taught, answers_of(model)),
+        ("new words", taught, new),
+    ):
+        if len(answers) >= model.rules.boards:
+            card = score_sample(player, answers)
+            print(f"Win rate on {label} ({card.words:,}): {win_rates(card)}")
     print(f"Model: {args.out}")
 
 
-def adapt(args: Namespace) -> None:
-    """give an attention model another word list, with no training"""
+def adapt(args: Namespace, settings: Settings) -> None:
+    """give an attention model another word list or game, with no training"""
     check_new_file(args.out)
-    model = adapted(open_model(args.model), args)
-    save_model(model, args.out, replace=False)
-    card = metered_scores(model, None, meter, hard=model.traits.hard)
-    print(*scorecard_lines(card), "", f"Model: {args.out}", sep="\n")
+    _save_and_score(open_adapted(args.model, settings), args.out)
 
 
-def polish(args: Namespace) -> None:
+def polish(args: Namespace, settings: Settings) -> None:
     """improve a model with gradient steps"""
     check_new_file(args.out)
     check_number("--steps", args.steps, 1, whole=True)
-    check_number("--seed", args.seed, 0, whole=True)
-    keep_freed_memory()
-    model = open_model(args.model)
-    model = _with_guesses(model, _given_lists(model, args)[1])
-    hard = bool(args.hard or model.traits.hard)
-    before = win_rates(metered_scores(model, None, meter, hard=hard))
-    tell_user(f"Before{', in hard mode' if hard else ''}: {before}")
+    model, _ = open_player(args.model, settings)
+    hard = settings.hard or model.traits.hard
+    notify(f"Before: {win_rates(score_sample(model, hard=hard))}")
     commonness = word_commonness() if args.favour_common else None
-    with meter("Polishing", args.steps, "steps") as advance:
-        polishing.polish(
+    with progress_bar("Polishing", args.steps, "steps") as bar:
+        polish_model(
             model,
             steps=args.steps,
-            seed=args.seed,
+            seed=settings.seed,
             hard=hard,
             commonness=commonness,
-            progress=advance,
+            progress=bar.update,
         )
-    save_model(model, args.out, replace=False)
-    after = scorecard_lines(metered_scores(model, None, meter, hard=hard))
-    print(*after, "", f"Model: {args.out}", sep="\n")
+    _save_and_score(model, args.out)
 
 
-def _given_lists(model: Model, args: Namespace) -> tuple[list[str], list[str]]:
-    """The lists of `--words` and `--guesses`. `--column` belongs to the first that is given."""
-    reading = reading_for(model, args)
-    if not getattr(args, "words", None):
-        return [], load_words(args.guesses, reading, tell_user).words if args.guesses else []
-    words, rules = load_words(args.words, reading, tell_user)
-    return words, load_other_words(args.guesses, reading, rules, tell_user) if args.guesses else []
+def _save_and_score(model: Model, out: Path) -> None:
+    save_model(model, out, replace=False)
+    print(f"{scorecard_text(score_sample(model))}\n\nModel: {out}")
 
 
-def _with_guesses(model: Model, guesses: list[str]) -> Model:
-    if not (new := model.vocabulary.lacks(guesses)):
-        return model
-    tell_user(f"Adding {len(new):,} guess-only words by injection.")
-    with long_step("Injecting the new words", tell_user):
-        return teaching.teach(model, guesses=new)
+def words(args: Namespace, settings: Settings) -> None:
+    """print a word list as it is read, or several joined"""
+    listed = []
+    for path in [*map(Path, args.names)] or [None]:
+        inputs = read_lists(replace(settings, words=path), notify)
+        listed += inputs.words
+        if AUTO in (settings.length, settings.alphabet):
+            notify(f"Its words are {inputs.rules.word_form}.")
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that it reads back
+    print(*dict.fromkeys(listed), sep="\n")

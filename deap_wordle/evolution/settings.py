@@ -45,6 +45,11 @@ class Setting:
     alias: str | None = None
     metavar: str | None = None  # text that has one is free, and no name
 
+    @property
+    def is_name(self) -> bool:
+        """Whether its value must be one of `choices`."""
+        return self.kind is str and not self.metavar and bool(self.choices)
+
     def is_used_by(self, search: Any) -> bool:
         """Whether a search of this name uses the setting."""
         return not self.searches or search in self.searches
@@ -53,7 +58,7 @@ class Setting:
 
     def check(self, name: str, value: Any) -> None:
         """Raise an error unless `value` is one that the setting `name` may have."""
-        if self.kind is str and self.choices and not self.metavar:
+        if self.is_name:
             check_choice(name, value, self.choices)
         elif self.kind in (int, float) and not (isinstance(value, str) and value in self.choices):
             name += "".join(f" (or {choice!r})" for choice in self.choices)
@@ -70,8 +75,8 @@ class Settings:
 
     out: Path | None = _setting(Path, "the folder for the new run", kept=False, metavar="DIR")
     label: str | None = _setting(str, "the run's group in reports", metavar="TEXT")
-    preset: str = _setting(str, "the operators, and other defaults", "tuned", choices=PRESETS)
-    seed: int = _setting(int, "one seed gives one run", 0, span=(0, 2**63 - 1))
+    preset: str = _setting(str, "the operators, and other defaults", "tuned", usual="tuned", choices=PRESETS)
+    seed: int = _setting(int, "one seed gives one run", 0, usual=0, span=(0, 2**63 - 1))
 
     # The game.
     game: str | None = _setting(str, "the game, usually wordle", choices=NAMED_GAMES)

@@ -1,13 +1,14 @@
 """Giving an attention model another word list, under any rules."""
 
+import os
 from collections.abc import Iterable
 from copy import deepcopy
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.rules import Rules
+from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.networks.attention.network import Attention
-from deap_wordle.policy.files import load_model
+from deap_wordle.policy.files import GENERAL, GENERAL_MODELS, load_model
 from deap_wordle.policy.model import Model
 
 
@@ -20,17 +21,19 @@ def adapt(
 ) -> Model:
     """A new model with the weights of an attention model, for other words. There is no training.
 
-    `model` may also be `"general"`, or the path of a model file. Those of `guesses` that are not
-    among `words` are guess-only. By default, the rules are those that the words imply, with the
-    model's turns. The tails spell the words.
+    `model` may also be the path of a model file, or `"general"` for the bundled model of the rules'
+    marking. Those of `guesses` that are not among `words` are guess-only. By default, the game is
+    the model's, with the length and the letters that the words imply. The tails spell the words.
 
     >>> adapt("general", ["мир", "дом", "дым"]).rules.alphabet
     'диморы'
     """
-    model = model if isinstance(model, Model) else load_model(model)
+    if not isinstance(model, Model):
+        is_general = model == GENERAL and not os.path.isfile(model)
+        model = general_model(rules or STANDARD) if is_general else load_model(model)
     check_adaptable(model)
     words, guesses = _listed(words), _listed(() if guesses is None else guesses)
-    rules = rules or Rules.of(words + guesses, model.rules.turns)
+    rules = rules or model.rules.with_letters(Rules.of(words + guesses))
     words, guesses = clean_words(words, rules), clean_words(guesses, rules)
     vocabulary = Vocabulary.of(words + guesses, set(guesses).difference(words), rules)
     network = model.network.for_words(vocabulary)
@@ -38,9 +41,19 @@ def adapt(
     return Model(weights, tails, vocabulary, model.traits, deepcopy(model.genotype), network)
 
 
+def general_model(rules: Rules) -> Model:
+    """The bundled attention model that was evolved under the rules' marking, or else Wordle's."""
+    return load_model(GENERAL_MODELS.get(str(rules.marking), GENERAL))
+
+
+def is_adaptable(model: Model) -> bool:
+    """Whether the model's weights suit any list."""
+    return isinstance(model.network, Attention)
+
+
 def check_adaptable(model: Model) -> None:
-    """Raise an error unless the model's weights suit any list."""
-    if not isinstance(model.network, Attention):
+    """Raise an error unless they do."""
+    if not is_adaptable(model):
         raise InputError(
             "only an attention model can be adapted, and this one's network is "
             f"{model.network.name}: use the model general, or add words with teach"

@@ -1,15 +1,27 @@
-"""Progress on standard error: a bar on a terminal, and plain lines in a log."""
+"""Messages and progress on standard error: a bar on a terminal, and plain lines in a log."""
 
+import errno
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Timer
 from typing import Any
 
 from tqdm import tqdm
 
-from deap_wordle.runs.notices import tell_user
-
 _COUNT = "{desc}: {n:,.0f}/{total:,} {unit}{postfix}, {remaining} left"
+_QUICK_SECONDS = 1  # a job that ends sooner shows nothing
 _LOG_SECONDS = 10
+
+
+def notify(message: str) -> None:
+    """Print a message, clear of any bar. A terminal that has hung up is no reason to stop work."""
+    try:
+        tqdm.write(message, sys.stderr)
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
 
 
 class _Log(io.StringIO):
@@ -17,25 +29,29 @@ class _Log(io.StringIO):
 
     def write(self, text: str) -> int:
         if text.strip():
-            tell_user(text.strip())
+            print(text.strip(), file=sys.stderr)
         return len(text)
 
 
 def progress_bar(task: str, total: int, unit: str, **options: Any) -> Any:
-    """A tqdm bar, for use in a `with`. A job that ends within a second shows nothing.
+    """A tqdm bar, for use in a `with`. `options` are tqdm's, such as `initial` and `disable`.
 
-    `options` are tqdm's, such as `initial`, `disable` and `delay`. A log gets a line every ten
-    seconds, and one at each `refresh()`.
+    A log gets a line every ten seconds, and one at each `refresh()`.
     """
-    usual = {"desc": task, "total": total, "unit": unit, "delay": 1, "miniters": 0, "leave": False}
+    options = {"delay": _QUICK_SECONDS, "miniters": 0, "leave": False} | options
     if sys.stderr.isatty():
-        usual |= {"bar_format": _COUNT + " |{bar}|", "dynamic_ncols": True}
+        options = {"bar_format": _COUNT + " |{bar}|", "dynamic_ncols": True} | options
     else:
-        usual |= {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS}
-    return tqdm(**usual | options)
+        options = {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS} | options
+    return tqdm(desc=task, total=total, unit=unit, **options)
 
 
-def notify(message: str) -> None:
-    """Print a message on standard error, clear of any bar."""
-    with tqdm.external_write_mode(sys.stderr):
-        tell_user(message)
+@contextmanager
+def long_step(message: str) -> Iterator[None]:
+    """Say what is going on in a step that has nothing to count, unless it is quick."""
+    timer = Timer(_QUICK_SECONDS, notify, [message])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

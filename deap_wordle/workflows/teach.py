@@ -1,21 +1,14 @@
 """Adding words to a trained model, by injection alone."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import numpy as np
 
-from deap_wordle.errors import InputError
-from deap_wordle.game.words import clean_words, name_some
+from deap_wordle.game.words import clean_words
 from deap_wordle.networks.published.penalty import drop_penalty, fit_penalty, free_flag
 from deap_wordle.networks.published.polishing.tile_map import inject_mapped
 from deap_wordle.operators.inject import clear_flags, named_injection, set_flags
-from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.scorecard import Scorecard
-from deap_wordle.runs.notices import long_step
-from deap_wordle.workflows.evaluate import Meter, metered_scores
-from deap_wordle.workflows.paths import check_new_file
 
 
 def teach(
@@ -55,33 +48,3 @@ def teach(
         with np.errstate(all="ignore"):
             fit_penalty(taught)
     return taught
-
-
-def teach_and_save(
-    model: Model,
-    words: list[str],
-    guesses: list[str],
-    out: Path,
-    injection: str | None,
-    notify: Callable[[str], None],
-    meter: Meter,
-) -> dict[str, Scorecard]:
-    """Write the taught model to a new file. Returns its scores, by the words they were won on."""
-    check_new_file(out)
-    if not (words := clean_words(words, model.rules)) and not guesses:
-        raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
-    old = dict.fromkeys(model.words[number] for number in model.answers)
-    if known := [word for word in dict.fromkeys(words) if word in old]:
-        notify(f"Skipped {len(known):,} that the model already knows: {name_some(known)}")
-    with long_step("Injecting the new words", notify):
-        taught = teach(model, words, guesses=guesses, injection=injection)
-        save_model(taught, out, replace=False)
-    if guesses:
-        notify(f"Added {len(taught.guess_only - model.guess_only):,} guess-only words.")
-    played = {"old words before": (model, list(old)), "old words after": (taught, list(old))}
-    if new := [word for word in dict.fromkeys(words) if word not in old]:
-        played["new words"] = taught, new
-    return {
-        label: metered_scores(player, answers, meter, hard=model.traits.hard)
-        for label, (player, answers) in played.items()
-    }

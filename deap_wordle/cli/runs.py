@@ -1,0 +1,144 @@
+"""The commands that make runs, or read them.
+
+A command's docstring is its line in `--help`. What is slow to load is imported where it is used.
+"""
+
+import re
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from deap_wordle.cli.text import scorecard_text
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import Settings
+from deap_wordle.parallel.hosts import read_hosts
+from deap_wordle.runs.folder import CHAMPION, REPORT
+from deap_wordle.workflows import train as training
+from deap_wordle.workflows.inputs import check_new_file, open_model
+from deap_wordle.workflows.progress import long_step, notify
+
+
+def train(args: Namespace, settings: Settings) -> None:
+    """breed a player"""
+    _print_result(training.train(settings))
+
+
+def resume(args: Namespace, settings: Settings) -> None:
+    """go on with a run, or extend it"""
+    _print_result(training.resume(args.folder, **_given(args, settings)))
+
+
+def _print_result(folder: Path) -> None:
+    scores = scorecard_text(training.conclude(folder))
+    print(f"{scores}\n\nChampion: {folder / CHAMPION}\nReport:   {folder / REPORT}")
+
+
+def _given(args: Namespace, settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in args.flags}
+
+
+def study(args: Namespace, settings: Settings) -> int:
+    """run arms on several seeds, and say whether they differ"""
+    from deap_wordle.studies.running import StudyError, run_study
+    from deap_wordle.studies.study_file import read_study
+
+    changes = _given(args, settings)
+    machines = {name: changes.pop(name, None) for name in ("workers", "hosts")}
+    if settings.words:
+        changes.setdefault("column", None)  # the file's belongs to the file's list
+    asked = read_study(args.file, changes) | machines
+    if args.seeds is not None:
+        asked["seeds"] = _parse_seeds(args.seeds)
+    if args.measures is not None:
+        asked["measures"] = re.split(" *, *" if "," in args.measures else " +", args.measures)
+    failure = None
+    try:
+        done = run_study(out=args.out, **asked)
+    except StudyError as error:
+        done, failure = error.study, error
+    print(f"{done}\n\nReport: {args.out / done.report.name}", flush=True)
+    if failure:
+        notify(f"deap-wordle: error: {failure}")
+    return 1 if failure else 0
+
+
+def _parse_seeds(text: str) -> int | range | list[int]:
+    number = r" *\d{1,19} *"
+    numbers = [int(digits) for digits in re.findall(r"\d{1,19}", text)]
+    if re.fullmatch(number, text):
+        return numbers[0]
+    if re.fullmatch(f"{number}-{number}", text):
+        return range(numbers[0], numbers[1] + 1)
+    if re.fullmatch(f"({number},)+({number})?", text):
+        return numbers
+    raise InputError(f"--seeds must be a count, a list as 1,3,7 or a range as 6-10, not {text!r}")
+
+
+def launch(args: Namespace, settings: Settings) -> int:
+    """run your own script under SCOOP, safely"""
+    from deap_wordle.parallel.pool import launch
+
+    hosts = read_hosts(settings.hosts) if settings.hosts else None
+    return launch(
+        args.script,
+        args.args,
+        workers=args.workers,
+        hosts=hosts,
+        notify=notify,
+        preload=training.PRELOAD,
+    )
+
+
+def report(args: Namespace, settings: Settings) -> None:
+    """write the HTML report of a run or a study, or compare several runs"""
+    from deap_wordle.pages import watch_report, write_report, write_run_reports
+
+    folders = [*map(Path, args.names)]
+    if args.watch:
+        pages = watch_report(folders, args.out)
+        print(next(pages), flush=True)
+        list(pages)
+    if args.runs:
+        for folder in folders:
+            write_run_reports(folder)
+    if args.runs or not args.watch:  # a study's page links to those of its runs
+        with long_step("Writing the report."):
+            page = write_report(folders, args.out)
+        if not args.watch:
+            print(page)
+
+
+def export(args: Namespace, settings: Settings) -> None:
+    """write a model as a page that plays, or a run's pedigree as CSV"""
+    check_new_file(args.out)
+    suffix = args.out.suffix.lower()
+    if suffix in (".html", ".htm"):
+        _export_player(args, settings.hard)
+    elif suffix not in (".csv", ".txt", ""):
+        raise InputError(
+            f"{args.out}: export cannot write {suffix}; end the name with .html for a page that "
+            "plays, or with .csv for a run's pedigree"
+        )
+    elif settings.hard:
+        raise InputError("--hard is for a page that plays: leave it out, or end --out with .html")
+    elif args.model.is_file():
+        raise InputError(
+            f"{args.model}: only a run's folder has a pedigree; for a model, end --out with .html"
+        )
+    else:
+        from deap_wordle.reports import export_phylogeny, load_run
+
+        export_phylogeny(load_run(args.model), args.out, tree=args.tree, replace=False)
+    print(args.out)
+
+
+def _export_player(args: Namespace, hard: bool) -> None:
+    from deap_wordle.reports.player import export_player
+
+    if args.tree:
+        raise InputError("--tree is for a pedigree: leave it out, or end --out with .csv")
+    name = args.model.absolute().name.removesuffix(".npz")
+    if not args.model.exists():
+        name = f"The {name} champion"
+    with long_step("Playing every word."):
+        export_player(open_model(args.model), args.out, name=name, hard=hard, replace=False)

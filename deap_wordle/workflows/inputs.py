@@ -1,0 +1,151 @@
+"""The models and word lists that a job's settings name."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import Settings
+from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.words import Vocabulary, wide_words
+from deap_wordle.policy.files import GENERAL, load_model
+from deap_wordle.policy.model import Model
+from deap_wordle.runs.folder import CHAMPION, read_champion
+from deap_wordle.runs.settings_file import Inputs
+from deap_wordle.wordfiles.forms import AUTO
+from deap_wordle.wordfiles.wordlists import Notify, load_other_words, load_with_guesses, load_words
+from deap_wordle.workflows.adapt import adapt, check_adaptable, general_model, is_adaptable
+from deap_wordle.workflows.evaluate import answers_of
+from deap_wordle.workflows.progress import notify
+from deap_wordle.workflows.teach import teach
+
+_BUNDLED = Path("bundled")
+
+
+def open_model(path: Path, game: str | None = None) -> Model:
+    """A model file, a run's champion, `bundled`, or the `general` model of a game's marking."""
+    if path == _BUNDLED and not path.exists():
+        return load_model()
+    if path == Path(GENERAL) and not path.exists():
+        return general_model(Rules.named(game or "wordle"))
+    if path.is_dir():
+        return read_champion(path)
+    return read_champion(path.parent) if path.name == CHAMPION else load_model(path)
+
+
+def open_player(path: Path | None, settings: Settings) -> tuple[Model, list[str]]:
+    """A model for the game and the lists of the settings, and the answers that it is to play.
+
+    An attention model is adapted to the answers. Any other keeps its own, and may lack some.
+    With no path it is the bundled champion or, in a game that it cannot play, `general` on the
+    champion's words.
+    """
+    asked = STANDARD if path else settings.rules()
+    if replace(asked, turns=max(asked.turns, STANDARD.turns)) == STANDARD:
+        model = open_model(path or _BUNDLED, settings.game)
+    else:
+        model = adapt(general_model(asked), wide_words())
+    lists = read_lists(settings, notify, model, adapts=is_adaptable(model))
+    if (settings.words and is_adaptable(model)) or _has_other_letters(model, lists.rules):
+        return adapt(model, lists.words, guesses=lists.guesses, rules=lists.rules), lists.words
+    model, answers = model.with_rules(lists.rules), set(lists.words)
+    new = [word for word in model.vocabulary.lacks(lists.guesses or ()) if word not in answers]
+    if new:
+        notify(f"Adding {len(new):,} guess-only words by injection.")
+        model = teach(model, guesses=new)
+    return model, lists.words
+
+
+def open_adapted(path: Path | None, settings: Settings) -> Model:
+    """The same, where the model must take the answers for its own. So `general` is the default."""
+    if settings.words:
+        path = path or Path(GENERAL)
+        check_adaptable(open_model(path))
+    return open_player(path, settings)[0]
+
+
+def read_inputs(settings: Settings, notify: Notify, **lists: Iterable[str]) -> Inputs:
+    """The files that a run's settings name. `lists` may stand for `words`, `guesses` and `order`.
+
+    The starting model is put in the run's game, and keeps no answers but the run's. Shards bring
+    those that it lacks.
+    """
+    full = settings.in_full()
+    if not full.from_model:
+        return read_lists(full, notify, given=lists)
+    model = open_model(full.from_model, full.game)
+    inputs = read_lists(full, notify, model, adapts=is_adaptable(model), given=lists)
+    answers = set(inputs.words)
+    if _has_other_letters(model, inputs.rules):
+        model = adapt(model, inputs.words, guesses=inputs.guesses, rules=inputs.rules)
+    elif answers.isdisjoint(answers_of(model)):
+        model = teach(model, inputs.words)
+    kept = [word for word in model.words if (word in answers) != (word in model.guess_only)]
+    if len(kept) < len(model.words):
+        notify(f"The starting model keeps the {len(kept):,} of its words that suit the list.")
+    vocabulary = Vocabulary.of(kept, model.guess_only - answers, inputs.rules)
+    tails = model.read_tails()[model.vocabulary.numbers(kept)]
+    start = Model(
+        model.read_weights(), tails, vocabulary, model.traits, model.genotype, model.network
+    )
+    return replace(inputs, from_model=start)
+
+
+def read_lists(
+    settings: Settings,
+    notify: Notify,
+    model: Model | None = None,
+    *,
+    adapts: bool = False,
+    given: Mapping[str, Iterable[str]] = {},
+) -> Inputs:
+    """The rules and the word lists of the settings, unless a list is `given`.
+
+    A model gives the rules that the settings do not, and the words if no list does. Only if it
+    `adapts` may a list bring a length and letters of its own.
+    """
+    lists: Any = {name: list(words) for name, words in given.items()}
+    reading = settings.reading()
+    if model is None:
+        known = [*lists.get("words", ()), *lists.get("guesses", ())]
+        rules = settings.rules_for(known) if "words" in lists else settings.rules()
+    else:
+        settings = replace(
+            settings, length=settings.length or AUTO, alphabet=settings.alphabet or AUTO
+        )
+        rules = settings.rules(model.rules)
+        reading = settings.reading() if adapts else reading.under(rules)
+        if not settings.words and "words" not in lists and all(map(rules.is_word, model.words)):
+            lists["words"] = answers_of(model)
+            guesses: Any = [word for word in model.words if word in model.guess_only]
+            if settings.guesses:  # with no other list, `column` is this one's
+                guesses = load_words(settings.guesses, reading.under(rules), notify).words
+            lists.setdefault("guesses", guesses)
+    if settings.game == "mastermind" and not settings.words:
+        lists.setdefault("words", settings.default_words(rules))
+    if "words" not in lists:
+        answers, guesses = load_with_guesses(settings.words, settings.guesses, reading, notify)
+        rules = rules.with_letters(answers.rules)
+        lists = {"words": answers.words, "guesses": guesses or []} | lists
+    for name in "guesses", "order":
+        path = getattr(settings, name)
+        if name not in lists and isinstance(path, Path):
+            lists[name] = load_other_words(path, reading, rules, notify)
+    lists = {name: list(Vocabulary.of(words, (), rules).words) for name, words in lists.items()}
+    return Inputs(rules=rules, **lists)
+
+
+def _has_other_letters(model: Model, rules: Rules) -> bool:
+    return model.rules.with_letters(rules) != model.rules
+
+
+def check_new_file(path: Path) -> None:
+    """Raise an error, before any work is done, unless a new file can be made at `path`."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists: choose another name, or remove it")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path}: the folder {path.parent} cannot be written to; choose another")

@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from deap_wordle.game.baselines import solvers_for
-from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.baselines import SOLVERS
+from deap_wordle.game.rules import Rules
 from deap_wordle.policy.scorecard import Scorecard, Tally
 from deap_wordle.reports.percent import percent
 
@@ -33,7 +33,7 @@ def scorecard_text(card: Scorecard) -> str:
     for name, tallies in (card.baselines or {}).items():
         is_sampled = any(sum(one.distribution.values()) < card.words for one in tallies.values())
         sample = ", on a sample of games" if is_sampled else ""
-        lines += [f"solver: {solvers_for(STANDARD)[name].label}{sample}", *_tally_lines(tallies)]
+        lines += [f"solver: {SOLVERS[name].label}{sample}", *_tally_lines(tallies)]
     return "\n".join([*lines, *card.notes])
 
 

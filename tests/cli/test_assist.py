@@ -115,5 +115,5 @@ def test_quit_and_the_end_of_input_leave_a_clean_line(talk):
 def test_a_model_that_runs_out_of_words(talk):
     dw.save_model(dw.make_toolbox(["cigar"]).individual(), "one.npz")
     out, err = talk("-----", "ggggg", "refused", "moody ggggg", model="one.npz")
-    assert "every word that it knows" in err and err.count("Try again") == 2
+    assert "tried every word" in err and err.count("Try again") == 2
     assert out.endswith("Solved in 2.\n")

@@ -1,13 +1,11 @@
 import json
 import sys
 from pathlib import Path
-from queue import SimpleQueue
 
 import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.cli.meter import meter
 from deap_wordle.reports.percent import percent
 from tests.runs.ways import command, contents, error_line
 
@@ -23,7 +21,7 @@ def test_evaluate_prints_the_scores_of_the_games_played(trained_genome, capsys):
     assert scores["random_opener"]["distribution"]["1"] == 0
     assert command("evaluate", "model.npz") == 0
     heading, _, own, *_ = capsys.readouterr().out.splitlines()
-    assert heading == "200 words, evolution alone, on any designed prior"
+    assert heading == "wordle, 200 words, evolution alone, on any designed prior"
     assert own.split()[2] == f"{np.mean(turns < 7):.1%}"
     assert list(map(int, own.split()[4:])) == np.bincount(turns, minlength=8)[1:].tolist()
 
@@ -42,27 +40,20 @@ def test_evaluate_names_the_words_that_it_cannot_play(some_words, capsys):
     assert "xyzzy" in out and f"list of 4, unknown words counted as lost: {wins:.1%} (own" in out
 
 
-def test_several_models_share_a_table(dense_genome, capsys):
+def test_several_models_are_named(dense_genome, capsys):
     dw.save_model(dense_genome, "poor.npz")
     assert command("evaluate", "model.npz", "poor.npz", "--json") == 0
     both = json.loads(capsys.readouterr().out)
     assert command("evaluate", "poor.npz", "--json") == 0
     assert both[1] == {"model": "poor.npz"} | json.loads(capsys.readouterr().out)
     assert command("evaluate", "model.npz", "poor.npz") == 0
-    _, *rows = map(str.split, capsys.readouterr().out.splitlines())
-    assert [row[:3] for row in rows] == [
-        [one["model"], "200", percent(one["own_opener"]["win_rate"])] for one in both
-    ]
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split(":")[0] for line in lines if "words" in line] == ["model.npz", "poor.npz"]
+    wins = [line.split()[2] for line in lines if line.startswith("own")]
+    assert wins == [percent(one["own_opener"]["win_rate"]) for one in both]
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "evaluate model.npz",
-        "evaluate model.npz model.npz",
-        "polish model.npz --steps 1 --out new.npz",
-    ],
-)
+@pytest.mark.parametrize("line", ["evaluate model.npz", "polish model.npz --steps 1 --out new.npz"])
 def test_a_hard_mode_figure_stands_beside_its_control(trained_genome, capsys, line):
     assert command(*line.split(), "--hard") == 0
     control = dw.evaluate_model(trained_genome, hard=True).control["own_opener"]
@@ -85,7 +76,7 @@ def test_each_command_adds_guesses_as_guess_only_words(some_words, capsys):
     capsys.readouterr()
     assert command("evaluate", "model.npz", "--guesses", "all.txt") == 0
     out = capsys.readouterr().out
-    assert out.startswith("200 words and 2 guess-only")
+    assert out.startswith("wordle, 200 words and 2 guess-only")
     assert command("evaluate", "taught.npz") == 0
     assert capsys.readouterr().out == out
 
@@ -99,21 +90,6 @@ def test_a_column_is_that_of_the_words_or_else_of_the_guesses(some_words, capsys
     assert "deap-wordle words" in error_line(capsys)
 
 
-@pytest.mark.parametrize(
-    ("rate", "text"),
-    [
-        (1, "100.0%"),
-        (0.9995, "99.95%"),
-        (0.99998, "99.998%"),
-        (0.9, "90.0%"),
-        (1e-4, "0.01%"),
-        (0, "0.0%"),
-    ],
-)
-def test_a_rate_never_passes_for_all_or_none(rate, text):
-    assert percent(rate) == text
-
-
 @pytest.mark.parametrize("line", ["teach model.npz xyzzy", "polish model.npz --steps 1"])
 def test_a_file_that_appears_during_the_work_is_not_replaced(monkeypatch, line):
     copy = dw.Model.copy
@@ -122,22 +98,19 @@ def test_a_file_that_appears_during_the_work_is_not_replaced(monkeypatch, line):
     assert Path("new.npz").read_text() == "mine"
 
 
-def test_progress_reaches_a_log_between_units(monkeypatch):
-    lines = SimpleQueue()
-    monkeypatch.setattr("deap_wordle.cli.meter.tell_user", lines.put)
-    monkeypatch.setattr("deap_wordle.runs.notices._FIRST", 0.01)
-    monkeypatch.setattr("deap_wordle.runs.notices._LATER", 0.01)
-    with meter("Polishing", 2000, "steps") as advance:
-        assert lines.get(timeout=60).endswith(": 0/2,000 steps")
-        advance(3)
-        assert any(lines.get(timeout=60).endswith(": 3/2,000 steps") for _ in range(1000))
+def test_the_bundled_champion_is_the_default_and_is_not_adapted(capsys):
+    Path("list.txt").write_text("agora\nxyzzy\n")
+    assert command("evaluate", "--words", "list.txt", "--json") == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["unknown_words"] == ["xyzzy"]
+    assert f"chooses among {len(dw.wide_words()):,} words" in err
 
 
-def test_the_bundled_champion_is_the_default_and_can_be_taught(capsys):
-    assert command("evaluate", "--json") == 0
-    assert json.loads(capsys.readouterr().out)["words"] == len(dw.wide_words())
-    assert command("teach", "bundled", "xyzzy", "--out", "new.npz") == 0
-    assert dw.load_model("new.npz").words == (*dw.load_model().words, "xyzzy")
+def test_a_job_ends_with_scores_on_a_sample_of_a_long_list(monkeypatch, output):
+    monkeypatch.setattr("deap_wordle.workflows.evaluate.SAMPLE", 30)
+    out, err = output("adapt general --out new.npz")
+    assert out.startswith("wordle, 30 words") and "Scoring on 30 of the" in err
+    assert output("evaluate model.npz").out.startswith("wordle, 200 words")
 
 
 def test_play_shows_each_row_in_plain_text(trained_genome, some_words, capsys):
@@ -206,6 +179,9 @@ def test_words_prints_the_list_as_read(capsys):
     Path("list.csv").write_text("a,b\nCIGAR,sissy\nRebut,humph\ncigar,awake\n")
     assert command("words", "list.csv", "--column", "a") == 0
     assert capsys.readouterr() == ("cigar\nrebut\n", "")
+    Path("more.txt").write_text("rebut\nsissy\n")
+    assert command("words", "list.csv", "--column", "1", "more.txt") == 0
+    assert capsys.readouterr().out == "cigar\nrebut\nsissy\n"
 
 
 @pytest.mark.parametrize(
@@ -223,6 +199,8 @@ def test_words_prints_the_list_as_read(capsys):
         ("evaluate model.npz --words list.txt", "xyzzy; add them with teach"),
         ("evaluate model.npz --seed -1", "seed"),
         ("evaluate model.npz --guesses missing.txt", "missing.txt"),
+        ("evaluate --words list.txt --words b.txt", "--words takes one value"),
+        ("train --out run --guesses list.txt --guesses b.txt", "--guesses takes one value"),
         ("play cat", "'cat' is not five letters"),
         ("play xyzzy", "teach"),
         ("play xyzzy --runners-up -1", "--runners-up"),

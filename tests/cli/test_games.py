@@ -30,7 +30,10 @@ def suggestions(out):
 @pytest.mark.parametrize(
     ("flags", "rules"),
     [
-        ("--game fibble --boards 2 --words list.txt", dw.Rules(turns=9, marking="fibble", boards=2)),
+        (
+            "--game fibble --boards 2 --words list.txt",
+            dw.Rules(turns=9, marking="fibble", boards=2),
+        ),
         ("--game mastermind --turns 20", dw.Rules.named("mastermind", turns=20)),
     ],
 )

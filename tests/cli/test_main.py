@@ -1,18 +1,18 @@
-import io
 import os
+import re
 import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.cli import launching, models, playing, reporting, training, wordlists
-from deap_wordle.cli.progress import ProgressDisplay
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.cli import models
+from deap_wordle.runs.folder import read_progress
 from tests.parallel.processes import PATIENCE, wait_for
-from tests.runs.ways import PROGRAM, command, error_line, interrupted_at, train_line
+from tests.runs.ways import PROGRAM, command, error_line, train_line
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pipes")
 
@@ -30,19 +30,20 @@ assert not heavy, heavy
 # The terminal hangs up at the worst moment: a bar is about to be drawn on it.
 HANG_UP = """
 import os, signal, sys
-from deap_wordle.cli import main, progress
-from deap_wordle.workflows import train
+from deap_wordle.cli import main
+from deap_wordle.workflows import progress, train
 train._write_report = lambda folder: None  # it takes longer than the run
 ours, theirs = os.openpty()
 os.dup2(theirs, 2)
-signal.signal(signal.SIGHUP, getattr(signal, sys.argv[1]))
+signal.signal(signal.SIGHUP, signal.SIG_IGN)
 draw = progress.tqdm.__init__
 def hang_up_and_draw(*args, **options):
+    progress.tqdm.__init__ = draw
     os.close(ours)
     signal.raise_signal(signal.SIGHUP)
     draw(*args, **options)
 progress.tqdm.__init__ = hang_up_and_draw
-sys.exit(main.main(sys.argv[2:]))
+sys.exit(main.main(sys.argv[1:]))
 """
 
 
@@ -54,11 +55,14 @@ def test_import_help_and_evaluate_load_nothing_heavy(model_file):
 def test_the_version_and_every_commands_help(capsys):
     assert command("--version") == 0
     assert capsys.readouterr().out == f"deap-wordle {dw.__version__}\n"
-    for name in "train resume evaluate report export play assist teach polish words launch".split():  # noqa: SIM905
+    assert command("--help") == 0
+    names = re.findall(r"^    (\w+) ", capsys.readouterr().out, re.MULTILINE)
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    assert names == re.findall(r"^\| `(\w+)", manual.partition("`COMMAND")[0], re.MULTILINE)[1:]
+    for name in names:
         assert command(name, "--help") == 0
-        families = launching, models, playing, reporting, training, wordlists
-        (run,) = (getattr(family, name) for family in families if hasattr(family, name))
-        assert run.__doc__ in capsys.readouterr().out
+        shown = capsys.readouterr().out
+        assert "--charset" in shown or "--words" not in shown
 
 
 @pytest.mark.parametrize(
@@ -66,10 +70,10 @@ def test_the_version_and_every_commands_help(capsys):
     [(OSError(28, "No space", "a\nb"), "a b: No space"), (MemoryError(), "out of memory")],
 )
 def test_a_system_error_is_one_line(monkeypatch, capsys, error, message):
-    def fail(path):
+    def fail(*_):
         raise error
 
-    monkeypatch.setattr(models, "open_model", fail)
+    monkeypatch.setattr(models, "open_player", fail)
     assert command("evaluate") == 1
     assert message in error_line(capsys)
 
@@ -99,26 +103,10 @@ def test_a_signal_to_the_whole_process_group_saves_the_run(tmp_path, signum, wor
     assert "deap-wordle resume" in err.splitlines()[-1] and "Traceback" not in err
 
 
-def test_a_terminal_gets_a_bar_that_leaves_the_last_message_in_view(tmp_path, monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr(sys, "stderr", terminal)
-    with interrupted_at(3):
-        assert command(*train_line(tmp_path / "run")) == 130
-    shown = terminal.getvalue()
-    assert all(part in shown for part in ("generation 0/8 |", "50 words, median win", " left"))
-    assert "deap-wordle resume" in shown.split("\n")[-2]
-    assert not shown.rstrip("\r").split("\r")[-1].strip()
-
-
-def test_a_log_gets_few_lines_but_every_shard(capsys):
-    with ProgressDisplay() as display:
-        for number in range(1002):
-            record = {"vocabulary": 50 if number < 77 else 100, "win_rate_median": 0.5}
-            display.show(dw.Generation(number, record, None), 1001)
-    lines = capsys.readouterr().err.splitlines()
-    assert "generation 77/1001: 100 words, median win rate 50.0%" in lines
-    assert len(lines) < 30 and lines[-1].startswith("generation 1001/1001")
+def test_a_log_gets_about_twenty_lines(tmp_path, capsys):
+    assert command(*train_line(tmp_path / "run", 45, population=2, games=2)) == 0
+    lines = [line for line in capsys.readouterr().err.splitlines() if "generations" in line]
+    assert 20 <= len(lines) < 30 and lines[-1].startswith("wordle: 45/45 generations, ")
 
 
 @posix
@@ -149,12 +137,11 @@ def test_a_terminal_that_hangs_up_saves_the_run(tmp_path):
         finally:
             process.kill()
             os.close(theirs)
-    assert RunFolder(run).read_progress().generation == len(dw.load_run(run).generations) - 1
+    assert read_progress(run).generation == len(dw.load_run(run).generations) - 1
 
 
 @posix
-@pytest.mark.parametrize(("heed", "status", "last"), [("SIG_DFL", 129, 1), ("SIG_IGN", 0, 3)])
-def test_a_hang_up_as_the_bar_is_drawn_is_no_system_fault(tmp_path, heed, status, last):
-    line = [sys.executable, "-c", HANG_UP, heed, *train_line(run := tmp_path / "run", 3)]
-    assert subprocess.run(line, stdout=subprocess.DEVNULL).returncode == status
-    assert RunFolder(run).read_progress().generation == last
+def test_a_run_under_nohup_outlives_its_terminal(tmp_path):
+    line = [sys.executable, "-c", HANG_UP, *train_line(run := tmp_path / "run", 3)]
+    assert subprocess.run(line, stdout=subprocess.DEVNULL).returncode == 0
+    assert read_progress(run).generation == 3

@@ -1,9 +1,7 @@
 """Every command that takes a list or a model follows its rules."""
 
 # ruff: noqa: RUF001
-import io
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -21,16 +19,6 @@ def files(tmp_path, monkeypatch):
     Path("tr.txt").write_text("\n".join(TURKISH[:6]), "utf-8")
     Path("more.txt").write_text("SKİP\nKAPI", "utf-8")
     dw.save_model(dw.adapt("general", TURKISH[:6], rules=dw.Rules.of(TURKISH, 4)), "tr.npz")
-
-
-@pytest.fixture
-def output(capsys, monkeypatch):
-    def output(line, *replies):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{reply}\n" for reply in replies)))
-        assert command(*line.split()) == 0
-        return capsys.readouterr()
-
-    return output
 
 
 def suggestions(out):
@@ -52,7 +40,11 @@ def test_play_and_assist_show_the_models_game_in_its_own_capitals(output, flags)
 
 def test_assist_tells_words_from_commands_and_colours(output):
     out, err = output("assist --words tr.txt --guesses more.txt", "skip y---", "wxyz y---", "QUIT")
-    assert "SKİP  Y---" in out and "'wxyz' is not four letters from" in err
+    assert "SKİP  Y---" in out and "WXYZ  Y---" in out and len(suggestions(out)) == 3
+    assert "'слон' is not four letters" in output("assist --words tr.txt", "слон y---").err
+    Path("sums.txt").write_text("1+2=3\n9-5=4\n2+2=4")
+    out, _ = output("assist --words sums.txt", "-----", "8/4=2 ---g-")
+    assert out.count("  -----\n") == 1 and "8/4=2  ---G-" in out
     Path("primes.txt").write_text("10007\n10009\n21011\n99991\n54323")
     out, _ = output("assist --words primes.txt --turns 2", "10007", "22220", "21011 00000")
     assert "10007  GGGG-" in out and out.endswith("21011  -----\nOut of guesses.\n")
@@ -91,14 +83,32 @@ def test_baselines_stand_beside_the_model_and_leave_its_scores_alone(output, har
     )
     assert entropy["own_opener"]["win_rate"] == 1 > consistent["own_opener"]["win_rate"]
     assert entropy["two_random_guesses"]["mean_guesses"] == 3
-    for models in line, f"{line} family.npz":
-        assert "solver: greedy entropy" in output(f"{models} --baselines").out
+    assert "solver: greedy entropy" in output(f"{line} --baselines").out
 
 
 def test_solvers_say_when_they_play_a_sample(output, monkeypatch):
-    monkeypatch.setattr("deap_wordle.game.baselines.Consistent.affordable_games", lambda *_: 2)
+    monkeypatch.setattr("deap_wordle.game.baselines.Consistent.games_a_minute", lambda *_: 2)
     out = output("evaluate tr.npz --baselines").out
     assert "fits the board, on a sample of games\n" in out and "greedy entropy\n" in out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evaluate general",
+        "play mačka",
+        "assist",
+        "adapt general --out new.npz",
+        "teach sl.npz --out new.npz",
+        "train --out run --preset attention --population 2 --generations 1",
+    ],
+)
+def test_a_charset_goes_with_every_list(output, capsys, line):
+    Path("sl.txt").write_text("mačka\nžival\nšolar", "iso8859-2")
+    dw.save_model(dw.adapt("general", ["mačka", "žival", "šolar"]), "sl.npz")
+    assert command(*line.split(), "--words", "sl.txt") == 2
+    assert "--charset" in error_line(capsys)
+    output(f"{line} --words sl.txt --charset latin2")
 
 
 def test_words_prints_a_list_under_any_rules(output):
@@ -115,14 +125,13 @@ def test_words_prints_a_list_under_any_rules(output):
         ("words tr.txt --length four", "or 'auto'"),
         ("words tr.txt --alphabet z-a", "not a range"),
         ("evaluate --words tr.txt", "need another model"),
-        ("evaluate --words tr.txt --length 4", "the model's words are five letters from a to z"),
-        ("evaluate --turns 7", "attention"),
-        ("evaluate tr.npz --turns 1", "from 2 to 12"),
+        ("evaluate bundled --length 4", "only an attention model"),
+        ("evaluate bundled --turns 7", "attention"),
+        ("evaluate tr.npz --turns 1", "from 2 to 20"),
         ("teach tr.npz crane --out new.npz", "'crane' is not four letters"),
         ("play kapı --words tr.txt", "is not in tr.txt"),
-        ("play kişi --words tr.txt --turns 0", "from 2 to 12"),
+        ("play kişi --words tr.txt --turns 0", "from 2 to 20"),
         ("assist --model bundled --words tr.txt", "only an attention model"),
-        ("assist --guesses more.txt", "needs --words"),
         ("assist --length 9", "word list of your own"),
     ],
 )

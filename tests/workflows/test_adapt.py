@@ -26,6 +26,12 @@ def test_general_plays_other_lists_with_the_same_weights(words):
     assert np.mean(dw.play_games(model, words) <= 6) > 0.98
 
 
+def test_it_keeps_a_models_game_and_general_follows_the_marking():
+    fibble = dw.adapt("general", PRIMES, rules=dw.Rules(4, "0-9", 9, "fibble", 2))
+    np.testing.assert_array_equal(fibble.weights, dw.load_model("general-fibble").weights)
+    assert dw.adapt(fibble, ["sol", "sal"]).rules == dw.Rules(3, "a-z", 9, "fibble", 2)
+
+
 def test_the_result_is_a_model_of_its_own(tmp_path):
     source = dw.load_model("general").with_turns(8)
     source.traits = replace(source.traits, hard=True)

@@ -40,7 +40,7 @@ def test_train_prints_results_and_logs_progress(run, capsys):
     assert command(*train_line(run)) == 0
     out, err = capsys.readouterr()
     assert f"Champion: {run / 'champion.npz'}" in out and "generation" not in out
-    assert "generation 5/8: 120 words, median win rate" in err and "\r" not in err
+    assert "wordle: 5/8 generations, 120 words, median win rate" in err and "\r" not in err
     assert command("evaluate", run) == 0
     assert out.startswith(capsys.readouterr().out)
 
@@ -189,7 +189,7 @@ def test_the_printed_command_resumes_whatever_the_name(tmp_path, monkeypatch, ca
 
 
 def test_a_bug_is_not_passed_off_as_bad_input(run, monkeypatch):
-    monkeypatch.setattr(train, "evaluate_model", lambda *_, **__: int("x"))
+    monkeypatch.setattr(train, "score_sample", lambda *_, **__: int("x"))
     with pytest.raises(ValueError, match="invalid literal"):
         command(*train_line(run, 1))
 
@@ -260,6 +260,25 @@ def test_a_starting_model_brings_its_words(run, tmp_path):
     assert command("resume", run, "--generations", 2) == 0
     champion = dw.load_run(run).champion
     assert (champion.words, champion.guess_only) == (toolbox.words, {"aahed"})
+
+
+@pytest.mark.parametrize("preset", ["tuned", "attention"])
+@pytest.mark.parametrize("listed", [WORDS[3:12], WORDS[20:24]], ids=["overlap", "none shared"])
+def test_a_starting_model_plays_only_the_lists_answers(run, tmp_path, preset, listed):
+    toolbox = dw.make_toolbox(WORDS[:6], preset=preset, guesses=["aahed", WORDS[7]])
+    dw.save_model(toolbox.individual(), path := tmp_path / "model.npz")
+    (tmp_path / "words.txt").write_text("\n".join(listed))
+    line = train_line(run, 2, preset=preset, population=2, **{"from": path})
+    assert command(*line) == command("resume", run, "--generations", 3) == 0
+    champion = dw.load_model(run / "champion.npz")
+    assert sorted(set(champion.words) - champion.guess_only) == listed
+    assert champion.guess_only == {"aahed", WORDS[7]} - set(listed)
+
+
+def test_general_starts_a_run_in_another_language(run, tmp_path):
+    (tmp_path / "words.txt").write_text("мир\nдом\nдым", "utf-8")
+    assert command(*train_line(run, 1, preset="attention", **{"from": "general"})) == 0
+    assert dw.load_model(run / "start.npz") == dw.adapt("general", ["мир", "дом", "дым"])
 
 
 def test_a_users_file_of_a_copys_name_is_not_overwritten(run, capsys):

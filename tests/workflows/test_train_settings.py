@@ -77,7 +77,7 @@ def test_accents_fold_into_the_usual_alphabet(train):
         (["--length", 4], "attention"),
         (["--length", 13], "from 3 to 12"),
         (["--alphabet", "z-a"], "not a range"),
-        (["--turns", 1], "from 2 to 12"),
+        (["--turns", 1], "from 2 to 20"),
         (["--replay", -1], "replay must be"),
         (["--test-every", 0], "test_every must be"),
         (["--search", "es", "--sigma", 0], "sigma must be"),

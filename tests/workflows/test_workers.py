@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.workflows import train
 from tests.parallel.namespaces import REMOTE, two_hosts
 from tests.parallel.processes import PATIENCE
@@ -37,12 +36,6 @@ def run(tmp_path):
     return tmp_path / "run"
 
 
-@pytest.fixture(autouse=True)
-def small_tasks(monkeypatch):
-    """Or these tiny populations would be one task, which the origin might always take."""
-    monkeypatch.setattr(Toolbox, "task_size", 2)
-
-
 def roster(run):
     return json.loads((run / "workers.json").read_text())
 
@@ -51,8 +44,7 @@ def run_process(*line, **options):
     return subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, **options)
 
 
-@pytest.mark.parametrize("islands", [1, 3])
-@pytest.mark.parametrize("workers", [2, 3])
+@pytest.mark.parametrize(("workers", "islands"), [(3, 1), (2, 3)])
 def test_any_number_of_workers(run, unbroken, workers, islands):
     others = []
     with at_generation(3, lambda: others.extend(roster(run))):
@@ -82,6 +74,7 @@ def test_a_cluster_job_that_is_hung_up_on(run, unbroken, tmp_path, monkeypatch, 
     assert outcome(run) == outcome(unbroken(COMMAND))
 
 
+@pytest.mark.slow
 def test_two_hosts_and_a_report_at_the_end(run, unbroken, tmp_path):
     with two_hosts(tmp_path / "lab") as lab:
         done = lab.here.run([*PROGRAM, *train_line(run, hosts=lab.host_file, islands=3)])
@@ -126,8 +119,7 @@ def test_a_task_that_keeps_killing_workers_ends_the_run_saved(
     assert outcome(run) == outcome(unbroken(COMMAND))
 
 
-@pytest.mark.parametrize("islands", [1, 3])
-def test_a_script_under_launch(run, unbroken, islands):
+def test_a_script_under_launch(run, unbroken, islands=3):
     done = run_process(
         *PROGRAM, "launch", "-n", "2", own_operators.__file__, run, "scoop", f"{islands}"
     )

@@ -128,12 +128,16 @@ def read_lists(
     if "words" not in lists:
         answers, guesses = load_with_guesses(settings.words, settings.guesses, reading, notify)
         rules = rules.with_letters(answers.rules)
-        lists = {"words": answers.words, "guesses": guesses or []} | lists
+        lists = {"words": answers.words, "guesses": guesses} | lists
     for name in "guesses", "order":
         path = getattr(settings, name)
         if name not in lists and isinstance(path, Path):
             lists[name] = load_other_words(path, reading, rules, notify)
-    lists = {name: list(Vocabulary.of(words, (), rules).words) for name, words in lists.items()}
+    lists = {
+        name: list(Vocabulary.of(words, (), rules).words)
+        for name, words in lists.items()
+        if words or name == "words"
+    }
     return Inputs(rules=rules, **lists)
 
 

@@ -1,6 +1,7 @@
 """Every command follows the game that it is given, and names it."""
 
 import json
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -85,7 +86,7 @@ def test_play_and_assist_make_the_models_own_moves(output, game):
     cells = [[c] if isinstance(c, str) else list(filter(None, c)) for _, c in rows]
     *shown, last = output(f"play {' '.join(answers)} {flags}").out.splitlines()
     assert [line.split()[2:] for line in shown] == cells and last == f"Won in {len(rows)}."
-    for replies in map(" ".join, cells), sum(cells, []):  # on one line, and on one for each board
+    for replies in map(" ".join, cells), chain(*cells):  # on one line, and on one for each board
         out, err = output(f"assist {flags}", *replies)
         assert suggestions(out) == [guess for guess, _ in rows]
         assert out.endswith(f"Solved in {len(rows)}.\n") and "Warning" not in err

@@ -39,7 +39,7 @@ def test_play_and_assist_show_the_models_game_in_its_own_capitals(output, flags)
 
 
 def test_assist_tells_words_from_commands_and_colours(output):
-    out, err = output("assist --words tr.txt --guesses more.txt", "skip y---", "wxyz y---", "QUIT")
+    out, _ = output("assist --words tr.txt --guesses more.txt", "skip y---", "wxyz y---", "QUIT")
     assert "SKİP  Y---" in out and "WXYZ  Y---" in out and len(suggestions(out)) == 3
     assert "'слон' is not four letters" in output("assist --words tr.txt", "слон y---").err
     Path("sums.txt").write_text("1+2=3\n9-5=4\n2+2=4")

@@ -276,9 +276,9 @@ def test_a_starting_model_plays_only_the_lists_answers(run, tmp_path, preset, li
 
 
 def test_general_starts_a_run_in_another_language(run, tmp_path):
-    (tmp_path / "words.txt").write_text("мир\nдом\nдым", "utf-8")
+    (tmp_path / "words.txt").write_text("año\nsol\nsal", "utf-8")
     assert command(*train_line(run, 1, preset="attention", **{"from": "general"})) == 0
-    assert dw.load_model(run / "start.npz") == dw.adapt("general", ["мир", "дом", "дым"])
+    assert dw.load_model(run / "start.npz") == dw.adapt("general", ["año", "sol", "sal"])
 
 
 def test_a_users_file_of_a_copys_name_is_not_overwritten(run, capsys):

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import GREEN, GREY, tile_colours
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Flags as Flags  # FORWARD
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Flags, Ints, Vocabulary
 
 Bits = NDArray[np.int64]
 

@@ -8,10 +8,6 @@ from typing import Any
 
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.game import letters
-from deap_wordle.game.letters import A_TO_Z as A_TO_Z  # FORWARD
-from deap_wordle.game.letters import LENGTHS as LENGTHS  # FORWARD
-from deap_wordle.game.letters import MAX_LETTERS as MAX_LETTERS  # FORWARD
-from deap_wordle.game.letters import is_letter as is_letter  # FORWARD
 from deap_wordle.game.markings import MARKINGS, MarkingFunction, OwnMarking
 
 TURNS = range(2, 21)
@@ -111,6 +107,11 @@ class Rules:
     def is_random(self) -> bool:
         """Whether the marking draws random numbers."""
         return self.marking == "fibble" or not self.is_predictable
+
+    @property
+    def can_lie(self) -> bool:
+        """Whether the colours may be other than Wordle's, in some order."""
+        return self.marking not in ("wordle", "counts")
 
     @property
     def is_predictable(self) -> bool:

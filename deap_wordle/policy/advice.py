@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.feedback import WIN, code_of, colours_of, possible_codes, tile_colours
+from deap_wordle.game.feedback import WIN, code_of, colours_of, possible_codes
 from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.letters import is_letter
 from deap_wordle.game.rules import STANDARD, Rules
@@ -22,9 +23,11 @@ from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import one_thread
-from deap_wordle.policy.trees import game_scores, unsolved_boards
+from deap_wordle.policy.trees import game_scores
 
 Board = Sequence[tuple[str, Any]]
+
+_SOLVED = -1  # in place of a code
 
 
 class Guess(NamedTuple):
@@ -54,19 +57,12 @@ def rank_guesses(
     if top is not None:
         check_number("top", top, 1, whole=True)
     model.rules.check_hard(hard)
-    guesses, letters, codes = _open_game(model, grid, model.rules.boards)
-    unsolved = (codes[-1:] != WIN).all(0)
-    if not unsolved.any():  # where colours can lie, all green need not be a win
-        unsolved = np.array([colours is not None for colours in _cells(grid[-1][1])])
-    if not unsolved.any():
-        raise InputError("every board is solved")
-    played = np.isin(model.words, guesses)
-    codes = codes if len(unsolved) > 1 else codes[:, 0]
-    boards = unsolved_boards(letters[None], codes[None], unsolved[None], model.rules)
+    typed = _read(model.vocabulary, grid, model.rules.boards)
+    played = np.isin(model.words, typed.guesses)
     score = partial(model.network.scores, model.read_weights())
     with one_thread():
-        (scores,) = game_scores(score, boards, model.embeddings(), played[None])
-    allowed = ~played & _legal(model.vocabulary, grid) if hard else ~played
+        (scores,) = game_scores(score, _boards(model, typed), model.embeddings(), played[None])
+    allowed = ~played & _legal(typed) if hard else ~played
     order = np.argsort(-scores, kind="stable")
     return [Guess(model.words[i], float(scores[i])) for i in order[allowed[order]][:top]]
 
@@ -77,39 +73,28 @@ def board_latents(model: Model, boards: Iterable[Board]) -> Floats:
     A board is a list of pairs such as `("crane", "-Y--G")`, as `play_game` gives for one board, and
     may be empty. It must leave a turn to play.
     """
-    read = [_open_game(model, board, 1) for board in boards]
-    turns = np.array([len(guesses) for guesses, _, _ in read])
-    latents = np.empty((len(read), model.network.latent_size), np.float32)
-    for count in np.unique(turns):
-        alike = np.flatnonzero(turns == count)
-        _, letters, codes = map(np.array, zip(*(read[i] for i in alike), strict=True))
-        with one_thread():
-            latents[alike] = model.latents(Boards(letters, codes[..., 0], model.rules))
-    return latents
+    none = model.vocabulary.first(0)
+    with one_thread():
+        latents = [model.latents(_boards(model, _read(none, board))) for board in boards]
+    return np.reshape(np.array(latents, np.float32), (-1, model.network.latent_size))
 
 
 def clean_guess(model: Model, word: str) -> str:
     """A guess that a user typed, as `rank_guesses` reads it, or an error."""
     rules = _with_letters_of([word], model.rules)
-    try:
-        model.network.check_rules(rules)
-    except InputError:
-        rules = model.rules
+    model.network.check_rules(rules)
     return clean_word(word, rules)
 
 
 def is_legal(word: str, board: Board, rules: Rules = STANDARD) -> bool:
     """Whether hard mode allows a word after a board."""
-    rules = _with_letters_of([word], rules)
-    return bool(_legal(Vocabulary(clean_word(word, rules), rules), board)[0])
+    return bool(_legal(_read(Vocabulary.of([word], rules=_with_letters_of([word], rules)), board)))
 
 
 def fitting_words(model: Model, board: Board) -> list[str]:
-    """The model's words that fit every row of one board: all, under a user's random marking."""
-    if not model.rules.is_predictable:
-        return list(model.words)
-    found, typed = _colourings(model, board)
-    return [model.words[i] for i in np.flatnonzero((found == typed).any(2).all(1))]
+    """The model's words that fit every row of one board. The rules must be predictable."""
+    _, fits = _colourings(_read(model.vocabulary, board))
+    return list(compress(model.words, fits.all(1)))
 
 
 def likely_slips(model: Model, board: Board) -> list[Slip]:
@@ -117,55 +102,58 @@ def likely_slips(model: Model, board: Board) -> list[Slip]:
 
     Those that make the most answers fit come first. Swapping two neighbours counts as one change.
     """
-    found, typed = _colourings(model, board)
-    found, length = found[model.answers], model.rules.length
-    misfits = (found != typed).all(2)
-    near = (misfits.sum(1) == 1) & (found < model.rules.codes).all((1, 2))
-    words, rows = np.nonzero(misfits & near[:, None])
+    typed, length = _read(model.vocabulary, board), model.rules.length
+    codes, fits = _colourings(typed)
+    near = model.vocabulary.is_answer & ((~fits).sum(1) == 1) & ~np.isin(model.words, typed.guesses)
     slips = Counter(
-        (row, code)
-        for row, codes in zip(rows.tolist(), found[words, rows], strict=True)
-        for code in codes
+        Slip(int(row), colours_of(code, length))
+        for word, row in np.argwhere(~fits & near[:, None])
+        for code in codes[word, row]
     )
     changes = {
-        (row, code): _changes(tile_colours(typed[row, 0], length), tile_colours(code, length))
-        for row, code in slips
+        slip: _changes(colours_of(typed.codes[slip.row, 0], length), slip.colours) for slip in slips
     }
     fewest = min(changes.values(), default=0)
-    return [
-        Slip(row, colours_of(code, length))
-        for (row, code), _ in slips.most_common()
-        if changes[row, code] == fewest
-    ]
+    return [slip for slip, _ in slips.most_common() if changes[slip] == fewest]
 
 
-def _changes(typed: Ints, real: Ints) -> int:
-    wrong = np.flatnonzero(typed != real)
-    swapped = len(wrong) == 2 and np.ptp(wrong) == 1 and (typed[wrong] == real[wrong[::-1]]).all()
-    return 1 if swapped else len(wrong)
+def _changes(typed: str, real: str) -> int:
+    wrong = [place for place, colour in enumerate(typed) if colour != real[place]]
+    swapped = len(wrong) == 2 and wrong[0] + 1 == wrong[1] and sorted(typed) == sorted(real)
+    return len(wrong) - swapped
 
 
-def _colourings(model: Model, board: Board) -> tuple[Ints, Ints]:
-    """The codes (words, rows, ways) that a board could get at each word, and its own (rows, 1)."""
-    typed = _codes(board, model.rules, 1)
-    every, guesses = _with_guesses(model.vocabulary, board)
-    words = every.numbers(model.words)[:, None]
-    return possible_codes(every, guesses, words), typed
+class _Typed(NamedTuple):
+    """A game as a user typed it."""
+
+    guesses: list[str]
+    #: Shape (rows, boards), with `_SOLVED` for None.
+    codes: Ints
+    #: The `known` words and then the guesses, in an alphabet that has all their letters.
+    words: Vocabulary
+    known: int
 
 
-def _legal(words: Vocabulary, board: Board) -> Flags:
-    codes = _codes(board, words.rules, 1)
-    every, guesses = _with_guesses(words, board)
-    demanded = demands(every.letters[guesses[None]], codes.T, every.rules)
-    return legal_words(every, demanded)[0, : len(words)]
-
-
-def _with_guesses(words: Vocabulary, board: Board) -> tuple[Vocabulary, Ints]:
-    """The words and then a board's guesses, and where those stand: shape (rows,)."""
-    rules = _with_letters_of([guess for guess, _ in board], words.rules)
-    guesses = [clean_word(guess, rules) for guess, _ in board]
-    every = Vocabulary(words.text + "".join(guesses), rules)
-    return every, every.numbers(guesses)
+def _read(words: Vocabulary, rows: Board, boards: int = 1) -> _Typed:
+    if any(isinstance(row, str) or len(row) != 2 for row in rows):
+        raise InputError("each row of a board must be a pair such as ('crane', '-Y--G')")
+    rules = _with_letters_of([guess for guess, _ in rows], words.rules)
+    guesses, codes = [], np.full((len(rows), boards), _SOLVED)
+    for turn, (guess, colours) in enumerate(rows):
+        guesses.append(clean_word(guess, rules))
+        cells = colours if isinstance(colours, tuple | list) else [colours]
+        if len(cells) != boards:
+            raise InputError(f"{guess!r} needs colours for {boards} board(s), or None if solved")
+        for board, cell in enumerate(cells):
+            if cell is not None or boards == 1:
+                if _SOLVED in codes[:turn, board]:
+                    raise InputError(
+                        f"{guess!r} has colours for board {board + 1}, which is solved"
+                    )
+                codes[turn, board] = code_of(
+                    cell, rules.length, unordered=rules.marking == "counts"
+                )
+    return _Typed(guesses, codes, Vocabulary(words.text + "".join(guesses), rules), len(words))
 
 
 def _with_letters_of(guesses: Sequence[str], rules: Rules) -> Rules:
@@ -173,45 +161,46 @@ def _with_letters_of(guesses: Sequence[str], rules: Rules) -> Rules:
 
     A character of another script is a slip of the keyboard, as is a seventh colour in Mastermind.
     """
-
-    def script(character: str) -> str:
-        return unicodedata.name(character, "").partition(" ")[0] if is_letter(character) else ""
-
-    scripts = set(map(script, rules.alphabet))
-    typed = set(rules.lower("".join(map(str, guesses)))).difference(rules.alphabet)
-    lacking = "".join(c for c in typed if script(c) in scripts)
+    scripts = set(map(_script, rules.alphabet))
+    lacking = "".join(c for c in rules.lower("".join(map(str, guesses))) if _script(c) in scripts)
     return (
-        rules if "mastermind" in rules.game else replace(rules, alphabet=rules.alphabet + lacking)
+        rules
+        if "mastermind" in rules.game
+        else replace(rules, alphabet=rules.alphabet + " ".join(lacking))
     )
 
 
-def _open_game(model: Model, rows: Board, boards: int) -> tuple[list[str], Ints, Ints]:
-    """A game's guesses, letters (rows, length) and codes (rows, boards). A turn must be left."""
-    rules = model.rules
-    codes = _codes(rows, rules, boards)
-    if len(rows) >= rules.turns:
-        raise InputError(f"a game has no guess left after {len(rows)}")
-    guesses = [clean_guess(model, guess) for guess, _ in rows]
-    places = np.array([rules.alphabet.find(letter) for letter in "".join(guesses)], np.intp)
-    return guesses, places.reshape(-1, rules.length) % (len(rules.alphabet) + 1), codes
+def _script(character: str) -> str:
+    return unicodedata.name(character, "").partition(" ")[0] if is_letter(character) else ""
 
 
-def _codes(rows: Board, rules: Rules, boards: int) -> Ints:
-    """The codes (rows, boards) of typed colours, all green for None."""
-    if any(isinstance(row, str) or len(row) != 2 for row in rows):
-        raise InputError("each row of a board must be a pair such as ('crane', '-Y--G')")
-    codes = np.full((len(rows), boards), WIN)
-    for turn, (guess, colours) in enumerate(rows):
-        if len(_cells(colours)) != boards:
-            raise InputError(f"{guess!r} needs colours for {boards} board(s), or None if solved")
-        for board, cell in enumerate(_cells(colours)):
-            if cell is None:
-                continue
-            if turn and _cells(rows[turn - 1][1])[board] is None:
-                raise InputError(f"{guess!r} has colours for board {board + 1}, which was solved")
-            codes[turn, board] = code_of(cell, rules.length, unordered=rules.marking == "counts")
-    return codes
+def _boards(model: Model, typed: _Typed) -> Boards:
+    """The unsolved boards, as the model's network takes them."""
+    rules, codes = model.rules, typed.codes
+    model.network.check_rules(typed.words.rules)
+    if len(codes) >= rules.turns:
+        raise InputError(f"a game has no guess left after {len(codes)}")
+    places = np.array([rules.alphabet.find(c) for c in "".join(typed.guesses)], np.intp)
+    letters = places.reshape(1, -1, rules.length) % (len(rules.alphabet) + 1)
+    if codes.shape[1] == 1:
+        return Boards(letters, codes.T, rules)
+    # Where colours can lie, all green is no win if the board went on, or if the game would be over.
+    least = (codes[-1:] if rules.can_lie else codes).min(0, initial=1)
+    unsolved = np.flatnonzero((least > WIN) | (rules.can_lie & (least.max() == WIN) & (least == WIN)))
+    if not len(unsolved):
+        raise InputError("every board is solved")
+    return Boards(letters.repeat(len(unsolved), 0), codes.T[unsolved], rules, 0 * unsolved)
 
 
-def _cells(colours: Any) -> Sequence[str | None]:
-    return colours if isinstance(colours, tuple | list) else [colours]
+def _colourings(typed: _Typed) -> tuple[Ints, Flags]:
+    """The codes (words, rows, ways) that a board could get, and whether each word fits each row."""
+    words = typed.words
+    known = words.numbers(words.words[: typed.known])  # a word that was guessed has that number
+    codes = possible_codes(words, words.numbers(typed.guesses), known[:, None])
+    return codes, (codes == typed.codes).any(2)
+
+
+def _legal(typed: _Typed) -> Flags:
+    words = typed.words
+    demanded = demands(words.letters[None, typed.known :], typed.codes.T, words.rules)
+    return legal_words(words, demanded)[0, : typed.known]

@@ -212,7 +212,7 @@ class Outcome:
         Where colours may lie, or mean something else, it counts those that Wordle would give.
         """
         codes = self.codes
-        if self.rules.marking not in ("wordle", "counts") and self.games and self.vocabulary:
+        if self.rules.can_lie and self.games and self.vocabulary:
             answers = self.games.answers.T[..., None, :]
             codes = wordle_codes(self.vocabulary, self.guesses.T, answers).T * ~self.solved
         colours = tile_colours(codes, self.rules.length)

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import WIN, marked_rows
 from deap_wordle.game.hard import Bits, demands, legal_words, obeys
-from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Flags, Ints, Vocabulary
 from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome
 
@@ -42,10 +41,11 @@ class Level(NamedTuple):
 
     def boards(self, nodes: Any = slice(None)) -> Boards:
         """The unsolved boards of some nodes."""
-        letters = self.playable.letters.take(self.played[nodes], 0)
-        return unsolved_boards(
-            letters, self.codes[nodes], self.unsolved[nodes], self.playable.rules
-        )
+        letters, rules = self.playable.letters.take(self.played[nodes], 0), self.playable.rules
+        if rules.boards == 1:
+            return Boards(letters, self.codes[nodes], rules)
+        games, boards = np.nonzero(self.unsolved[nodes])
+        return Boards(letters[games], self.codes[nodes][games, :, boards], rules, games)
 
 
 #: Gives the guess (nodes,) at each node. It is asked level by level, from turn 0, maybe repeatedly.
@@ -125,14 +125,6 @@ def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outc
             playable,
         )
         node, alive, game = children, alive[going], game[going]
-
-
-def unsolved_boards(letters: Ints, codes: Ints, unsolved: Flags, rules: Rules) -> Boards:
-    """The boards of games with `letters` (games, turn, length), and the rest as in `Level`."""
-    if rules.boards == 1:
-        return Boards(letters, codes, rules)
-    games, boards = np.nonzero(unsolved)
-    return Boards(letters[games], codes[games, :, boards], rules, games)
 
 
 def game_scores(score: Score, boards: Boards, embeddings: Any, played: Flags) -> Any:

@@ -1,1 +1,0 @@
-from deap_wordle.policy.games import Boards as Boards  # FORWARD

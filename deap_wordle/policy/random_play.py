@@ -1,1 +1,0 @@
-from deap_wordle.policy.games import random_starts as random_starts  # FORWARD

@@ -18,7 +18,7 @@ from deap_wordle.game.words import Ints, Vocabulary
 
 _CELLS = 2**26  # codes held at a time; it bounds the memory
 _BLOCK = 2**16  # codes counted at a time, so that they stay in cache
-_TIE = 1e-9
+_TIE = 1e-12
 _SOLVED = -1  # in place of a code
 
 
@@ -148,12 +148,12 @@ class GreedyEntropy(Solver):
 
 
 class MostParts(GreedyEntropy):
-    """The same, but it guesses the word that splits the fitting answers into the most groups."""
+    """Guesses the word that splits the fitting answers into the most groups. Entropy breaks ties."""
 
     label = "most parts"
 
     def cost(self, sizes: Ints) -> NDArray[Any]:
-        return -np.minimum(sizes, 1)
+        return np.asarray(super().cost(sizes) / 1e6 - np.minimum(sizes, 1))
 
 
 SOLVERS = {"consistent": Solver, "entropy": GreedyEntropy, "parts": MostParts}

@@ -51,11 +51,11 @@ def marked_rows(
     A row's luck comes from its game's `luck` (games,), its turn and its board, and so every player
     meets the same. Without it, the answers decide.
     """
-    boards = answers.shape[1]
+    boards, rows = answers.shape[1], None
     if vocabulary.rules.is_random:
         luck = luck_of(vocabulary, answers) if luck is None else luck
-        luck = mixed(luck[:, None], turn * boards + np.arange(boards))
-    return feedback_codes(vocabulary, guesses[:, None], answers, luck)
+        rows = mixed(luck[:, None], turn * boards + np.arange(boards))
+    return feedback_codes(vocabulary, guesses[:, None], answers, rows)
 
 
 def luck_of(vocabulary: Vocabulary, answers: Ints, seed: int = 0) -> Luck:

@@ -186,7 +186,9 @@ def _boards(model: Model, typed: _Typed) -> Boards:
         return Boards(letters, codes.T, rules)
     # Where colours can lie, all green is no win if the board went on, or if the game would be over.
     least = (codes[-1:] if rules.can_lie else codes).min(0, initial=1)
-    unsolved = np.flatnonzero((least > WIN) | (rules.can_lie & (least.max() == WIN) & (least == WIN)))
+    unsolved = np.flatnonzero(least > WIN)
+    if rules.can_lie and not len(unsolved):
+        unsolved = np.flatnonzero(least == WIN)
     if not len(unsolved):
         raise InputError("every board is solved")
     return Boards(letters.repeat(len(unsolved), 0), codes.T[unsolved], rules, 0 * unsolved)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -71,10 +71,13 @@ def _play_words(
     rules, playable = model.rules, model.vocabulary
     if rules.boards == 1:
         games = fresh_games(known_numbers(model, answers))
-    elif any(isinstance(one, str) or len(one) != rules.boards for one in answers):
-        raise InputError(f"a game of {rules.game} needs a tuple of {rules.boards} answers")
     else:
-        games = fresh_games(known_numbers(model, list(chain(*answers))).reshape(-1, rules.boards))
+        numbers = [[] if isinstance(one, str) else known_numbers(model, one) for one in answers]
+        if any(not len(one) == len(set(one)) == rules.boards for one in numbers):
+            raise InputError(
+                f"{rules.game} needs a tuple of {rules.boards} different answers a game"
+            )
+        games = fresh_games(np.array(numbers, np.intp).reshape(-1, rules.boards))
     if openers is not None:
         openers = clean_words(openers, rules)
         if len(openers) != len(games.answers):

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -7,8 +8,10 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.game.feedback import code_of, colours_of, feedback_codes
+from deap_wordle.game.markings import mixed
 from deap_wordle.game.words import Vocabulary
 from tests import reference
+from tests.game import plain
 
 
 @pytest.mark.parametrize(
@@ -35,8 +38,30 @@ def test_every_pair_over_three_letters_matches_the_reference():
 
 
 @given(*[st.text("abcdez", min_size=5, max_size=5)] * 2)
-def test_any_pair_matches_the_reference(guess, answer):
+def test_any_pair_matches_the_reference_under_each_marking(guess, answer):
     assert dw.feedback(guess, answer) == reference.feedback(guess, answer)
+    for marking in "counts", "fibble", plain.no_yellows:
+        rules = dw.Rules(marking=marking)
+        assert dw.feedback(guess, answer, rules) in plain.colourings(guess, answer, rules)
+
+
+def test_fibble_tells_each_of_its_lies_as_often_and_may_show_all_green():
+    rules = dw.Rules.named("fibble")
+    words, luck = Vocabulary.of(["crane", "crate"], rules=rules), mixed(0, np.arange(5000))
+    shown = Counter(map(colours_of, feedback_codes(words, np.array(0), np.array(1), luck)))
+    assert shown.keys() == set(plain.colourings("crane", "crate", rules)) >= {"GGGGG"}
+    assert min(shown.values()) > 430
+
+
+def test_a_random_markings_row_depends_on_its_own_luck_alone(some_words):
+    words = Vocabulary.of(some_words, rules=dw.Rules(marking=plain.foggy))
+    guesses, answers, luck = np.random.default_rng(0).integers(3, size=(3, 60))
+    codes = feedback_codes(words, guesses, answers, mixed(0, luck))
+    alone = [
+        feedback_codes(words, guesses[[i]], answers[[i]], mixed(0, luck[[i]])) for i in range(60)
+    ]
+    assert codes.tolist() == np.concatenate(alone).tolist()
+    assert (codes != feedback_codes(words, guesses, answers, mixed(1, luck))).any()
 
 
 @pytest.mark.parametrize("word", ["cat", "it's!", "sixsix", "ab de", 12345, None])
@@ -47,7 +72,16 @@ def test_only_words_have_colours(word):
 
 @pytest.mark.parametrize(
     "typed",
-    ["GY--G", "gy--g", "gybbg", "21002", "g y . . g", "🟩🟨⬛⬜🟩", "🟧🟦⬛\ufe0f⬛\ufe0f🟧"],
+    [
+        "GY--G",
+        "gy--g",
+        "gybbg",
+        "21002",
+        "g y . . g",
+        "🟩🟨⬛⬜🟩",
+        "🟩🟪⬛⬛🟩",
+        "🟧🟦⬛\ufe0f⬛\ufe0f🟧",
+    ],
 )
 def test_colours_as_people_type_them(typed):
     assert colours_of(code_of(typed)) == "GY--G"

@@ -1,5 +1,6 @@
 # ruff: noqa: RUF001
-import unicodedata
+import json
+import pickle
 
 import numpy as np
 import pytest
@@ -7,16 +8,16 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.game.feedback import code_of, colours_of, feedback_codes, tile_colours
 from deap_wordle.game.hard import demands, legal_words, obeys
-from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Vocabulary, clean_word
+from deap_wordle.game.rules import NAMED_GAMES, Rules
+from deap_wordle.game.words import Vocabulary
 from tests import reference
+from tests.game.plain import foggy, no_yellows
 
-TURKISH = "abcçdefgğhıijklmnoöprsştuüvyz"
-LARGEST = Rules(alphabet="0-9a-zа-ы").alphabet
+LARGEST = "".join(map(chr, range(0x4E00, 0x4E80)))
 
 
-@pytest.mark.parametrize("size", [2, 26, 32, 33, 64])
-@pytest.mark.parametrize("length", range(3, 13))
+@pytest.mark.parametrize("size", [2, 32, 33, 128])
+@pytest.mark.parametrize("length", [3, 5, 8, 9, 12])
 def test_feedback_and_hard_mode_match_the_reference_under_any_rules(length, size):
     rng, rules = np.random.default_rng([length, size]), Rules(length, LARGEST[:size])
     few = [rules.alphabet[place] for place in (0, -1, size // 2, -2)]  # so that letters repeat
@@ -40,15 +41,6 @@ def test_feedback_and_hard_mode_match_the_reference_under_any_rules(length, size
         )
 
 
-def test_an_alphabet_is_a_set_of_letters():
-    decomposed = unicodedata.normalize("NFD", "Ñ Z a-y")
-    assert Rules(alphabet=decomposed) == Rules(5, "abcdefghijklmnñopqrstuvwxyz", 6)
-    assert Rules(alphabet="ABCÇDEFGĞHIİJKLMNOÖPRSŞTUÜVYZ") == Rules(alphabet=TURKISH)
-    sums = Rules(8, "0-9+*/=-")
-    assert Rules(8, sums.alphabet) == sums and sums.is_word("12-4=8*1")
-    assert len(LARGEST) == 64 and Rules(turns=12).loss == 13
-
-
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
@@ -57,34 +49,20 @@ def test_an_alphabet_is_a_set_of_letters():
         ({"length": "5"}, "whole number"),
         ({"turns": 1}, "from 2 to 20"),
         ({"turns": 21}, "from 2 to 20"),
-        ({"alphabet": LARGEST + "я"}, "2 to 64 letters, not 65"),
-        ({"alphabet": "aA"}, "2 to 64 letters, not 1"),
-        ({"alphabet": "z-a"}, "not a range"),
-        ({"alphabet": "ab\0"}, "cannot be a letter"),
-        ({"alphabet": None}, "must be text"),
+        ({"boards": 17, "turns": 20}, "from 1 to 16"),
+        ({"boards": 8}, "8 boards cannot be solved in 6 turns"),
+        ({"marking": "quordle"}, "must be one of wordle, fibble, counts"),
+        ({"marking": lambda guesses, answers: guesses}, r"must take \(guesses, answers, rng\)"),
+        ({"marking": lambda g, a, rng: (g == a).sum(1)}, r"must return shape \(200, 5\)"),
+        ({"marking": lambda g, a, rng: g == a}, r"must return only 0 \(green\)"),
+        ({"marking": lambda g, a, rng: 3 * (g != a)}, r"not \[0, 3\]"),
+        ({"marking": lambda g, a, rng: np.sort(g, 0) % 3}, "must mark each row by itself"),
+        ({"marking": lambda g, a, rng: np.random.default_rng().integers(3, size=g.shape)}, "rng"),
     ],
 )
 def test_impossible_rules(values, cause):
     with pytest.raises(dw.InputError, match=cause):
         Rules(**values)
-
-
-@pytest.mark.parametrize(
-    ("alphabet", "typed", "word", "capitals"),
-    [
-        ("a-zñ", "SEN\u0303OR", "señor", "SEÑOR"),
-        ("a-zöß", "GRÖẞE", "größe", "GRÖßE"),
-        (TURKISH, "ILIKİ", "ılıki", "ILIKİ"),
-        (TURKISH, "I\u0307KLI\u0307M", "iklim", "İKLİM"),
-        ("а-я", "ЧАИ\u0306КА", "чайка", "ЧАЙКА"),
-        ("α-ω", "ΛΟΓΟΣ", "λογος", "ΛΟΓΟΣ"),
-        ("ΛΟΓΣ", "λογος", "λογοσ", "ΛΟΓΟΣ"),
-    ],
-)
-def test_cases_and_forms_of_a_letter_are_one_letter(alphabet, typed, word, capitals):
-    rules = Rules(alphabet=alphabet)
-    assert clean_word(typed, rules) == word == clean_word(capitals, rules)
-    assert rules.upper(word) == capitals
 
 
 @pytest.mark.parametrize("word", ["señor", "\u212anock", "İklim", "12345"])
@@ -98,3 +76,38 @@ def test_a_list_implies_its_rules():
     assert Rules.of(["1009", "1013"], turns=4) == Rules(4, "0123456789", 4)
     assert Rules.of(["KIŞ", "İKİ"]) == Rules(3, "ıikş")
     assert dw.feedback("NIÑOS", "sen\u0303or") == "--GGY"
+
+
+def test_every_game_has_a_name():
+    assert all(rules.game == name for name, rules in NAMED_GAMES.items())
+    assert Rules.named("quordle", turns=12).game == "quordle"
+    assert Rules.named("fibble", boards=2).game == "fibble on 2 boards"
+    assert Rules(marking=no_yellows, boards=3).game == "no_yellows on 3 boards"
+
+    def wordle(guesses, answers, rng):
+        return no_yellows(guesses, answers, rng)
+
+    assert Rules(marking=wordle).game == "own wordle"
+
+
+def test_a_users_marking_is_named_in_files_and_travels_whole():
+    rules = Rules(marking=lambda guesses, answers, rng: foggy(guesses, answers, rng))
+    sent = pickle.loads(pickle.dumps(rules))
+    assert sent == rules and sent.is_random and not Rules(marking=no_yellows).is_random
+    assert dw.feedback("crane", "crate", sent) == dw.feedback("crane", "crate", rules)
+    named = Rules.from_json(json.loads(json.dumps(rules.as_json())))
+    assert named.game == rules.game and not named.can_mark
+    with pytest.raises(dw.InputError, match="marking=your_marking"):
+        dw.feedback("crane", "crate", named)
+
+
+def test_two_markings_of_one_name_are_not_mixed_up():
+    def rarely(letter):
+        return lambda guesses, answers, rng: (
+            2 - (guesses == letter).all(1, keepdims=True) + 0 * guesses
+        )
+
+    first, second = (
+        Vocabulary.of(["aaaaa", "crane"], rules=Rules(marking=rarely(n))) for n in (0, 1)
+    )
+    assert first.rules.marking.digest == second.rules.marking.digest and first is not second

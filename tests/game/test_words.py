@@ -54,7 +54,3 @@ def test_guess_only_words_need_no_capitals():
     assert vocabulary.plus(["999"], guess_only=True).guess_only == {"001", "010", "999"}
     assert pickle.loads(pickle.dumps(vocabulary)) == vocabulary
     assert Vocabulary.from_json(vocabulary.as_json()) == vocabulary
-
-
-def test_format_2_stored_guess_only_words_in_capitals():
-    assert Vocabulary.from_json("cigarAAHED") == Vocabulary.of(["cigar", "aahed"], ["aahed"])

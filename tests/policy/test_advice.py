@@ -1,8 +1,10 @@
+# ruff: noqa: RUF001
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.policy.advice import fitting_words, is_legal, likely_slips
+from deap_wordle.policy.advice import clean_guess, fitting_words, is_legal, likely_slips
 from tests import reference
+from tests.game import plain
 
 
 def test_the_top_guess_is_the_one_played(any_genome):
@@ -45,11 +47,68 @@ def test_a_slip_in_one_row_is_found(trained_genome, typed, slips):
     assert likely_slips(model, list(zip(["dumpy", "craft"], typed, strict=True))) == slips
 
 
-def test_fitting_words(trained_genome):
-    words, board = trained_genome.words, [("salet", "-Y---")]
-    expected = [word for word in words if reference.feedback("salet", word) == "-Y---"]
-    assert fitting_words(trained_genome, board) == expected != []
-    assert fitting_words(trained_genome, []) == list(words)
+@pytest.mark.parametrize("marking", ["wordle", "fibble", "counts", plain.no_yellows])
+def test_fitting_words_follow_the_marking(some_words, marking):
+    model = plain.player(some_words, rules := dw.Rules(marking=marking))
+    board = [
+        (guess, dw.feedback(guess, some_words[7], rules)) for guess in ("salet", some_words[0])
+    ]
+    expected = [
+        word
+        for word in some_words
+        if all(colours in plain.colourings(guess, word, rules) for guess, colours in board)
+    ]
+    assert fitting_words(model, board) == expected and some_words[7] in expected
+    assert fitting_words(model, []) == list(some_words)
+
+
+def test_counts_may_be_typed_in_any_order(some_words):
+    model = plain.player(some_words, dw.Rules.named("counts"))
+    assert dw.rank_guesses(model, [("salet", "-Y-GY")]) == dw.rank_guesses(
+        model, [("salet", "GYY--")]
+    )
+
+
+def test_a_solved_board_counts_for_nothing(some_words):
+    model = plain.player(some_words, dw.Rules.named("dordle"))
+    alone = dw.rank_guesses(model.with_rules(dw.Rules()), [("salet", "-Y---"), ("crony", "--G--")])
+    for later in None, "GGGGG", "Y----":
+        rows = [("salet", ("GGGGG", "-Y---")), ("crony", [later, "--G--"])]
+        assert dw.rank_guesses(model, rows) == alone
+    for rows, cause in [
+        ([("salet", "-Y---")], r"colours for 2 board\(s\)"),
+        ([("salet", (None, "GGGGG"))], "every board is solved"),
+        ([("salet", (None, "-----")), ("crony", ("-----", "-----"))], "board 1, which is solved"),
+    ]:
+        with pytest.raises(dw.InputError, match=cause):
+            dw.rank_guesses(model, rows)
+
+
+def test_all_green_may_be_a_lie(some_words):
+    model = plain.player(some_words, dw.Rules.named("fibble", boards=2))
+    alone = dw.rank_guesses(model.with_rules(dw.Rules.named("fibble")), [("salet", "GGGGG")])
+    assert dw.rank_guesses(model, [("salet", (None, "GGGGG"))]) == alone
+
+
+def test_a_guess_may_hold_a_letter_that_no_word_has():
+    words = ["niños", "señor", "nariz", "ruina", "reina"]
+    model = plain.player(words, dw.Rules.of(words))
+    wider = plain.player(words, dw.Rules.of([*words, "kiwis"]))
+    board = [("KIWIS", "-Y---")]
+    ranked = [guess.word for guess in dw.rank_guesses(model, board, hard=True)]
+    assert ranked == [guess.word for guess in dw.rank_guesses(wider, board, hard=True)] != []
+    assert fitting_words(model, board) == ["ruina", "reina"] and is_legal(
+        "kiwis", board, model.rules
+    )
+    assert clean_guess(model, "KIWIS") == "kiwis"
+
+
+def test_other_characters_are_still_slips_of_the_keyboard(trained_genome):
+    pegs = plain.player(["abcd", "ffee"], dw.Rules.named("mastermind"))
+    own = plain.player(["crane", "moist"], dw.Rules())
+    for model, guess in (pegs, "abcg"), (own, "cr4ne"), (own, "сrane"), (trained_genome, "señor"):
+        with pytest.raises(dw.InputError, match="letters from"):
+            dw.rank_guesses(model, [(guess, "-" * len(guess))])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.policy.files import read_model
 from deap_wordle.policy.model import Traits
+from tests.game import plain
 
 LAYERS = ["encoder_hidden", "encoder_output", "trunk_first", "trunk_second", "head"]
 
@@ -23,7 +26,7 @@ def rewrite(path, **changes):
 
 def test_a_model_comes_back_whole_from_the_very_path_given(any_genome, tmp_path):
     model = any_genome.copy()
-    model.traits = Traits(-0.5, "median", "anagrams", gradients=True)
+    model.traits = Traits(-0.5, "median", "anagrams", gradients=True, games=7)
     dw.save_model(model, tmp_path / "no-suffix")
     loaded = dw.load_model(tmp_path / "no-suffix")
     assert (loaded, loaded.traits) == (model, model.traits)
@@ -41,7 +44,7 @@ def test_the_file_has_the_documented_arrays(saved, trained_genome):
 
 
 def test_a_file_without_the_optional_arrays_opens(saved):
-    rewrite(saved, injection=None, hints=None, gradients=None, absent_letter=None)
+    rewrite(saved, injection=None, hints=None, gradients=None, absent_letter=None, games=None)
     assert dw.load_model(saved).traits == Traits()
 
 
@@ -85,14 +88,16 @@ def test_nothing_is_unpickled(saved, tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
-def test_damage_anywhere_is_an_error_or_harmless(saved, trained_genome):
+def test_damage_anywhere_is_an_error_or_harmless(some_words, tmp_path):
+    model = plain.player(some_words[:9], dw.Rules())
+    dw.save_model(model, saved := tmp_path / "model.npz")
     whole, rng, refused = saved.read_bytes(), np.random.default_rng(0), 0
     for place in [*rng.integers(len(whole), size=40), *range(len(whole) - 400, len(whole), 7)]:
         flipped = whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]
         for damaged in whole[:place], flipped:
             saved.write_bytes(damaged)
             try:
-                assert dw.load_model(saved) == trained_genome
+                assert dw.load_model(saved, network=plain.Summed) == model
             except dw.InputError:
                 refused += 1
     assert refused > 100
@@ -109,3 +114,32 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(saved, trained_genome):
     with pytest.raises(dw.InputError, match="not finite"):
         dw.save_model(broken, saved)
     assert dw.load_model(saved) == trained_genome
+
+
+def test_a_header_that_claims_too_much_is_damage(tmp_path):
+    with ZipFile(path := tmp_path / "model.npz", "w") as archive:
+        with archive.open("format_version.npy", "w") as member:
+            header = {"descr": "<i8", "fortran_order": False, "shape": (10**15,)}
+            np.lib.format.write_array_header_1_0(member, header)
+    with pytest.raises(dw.InputError, match="damaged"):
+        dw.load_model(path)
+
+
+@pytest.mark.parametrize("game", ["quordle", "fibble"])
+def test_a_file_keeps_and_names_its_game(some_words, tmp_path, game):
+    dw.save_model(plain.player(some_words, dw.Rules.named(game)), path := tmp_path / "model.npz")
+    assert dw.load_model(path, network=plain.Summed).rules == dw.Rules.named(game)
+    with np.load(path) as arrays:
+        assert arrays["game"] == game
+
+
+def test_a_users_marking_must_be_given_again(some_words, tmp_path, saved):
+    model = plain.player(some_words, dw.Rules(marking=plain.no_yellows, boards=2))
+    dw.save_model(model, path := tmp_path / "own.npz")
+    assert dw.load_model(path, network=plain.Summed, marking=plain.no_yellows) == model
+    assert read_model(path).rules.game == "no_yellows on 2 boards"
+    with pytest.raises(dw.InputError, match=r"own.npz: its marking, 'no_yellows', is not one of"):
+        dw.load_model(path, network=plain.Summed)
+    for file, network in (path, plain.Summed), (saved, None):
+        with pytest.raises(dw.InputError, match=r"its marking is .* not the one that was given"):
+            dw.load_model(file, network=network, marking=plain.foggy)

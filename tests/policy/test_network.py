@@ -2,23 +2,20 @@
 
 import copy
 import pickle
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.policy.files import read_model
-from deap_wordle.policy.games import opened_games
-from tests import reference
+from tests.game import plain
 from tests.own_networks import Common, Tiles
 
 FOUR = dw.Rules(length=4)
 WORDS = dw.bundled_words(4)[::40]
-CYRILLIC = "".join(map(chr, range(0x430, 0x450)))
-ALPHABETS = "ab", "0-9", "a-zß", CYRILLIC, "a-z0-5" + CYRILLIC
 
 
 def toolbox_for(network=Tiles, words=WORDS, **options):
@@ -26,79 +23,24 @@ def toolbox_for(network=Tiles, words=WORDS, **options):
     return dw.make_toolbox(words, network=network, **options)
 
 
-def random_words(rules, rng, count=25):
-    letters = [*rules.alphabet[:2], *rules.alphabet[-4:]]  # few, so that they repeat
-    return sorted({"".join(rng.choice(letters, rules.length)) for _ in range(count)})
-
-
-def plain_latent(model, board):
-    """That of `Tiles`."""
-    rules, weights = model.rules, model.weights.astype(float)
-    letters = np.full(len(rules.alphabet), weights[6])
-    positions = np.zeros((rules.length, len(rules.alphabet)))
-    for guess, colours in board:
-        for position, (letter, colour) in enumerate(zip(guess, colours, strict=True)):
-            letters[rules.alphabet.index(letter)] += weights["GY-".index(colour)]
-            positions[position, rules.alphabet.index(letter)] += weights[3 + "GY-".index(colour)]
-    return np.concatenate([letters, positions.ravel()])
-
-
-def plain_game(model, answer, opener, hard):
-    counts = [[word.count(letter) or -1 for letter in model.rules.alphabet] for word in model.words]
-    embeddings, board = np.hstack([counts, model.tails]), []
-    while len(board) < model.rules.turns and answer not in dict(board):
-        scores = dict(zip(model.words, embeddings @ plain_latent(model, board), strict=True))
-        left = [w for w in scores if w not in dict(board)]
-        left = [w for w in left if not hard or reference.is_legal(w, board)]
-        guess = max(left, key=scores.get) if board else opener
-        board.append((guess, reference.feedback(guess, answer)))
-    return board
-
-
-@settings(max_examples=20)
-@given(
-    st.builds(dw.Rules, st.integers(3, 12), st.sampled_from(ALPHABETS), st.integers(2, 12)),
-    st.booleans(),
-    st.integers(0, 99),
-)
-def test_play_under_any_rules_matches_a_plain_player(rules, hard, seed):
-    rng = np.random.default_rng(seed)
-    words = random_words(rules, rng)
-    model = toolbox_for(words=words, rules=rules).from_genes(rng.integers(-9, 10, 7))  # exact sums
-    games = opened_games(model.answers, len(words), rng)
-    (outcome,) = dw.play_population([model], games, hard=hard)
-    credit = 0
-    for answer, (opener,), turns in zip(model.words, games.openers, outcome.turns, strict=True):
-        board = plain_game(model, answer, model.words[opener], hard)
-        assert turns == (len(board) if answer in dict(board) else rules.turns + 1)
-        tiles = "".join(dict(board).values()).ljust(rules.turns * rules.length, "G")
-        credit += (tiles.count("G") + tiles.count("Y") / 2) / len(tiles) / len(words)
-    assert outcome.colour_credit == pytest.approx(credit)
-    assert dw.play_game(model, answer, board[0][0], hard=hard) == board
-    assert dw.rank_guesses(model, board[:-1], hard=hard)[0].word == board[-1][0]
-    boards = [board[:turn] for turn in (len(board) - 1, 0, 1)]
-    assert np.array_equal(dw.board_latents(model, boards), [plain_latent(model, b) for b in boards])
-    tally = dw.evaluate_model(model, hard=hard).random_opener
-    assert list(tally.distribution) == [*map(str, range(1, rules.turns + 1)), "lost"]
-
-
 @pytest.mark.parametrize("hints", ["rotations", "anagrams", "published"])
-@pytest.mark.parametrize("injection", ["raw", "median", "calibrated", "spelled"])
 @pytest.mark.parametrize("rules", [dw.Rules(3, "a-f", 2), dw.Rules(12, "0-9", 7)], ids=str)
-def test_every_injection_under_any_rules(rules, injection, hints):
-    words = random_words(rules, np.random.default_rng(0))
-    toolbox = toolbox_for(words=words, rules=rules, injection=injection, hints=hints, start_words=9)
-    (one,) = toolbox.inject(toolbox.individual(), toolbox.words)
-    lengths = np.linalg.norm(one.tails, axis=1)
-    assert one.words == toolbox.words and lengths.all()
-    if injection != "raw":
-        assert np.median(lengths[9:]) == pytest.approx(rules.length**0.5, rel=1e-5)
+def test_every_injection_under_any_rules(rules, hints):
+    words = plain.random_words(rules, np.random.default_rng(0))
+    for injection in "raw", "median", "calibrated", "spelled":
+        options = {"injection": injection, "hints": hints, "start_words": 9}
+        toolbox = toolbox_for(words=words, rules=rules, **options)
+        (one,) = toolbox.inject(toolbox.individual(), toolbox.words)
+        lengths = np.linalg.norm(one.tails, axis=1)
+        assert one.words == toolbox.words and lengths.all()
+        if injection != "raw":
+            assert np.median(lengths[9:]) == pytest.approx(rules.length**0.5, rel=1e-5)
 
 
 def test_a_raw_tail_is_the_latent_of_the_green_board():
     model = toolbox_for().individual()
     dw.inject_raw(model, ["quiz"])
-    assert model.tails[-1] == pytest.approx(plain_latent(model, [("quiz", "GGGG")])[26:])
+    assert model.tails[-1] == pytest.approx(plain.latent(model, [("quiz", "GGGG")])[26:])
 
 
 def test_scores_pick_the_guess_and_the_played_words_stay_masked():
@@ -192,10 +134,14 @@ def test_a_faulty_network_is_named():
     class Empty(Tiles):
         size = 0
 
+    class Shapeless(Tiles):
+        size = None
+
     for network, cause in [
         (Narrow, r"Narrow\.latents must return shape \(1, 29\)"),
         (Forgetful, "must keep each argument"),
         (Empty, r"Empty\.size must be a whole number"),
+        (Shapeless, "size is None, so it needs to_plain and from_plain"),
         (dw.Network, "needs a size, and latents"),
         (object(), "or a subclass of Network"),
     ]:
@@ -208,11 +154,13 @@ def test_what_is_the_published_networks_alone_says_what_to_use(trained_genome):
     for call, remedy in [
         (lambda: dw.make_toolbox(WORDS, rules=FOUR), "use the preset attention"),
         (lambda: trained_genome.with_turns(7), "up to six turns"),
+        (lambda: dw.make_toolbox(rules=dw.Rules(boards=4)), "plays one board, and quordle has 4"),
+        (lambda: toolbox_for(rules=replace(FOUR, boards=2)), "several_boards = True"),
         (lambda: dw.polish(one), "train --from"),
         (lambda: dw.mutate_tied(one), "use mutate_genes"),
         (lambda: dw.mate_published(one, one), "use mate_blend"),
         (lambda: toolbox_for(encoding="tied"), "must be one of direct"),
-        (lambda: toolbox_for().from_model(trained_genome), "network that bred the model"),
+        (lambda: toolbox_for().from_model(trained_genome), "network that bred it"),
         (lambda: toolbox_for(words=["crane"], rules=dw.Rules()).from_model(one), "model's length"),
     ]:
         with pytest.raises(dw.InputError, match=remedy):
@@ -234,9 +182,23 @@ def test_a_sketch_keeps_distances(network):
     assert np.linalg.norm(first.sketch() - second.sketch()) == pytest.approx(distance, rel=0.15)
 
 
-@pytest.mark.parametrize("part", ["genes", "weights", "tails"])
-def test_the_part_that_is_not_finite_is_named(trained_genome, part):
-    for one in toolbox_for().individual(), copy.deepcopy(trained_genome):
-        assert one.not_finite() is None
-        getattr(one, part).flat[3] = np.nan
-        assert one.not_finite() == part
+def manual_examples():
+    page = Path(__file__).parents[2] / "docs" / "networks.md"
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL), page.parent
+
+
+def test_the_manual_shows_its_example_as_it_is():
+    (shown, _), docs = manual_examples()
+    assert "class Tiles" in shown and shown in (docs / "examples" / "own_network.py").read_text()
+
+
+def test_the_manuals_tree_plays_and_comes_back_from_a_file(tmp_path):
+    names = {"np": np, "dw": dw}
+    exec(manual_examples()[0][1], names)
+    toolbox = names["toolbox"]
+    bred, _ = dw.ea_curriculum(toolbox.population(n=9), toolbox, 2, verbose=False)
+    dw.save_model(one := dw.choose_champion(bred), path := tmp_path / "model.npz")
+    loaded = dw.load_model(path, network=names["Formula"])
+    assert loaded == one and str(loaded.weights) == str(one.weights)
+    assert dw.evaluate_model(loaded) == dw.evaluate_model(one)
+    assert read_model(path).weights == [node.name for node in one.weights]

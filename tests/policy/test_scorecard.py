@@ -1,7 +1,15 @@
+import json
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.policy.games import fresh_games
+from deap_wordle.policy.scorecard import play_random_legal
+from tests import reference
+from tests.game import plain
 
 
 def test_a_tally():
@@ -42,3 +50,50 @@ def test_some_answers_only(trained_genome):
     assert dw.evaluate_model(trained_genome, trained_genome.words[:3] * 2).words == 3
     with pytest.raises(dw.InputError, match="no answers"):
         dw.evaluate_model(trained_genome, [])
+
+
+def test_the_control_takes_as_long_as_a_plain_one(some_words):
+    words, rng = some_words[:15], np.random.default_rng(0)
+
+    def plain(answer):
+        board = []
+        for turn in range(1, 7):
+            legal = [w for w in words if w not in dict(board) and reference.is_legal(w, board)]
+            if (guess := legal[rng.integers(len(legal))]) == answer:
+                return turn
+            board.append((guess, reference.feedback(guess, answer)))
+        return 7
+
+    turns = play_random_legal(Vocabulary.of(words), fresh_games(np.arange(9000) % 15), rng)
+    assert turns.mean() == pytest.approx(np.mean([plain(word) for word in words * 100]), abs=0.1)
+
+
+@pytest.mark.parametrize("game", ["wordle", "quordle", "fibble", "counts"])
+def test_a_card_follows_the_models_game_and_pairs_it_with_the_solvers(some_words, game):
+    model, done = plain.player(some_words[:16], dw.Rules.named(game)), []
+    card = dw.evaluate_model(model, baselines=True, progress=done.append)
+    players = ["consistent", "entropy", "parts"][: 3 if game == "wordle" else 2]
+    assert (card.game, list(card.baselines), card.notes) == (game, players, ())
+    assert sum(done) == 3 * 16 * (1 + len(players))
+    assert next(iter(card.own_opener.distribution)) == str(model.rules.boards)
+    assert card.tallies == dw.evaluate_model(model).tallies
+    assert json.loads(json.dumps(card.as_json()))["game"] == game
+    games = pd.DataFrame(card.games).query("start == 'random_opener'")
+    assert dw.Tally.of(games.entropy, model.rules) == card.baselines["entropy"]["random_opener"]
+    assert dw.Tally.of(games.model, model.rules) == card.random_opener
+    if game != "fibble":
+        answers = games.answers.str.split() if game == "quordle" else games.answers
+        assert dw.play_games(model, answers, games.openers).tolist() == games.model.tolist()
+
+
+def test_a_solver_on_a_long_list_plays_a_sample(some_words, monkeypatch):
+    monkeypatch.setattr("deap_wordle.game.baselines.GreedyEntropy.games_a_minute", lambda *_: 5)
+    card = dw.evaluate_model(plain.player(some_words[:9], dw.Rules()), baselines=True)
+    assert pd.DataFrame(card.games)[["consistent", "entropy"]].count().tolist() == [27, 15]
+    assert sum(card.baselines["entropy"]["own_opener"].distribution.values()) == 5
+
+
+def test_a_users_random_marking_has_no_solvers_and_says_so(some_words):
+    model = plain.player(some_words[:9], dw.Rules(marking=plain.foggy))
+    card = dw.evaluate_model(model, baselines=True)
+    assert (card.game, card.baselines) == ("foggy", None) and "random" in card.notes[0]

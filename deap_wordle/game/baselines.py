@@ -148,7 +148,7 @@ class GreedyEntropy(Solver):
 
 
 class MostParts(GreedyEntropy):
-    """Guesses the word that splits the fitting answers into the most groups. Entropy breaks ties."""
+    """Guesses the word that splits the fitting answers into most groups. Entropy breaks ties."""
 
     label = "most parts"
 

@@ -118,7 +118,8 @@ def evaluate_model(
     for each solver.
     """
     starts = deal_starts(model, answers, seed=seed, hard=hard)
-    words, rules, rng = model.vocabulary, model.rules, np.random.default_rng([seed, 1])
+    words, rules = model.vocabulary, model.rules
+    rng, control_rng = np.random.default_rng(seed).spawn(2)
     told, progress = np.unique(starts["own_opener"].answers), progress or int
     kinds = solvers_for(rules) if baselines else {}
     solvers = {name: kind(words, told, rng) for name, kind in kinds.items()}
@@ -131,7 +132,7 @@ def evaluate_model(
             progress(len(own) - first)
         turns = {"model": np.array(own)}
         if hard:
-            turns["control"] = play_random_legal(words, games, rng)
+            turns["control"] = play_random_legal(words, games, control_rng)
         for name, solver in solvers.items():
             sample = rng.permutation(len(told))[: solver.games_a_minute(forced)]
             turns[name] = np.full(len(told), np.nan)

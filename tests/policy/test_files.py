@@ -117,10 +117,10 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(saved, trained_genome):
 
 
 def test_a_header_that_claims_too_much_is_damage(tmp_path):
-    with ZipFile(path := tmp_path / "model.npz", "w") as archive:
-        with archive.open("format_version.npy", "w") as member:
-            header = {"descr": "<i8", "fortran_order": False, "shape": (10**15,)}
-            np.lib.format.write_array_header_1_0(member, header)
+    path = tmp_path / "model.npz"
+    with ZipFile(path, "w") as archive, archive.open("format_version.npy", "w") as member:
+        header = {"descr": "<i8", "fortran_order": False, "shape": (10**15,)}
+        np.lib.format.write_array_header_1_0(member, header)
     with pytest.raises(dw.InputError, match="damaged"):
         dw.load_model(path)
 

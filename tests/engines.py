@@ -22,7 +22,7 @@ class PicklingMap:
 class Keeper:
     """A recorder that keeps every generation's records."""
 
-    genes = None
+    genes = True
 
     def __init__(self):
         self.generations = []

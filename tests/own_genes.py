@@ -1,7 +1,6 @@
 """Genes that are no array, and loops, as a user would write them."""
 
 import operator
-import random
 
 import numpy as np
 from deap import algorithms, gp, tools
@@ -20,7 +19,6 @@ class Formula(dw.Network):
     size = None
 
     def draw(self, rng):
-        random.seed(int(rng.integers(2**32)))
         return gp.PrimitiveTree(gp.genFull(PSET, 1, 2))
 
     def latents(self, weights, boards):

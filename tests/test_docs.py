@@ -27,7 +27,7 @@ def test_the_long_run_is_longer_than_the_default():
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("toolboxes", "genes", "searches", "curriculum")),
+        *(f"docs/{name}.md" for name in ("toolboxes", "genes", "loops", "curriculum")),
     ],
 )
 def test_a_pages_snippets_run_in_order(page, monkeypatch):
@@ -42,7 +42,7 @@ def test_a_pages_snippets_run_in_order(page, monkeypatch):
 
 
 def test_the_readme_gives_the_command_that_ci_runs():
-    assert (ROOT / ".ci" / "run").read_text().splitlines()[-1] in (ROOT / "README.md").read_text(
+    assert (ROOT / ".ci" / "run").read_text().splitlines()[-2] in (ROOT / "README.md").read_text(
         "utf-8"
     )
 

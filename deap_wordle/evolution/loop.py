@@ -22,8 +22,6 @@ from deap_wordle.evolution.state import Recording, State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.genome import Genome, Parents
 
-_FEW_GENES = 300  # up to which each birth's genes are recorded, unless the recorder says
-
 
 @dataclass
 class Loop:
@@ -86,8 +84,7 @@ class Loop:
 
     def _generations(self) -> Generator[Generation, None, None]:
         toolbox, population, stop = self.toolbox, self.population, False
-        wanted = getattr(self.recorder, "genes", False)
-        keep_genes = toolbox.encoding.size <= _FEW_GENES if wanted is None else wanted
+        keep_genes = getattr(self.recorder, "genes", False)
         while self._state.generation < self.ngen and not stop:
             # A round is one generation, unless there are islands. Rounds start at fixed
             # generations, so that a run that ended inside one can be extended.

@@ -49,8 +49,8 @@ def summarise(
     generation before. Fitness is the first objective.
     """
     records = [record for record in scored.records if record.selected]
-    results = Result(*zip(*(record.result for record in records), strict=True))._asdict()
-    results["fitness"] = np.array(results["fitness"])[:, 0]
+    results = {name: [getattr(one.result, name) for one in records] for name in Result._fields}
+    results["fitness"] = [values[0] for values in results["fitness"]]
     row: dict[str, Any] = {
         "gen": stage.generation,
         "nevals": len(scored.records),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -74,8 +75,8 @@ def _inject_batch(
     for number, old in batch:
         with one_at_a_time, seeded(toolbox.seed, *place, number), playing(toolbox, stage.previous):
             taught.append(inject_words(toolbox, old, stage.vocabulary))
-    shocks = games and measure_shocks([old for _, old in batch], taught, games)
-    return list(zip(taught, shocks or [None] * len(taught), strict=True))
+    shocks = measure_shocks([old for _, old in batch], taught, games) if games else []
+    return list(zip_longest(taught, shocks))
 
 
 def inject_words(toolbox: Any, old: Genome, vocabulary: Vocabulary) -> Genome:

@@ -61,7 +61,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
 
     def __setattr__(self, alias: str, value: Any) -> None:
         if alias == "games":  # `evaluate` holds this, for the loops that draw no games
-            vars(self).setdefault("current_games", ToolboxGames()).function = value
+            self.__dict__.setdefault("current_games", ToolboxGames()).function = value
         elif alias in ("mate", "mutate"):
             plain = value if isinstance(value, partial) else partial(value)
             value = _Variation(plain.func, *plain.args, **plain.keywords)

@@ -75,9 +75,10 @@ class Genome(Model):
     fitness: Any
     id: int | None = None
     origin: Parents | None = None  # held only from breeding until the birth is recorded
+    _stored: Stored
     _editable: Stored | None = None  # the arrays that `weights` and `tails` have handed out
 
-    __setattr__ = object.__setattr__
+    __setattr__: Any = object.__setattr__
 
     def __init__(
         self,
@@ -238,7 +239,7 @@ class Genome(Model):
         return len(self._genes)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self[:])
+        return iter(list(self[:]))
 
     def __getitem__(self, index: int | slice) -> Any:
         return self._genes[index].tolist() if self.encoding.size else self._genes[index]

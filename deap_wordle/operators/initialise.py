@@ -8,7 +8,7 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.operators.context import random_stream
+from deap_wordle.operators.context import global_generators_seeded, random_stream
 from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
 from deap_wordle.operators.genome import Genome, individual_class
 from deap_wordle.operators.inject import set_flags
@@ -31,7 +31,10 @@ class Founders:
         """A new individual, drawn at random."""
         rng = random_stream(self.rng)
         if isinstance(self.source, Encoding):
-            drawn = replace(self, encoding=self.source).from_genes(self.source.draw(rng), container)
+            # A user's `draw` may call DEAP's own generators of trees.
+            with global_generators_seeded(int(rng.spawn(1)[0].integers(2**63))):
+                genes = self.source.draw(rng)
+            drawn = replace(self, encoding=self.source).from_genes(genes, container)
         else:
             drawn = self.source(individual_class(), self.words, rng=rng)
             drawn.traits = self.traits
@@ -65,7 +68,8 @@ class Founders:
                 f"the model plays {model.rules.word_form}, and this run {rules.word_form}: give "
                 "the model's length and alphabet, or adapt it first"
             )
-        plain, genes = model.with_rules(rules), np.zeros(encoding.size)
+        plain = model.with_rules(rules)
+        genes: Any = np.zeros(encoding.size)
         saved = plain.genotype if plain.genotype and plain.genotype[0] == encoding.name else None
         if isinstance(encoding, Direct):
             genes = plain.weights

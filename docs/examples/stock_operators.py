@@ -7,7 +7,7 @@ from deap import tools
 import deap_wordle as dw
 
 words = dw.read_words(sys.argv[1]) if sys.argv[1:] else dw.bundled_words()
-toolbox = dw.make_toolbox(words, seed=1, encoding="tied", games=64)
+toolbox = dw.make_toolbox(words, seed=1, games=64)
 toolbox.register("mate", tools.cxTwoPoint)
 toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.5, indpb=0.2)
 population, logbook = dw.ea_curriculum(toolbox.population(n=32), toolbox, ngen=20)

@@ -1,11 +1,16 @@
-"""Features crossed with each other: a run that was stopped is the run that was not."""
+"""Features crossed with each other: a run that was stopped is the run that was not.
 
+Set CROSSINGS to draw more than three designs of each kind.
+"""
+
+import os
 import runpy
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,11 +22,12 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from tests.engines import PicklingMap
+from tests.own_genes import BODIES, list_toolbox, tree_toolbox
 from tests.runs.ways import interrupted_at, outcome
 
 WORDS = dw.bundled_words()[::60][:32]
 GENERATIONS = 5
-EXAMPLE = Path(__file__).parents[1] / "docs" / "examples" / "hardest_first.py"
+EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 
 
 class Curious(dw.Curriculum):
@@ -76,87 +82,98 @@ def strategy_for(search, toolbox, batch):
     return dw.make_search(search, toolbox, batch, GENERATIONS)
 
 
+TOOLBOXES = {
+    **{name: partial(dw.make_toolbox, preset=name) for name in ("tuned", "symmetric", "classic")},
+    "attention": partial(dw.make_toolbox, preset="attention"),
+    "tree": tree_toolbox,
+    "list": list_toolbox,
+}
+
+
 @st.composite
-def designs(draw):
-    preset = draw(st.sampled_from(["tuned", "symmetric", "classic"]))
-    searches = ["grid", "grid", "mu plus lambda", "es", "random", "uneven"]
-    search = draw(st.sampled_from(searches + ["cma", "stock"] * (preset != "classic")))
+def designs(draw, genes, own_loop):
+    searches = ["grid", "grid", "mu plus lambda", "random"]
+    searches += ["es", "uneven"] * (genes not in ("tree", "list"))
+    searches += ["cma", "stock"] * (genes in ("tuned", "symmetric", "attention"))
+    search = draw(st.sampled_from(BODIES if own_loop else searches))
+    games = {"attention": ["fibble", "dordle", "counts"], "tree": ["fibble"], "list": ["counts"]}
+    game = draw(st.sampled_from([*games.get(genes, ()), "wordle"]))
     return {
-        "preset": preset,
+        "genes": genes,
         "search": search,
         "batch": draw(st.integers(3, 7)),
         "curriculum": draw(st.sampled_from(list(CURRICULA))),
         "islands": draw(st.integers(1, 2)) if search in searches[:3] else 1,
-        "hard": draw(st.booleans()),
+        "game": game,
+        "hard": game == "wordle" and draw(st.booleans()),
     }
 
 
-def evolve(folder, ngen, engine, *, preset, search, batch, curriculum, islands, hard):
-    options = {"preset": preset, "hard": hard, "guesses": ["aahed", "zymic"] * hard}
-    toolbox = dw.make_toolbox(WORDS, seed=batch, games=6, start_words=12, **options)
+def evolve(folder, ngen, engine, *, genes, search, batch, curriculum, islands, game, hard):
+    options = {"game": game, "hard": hard, "guesses": ["aahed", "zymic"] * hard}
+    toolbox = TOOLBOXES[genes](WORDS, seed=batch, games=6, start_words=12, **options)
     toolbox.register("map", engine)
-    return dw.ea_curriculum(
-        toolbox.population(n=4),
-        toolbox,
-        ngen,
-        verbose=False,
-        strategy=strategy_for(search, toolbox, batch),
-        curriculum=CURRICULA[curriculum](),
-        islands=islands,
-        migration_interval=3,
-        recorder=dw.Recorder(folder, notify=str),
-    )
+    population, hall = toolbox.population(n=4), tools.HallOfFame(2)
+    options = {"curriculum": CURRICULA[curriculum](), "recorder": dw.Recorder(folder, notify=str)}
+    if search in BODIES:
+        for generation in dw.iter_generations(population, toolbox, ngen, None, hall, **options):
+            search(generation, population, toolbox)
+    else:
+        options |= {"strategy": strategy_for(search, toolbox, batch), "islands": islands}
+        dw.ea_curriculum(
+            population, toolbox, ngen, None, hall, False, migration_interval=3, **options
+        )
+    return population, [one.id for one in population], hall[0] if islands == 1 else None
 
 
-@settings(max_examples=16)
-@given(
-    designs(),
-    st.sampled_from(["builtin", "pickling", "threads"]),
-    st.integers(0, GENERATIONS - 1),
-    st.booleans(),
-)
-def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(design, engine, stop, by_signal):
+@pytest.mark.parametrize("own_loop", [False, True])
+@pytest.mark.parametrize("genes", TOOLBOXES)
+@settings(max_examples=int(os.environ.get("CROSSINGS", "3")))
+@given(st.data(), st.sampled_from(["pickling", "threads", "builtin"]), st.booleans())
+def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(genes, own_loop, data, engine, kill):
+    design, stop = data.draw(designs(genes, own_loop)), data.draw(st.sampled_from([2, 0, 1, 3, 4]))
     with TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
         whole, broken = Path(name, "whole"), Path(name, "broken")
         engine = {"builtin": map, "pickling": PicklingMap(), "threads": pool.map}[engine]
         expected = evolve(whole, GENERATIONS, map, **design)
-        if by_signal:
+        if kill:
             with interrupted_at(stop), pytest.raises(SystemExit):
                 evolve(broken, GENERATIONS, engine, **design)
         else:
             evolve(broken, stop, engine, **design)
         assert len(dw.load_run(broken).generations) > stop
-        population, logbook = evolve(broken, GENERATIONS, engine, **design)
-        assert (population, logbook) == expected
+        assert evolve(broken, GENERATIONS, engine, **design) == expected
         assert outcome(broken) == outcome(whole)
         run = dw.load_run(broken)
-        assert run.scores.groupby("generation").size().tolist() == logbook.select("nevals")
+        assert run.scores.groupby("generation").size().tolist() == run.generations.nevals.tolist()
         assert set(run.scores.id) == set(run.individuals.id)
-        assert tuple(run.shards.word) == population[0].words
+        assert tuple(run.shards.word) == expected[0][0].words
 
 
-def test_the_hardest_words_first_killed_and_resumed_on_two_workers(tmp_path, monkeypatch):
-    assert len(EXAMPLE.read_text().splitlines()) <= 25
-    launch = [sys.executable, "-m", "deap_wordle", "launch", "-n", "2", EXAMPLE]
-    folder, deadline = tmp_path / "runs" / "hardest", time.monotonic() + 120
-    table = folder / "generations.csv"
+@pytest.mark.parametrize(
+    ("example", "folder"), [("own_loop", "mine"), ("hardest_first", "hardest")]
+)
+def test_an_example_killed_and_resumed_on_two_workers(tmp_path, monkeypatch, example, folder):
+    script, folder = EXAMPLES / f"{example}.py", Path("runs", folder)
+    launch = [sys.executable, "-m", "deap_wordle", "launch", "-n", "2", script]
+    table, deadline = tmp_path / folder / "generations.csv", time.monotonic() + 120
     with subprocess.Popen(launch, cwd=tmp_path, stdout=subprocess.DEVNULL) as first:
         while not table.exists() or table.read_text().count("\n") < 8:
             assert first.poll() is None and time.monotonic() < deadline
-            time.sleep(0.01)
+            time.sleep(0.005)
         started = psutil.Process(first.pid).children(recursive=True)
         for process in first, *started:
             with suppress(psutil.NoSuchProcess):  # it may have seen its parent die
                 process.kill()
-    assert not dw.load_run(folder).finished
+    assert not dw.load_run(tmp_path / folder).finished
     subprocess.run(launch, cwd=tmp_path, check=True, capture_output=True, timeout=300)
 
-    (unbroken := tmp_path / "unbroken").mkdir()
-    monkeypatch.chdir(unbroken)
+    (tmp_path / "unbroken").mkdir()
+    monkeypatch.chdir(tmp_path / "unbroken")
     monkeypatch.setattr("scoop.futures.map", map)
-    toolbox = runpy.run_path(str(EXAMPLE), run_name="__main__")["toolbox"]
-    assert outcome(folder) == outcome(unbroken / "runs" / "hardest")
+    toolbox = runpy.run_path(str(script), run_name="__main__")["toolbox"]
+    assert outcome(tmp_path / folder) == outcome(folder)
     run = dw.load_run(folder)
-    assert sorted(run.shards.word) == sorted(toolbox.words) != list(toolbox.words)
-    assert set(run.shards.query("generation == 5").word) != set(toolbox.words[50:150])
+    assert sorted(run.shards.word) == sorted(toolbox.words)
+    assert (tuple(run.shards.word) == toolbox.words) == (example == "own_loop")
     assert run.generations.win_rate_median.iloc[-1] > run.generations.win_rate_median[0] + 0.2

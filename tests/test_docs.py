@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.runs.settings_file import gather_settings
 
 ROOT = Path(__file__).parents[1]
@@ -35,10 +36,10 @@ def test_a_pages_snippets_run_in_order(page, monkeypatch):
         re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     )
     names = {"__name__": "__main__"}
-    monkeypatch.setattr("deap_wordle.evolution.assembly.bundled_words", lambda *_: SHORT)
+    monkeypatch.setattr(Settings, "default_words", lambda *_: SHORT)
     code = code.replace("dw.bundled_words()", repr(SHORT))
-    exec(re.sub(r"ngen=\d+", "ngen=5", re.sub(r"\(n=\d+", "(n=6", code)), names)
-    assert names["logbook"][-1]["fitness_max"] > 0
+    exec(re.sub(r"(ngen=|toolbox, )\d\d", r"\g<1>5", re.sub(r"\(n=\d+", "(n=6", code)), names)
+    assert {len(one.words) for one in names["population"]} == {len(set(SHORT))}
 
 
 def test_the_readme_gives_the_command_that_ci_runs():

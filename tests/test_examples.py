@@ -20,6 +20,7 @@ PRINTS = {
     "own_mutation.py": WINS,
     "own_injection.py": r"mean: (9\d|100)% of the wins .*\nraw: [1-8]?\d%",
     "own_network.py": r"founder wins [1-7]?\d%.*\nthe champion wins (9\d|100)%, and (9\d|100)%",
+    "own_formula.py": r"(add|sub|mul)\(.*\nwins: (9\d|100)%",
     "own_encoding.py": r"(7[5-9]|[89]\d|100)% of the letters are avoided",
     "stock_operators.py": WINS,
     "stock_cma.py": WINS,
@@ -31,6 +32,8 @@ TESTED_ELSEWHERE = {
     "with_scoop.py",
     "map_elites.py",
     "hardest_first.py",
+    "own_loop.py",
+    "own_game.py",
     "is_my_mutation_better.py",
 }
 

@@ -75,7 +75,9 @@ class Settings:
 
     out: Path | None = _setting(Path, "the folder for the new run", kept=False, metavar="DIR")
     label: str | None = _setting(str, "the run's group in reports", metavar="TEXT")
-    preset: str = _setting(str, "the operators, and other defaults", "tuned", usual="tuned", choices=PRESETS)
+    preset: str = _setting(
+        str, "the operators, and other defaults", "tuned", usual="tuned", choices=PRESETS
+    )
     seed: int = _setting(int, "one seed gives one run", 0, usual=0, span=(0, 2**63 - 1))
 
     # The game.

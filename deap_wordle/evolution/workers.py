@@ -92,7 +92,8 @@ def map_batches(
     common = {key: value for key, value in _constants(items[0]).items() if key in last}
     shared = workers.name(_constants(function) | common)
     values = {one.name: one.value for one in shared}
-    results, seconds, by_value = {}, 0.0, False
+    results: dict[int, list[Any]] = {}
+    seconds, by_value = 0.0, False
     while len(results) < len(batches):
         tasks = []
         for number, batch in enumerate(batches):

@@ -1,8 +1,8 @@
 """The process that runs SCOOP's broker and keeps every host's workers going.
 
 It is apart from the main process so that a long task there delays no one, and so that it can clean
-up if that is killed. Its argument is the stem of the socket files. It receives ``start`` and
-``stop``, and sends ``ready``, ``failed``, ``notice`` and ``empty``.
+up if that is killed. Its argument is the stem of the socket files. It receives ``start``, and
+sends ``ready``, ``failed``, ``notice`` and ``empty``.
 """
 
 import contextlib
@@ -60,15 +60,10 @@ class _Coordinator:
 
     def _supervise(self) -> None:
         for message in self._main.receive():
-            match message:
-                case ["start", orders]:
-                    self._start_keepers(**orders)
-                case ["stop"]:
-                    sys.exit()
-        # A fork of the main process may hold the channel open, hence the second test.
+            if message[0] == "start":
+                self._start_keepers(**message[1])
+        # A fork of a killed main process may hold the channel open, hence the second test.
         if self._main.closed or os.getppid() != self._parent:
-            with contextlib.suppress(OSError):
-                os.write(2, b"The main process ended abruptly; stopping its workers.\n")
             sys.exit()
         for link in list(self._links):
             for message in link.receive():

@@ -1,7 +1,6 @@
 """Running a job, or a user's SCOOP script, with workers. This process is the main one."""
 
 import contextlib
-import faulthandler
 import os
 import re
 import runpy
@@ -74,12 +73,8 @@ def run_with_workers(
         connection: dict[str, Any] = {}
         if placement:
             sockets = f"{stack.enter_context(_private_folder())}/broker"
-            if roster:  # In case the coordinator cannot. Another folder may have the name by then.
-                folder = os.open(roster.parent, os.O_PATH)
-                stack.callback(os.close, folder)
-                stack.callback(Path(f"/proc/self/fd/{folder}", roster.name).unlink, missing_ok=True)
             coordinator = _CoordinatorProcess(sockets, notify)
-            stack.callback(coordinator.stop)
+            stack.callback(coordinator.stop, roster)
             orders = {
                 "workers": workers,
                 "hosts": [(host.name, host.slots) for host in hosts or ()],
@@ -97,9 +92,6 @@ def run_with_workers(
         from deap_wordle.parallel.engine.controller import run_main  # It is slow to load.
 
         stack.enter_context(threadpool_limits(1))
-        if not faulthandler.is_enabled():  # A task that crashes this process should be named.
-            faulthandler.enable(2)
-            stack.callback(faulthandler.disable)
         return run_main(job, argv, long_tasks, **connection)
 
 
@@ -185,13 +177,14 @@ class _CoordinatorProcess(Child):
                 return True
         return False
 
-    def stop(self) -> None:
+    def stop(self, roster: Path | None) -> None:
         try:
             if self.size:
-                self.lives()
+                self.lives()  # For its last notices.
         finally:
-            self.send("stop")
             self.end(_COORDINATOR_EXIT)
+            if roster and self.process.returncode:  # It was killed before it could do this.
+                roster.unlink(missing_ok=True)
 
 
 def _private_folder() -> tempfile.TemporaryDirectory[str]:

@@ -13,7 +13,6 @@ import pytest
 from hypothesis import settings
 
 import deap_wordle as dw
-from deap_wordle.parallel.memory import keep_freed_memory
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -27,7 +26,6 @@ if hasattr(signal, "SIGHUP"):
 def pytest_collection_finish():
     """Every library is loaded by now, and the garbage collector need not walk them again."""
     gc.freeze()
-    keep_freed_memory()
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,0 @@
-from deap_wordle.parallel.channel import WorkerError as WorkerError  # FORWARD

@@ -1,1 +1,0 @@
-from deap_wordle.parallel.pool import launch as launch  # FORWARD

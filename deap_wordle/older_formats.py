@@ -25,8 +25,6 @@ _BEFORE = STANDARD.as_json() | {"network": "published", "hard": False, "search":
 #: The number of attention's weights since format 4.
 ATTENTION_WEIGHTS = 51
 _ATTENTION = "attention", "attention-no-covariance", "attention-no-variance", "attention-one-pass"
-#: A preset that has gone, and the one that its runs go on under.
-SUCCESSORS = {"classic-1": "classic"}
 #: The presets of format 1, by their name then, or by the function that made a script's founders.
 _FIRST_PRESETS = {"classic": "classic-1", "init_he_normal": "classic-1", "init_tied": "tuned"}
 #: The settings that only the code of their own release can be compared with.
@@ -55,12 +53,12 @@ def upgrade_about(about: Values) -> Values:
     if version == 1:
         preset = _FIRST_PRESETS.get(preset, run.get("preset"))
     skipped: Sequence[str] = _OLD_DIGESTS
-    if preset in SUCCESSORS or version == 1 and "evaluate" in run:
+    if preset == "classic-1" or version == 1 and "evaluate" in run:
         skipped = *_OLD_DIGESTS, *_OLD_OPERATORS, "vary"
     named = json.dumps([run, about.get("founders")], sort_keys=True)
     run = _BEFORE | run
     return (
-        {"label": None, "founders": None, "words_sha256": None}
+        {"label": None, "founders": None}
         | about
         | {
             "id": sha256(named.encode()).hexdigest()[:16],
@@ -76,6 +74,11 @@ def upgrade_about(about: Values) -> Values:
             "gene_names": None,
         }
     )
+
+
+def upgrade_settings(table: Values) -> Values:
+    """The values of a run's own `settings.toml`. The preset `classic-1` has gone."""
+    return table | {"preset": "classic"} if table.get("preset") == "classic-1" else table
 
 
 def upgrade_progress(progress: Values, population: int) -> Values:

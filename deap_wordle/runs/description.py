@@ -7,11 +7,11 @@ import inspect
 import json
 import platform
 import random
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -26,20 +26,13 @@ from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox
 from deap_wordle.game.rules import Rules
 from deap_wordle.operators.score import batched
 from deap_wordle.policy.network import Network
+from deap_wordle.runs import folder as files
 from deap_wordle.runs.digests import (
     changed_code,
     code_digests,
     digest,
     digest_of_words,
     model_digest,
-)
-from deap_wordle.runs.folder import (
-    ABOUT,
-    WORDS,
-    naming_damage,
-    read_about,
-    read_progress,
-    read_words,
 )
 from deap_wordle.version import __version__
 
@@ -55,7 +48,13 @@ _SEARCHES = {"EvolutionStrategy": "es", "CovarianceStrategy": "cma", "RandomSear
 #: These differ with the seed, and in nothing else that is not described.
 _SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
 _NOT_OPERATORS = "map", "clone", "population", "individual", "from_model", "from_genes"
+_AS_STORED = "label", "preset", "code", "mixed", "founders", "comparable", "versions"
 _LONGEST = 80  # characters of a list that a message may show
+
+
+def _versions() -> dict[str, str]:
+    ours = {"deap-wordle": __version__, "python": platform.python_version()}
+    return ours | {name: version(name) for name in ("numpy", "deap", "scoop")}
 
 
 @dataclass(kw_only=True)
@@ -65,9 +64,9 @@ class Description:
     #: All that a resume must match: flat, as JSON values, and under public names.
     settings: dict[str, Any]
     preset: str | None
+    label: str | None
     words: list[str]  # as `vocabulary.txt` has them
     generations: int | None  # the total asked for, if it is known
-    label: str | None = None
     #: Digests of a script's functions and objects, and of all that they reach.
     code: dict[str, str] = field(default_factory=dict)
     #: Whether the code changed on the way, or is unknown.
@@ -76,54 +75,53 @@ class Description:
     founders: str | None = None
     #: Of an earlier release's run: the only settings that can be compared with today's.
     comparable: list[str] | None = None
+    #: Of the packages, when the run began.
+    versions: dict[str, str] = field(default_factory=_versions)
 
     def __post_init__(self) -> None:
         self.settings = json.loads(json.dumps(self.settings, default=int))
+        #: The run's game. A user's marking is only named, and cannot mark.
+        self.rules = Rules.from_json(self.settings)
 
     @classmethod
     def read(cls, folder: Path) -> "Description":
         """The run in a folder."""
-        about, progress = read_about(folder), read_progress(folder, if_damaged_none=True)
-        with naming_damage(folder / ABOUT):
-            run, preset, label = about["run"], about["preset"], about["label"]
+        about, path = files.read_about(folder), folder / files.WORDS
+        progress = files.read_progress(folder, if_damaged_none=True)
+        with files.naming_damage(folder / files.ABOUT):
+            run, stored = about["run"], {name: about[name] for name in _AS_STORED}
             check_number("seed", run["seed"], 0, whole=True)
             check_number("population", run["population"], 1, 2**31, whole=True)
             check_number("the first weight", run["weights"][0], -np.inf)
             saved = cls(
-                settings=run,
-                preset=preset and str(preset),
-                words=[],
-                generations=progress and progress.generations,
-                label=label and str(label),
-                code={**about["code"]},
-                mixed=about["mixed"],
-                founders=about["founders"],
-                comparable=about.get("comparable"),
+                settings=run, words=[], generations=progress and progress.generations, **stored
             )
-            rules, words_digest = saved.rules, about["words_sha256"]
-        if (folder / WORDS).exists():
-            saved.words = read_words(folder / WORDS, rules)
-            if words_digest not in (None, digest_of_words(saved.words)):
+        if path.exists():
+            saved.words = files.read_words(path, saved.rules)
+            if about.get("words_sha256") not in (None, digest_of_words(saved.words)):
                 raise InputError(
-                    f"{folder / WORDS}: the word list is not the same as the run's; put that back"
+                    f"{path}: the word list is not the same as the run's; put that back"
                 )
         return saved
 
-    def as_json(self) -> dict[str, Any]:
-        """The values that `read` takes from `run.json`."""
-        values = {
-            name: vars(self)[name] for name in ("label", "preset", "code", "mixed", "founders")
+    def write(self, folder: Path, gene_names: list[str]) -> None:
+        """Write `run.json`. A run that goes on keeps its id, and the versions that it began with."""
+        path = folder / files.ABOUT
+        about = {"id": digest([self.settings, self.founders]), "versions": self.versions}
+        if path.exists():
+            about = files.read_about(folder)
+        about |= {name: getattr(self, name) for name in _AS_STORED if name != "versions"}
+        about |= {
+            "format_version": files.FORMAT_VERSION,
+            "words_sha256": digest_of_words(self.words),
+            "run": self.settings,
+            "gene_names": gene_names or None,
         }
-        return values | {"words_sha256": digest_of_words(self.words), "run": self.settings}
-
-    @property
-    def rules(self) -> Rules:
-        """The run's game. A user's marking is only named, and cannot mark."""
-        return Rules.from_json(self.settings)
+        files.write_json(path, about)
 
     @property
     def design(self) -> str | None:
-        """A digest that runs share if only their seeds and labels differ; None if that is unknown."""
+        """A digest that runs share if only their seeds and labels differ, unless that is unknown."""
         if self.mixed:
             return None
         seed = self.settings["seed"]
@@ -146,45 +144,41 @@ class Description:
                 changes.append(f"{_DIGESTS[name]} not the same")
             elif before != after:
                 changes.append(f"{name} was {before!r} and is now {after!r}")
-        if "the marking" in (changed_code(self.code, now.code) or ()):
-            changes.append(f"the marking {now.settings['marking']} has been edited")
-        return changes
+        return changes + [edit for edit in self.changed_code(now) if edit.startswith("the marking")]
 
     def changed_code(self, now: "Description") -> list[str]:
         """Each part of a script's code, or value that it reaches, that differs, as a phrase."""
-        names = changed_code(self.code, now.code) or []
-        return [
-            f"{name} is not the same" for name in names if name in now.code and not self.comparable
-        ]
+        names = [] if self.comparable else changed_code(self.code, now.code)
+        return [f"{name} is not the same" for name in names]
 
     def diff(self, now: "Description") -> list[str]:
         """Each way in which `now` differs, as a phrase. What cannot be compared is left out."""
         changes = self.changed_settings(now)
         if self.generations not in (None, now.generations):
             changes.append(f"generations was {self.generations} and is now {now.generations}")
-        if now.founders and self.founders not in (None, now.founders) and not self.comparable:
+        if self.founders != now.founders and not self.comparable:
             changes.append("its founders are not the same")
         return changes + self.changed_code(now)
 
     def notes(self, now: "Description") -> list[str]:
-        """What to tell the user of a run that goes on, although not all of it can be compared."""
+        """What to tell the user of a run that goes on under another release, preset or version."""
         notes = []
+        if self.comparable:
+            notes.append(
+                "The run began under an earlier release, whose code cannot be compared with "
+                "today's. It may differ from an unbroken run."
+            )
         if self.preset not in (None, now.preset):
             notes.append(
                 f"The run began under the preset {self.preset}, and goes on under {now.preset}."
             )
-        if self.comparable or changed_code(self.code, now.code) is None:
-            notes.append(
-                "The run's code cannot be compared with today's, since it began under an earlier "
-                "release or on another host. It may differ from an unbroken run."
-            )
+        for name, new in now.versions.items():
+            old = self.versions.get(name, new)
+            if old != new:
+                notes.append(
+                    f"The run began with {name} {old} (now {new}), so it may differ from an unbroken one."
+                )
         return notes
-
-
-def package_versions() -> dict[str, str]:
-    """The versions that a run's results depend on."""
-    ours = {"deap-wordle": __version__, "python": platform.python_version()}
-    return ours | {name: version(name) for name in ("numpy", "deap", "scoop")}
 
 
 def describe_toolbox(toolbox: Toolbox) -> dict[str, Any]:
@@ -192,20 +186,22 @@ def describe_toolbox(toolbox: Toolbox) -> dict[str, Any]:
     network, words, rules = toolbox.network, toolbox.words, toolbox.rules
     described = {"seed": toolbox.seed, **rules.as_json(), "words": len(words)}
     described["word_list_sha256"] = digest_of_words(words)
-    if callable(rules.marking):
-        described["marking_sha256"] = rules.marking.digest  # type: ignore[attr-defined]
+    if hasattr(rules.marking, "digest"):
+        described["marking_sha256"] = rules.marking.digest
     if toolbox.guess_only:
         described["guesses_sha256"] = digest_of_words(sorted(toolbox.guess_only))
     described |= {"hard": toolbox.hard, "network": network.name}
     return described | {f"network.{name}": value for name, value in network.arguments.items()}
 
 
-def describe_script(fresh: State, toolbox: Toolbox) -> Description:
+def describe_script(
+    fresh: State, toolbox: Toolbox, label: str | None, test_every: int | None
+) -> Description:
     """The run that a loop is about to begin, read off its toolbox, curriculum and strategy."""
     encoding = toolbox.encoding
-    operators = {name: vars(toolbox)[name] for name in OPERATORS if name in vars(toolbox)}
+    operators = {name: alias for name, alias in vars(toolbox).items() if name in OPERATORS}
     function, _, decorators = _unwrap(toolbox.individual)
-    if decorators or not getattr(function, "__module__", "").startswith("deap_wordle."):
+    if decorators or not function.__module__.startswith("deap_wordle."):
         operators["individual"] = toolbox.individual  # our own follows from the rest
     settings = describe_toolbox(toolbox) | {
         "search": "own loop" if fresh.own_loop else "grid",
@@ -217,16 +213,17 @@ def describe_script(fresh: State, toolbox: Toolbox) -> Description:
         "order": toolbox.order,
         "encoding": encoding.name,
         "encoding_sha256": digest([encoding.size, encoding.arguments]),
+        "test_every": test_every,
     }
     if fresh.strategy is not None:
         settings |= _describe_object("search", fresh.strategy)
-    settings |= _describe_object("curriculum", fresh.curriculum)
-    for name, operator in operators.items():
-        settings |= _describe_alias(name, operator)
+    for name, value in (operators | {"curriculum": fresh.curriculum}).items():
+        settings |= _describe_value(name, value)
     code = _code(fresh, toolbox, operators)
     return Description(
         settings=settings,
         preset=toolbox.preset,
+        label=label,
         words=list(toolbox.words),
         generations=fresh.ngen,
         code=code,
@@ -243,12 +240,12 @@ def _unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
     while True:
         if isinstance(alias, partial):
             alias, args, keywords = alias.func, alias.args + args, alias.keywords | keywords
-        elif isinstance(alias, batched):
+        elif isinstance(alias, Decorated | batched):
+            decorators += getattr(alias, "decorators", ())
             alias = alias.function
-        elif isinstance(alias, Decorated):
-            alias, decorators = alias.function, [*alias.decorators, *decorators]
         elif inspect.isfunction(alias) and hasattr(alias, "__wrapped__"):  # decorated by hand
-            alias, decorators = alias.__wrapped__, [alias, *decorators]
+            decorators.append(alias)
+            alias = alias.__wrapped__
         else:
             break
     bound: dict[Any, Any] = dict(enumerate(args))
@@ -257,44 +254,36 @@ def _unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
     return alias, bound | keywords, decorators
 
 
-def _describe_alias(name: str, alias: Any) -> dict[str, Any]:
+def _describe_value(name: str, value: Any) -> dict[str, Any]:
     """A function by its name, and each bound argument by its own, as in `mutate.sigma`."""
-    function, arguments, decorators = _unwrap(alias)
+    if isinstance(value, Curriculum):
+        return _describe_object(name, value)
+    function, arguments, decorators = _unwrap(value)
     described = {name: _summary(function)}
-    if decorators:
-        # A wrapper takes the name of what it wraps, but its code keeps the name of its maker.
+    if decorators:  # a wrapper takes the name of what it wraps, but its code keeps its maker's
         names = [
             one.__code__.co_qualname if inspect.isfunction(one) else _summary(one)
             for one in decorators
         ]
         described[f"{name}.decorators"] = ", ".join(names)
-    for key, part in (alias if isinstance(alias, dict) else arguments).items():
+    for key, part in (value if isinstance(value, dict) else arguments).items():
         if not isinstance(part, _SEEDED):
-            described |= _describe_alias(f"{name}.{_summary(key)}", part)
+            described |= _describe_value(f"{name}.{_summary(key)}", part)
     return described
 
 
 def _describe_object(name: str, made: Any) -> dict[str, Any]:
-    """Its class, and the simple arguments that it keeps and that a checkpoint does not restore."""
+    """Its class, and the arguments that it keeps and that a checkpoint does not restore."""
     kind = type(made)
-    described: dict[str, Any] = {name: _SEARCHES.get(kind.__name__, kind.__name__)}
+    described = {name: _SEARCHES.get(kind.__name__, kind.__name__)}
     prefix = "schedule" if name == "curriculum" and isinstance(made, Schedule) else name
     state = {"cond", "update_count", *getattr(made, "get_state", dict)()}  # those two are CMA-ES's
-    inits = [base.__init__ for base in kind.__mro__[:-1]]  # type: ignore[misc]
-    taken = {key for init in inits for key in inspect.signature(init).parameters}
-    for key, value in getattr(made, "__dict__", {}).items():
-        key = key.removeprefix("_")
+    taken = {key for base in kind.__mro__ for key in inspect.signature(base.__init__).parameters}  # type: ignore[misc]
+    for attribute, value in getattr(made, "__dict__", {}).items():
+        key = attribute.removeprefix("_")
         # `cma.Strategy` takes `**kargs`, which hides their names. So each of its numbers counts.
-        if key in state or not (key in taken or "kargs" in taken):
-            continue
-        if isinstance(value, Curriculum):
-            described |= _describe_object(f"{prefix}.{key}", value)
-        elif isinstance(value, Mapping) and key in taken:
-            described[f"{prefix}.{key}"] = {str(_summary(k)): _summary(v) for k, v in value.items()}
-        elif isinstance(value, float):  # the last digits of one that was worked out vary by CPU
-            described[f"{prefix}.{key}"] = _summary(float(f"{value:.12g}"))
-        elif isinstance(value, int | str | np.generic | tuple | list | None):
-            described[f"{prefix}.{key}"] = _summary(value)
+        if key not in state and (isinstance(value, Real) if "kargs" in taken else key in taken):
+            described |= _describe_value(f"{prefix}.{key}", value)
     return described
 
 
@@ -305,9 +294,9 @@ def _summary(value: Any) -> Any:
     if isinstance(value, tuple | list):
         text = json.dumps(list(map(_summary, value)))
         return text if len(text) <= _LONGEST else f"sha256 {digest_of_words([text])[:16]}"
-    if isinstance(value, float) and not np.isfinite(value):  # JSON has none, and NaN equals nothing
-        return str(value)
-    if isinstance(value, int | float | str | None):
+    if isinstance(value, float):  # the last digits of one that was worked out may vary with the CPU
+        return float(f"{value:.12g}") if np.isfinite(value) else str(value)
+    if isinstance(value, int | str | None):
         return value
     return getattr(value, "__name__", type(value).__name__)
 
@@ -320,12 +309,8 @@ def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str
         return is_seed or isinstance(value, _SEEDED)
 
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
-    parts: dict[str, Any] = {}
-    for name, alias in sorted((own | operators).items()):
-        function, arguments, decorators = _unwrap(alias)
-        kept = {key: value for key, value in arguments.items() if not is_seeded(str(key), value)}
-        parts[f"toolbox.{name}"] = function, kept, decorators
-    parts |= {
+    parts = {f"toolbox.{name}": _unwrap(alias) for name, alias in (own | operators).items()}
+    others = {
         "the strategy": fresh.strategy,
         "the curriculum": fresh.curriculum,
         "the network": type(toolbox.network),
@@ -333,7 +318,7 @@ def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str
         "the marking": getattr(toolbox.rules.marking, "function", None),
     }
     try:
-        return code_digests(None, parts, is_seeded)
+        return code_digests(None, parts | others, is_seeded)
     except RecursionError:
         return {}
 
@@ -343,10 +328,8 @@ def _founders(fresh: State, toolbox: Toolbox, own_initialiser: bool) -> str:
     if own_initialiser:
         drawn = len(set(digests)) == len(digests)
     else:
-        options = {
-            name: getattr(toolbox, name)
-            for name in ("seed", "preset", "encoding", "rules", "network")
-        }
+        kept = "seed", "preset", "encoding", "rules", "network"
+        options = {name: getattr(toolbox, name) for name in kept}
         twin = make_toolbox(toolbox.words, order="file", start_words=fresh.history[0][1], **options)
         drawn = all(found == model_digest(twin.individual()) for found in digests)
     return "drawn" if drawn else digest(digests)

@@ -27,8 +27,9 @@ from deap_wordle.policy.model import Model
 Ignore = Callable[[str, Any], bool]
 
 _PACKAGE = Path(__file__).parents[1]
-#: Digests compare only if they agree in this. A host may lack the files of the code that it runs.
-_BASIS = "read from"
+#: Starts the digest of all that reaches code whose file is not on this host. It compares only
+#: with another such digest.
+_NO_FILE = "(no file)"
 _PLAIN = type(None), bool, int, float, complex, str, bytes
 
 
@@ -46,14 +47,15 @@ def code_digests(
     """
     reader = _Reader(ignore)
     whole = {name: reader.digest(value) for name, value in {**parts, "": function}.items()}
-    return reader.named | whole | {_BASIS: reader.basis}
+    return reader.named | whole
 
 
-def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str] | None:
-    """The names whose digests differ, or None if the two cannot be compared."""
-    if saved.get(_BASIS) != now.get(_BASIS):
-        return None
-    return [name for name in {**now, **saved} if saved.get(name) != now.get(name)]
+def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """The names that both have, and whose digests can be compared and differ."""
+    pairs = {
+        name: saved[name] + now[name] for name in now if saved.get(name, now[name]) != now[name]
+    }
+    return [name for name, both in pairs.items() if both.count(_NO_FILE) != 1]
 
 
 def digest_of_words(words: Iterable[str]) -> str:
@@ -65,7 +67,7 @@ def model_digest(model: Model) -> str:
     """A digest of a model's weights, tails and words."""
     weights, network = model.read_weights(), model.network
     plain = network.to_plain(weights) if network.size is None else np.asarray(weights)
-    return digest([plain, model.read_tails(), model.vocabulary.as_json()])
+    return digest([plain, model.read_tails(), model.words])
 
 
 @cache
@@ -80,13 +82,14 @@ class _Reader:
 
     def __init__(self, ignore: Ignore) -> None:
         self.named: dict[str, str] = {}
-        self.basis = "source"
         self._ignore = ignore
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 
     def digest(self, value: Any, name: str = "") -> str:
         if self._ignore(name, value):
             return type(value).__name__
+        if value is _NO_FILE:
+            return value
         if type(value) in _PLAIN:
             return _hash([repr(value)])
         if id(value) not in self._seen:
@@ -101,7 +104,7 @@ class _Reader:
         if type(value) in (list, tuple, set, frozenset):
             return list(value)
         if type(value) is dict:
-            return value.items()
+            return [pair for pair in value.items() if not self._ignore(str(pair[0]), pair[1])]
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             return value.dtype.str, value.shape, sha256(value.tobytes()).digest()
         if isinstance(value, CodeType):
@@ -133,7 +136,7 @@ class _Reader:
         if own:
             source = _source(code)
             if not source and not code.co_filename.startswith("<"):
-                self.basis = "compiled code"
+                yield _NO_FILE
             yield list(map(ast.unparse, source)) or code
             yield function.__defaults__, function.__kwdefaults__
             reached = _with_globals(function, source, reached)
@@ -204,5 +207,6 @@ def _is_users_file(file: str) -> bool:
     )
 
 
-def _hash(parts: Iterable[str]) -> str:
-    return sha256("\0".join(parts).encode()).hexdigest()[:16]
+def _hash(parts: list[str]) -> str:
+    mark = _NO_FILE * any(part.startswith(_NO_FILE) for part in parts)
+    return mark + sha256("\0".join(parts).encode()).hexdigest()[:16]

@@ -18,7 +18,7 @@ from deap_wordle.errors import InputError, suggestion
 from deap_wordle.evolution.settings import SETTINGS, Settings, override
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import Rules
-from deap_wordle.older_formats import SUCCESSORS
+from deap_wordle.older_formats import upgrade_settings
 from deap_wordle.policy.files import load_model, save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs import folder as files
@@ -28,8 +28,6 @@ from deap_wordle.runs.tables import table_columns
 from deap_wordle.textfiles import read_text
 
 MAX_BYTES = 1_000_000
-# The parser's time and memory grow with the square of a dotted key's length.
-_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _SYNTAX = 'give each setting once as key = value, text in straight quotes as in preset = "tuned"'
 _ESCAPES = "in a file, backslashes need 'single quotes'"
 _WANTED = {Path: "a path", str: "a name", bool: "true or false"}
@@ -46,8 +44,6 @@ class TomlFile:
         if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
             raise InputError(f"{path}: the file is empty")
         try:
-            if key := _LONG_KEY.search(text):
-                raise tomli.TOMLDecodeError("A dotted key has too many parts", text, key.start())
             self.table = tomli.loads(text.rstrip())
         except tomli.TOMLDecodeError as error:
             line = self._lines[error.lineno - 1].strip()
@@ -72,7 +68,8 @@ class TomlFile:
             try:
                 if isinstance(value, dict) and not under and key.lower() not in SETTINGS:
                     raise InputError(f"settings go at the top of the file, not in {key[:60]!r}")
-                if (name := setting_name(key)) in values:
+                name = setting_name(key)
+                if name in values:
                     raise InputError(f"{name} is set twice")
                 values[name] = parse_setting(name, value)
                 Settings(**values)
@@ -96,18 +93,16 @@ def setting_name(key: Any) -> str:
     raise InputError(f"unknown setting {str(key)[:60]!r}; {suggestion(name, SETTINGS)}")
 
 
-def read_settings(path: Path, *, of_run: bool = False) -> dict[str, Any]:
-    """The settings in a file. Those `of_run` may name a preset that has gone."""
+def read_settings(path: Path) -> dict[str, Any]:
+    """The settings in a file."""
     file = TomlFile(path)
-    if of_run and str(file.table.get("preset")) in SUCCESSORS:
-        file.table["preset"] = SUCCESSORS[file.table["preset"]]
     return file.settings(file.table)
 
 
-def write_settings(path: Path, settings: Settings, words: Path) -> None:
+def write_settings(path: Path, settings: Settings) -> None:
     """Write a run's settings, in a form that `--config` takes."""
     shards = {"shards": {str(k): v for k, v in settings.shards.items()}} if settings.shards else {}
-    write_text(path, tomli_w.dumps({"words": words.name} | settings.essential() | shards))
+    write_text(path, tomli_w.dumps({"words": files.WORDS} | settings.essential() | shards))
 
 
 def parse_setting(name: str, value: Any) -> Any:
@@ -131,7 +126,8 @@ def parse_setting(name: str, value: Any) -> Any:
 def _parse_shards(value: Any) -> dict[int, int]:
     pairs = value.items() if type(value) is dict else [p.split(":") for p in str(value).split(",")]
     with suppress(ValueError):
-        if len(shards := {int(at): int(str(size)) for at, size in pairs}) == len(pairs):
+        shards = {int(at): int(str(size)) for at, size in pairs}
+        if len(shards) == len(pairs):
             return shards
     raise InputError(f"shards must be like '10:100,20:400', no generation twice, not {value!r}")
 
@@ -163,8 +159,8 @@ class Inputs:
                     continue
             raise InputError(f"{folder} holds {name}, which a run would overwrite")
 
-    def keep_in(self, folder: Path, full: Settings) -> None:
-        """Write the copies, and then the settings."""
+    def keep_in(self, folder: Path) -> None:
+        """Write the copies."""
         for name, value in self._copies().items():
             if (folder / name).exists():  # it holds the same, and may be the user's own file
                 continue
@@ -172,7 +168,6 @@ class Inputs:
                 save_model(value, folder / name)
             else:
                 files.write_words(folder / name, value)
-        write_settings(folder / files.SETTINGS_FILE, full, folder / files.WORDS)
 
     def _copies(self) -> dict[str, Any]:
         copies = {
@@ -195,7 +190,8 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
             f"{folder} has no {path.name}: if a script recorded it, run that script again"
         )
     given = {name: value for name, value in changes.items() if value is not None}
-    settings = Settings(**read_settings(path, of_run=True) | given)
+    file = TomlFile(path)
+    settings = Settings(**file.settings(upgrade_settings(file.table)) | given)
     rules = settings.rules()
     copies = {"words": _read(folder / files.WORDS, rules)}
     for name, file in (_COPIES | {"words": files.WORDS}).items():

@@ -21,6 +21,7 @@ import numpy as np
 from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
+from deap_wordle.evolution.state import State
 
 GENERATIONS = "generations.csv"
 SCORES = "scores.csv"
@@ -120,12 +121,28 @@ def named_rows(key: int, values: Mapping[Any, Any], prefix: str = "") -> Iterato
                 yield key, name_cell(name), value_cell(value)
 
 
+def new_rows(
+    state: State,
+    generations: Sequence[Sequence[IndividualRecord]],
+    timings: Mapping[str, float],
+    rows: Rows,
+) -> NewRows:
+    """The rows of the generations that led to `state`, which share the `timings`."""
+    shards: list[Sequence[Any]] = []
+    done, words = rows.get(SHARDS, 0), state.vocabulary.words
+    for generation, known in state.history:
+        shards += [(word_cell(word), generation) for word in words[done + len(shards) : known]]
+    return {SHARDS: shards} | generation_rows(
+        state.logbook[-len(generations) :], generations, timings
+    )
+
+
 def generation_rows(
     logbook: Sequence[dict[str, Any]],
     generations: Sequence[Sequence[IndividualRecord]],
     timings: Mapping[str, float],
 ) -> NewRows:
-    """The rows of some generations, which share the `timings`."""
+    """The same, but for the shards, from those generations' rows of the logbook."""
     # A generation's summary is written last, so a reader that sees it finds the rest.
     order = STATISTICS, ATTRIBUTES, GENES, INDIVIDUALS, SCORES, GENERATIONS
     new: NewRows = {name: [] for name in order}
@@ -157,14 +174,6 @@ def generation_rows(
         new[GENERATIONS].append([summary.get(column) for column in GENERATION_COLUMNS])
         new[STATISTICS] += named_rows(generation, logged.get("statistics", {}))
     return new
-
-
-def shard_rows(done: int, words: Sequence[str], history: Sequence[tuple[int, int]]) -> NewRows:
-    """A row for each word after the first `done`. `history` has each shard's (generation, words)."""
-    new: list[Sequence[Any]] = []
-    for generation, known in history:
-        new += [(word_cell(word), generation) for word in words[done + len(new) : known]]
-    return {SHARDS: new}
 
 
 def start_tables(folder: Path, objectives: int) -> Rows:

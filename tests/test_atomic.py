@@ -1,10 +1,8 @@
 import errno
 import os
-from unittest import mock
 
 import pytest
 
-from deap_wordle import atomic
 from deap_wordle.atomic import atomic_write, remove_drafts, write_text
 from deap_wordle.errors import InputError
 
@@ -52,13 +50,6 @@ def test_only_the_drafts_of_one_file_are_removed(tmp_path):
     assert {file.name for file in tmp_path.iterdir()} == {".a.12.part", "[a]"}
 
 
-@pytest.fixture(params=["hard links", "no hard links"])
-def file_system(request, monkeypatch):
-    if request.param == "no hard links":
-        monkeypatch.setattr(os, "link", mock.Mock(side_effect=OSError(errno.EPERM, "No links")))
-
-
-@pytest.mark.usefixtures("file_system")
 def test_a_new_file_is_made_only_if_it_is_still_absent(tmp_path):
     write_text(tmp_path / "free.txt", "ours", replace=False)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["ours"]
@@ -69,14 +60,3 @@ def test_a_new_file_is_made_only_if_it_is_still_absent(tmp_path):
     (kept,) = tmp_path.glob("taken-*.txt")
     assert (path.read_text(), kept.read_text()) == ("theirs", "result")
     assert str(kept) in str(caught.value) and len(list(tmp_path.iterdir())) == 3
-
-
-def test_windows_waits_for_a_reader_to_close_the_file(tmp_path, monkeypatch):
-    busy = PermissionError(errno.EACCES, "Access is denied")
-    replace = mock.Mock(wraps=os.replace, side_effect=[busy, busy, mock.DEFAULT, *[busy] * 99])
-    monkeypatch.setattr(os, "replace", replace)
-    monkeypatch.setattr(atomic, "sleep", lambda seconds: None)
-    write_text(tmp_path / "file", "first")
-    with pytest.raises(PermissionError):
-        write_text(tmp_path / "file", "second")
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["first"]

@@ -153,23 +153,21 @@ class Recorder:
         for draft in folder.glob(".*.part"):
             if files.REPORT not in draft.name:  # anyone may be writing that, with no lock
                 draft.unlink()
-        if not (folder / files.ABOUT).exists():
-            inputs = self._train[1] if self._train else Inputs(now.words, now.rules)
-            if not (self._train and files.holds_run(folder)):
-                inputs.check_room(folder)
-                inputs.keep_in(folder)
-            self._write_description(now)
-        saved, self._id, self._saved = (
-            Description.read(folder),
-            files.read_about(folder)["id"],
-            None,
-        )
         # Any of these shows a history, which starting afresh would wipe.
         signs = files.CHECKPOINT, files.SPARE_CHECKPOINT, files.PROGRESS, files.CHAMPION
-        if not any((folder / name).exists() for name in signs):
+        is_new = not any((folder / name).exists() for name in signs)
+        if not (files.holds_run(folder) if self._train else (folder / files.ABOUT).exists()):
+            inputs = self._train[1] if self._train else Inputs(now.words, now.rules)
+            inputs.check_room(folder)
+            inputs.keep_in(folder)
+        if is_new:
+            self._write_description(now)
+        self._id, self._saved = files.read_about(folder)["id"], None
+        if is_new:
             self._latest = Checkpoint(fresh, tables.start_tables(folder, objectives), {})
-            self._save()
+            return self._save()
 
+        saved = Description.read(folder)
         started = perf_counter()
         self._saved = self._latest = load_checkpoint(folder, fresh, self.toolbox, self._notify)
         self._plan_next_save(started)

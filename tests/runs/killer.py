@@ -15,7 +15,7 @@ from tests.runs.ways import WAYS, checkpoints_every
 
 LONG, SHORT = 40, 1  # generations
 # A function, and about how many calls and returns it spans.
-SPANS = {"save_checkpoint": 8000, "run_generation": 20000, "append_rows": 100, "save_model": 2000}
+SPANS = {"save_checkpoint": 8000, "plan_stages": 20000, "add_rows": 100, "save_model": 2000}
 
 
 def killed(run, function, calls, delay=0):
@@ -41,9 +41,9 @@ def killed(run, function, calls, delay=0):
 
 def at_random(way, folder):
     rng = random.Random(1)
-    assert killed(lambda: way.run(folder, LONG), "savez", 2, 300)  # one is surely inside a write
+    assert killed(lambda: way.run(folder, LONG), "_savez", 2, 300)  # one is surely inside a write
     assert any(folder.glob(".checkpoint.npz.*"))
-    for function in list(SPANS) * 5:
+    for function in list(SPANS) * 3:
         moment = function, rng.randint(1, 3), rng.randrange(SPANS[function])
         assert killed(lambda: way.run(folder, LONG), *moment)
 

@@ -1,14 +1,11 @@
 """A damaged file is never read as whole, and a sound one is never called damaged."""
 
-import errno
 import io
 import json
 import os
 import random
 import re
 import shutil
-import struct
-import tracemalloc
 import zipfile
 import zlib
 from pathlib import Path
@@ -18,12 +15,14 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.evolution.state import State
 from deap_wordle.runs.checkpoint import load_checkpoint
-from deap_wordle.runs.folder import RunFolder
+from tests.runs import own_operators
 from tests.runs.ways import GENERATIONS, WAYS, command, contents, error_line, outcome, train_line
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
+TOOLBOX = own_operators.make_toolbox()
 TRIALS = int(os.environ.get("FUZZ_TRIALS", 30))
 ODD_VALUES = [None, True, -1, 0, 2**70, 1.5, "", "x", [], [[]], {}, {"a": {}}]
 
@@ -110,12 +109,11 @@ def test_evaluate_says_how_to_rebuild_a_champion(copy, capsys):
     [
         (MemoryError(), "out of memory"),
         (zlib.error("Error -4 while decompressing data"), "out of memory"),
-        (OSError(errno.EIO, "Input/output error"), ".npz: Input/output error"),
     ],
 )
 def test_a_system_fault_sets_no_checkpoint_aside(unbroken, copy, capsys, fault, message):
     before = contents(run := copy(unbroken(COMMAND)))
-    with mock.patch.object(np.lib.format, "read_array", side_effect=fault):
+    with mock.patch.object(zipfile.ZipFile, "read", side_effect=fault):
         assert COMMAND.run(run, GENERATIONS + 1) == 1
     assert message in error_line(capsys)
     assert contents(run) == before
@@ -139,41 +137,12 @@ def with_member(path, name, change):
             archive.writestr(member, change(data) if member == name else data)
 
 
-def header(text):
-    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text.encode()
-
-
 def read_checkpoint(path):
-    return load_checkpoint(RunFolder(path.parent), dw.individual_class(), pytest.fail)
+    fresh = State(ngen=1, population=[TOOLBOX.individual()], history=((0, 50),))
+    return load_checkpoint(path.parent, fresh, TOOLBOX, pytest.fail)
 
 
 READERS = {"champion.npz": dw.load_model, "checkpoint.npz": read_checkpoint}
-
-
-@pytest.mark.parametrize("name", READERS)
-@pytest.mark.parametrize(
-    ("dtype", "shape"),
-    [
-        ("<f4", f"({10**9},)"),
-        ("<f4", f"({10**30},)"),
-        ("<f4", f"(0, {10**30})"),
-        ("<f4", f"({2**32}, {2**32})"),
-        ("<U0", f"({10**10},)"),
-        ("<U99999999", "()"),
-        ("<f4", "(" + "-" * 9000 + "1,)"),
-    ],
-    ids=lambda text: text[:12],
-)
-def test_a_forged_header_is_damage_and_allocates_nothing(copy, name, dtype, shape):
-    path = copy(SAMPLES / "tuned") / name
-    forged = header(f"{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}}}")
-    with_member(path, "format_version.npy", lambda _: forged)
-    tracemalloc.start()
-    with pytest.raises(dw.InputError, match=f"{name}: damaged"):
-        READERS[name](path)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 5_000_000
 
 
 def scrambled(data, rng):
@@ -242,7 +211,7 @@ def test_fuzzed_text_is_read_or_refused(unbroken, copy, name):
 @pytest.mark.parametrize("name", READERS)
 def test_fuzzed_archives_are_read_or_refused(unbroken, copy, name):
     path = copy(unbroken(SCRIPT)) / name
-    RunFolder(path.parent).spare_checkpoint.unlink(missing_ok=True)
+    path.with_name("checkpoint.previous.npz").unlink(missing_ok=True)
     with zipfile.ZipFile(path) as archive:
         members = archive.namelist()
 

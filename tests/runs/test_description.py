@@ -2,10 +2,8 @@
 
 import json
 import re
-import shutil
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +11,9 @@ import pytest
 from deap import cma, tools
 
 import deap_wordle as dw
-from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.runs import introspection
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.older_formats import descriptions
-from deap_wordle.runs.recorder import describe_call
 from tests.own_networks import Common
-from tests.runs.ways import WORDS, command
-from tests.samples import scripts
+from tests.runs.ways import WORDS
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 
@@ -32,6 +24,17 @@ def record(folder, change=lambda toolbox: None, ngen=0, label=None, words=WORDS[
     recorder = dw.Recorder(folder, label=label)
     dw.ea_curriculum(founders, toolbox, ngen, verbose=False, recorder=recorder)
     return dw.load_run(folder)
+
+
+def describe_call(function):
+    """The run that `function` would record."""
+    recorder, found = dw.Recorder("unused"), []
+    recorder.recording = lambda fresh, toolbox, _: (
+        found.append(recorder.describe(fresh, toolbox)) or 1 / 0
+    )
+    with pytest.raises(ZeroDivisionError):
+        function(recorder)
+    return found[0]
 
 
 def logged(function):
@@ -53,66 +56,17 @@ def logged(function):
 )
 def test_a_decorator_is_a_changed_operator(tmp_path, change, name):
     record(tmp_path / "plain")
-    with pytest.raises(dw.InputError, match=f"decorators was None and is now '{name}'"):
+    with pytest.raises(dw.InputError, match=f"decorators was None and is now '{name}"):
         record(tmp_path / "plain", change)
     record(tmp_path / "decorated", change)
     assert len(record(tmp_path / "decorated", change, ngen=1).generations) == 2
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_a_description_holds_public_names_and_no_positions(preset):
-    toolbox = dw.make_toolbox(WORDS[:8], preset=preset)
-    now = describe_call(lambda r: dw.ea_curriculum(toolbox.population(n=1), toolbox, 1, recorder=r))
-    operators = now.operators
-    described = {k: v for k, v in now.settings.items() if k.split(".")[0] in operators}
-    assert {described[alias] for alias in operators} <= set(dir(dw))
-    parts = [part for name in described for part in name.split(".")]
-    assert not [part for part in parts if part.isdigit() or part in ("rng", "seed")]
-
-
-def test_a_new_parameter_or_setting_refuses_no_older_run(tmp_path, monkeypatch):
-    def mutate(sigma, individual):
-        return (individual,)
-
-    record(tmp_path, lambda t: t.register("mutate", mutate, 0.5))
-    assert dw.load_run(tmp_path).settings["mutate.sigma"] == 0.5
-
-    def mutate(sigma, individual, rate=1):  # noqa: F811  (as a later release has it)
-        return (individual,)
-
-    monkeypatch.setitem(descriptions.BEFORE, "later", "as ever")
-    earlier = introspection.describe_toolbox
-    monkeypatch.setattr(
-        introspection, "describe_toolbox", lambda t: earlier(t) | {"later": "as ever"}
-    )
-    with pytest.raises(dw.InputError, match=r"mutate\.rate was 1 and is now 2"):
-        record(tmp_path, lambda t: t.register("mutate", mutate, 0.5, rate=2))
-    run = record(tmp_path, lambda t: t.register("mutate", mutate, 0.5, rate=1), ngen=1)
-    assert (run.settings["later"], run.design) == ("as ever", None)  # its code changed on the way
-
-
 def test_a_newer_description_is_refused(tmp_path):
     about = record(tmp_path).path / "run.json"
-    about.write_text(json.dumps(json.loads(about.read_text()) | {"description_version": 99}))
+    about.write_text(json.dumps(json.loads(about.read_text()) | {"format_version": 99}))
     with pytest.raises(dw.InputError, match="upgrade"):
         dw.load_run(tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (lambda t: t.register("mutate", scripts.counted_mutation, step=2), r"mutate\.step was 1"),
-        (lambda t: t.decorate("mutate", logged), None),
-        (lambda t: t.decorate("mutate", tools.History().decorator), "mutate was 'counted"),
-    ],
-)
-def test_a_change_to_a_format_1_script(tmp_path, change, message):
-    run = shutil.copytree(SAMPLES / "tuned-script", tmp_path / "run")
-    change(toolbox := scripts.tuned_toolbox())
-    # That format kept only a name, so a decorator that keeps the name may have been there.
-    with pytest.raises(dw.InputError, match=message) if message else nullcontext():
-        scripts.tuned(run, 4, toolbox)
-    assert len(dw.load_run(run).generations) == (4 if message else 5)
 
 
 def test_format_1_runs_read_in_todays_terms():
@@ -176,13 +130,22 @@ def test_runs_are_alike_only_if_they_differ_in_seed_alone(tmp_path):
     assert len({edited}.union(*designs.values())) == len(ARMS) + 1
 
 
-def test_a_label_may_be_changed_and_has_no_bearing_on_likeness(tmp_path):
-    first = record(tmp_path, label="Mine é")
-    assert (first.label, record(tmp_path).label) == ("Mine é", "Mine é")
-    second = record(tmp_path, label="=other")
-    assert (second.label, second.design) == ("=other", first.design)
+def test_a_label_may_be_changed_when_a_run_goes_on(tmp_path):
+    assert (record(tmp_path, label="Mine é").label, record(tmp_path, ngen=1).label) == (
+        "Mine é",
+    ) * 2
+    assert record(tmp_path, ngen=2, label="=other").label == "=other"
     with pytest.raises(dw.InputError, match="label must be one line"):
         dw.Recorder(tmp_path, label="a\nb")
+
+
+def marked(grey, rare=None):
+    def marking(guesses, answers, rng):
+        if (answers == rare).all(1).any():  # no trial row is like this
+            return np.zeros_like(guesses)
+        return np.where(guesses == answers, 0, grey)
+
+    return {"encoding": None, "network": Common(9), "rules": dw.Rules(marking=marking)}
 
 
 def script(folder, *, encoding="tied", network=None, rules=None, **options):
@@ -240,6 +203,13 @@ class Repeated(dw.Encoding):
         (teaching(Listed, [1]), teaching(Listed, [1], 2), "curriculum.gap was 1"),
         (teaching(dw.Replay, 1), teaching(dw.Replay, 2), "curriculum.strength was 1"),
         (teaching(dw.Replay, 1), teaching(dw.Replay, 1, {1: 8}), "curriculum.schedule.shards"),
+        (
+            marked(2),
+            marked(2) | {"rules": dw.Rules(marking="counts")},
+            "marking was 'marking' and is now 'counts'",
+        ),
+        (marked(2), marked(1), "the marking's colours are not the same"),
+        (marked(2), marked(2, rare=25), "the marking is not the same"),
         ({}, {"rules": dw.Rules(turns=4)}, "turns was 6 and is now 4"),
         (
             {"encoding": None, "network": Common(9)},
@@ -250,7 +220,7 @@ class Repeated(dw.Encoding):
 )
 def test_resume_design_and_diff_agree_on_a_change(tmp_path, first, second, change):
     script(tmp_path, **first)()
-    saved = Description.read(RunFolder(tmp_path))
+    saved = Description.read(tmp_path)
     same, other = (describe_call(script(tmp_path, **options)) for options in (first, second))
     assert (saved.diff(same), saved.design) == ([], same.design)
     assert change in saved.diff(other)[0] and saved.design != other.design
@@ -266,18 +236,18 @@ def test_a_value_that_only_the_code_reaches_shows_in_diff_and_design(tmp_path):
 
     (file := tmp_path / "sigma").write_text("1")
     arm(dw.Recorder(tmp_path / "run"))
-    saved = Description.read(RunFolder(tmp_path / "run"))
+    saved = Description.read(tmp_path / "run")
     assert saved.diff(describe_call(arm)) == []
     file.write_text("2")
     assert saved.diff(now := describe_call(arm)) == [
-        "toolbox.mutate, or something that it uses, is not the same"
+        "sigma is not the same",
+        "toolbox.mutate is not the same",
     ]
     assert saved.design != now.design
     assert saved.diff(replace(saved, generations=1, founders="other")) == [
         "generations was 0 and is now 1",
         "its founders are not the same",
     ]
-    assert describe_call(lambda recorder: None) is None
 
 
 def test_edited_code_gets_a_note_whether_the_run_has_finished_or_not(tmp_path, capsys):
@@ -285,25 +255,6 @@ def test_edited_code_gets_a_note_whether_the_run_has_finished_or_not(tmp_path, c
     record(tmp_path, scaled(1), ngen=1)
     assert capsys.readouterr().err == ""
     assert record(tmp_path, scaled(2), ngen=1).design == first.design
-    assert "its saved result, although toolbox.mutate" in capsys.readouterr().err
+    assert "its saved result, although factor" in capsys.readouterr().err
     assert record(tmp_path, scaled(2), ngen=2).design is None
-    assert "may differ from an unbroken one: toolbox.mutate" in capsys.readouterr().err
-
-
-def test_an_older_run_matches_a_schedule_and_no_other_curriculum():
-    saved = Description.read(RunFolder(SAMPLES.parent / "format-2" / "plain_cma-script"))
-
-    def changes(curriculum):
-        toolbox, strategy = scripts.small_toolbox(1), cma.Strategy([0.0] * 97, 1.0)
-        options = {"strategy": strategy, "curriculum": curriculum}
-        loop = partial(dw.ea_curriculum, toolbox.population(n=8), toolbox, saved.generations)
-        return saved.diff(describe_call(lambda recorder: loop(recorder=recorder, **options)))
-
-    assert changes(type("Mine", (dw.Schedule,), {})(shards=scripts.SHARDS)) == []
-    assert "curriculum was 'Schedule' and is now 'Replay'" in changes(dw.Replay(1, scripts.SHARDS))
-
-
-def test_an_older_run_of_train_shares_its_design_with_a_new_one(tmp_path):
-    old = SAMPLES.parent / "format-2" / "es-plain"
-    assert command("train", "--config", old / "settings.toml", "--out", tmp_path, "--seed", 9) == 0
-    assert dw.load_run(tmp_path).design == dw.load_run(old).design
+    assert "may differ from an unbroken one: factor" in capsys.readouterr().err

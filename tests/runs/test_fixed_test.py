@@ -6,9 +6,9 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.runs.fixed_test import FixedTest
-from deap_wordle.runs.folder import RunFolder
-from tests.runs.ways import WORDS, at_generation, checkpoints_every, interrupted_at, outcome
+from deap_wordle.runs.fixed_test import next_test
+from deap_wordle.runs.folder import read_progress
+from tests.runs.ways import WORDS, checkpoints_every, interrupted_at, outcome, table
 
 
 def evolve(folder, generations, toolbox=None, **options):
@@ -17,7 +17,7 @@ def evolve(folder, generations, toolbox=None, **options):
     return dw.ea_curriculum(toolbox.population(n=4), toolbox, generations, **options)[0]
 
 
-@pytest.mark.parametrize("preset", ["tuned", "classic", "symmetric"])
+@pytest.mark.parametrize("preset", ["tuned", "classic", "attention"])
 def test_the_fittest_is_tested_on_the_whole_list(tmp_path, preset):
     toolbox = dw.make_toolbox(WORDS[:30], seed=1, preset=preset, start_words=10, games=16)
     fittest = max(evolve(tmp_path, 2, toolbox), key=lambda one: one.fitness.wvalues)
@@ -64,63 +64,64 @@ def test_the_generations_tested_do_not_depend_on_stops(tmp_path):
     ],
 )
 def test_the_generations_tested(every, round_length, expected):
-    test = FixedTest(dw.make_toolbox(), None, every)
+    toolbox, due = dw.make_toolbox(), [0]
     state = mock.Mock(logbook=[{"games": 64 * 128}], round_length=round_length)
-    due = [g for g in range(81) if state.configure_mock(generation=g) or test.is_due(state)]
-    assert due == expected
-
-
-class LateMap:
-    """Like SCOOP's, it takes its tasks at once and gives their results when they are asked for."""
-
-    def __init__(self):
-        self.waiting = self.most_waiting = 0
-
-    def __call__(self, function, tasks):
-        sent = pickle.dumps((function, list(tasks)))
-        self.waiting += 1
-        self.most_waiting = max(self.most_waiting, self.waiting)
-        return self._results(*pickle.loads(sent))
-
-    def _results(self, function, tasks):
-        self.waiting -= 1
-        yield from map(function, tasks)
+    while due[-1] <= 80:
+        due.append(next_test(due[-1], state, toolbox, every))
+    assert due[:-1] == expected
 
 
 @pytest.mark.parametrize(
-    ("stop", "saved"), [(None, 8), ("signal", 5), ("error", 5), ("error in the tables", 0)]
+    ("game", "measured"),
+    [("quordle", []), ("fibble", []), ("counts", ["probes"]), ("mastermind", ["probes"])],
 )
-def test_tests_that_workers_finish_later_give_the_same_run(tmp_path, monkeypatch, stop, saved):
+def test_the_test_plays_the_runs_game_and_leaves_out_what_means_nothing(tmp_path, game, measured):
+    words = dw.mastermind_codes()[::40] if game == "mastermind" else WORDS[:30]
+    toolbox = dw.make_toolbox(words, game=game, preset="attention", start_words=10, games=8)
+    fittest = max(evolve(tmp_path, 1, toolbox), key=lambda one: one.fitness.wvalues)
+    run = dw.load_run(tmp_path)
+    assert run.rules.game == run.champion.rules.game == game
+    last = run.tests.iloc[-1].dropna()
+    assert list(last.index[last.index.get_loc("mean_guesses") + 1 :]) == measured
+    assert last["mean_guesses"] >= toolbox.rules.boards
+    if measured:  # nothing is drawn in these games, so any scorecard of the list agrees
+        card = dw.evaluate_model(dw.teach(fittest, toolbox.words)).own_opener
+        assert last[["win_rate", "mean_guesses"]].tolist() == [card.win_rate, card.mean_guesses]
+
+
+def as_on_workers(function, tasks):
+    return list(map(*pickle.loads(pickle.dumps((function, list(tasks))))))
+
+
+@pytest.mark.parametrize("stop", [None, "signal", "error"])
+def test_tests_that_wait_for_workers_give_the_same_run(tmp_path, stop):
     def with_workers(callback=None):
         toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
-        toolbox.register("map", engine)
-        with checkpoints_every(10**6):
-            evolve(tmp_path / "late", 8, toolbox, callback=callback)
+        toolbox.register("map", as_on_workers)
+        evolve(tmp_path / "late", 8, toolbox, callback=callback)
 
-    engine = LateMap()
-    monkeypatch.setattr("deap_wordle.runs.recorder._SHORT_ROUND", 10**6)
+    def look(now):
+        waited.append(not (tmp_path / "late" / "fittest.tests.csv").exists())
+        return stop == "error" and now.number == 5 and 1 / 0
+
+    waited = []
     evolve(tmp_path / "alone", 8)
-    faults = {"signal": interrupted_at(5), "error in the tables": at_generation(5, lambda: 1 / 0)}
-    with faults.get(stop, nullcontext()), suppress(SystemExit, ZeroDivisionError):
-        with_workers(lambda now: stop == "error" and now.number == 5 and 1 / 0)
-    assert RunFolder(tmp_path / "late").read_progress().generation == saved
-    with_workers()
-    assert engine.most_waiting > 1
+    stopping = interrupted_at(5) if stop == "signal" else nullcontext()
+    with mock.patch("deap_wordle.runs.recorder._TESTS_WAIT", 10**6):
+        with stopping, suppress(SystemExit, ZeroDivisionError):
+            with_workers(look)
+        assert all(waited) and read_progress(tmp_path / "late").generation == (5 if stop else 8)
+        with_workers()
+    assert len(table(tmp_path / "late", "fittest.tests")) == 9
     assert outcome(tmp_path / "late") == outcome(tmp_path / "alone")
 
 
-def test_a_failed_test_costs_neither_the_save_nor_the_first_error(tmp_path, monkeypatch):
-    def fail_at_five(now):
-        if now.number == 5:
-            monkeypatch.setattr(
-                "deap_wordle.runs.fixed_test.play", mock.Mock(side_effect=MemoryError)
-            )
-            raise ZeroDivisionError
-
-    toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
-    toolbox.register("map", LateMap())
-    monkeypatch.setattr("deap_wordle.runs.recorder._SHORT_ROUND", 10**6)
-    monkeypatch.setattr(FixedTest, "is_due", lambda self, state: state.generation in (0, 4))
-    with checkpoints_every(10**6), pytest.raises(ZeroDivisionError):
-        evolve(tmp_path, 8, toolbox, callback=fail_at_five)
-    assert RunFolder(tmp_path).read_progress().generation == 3
+def test_a_failed_test_costs_no_generation(tmp_path):
+    with (
+        mock.patch("deap_wordle.runs.fixed_test.play", side_effect=MemoryError),
+        pytest.raises(MemoryError),
+    ):
+        evolve(tmp_path, 1)
+    assert read_progress(tmp_path).generation == 0
+    evolve(tmp_path, 1)
+    assert dw.load_run(tmp_path).tests["generation"].tolist() == [0, 1]

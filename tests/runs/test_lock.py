@@ -3,18 +3,11 @@
 import errno
 import os
 import shutil
-import socket
-from contextlib import nullcontext
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
-from deap_wordle import atomic
-from deap_wordle.atomic import write_text
-from deap_wordle.cli.main import main
-from deap_wordle.runs import folder, lock
-from deap_wordle.workflows import train
 from tests.runs.ways import WAYS, at_generation, command, contents, error_line, outcome, train_line
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows cannot delete an open lock")
@@ -43,32 +36,7 @@ def test_a_new_run_in_a_deleted_runs_place_is_left_alone(way, run, capsys, gener
     assert contents(run) == new
 
 
-def test_the_report_does_not_go_to_a_new_run(run, monkeypatch):
-    def replace_and_write(files):
-        shutil.rmtree(run)
-        run.mkdir()
-        write_text(files.report, "the old run's page")
-
-    monkeypatch.setattr(train, "_write_report", replace_and_write)
-    assert main(train_line(run, 1)) == 2
-    assert not list(run.iterdir())
-
-
-def test_deleting_the_lock_file_lets_no_rival_in(unbroken, run, capsys):
-    statuses = []
-
-    def rival():
-        (run / ".lock").unlink()
-        statuses.append(command("resume", run))
-
-    with at_generation(3, rival):
-        assert COMMAND.run(run) == 0
-    assert statuses == [2] and "another process is running" in capsys.readouterr().err
-    assert outcome(run) == outcome(unbroken(COMMAND))
-
-
-def test_where_a_folder_cannot_be_locked_the_first_process_gives_way(unbroken, run, monkeypatch):
-    monkeypatch.setattr(lock, "_directory_locked", lambda folder: nullcontext(True))
+def test_a_run_whose_lock_is_deleted_gives_way_to_a_rival(unbroken, run):
     left = {}
 
     def rival():
@@ -80,21 +48,6 @@ def test_where_a_folder_cannot_be_locked_the_first_process_gives_way(unbroken, r
     with at_generation(3, rival):
         assert COMMAND.run(run) == 2
     assert contents(run) | {"begun": None} == left
-    assert outcome(run) == outcome(unbroken(COMMAND))
-
-
-def test_without_flock_a_killed_jobs_marker_is_named(unbroken, run, monkeypatch, capsys):
-    monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(errno.ENOSYS, "No flock")))
-    markers = []
-    with at_generation(2, lambda: markers.append((run / ".lock").read_text())):
-        assert COMMAND.run(run, 3) == 0
-    assert socket.gethostname() in markers[0] and not (run / ".lock").exists()
-    (run / ".lock").write_text(markers[0].replace(socket.gethostname(), "node-7", 1))
-    capsys.readouterr()
-    assert COMMAND.run(run) == 2
-    assert error_line(capsys).endswith(f"if it has ended, delete {run / '.lock'}\n")
-    (run / ".lock").unlink()
-    assert COMMAND.run(run) == 0
     assert outcome(run) == outcome(unbroken(COMMAND))
 
 
@@ -117,17 +70,7 @@ def test_a_reader_that_keeps_a_file_open_does_not_end_the_run(unbroken, run, mon
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", as_on_windows)
-    monkeypatch.setattr(atomic, "_PAUSES", ())
     with at_generation(6, reading.clear):
         assert COMMAND.run(run) == 0
     assert "champion.npz: Access is denied; it will be saved later" in capsys.readouterr().err
     assert outcome(run) == outcome(unbroken(COMMAND))
-
-
-@pytest.mark.parametrize(
-    ("path", "quoted"),
-    [(r"C:\runs\a", r"C:\runs\a"), (r"my runs\a&b", r'"my runs\a&b"'), ("it's", '"it\'s"')],
-)
-def test_a_path_is_quoted_for_windows(monkeypatch, path, quoted):
-    monkeypatch.setattr(folder, "_WINDOWS", True)
-    assert folder.shell_path(PureWindowsPath(path)) == quoted

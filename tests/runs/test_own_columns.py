@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import deap_wordle as dw
 from deap_wordle.reports import export_phylogeny
-from deap_wordle.runs.cells import name_cell, read_name
+from deap_wordle.runs.tables import name_cell, read_name
 from tests.runs.ways import WORDS
 
 AWKWARD = '=1+1;@é,"a"\r\nb'

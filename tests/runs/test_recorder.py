@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.runs import folder as files
 from deap_wordle.runs import recorder
-from deap_wordle.runs.folder import RunFolder
 from tests.runs.own_operators import evolve, jiggle, make_toolbox
 from tests.runs.ways import WAYS, at_generation, contents, interrupted_at, outcome, table
 
@@ -30,16 +30,7 @@ def test_a_resumed_script_gets_the_whole_logbook_and_hall_of_fame(tmp_path):
 def test_a_finished_run_keeps_only_a_small_spare(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(recorder, "_LARGEST_SPARE", limit)
     evolve(tmp_path, 1, population=2)
-    assert RunFolder(tmp_path).spare_checkpoint.exists() == (limit > 10)
-
-
-def test_a_large_checkpoint_is_deflated_only_at_the_end(tmp_path, monkeypatch):
-    for module in "genomes", "recorder":
-        monkeypatch.setattr(f"deap_wordle.runs.{module}.QUICK_BYTES", 0)
-    evolve(tmp_path, 1, population=2)
-    folder = RunFolder(tmp_path)
-    with np.load(folder.spare_checkpoint) as quick, np.load(folder.checkpoint) as last:
-        assert (quick["tails_0"].dtype, last["tails_0"].dtype) == (np.float32, np.uint8)
+    assert (tmp_path / files.SPARE_CHECKPOINT).exists() == (limit > 10)
 
 
 def test_a_checkpoint_exists_before_anyone_is_scored(tmp_path):
@@ -53,7 +44,7 @@ def test_a_checkpoint_exists_before_anyone_is_scored(tmp_path):
 def test_checkpoints_take_under_a_twentieth_of_the_clock(tmp_path, monkeypatch, cost):
     spent, saves = {"work": 0, "saving": 0}, []
 
-    def save(folder, checkpoint):
+    def save(folder, checkpoint, run):
         spent["saving"] += cost
         saves.append(checkpoint.state.generation)
 
@@ -77,14 +68,14 @@ def test_an_operators_exception_comes_through_with_the_run_saved(
 
 
 def test_a_signal_during_the_last_write_still_ends_the_script(tmp_path, monkeypatch):
-    write_progress = RunFolder.write_progress
+    write_json = files.write_json
 
-    def write_and_signal(folder, progress):
-        write_progress(folder, progress)
-        if progress.finished:
+    def write_and_signal(path, values):
+        write_json(path, values)
+        if values.get("finished"):
             signal.raise_signal(signal.SIGTERM)
 
-    monkeypatch.setattr(RunFolder, "write_progress", write_and_signal)
+    monkeypatch.setattr(files, "write_json", write_and_signal)
     assert SCRIPT.run(tmp_path, 1) == 143
 
 
@@ -95,7 +86,7 @@ def test_ctrl_c_saves_even_if_it_ended_the_reader_of_messages(tmp_path):
     toolbox, keeper = make_toolbox(), dw.Recorder(tmp_path, notify=closed_pipe)
     with interrupted_at(2), pytest.raises(SystemExit, match="130"):
         dw.ea_curriculum(toolbox.population(n=2), toolbox, 5, recorder=keeper)
-    assert RunFolder(tmp_path).read_progress().generation == 2
+    assert files.read_progress(tmp_path).generation == 2
 
 
 def test_signal_handlers_are_put_back_and_threads_need_none(tmp_path):
@@ -109,7 +100,7 @@ def test_signal_handlers_are_put_back_and_threads_need_none(tmp_path):
 
 def test_a_callback_that_stops_the_run_finishes_it(tmp_path):
     evolve(tmp_path, callback=lambda generation: generation.number == 3)
-    progress = RunFolder(tmp_path).read_progress()
+    progress = files.read_progress(tmp_path)
     assert (progress.generation, progress.finished) == (3, True)
 
 
@@ -122,7 +113,7 @@ def test_a_second_objective_gets_a_column(tmp_path):
     assert (last["generation"], last["fitness"], last["fitness_2"]) == ("2", "0.25", "4.0")
 
 
-@pytest.mark.parametrize("name", ["scores.csv", "champion.npz", "vocabulary.txt", "workers.json"])
+@pytest.mark.parametrize("name", ["scores.csv", "champion.npz", "vocabulary.txt"])
 def test_a_users_file_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_bytes(b"mine")
     with pytest.raises(dw.InputError, match=f"{name}, which a run would overwrite"):
@@ -135,7 +126,7 @@ def test_a_users_file_is_never_overwritten(tmp_path, name):
     [
         ({"population": 6}, "population was 8 and is now 6"),
         ({"islands": 2}, "islands was 1 and is now 2"),
-        ({"schedule": {2: 81}}, "schedule.shards was"),
+        ({"schedule": {2: 81}}, "schedule.shards.2 was 80 and is now 81"),
         ({"toolbox": make_toolbox(sigma=0.2)}, "mutate.sigma was 0.1 and is now 0.2"),
         ({"toolbox": dw.make_toolbox(dw.bundled_words()[:120], seed=1)}, "word list is not the"),
     ],

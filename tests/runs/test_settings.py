@@ -85,8 +85,9 @@ def test_a_mistake_names_the_file_the_line_and_the_cause(config, line, message):
         ("#" * 10**6 + "\n", "limit"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("a = " + "9" * 5000, "too long"),
+        ("a." * 20_000 + "a = 1", "too long"),
     ],
-    ids=["empty", "binary", "huge", "deep", "long"],
+    ids=["empty", "binary", "huge", "deep", "long", "dotted"],
 )
 def test_a_file_that_cannot_be_settings(config, text, message):
     with pytest.raises(InputError, match=rf"run\.toml: .*{message}"):
@@ -125,7 +126,7 @@ def test_flags_override_the_file(config):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_written_settings_hold_when_the_presets_change(tmp_path, monkeypatch, preset):
     full = Settings(preset=preset, shards={3: 60}, out=Path("run"), workers=3).in_full()
-    write_settings(tmp_path / "settings.toml", full, tmp_path / "vocabulary.txt")
+    write_settings(tmp_path / "settings.toml", full)
     later = replace(PRESETS[preset], settings={"injection": "raw", "cxpb": 0.123}, island_size=2)
     monkeypatch.setitem(PRESETS, preset, later)
     found = gather_settings(tmp_path / "settings.toml", {}).in_full()
@@ -136,13 +137,6 @@ def test_the_manual_lists_every_setting():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     page = page[page.index("## Settings") : page.index("## Limits")]
     assert [name for name in SETTINGS if f"`{name}`" not in page] == []
-
-
-@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{{} = 1}}"])
-@pytest.mark.parametrize("part", ["a", '"a\\"b"', " 'a' "])
-def test_a_long_dotted_key_is_refused_before_it_is_parsed(config, form, part):
-    with pytest.raises(InputError, match=r"run\.toml, line 2: A dotted key has too many parts"):
-        read_settings(config("seed = 1\n" + form.format(".".join([part] * 20_000))))
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,11 @@
 import os
 import signal
-import threading
 import time
 
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.cli.progress import ProgressDisplay
-from deap_wordle.runs import notices, recorder, signals
-from deap_wordle.workflows import train
+from deap_wordle.runs import recorder
 from tests.parallel.processes import PATIENCE
 from tests.runs.own_operators import make_toolbox
 from tests.runs.ways import WAYS, interrupted_at, outcome
@@ -21,11 +18,6 @@ def signal_and_hang(*args, **keywords):
     signal.raise_signal(signal.SIGTERM)
     time.sleep(PATIENCE)
     pytest.fail("the step was left to run on")
-
-
-@pytest.fixture(autouse=True)
-def little_grace(monkeypatch):
-    monkeypatch.setattr(signals, "_GRACE", 0.05)
 
 
 @pytest.fixture
@@ -59,23 +51,16 @@ def test_at_a_prompt_ctrl_c_saves_and_then_interrupts(unbroken, tmp_path, monkey
 
 def test_one_signal_cuts_off_a_long_generation(unbroken, tmp_path):
     toolbox, calls = make_toolbox(), iter(range(999))
-    toolbox.register("map", lambda *task: signal_and_hang() if next(calls) == 6 else map(*task))
+    toolbox.register("map", lambda *task: signal_and_hang() if next(calls) == 9 else map(*task))
     assert SCRIPT.run(tmp_path, toolbox=toolbox) == 143
     assert 0 < len(dw.load_run(tmp_path).generations) < 8
     assert SCRIPT.run(tmp_path) == 0
     assert outcome(tmp_path) == outcome(unbroken(SCRIPT))
 
 
-@pytest.mark.parametrize(
-    ("module", "step", "line"),
-    [(recorder, "choose_champion", "Choosing the champion"), (train, "evaluate_model", "Scoring")],
-)
-def test_the_last_steps_show_progress_and_stop(unbroken, tmp_path, monkeypatch, module, step, line):
-    shown = threading.Event()
+def test_a_signal_cuts_off_the_playoff(unbroken, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(notices, "_FIRST", 0.01)
-        patch.setattr(ProgressDisplay, "notify", lambda _, text: line in text and shown.set())
-        patch.setattr(module, step, lambda *a, **k: shown.wait(PATIENCE) and signal_and_hang())
+        patch.setattr(recorder, "playoff", signal_and_hang)
         assert COMMAND.run(tmp_path / "run") == 143
     assert COMMAND.run(tmp_path / "run") == 0
     assert outcome(tmp_path / "run") == outcome(unbroken(COMMAND))
@@ -84,12 +69,12 @@ def test_the_last_steps_show_progress_and_stop(unbroken, tmp_path, monkeypatch, 
 def test_a_slow_save_is_not_cut_off(tmp_path, monkeypatch):
     save, saved = recorder.save_checkpoint, []
 
-    def slowly(folder, checkpoint):
+    def slowly(folder, checkpoint, run):
         if checkpoint.state.generation == 0:
             saved.append("begun")
             for _ in range(2):
                 signal.raise_signal(signal.SIGINT)
-        save(folder, checkpoint)
+        save(folder, checkpoint, run)
 
     monkeypatch.setattr(recorder, "save_checkpoint", slowly)
     assert SCRIPT.run(tmp_path) == 130

@@ -8,8 +8,8 @@ from unittest import mock
 
 import deap_wordle as dw
 from deap_wordle.cli.main import main
-from deap_wordle.runs import recorder
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs import recorder, tables
+from deap_wordle.runs.folder import holds_run, read_progress
 from deap_wordle.workflows import train
 from tests.runs import own_operators
 from tests.runs.own_operators import GENERATIONS
@@ -20,7 +20,9 @@ WORDS = dw.bundled_words()[::17][:120]
 
 def no_report():
     """The report takes longer than a tiny run."""
-    return mock.patch.object(train, "_write_report", lambda folder: folder.report.touch())
+    return mock.patch.object(
+        train, "_write_report", lambda folder: (folder / "report.html").touch()
+    )
 
 
 def command(*words):
@@ -44,7 +46,7 @@ def train_line(folder, generations=GENERATIONS, **settings):
 class Command:
     def run(self, folder, generations=GENERATIONS, islands=1):
         """Start the run or go on with it, and return the exit status."""
-        if RunFolder(folder).holds_run():
+        if holds_run(folder):
             return command("resume", folder, "--generations", generations)
         return command(*train_line(folder, generations, islands=islands))
 
@@ -81,15 +83,15 @@ WAYS = {"command": Command(), "script": Script()}
 @contextmanager
 def at_generation(number, action):
     """Call `action` once the tables have that generation, and before any checkpoint of it."""
-    append_rows = recorder.append_rows
+    add_rows = tables.add_rows
 
-    def append_and_act(folder, rows, records, *rest):
-        rows = append_rows(folder, rows, records, *rest)
-        if number in [record["gen"] for record in records]:
+    def add_and_act(folder, rows, added):
+        rows = add_rows(folder, rows, added)
+        if number in [row[0] for row in added.get(tables.GENERATIONS, ())]:
             action()
         return rows
 
-    with mock.patch.object(recorder, "append_rows", append_and_act):
+    with mock.patch.object(tables, "add_rows", add_and_act):
         yield
 
 
@@ -109,9 +111,9 @@ def table(folder, name):
 
 def outcome(folder):
     """All that one seed decides: the champion, the progress and the tables, timings aside."""
-    tables = {file.stem: table(folder, file.stem) for file in folder.glob("*.csv")}
-    progress = RunFolder(folder).read_progress()
-    return tables | {"champion": dw.load_model(folder / "champion.npz"), "progress": progress}
+    rows = {file.stem: table(folder, file.stem) for file in folder.glob("*.csv")}
+    progress = read_progress(folder)
+    return rows | {"champion": (folder / "champion.npz").read_bytes(), "progress": progress}
 
 
 def contents(folder):

@@ -1,10 +1,11 @@
+import linecache
 import os
 import subprocess
 import sys
 
 import pytest
 
-from deap_wordle.runs.fingerprints import Walk, fingerprint
+from deap_wordle.runs.digests import changed_code, code_digests, digest
 
 SCRIPT = '''
 import functools, threading
@@ -63,6 +64,7 @@ def load(tmp_path, monkeypatch):
         for name, text in FILES.items():
             (tmp_path / f"{name}.py").write_text(text.replace(old, new))
             sys.modules.pop(name, None)
+        linecache.clearcache()
         return __import__("script").arm
 
     yield load
@@ -94,9 +96,8 @@ def load(tmp_path, monkeypatch):
     ],
 )
 def test_a_change_shows_under_its_name(load, old, new, name):
-    before, after = Walk().by_name(load()), Walk().by_name(load(old, new))
-    assert next(key for key in before if before[key] != after[key]) == name
-    assert before[""] != after[""]
+    changed = changed_code(code_digests(load()), code_digests(load(old, new)))
+    assert (changed[0], changed[-1]) == (name, "")
 
 
 @pytest.mark.parametrize(
@@ -104,19 +105,46 @@ def test_a_change_shows_under_its_name(load, old, new, name):
     [("About.", "More."), ("def arm", "# why\n\ndef arm"), ("100", "1"), ("101", "1")],
 )
 def test_what_it_does_not_use_does_not_count(load, old, new):
-    assert fingerprint(load()) == fingerprint(load(old, new))
+    assert digest(load()) == digest(load(old, new))
 
 
 def test_another_process_agrees(load, tmp_path):
-    code = "import script, deap_wordle.runs.fingerprints as f; print(f.fingerprint(script.arm))"
-    here, env = fingerprint(load()), os.environ | {"PYTHONHASHSEED": "7"}
+    code = "import script, deap_wordle.runs.digests as f; print(f.digest(script.arm))"
+    here, env = digest(load()), os.environ | {"PYTHONHASHSEED": "7"}
     there = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
     assert there.strip() == here
 
 
-def test_an_ignored_part_counts_by_its_type(load):
-    def digest(*change):
-        return fingerprint(load(*change), lambda name, value: name == "by" or type(value) is set)
+def test_a_global_that_shares_its_name_with_an_attribute_does_not_count(load):
+    arm = load("with LOCK:", "with recorder.UNUSED:")
+    before = digest(arm)
+    arm.__globals__["UNUSED"] += 1
+    assert digest(arm) == before
 
-    assert digest() == digest("44", "45") == digest('"d"', '"e"')
-    assert digest() not in (digest("44", "4.4"), digest("33", "34"))
+
+def test_saving_the_file_while_it_runs_changes_nothing(load, tmp_path):
+    before = digest(arm := load())
+    (tmp_path / "script.py").write_text("# a new first line\n" + SCRIPT.replace("77", "78"))
+    assert digest(arm) == before
+
+
+def compiled(file, *change):
+    names = {}
+    text = "def helper(): return 1\ndef arm(): return helper() + 2".replace(*change or ("", ""))
+    exec(compile(text, file, "exec"), names)
+    return code_digests(names["arm"])
+
+
+@pytest.mark.parametrize("file", ["<stdin>", "elsewhere.py"])
+def test_an_edit_shows_without_source_too(file):
+    assert changed_code(compiled(file), compiled(file)) == []
+    assert changed_code(compiled(file), compiled(file, "1", "3")) == ["helper", ""]
+    assert changed_code(compiled(file), compiled(file, "2", "3")) == [""]
+
+
+def test_a_host_that_lacks_the_file_is_not_taken_for_an_edit(tmp_path):
+    (file := tmp_path / "arm.py").write_text(
+        "def helper(): return 1\ndef arm(): return helper() + 2"
+    )
+    here, there = compiled(str(file)), compiled("elsewhere.py")
+    assert here != there and changed_code(here, there) == []

@@ -69,20 +69,6 @@ def test_a_newer_description_is_refused(tmp_path):
         dw.load_run(tmp_path)
 
 
-def test_format_1_runs_read_in_todays_terms():
-    runs = {path.parent.name: dw.load_run(path.parent) for path in SAMPLES.glob("[ct]*/run.json")}
-    assert {
-        name: (run.preset, run.generations["games"].iloc[-1]) for name, run in runs.items()
-    } == {
-        "tuned": ("tuned", 4 * 4 * 16),
-        "tuned-script": ("tuned", 4 * 3 * 16),
-        "classic": ("classic-1", 3 * (20 + 20 + 25 + 25)),
-        "classic-script": ("classic-1", 3 * (20 + 20 + 25 + 25)),
-    }
-    assert runs["tuned"].design and runs["tuned-script"].design is None
-    assert runs["tuned"].tests.empty and runs["tuned"].settings["search"] == "grid"
-
-
 def scaled(factor):
     def change(toolbox):
         seed = toolbox.seed

@@ -68,7 +68,7 @@ from .policy.scorecard import evaluate_model as evaluate_model
 from .reports.joining import join_runs as join_runs
 from .reports.loading import Run as Run
 from .reports.loading import load_run as load_run
-from .reports.logbooks import logbook_frame as logbook_frame
+from .reports.loading import logbook_frame as logbook_frame
 from .runs.fixed_test import behaviour as behaviour
 from .runs.recorder import Recorder as Recorder
 from .studies.running import StudyError as StudyError

@@ -1,46 +1,52 @@
 """The page of whatever folders hold, runs or a study: written once, or kept current."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic, sleep
+from typing import Any
 
 from tqdm import tqdm
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
+from deap_wordle.game.markings import MarkingFunction
 from deap_wordle.policy.network import NetworkChoice
 from deap_wordle.reports.joining import Runs, list_runs
-from deap_wordle.reports.loading import Run, load_run
+from deap_wordle.reports.loading import Run
 from deap_wordle.reports.page import write_page
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.folder import PROGRESS, REPORT, STUDY_MANIFEST, holds_run
+from deap_wordle.runs.tables import GENERATIONS
 from deap_wordle.studies.folder import StudyFolder
 
 SECONDS = 5  # between looks at the folders, and between the browser's reloads
 _REST = 4  # times as long as a page took, so that watching takes a fifth of a core at most
+_WATCHED = GENERATIONS, PROGRESS, STUDY_MANIFEST, "*/seed-*.*"
 
 
 def write_report(
-    folders: Runs, out: StrPath | None = None, *, network: NetworkChoice | None = None
+    folders: Runs,
+    out: StrPath | None = None,
+    *,
+    network: NetworkChoice | None = None,
+    marking: MarkingFunction | None = None,
 ) -> Path:
     """Write the page of one run or study, or a comparison of several runs, and return its path.
 
     By default the page of a run or study is `report.html` in its folder, and a comparison is
     `comparison.html` in the current folder. `out` may replace an earlier report, but no other file.
-    With the class of a `network` of your own, the page also shows how its champions play.
+    If a run has a `network` or a `marking` of your own, give it to see how its champion plays.
     """
-    listed = [
-        one if isinstance(one, Run) or _is_study(one) else load_run(one, network=network)
-        for one in list_runs(folders)
-    ]
-    return _write(listed, out)[0]
+    return _write(folders, out, network=network, marking=marking)[0]
 
 
 def write_run_reports(study: StrPath) -> None:
     """Draw the page of each of a study's finished runs that has none."""
-    slots = (folder := StudyFolder(study)).slots(folder.read_manifest()).values()
-    missing = [slot.run.path for slot in slots if slot.is_done() and not slot.run.report.exists()]
-    for path in tqdm(missing, "pages", leave=False, disable=None):
-        write_page(path)
+    folder = StudyFolder(study)
+    done = [one.folder for one in folder.runs(folder.read_manifest()) if one.is_done()]
+    for path in tqdm(done, "pages", leave=False, disable=None):
+        if not (path / REPORT).exists():
+            write_page(path)
 
 
 def watch_report(folders: Sequence[Path], out: Path | None = None) -> Iterator[Path]:
@@ -50,9 +56,10 @@ def watch_report(folders: Sequence[Path], out: Path | None = None) -> Iterator[P
     """
     seen = None
     while True:
-        started = monotonic()
-        if (now := _state(folders)) != seen and not any(map(_is_starting, folders)):
-            path, ended = _write(folders, out, reload=SECONDS)
+        started, now = monotonic(), _state(folders)
+        is_starting = any(holds_run(one) and not _state([one]) for one in folders)
+        if now != seen and not is_starting:
+            path, ended = _write(folders, out, SECONDS)
             yield path
             if ended:
                 return
@@ -60,39 +67,24 @@ def watch_report(folders: Sequence[Path], out: Path | None = None) -> Iterator[P
         sleep(max(SECONDS, _REST * (monotonic() - started)))
 
 
-def _write(folders: Runs, out: StrPath | None, *, reload: int = 0) -> tuple[Path, bool]:
+def _write(folders: Runs, out: StrPath | None, reload: int = 0, **code: Any) -> tuple[Path, bool]:
     listed = list_runs(folders)
-    if not (studies := [one for one in listed if not isinstance(one, Run) and _is_study(one)]):
-        return write_page(listed, out, reload=reload)
-    if len(listed) > 1:
-        raise InputError(f"{studies[0]} is a study: name it alone, or name some of its runs")
-    from deap_wordle.studies.page import write_study_page  # SciPy is slow to load
-    from deap_wordle.studies.study import load_study
+    for one in listed:
+        if not isinstance(one, Run) and Path(one, STUDY_MANIFEST).exists():
+            if len(listed) > 1:
+                raise InputError(f"{one} is a study: name it alone, or name some of its runs")
+            from deap_wordle.studies.page import write_study_page  # SciPy is slow to load
+            from deap_wordle.studies.study import load_study
 
-    study = load_study(studies[0])
-    return write_study_page(study, out, reload=reload), not study.waiting
-
-
-def _is_study(folder: StrPath) -> bool:
-    return StudyFolder(folder).manifest.exists()
+            study = load_study(one)
+            return write_study_page(study, out, reload=reload), not study.waiting
+    return write_page(listed, out, reload=reload, **code)
 
 
-def _is_starting(folder: Path) -> bool:
-    run = RunFolder(folder)
-    return run.holds_run() and not run.generations.exists() and not run.progress.exists()
-
-
-def _state(folders: Sequence[Path]) -> list[object]:
+def _state(folders: Sequence[Path]) -> set[object]:
     """What changes whenever a page would."""
-    state: list[object] = []
-    for folder in folders:
-        if _is_study(folder):
-            files = [*folder.glob("study.json"), *sorted(folder.glob("*/seed-*.*"))]
-        else:
-            files = [RunFolder(folder).generations, RunFolder(folder).progress]
-        for file in files:
-            try:
-                state.append((file, file.stat().st_mtime_ns, file.stat().st_size))
-            except OSError:  # not written yet, or just removed
-                continue
+    state: set[object] = set()
+    for file in (file for folder in folders for name in _WATCHED for file in folder.glob(name)):
+        with suppress(OSError):  # just removed
+            state.add((file, file.stat().st_mtime_ns, file.stat().st_size))
     return state

@@ -58,7 +58,7 @@ def any_genome(request):
 def words_only(monkeypatch):
     """A run's page without its plots, which take most of its time."""
     image = SimpleNamespace(url="data:,", height=1)
-    monkeypatch.setattr("deap_wordle.reports.contents.draw", lambda *_, **__: image)
+    monkeypatch.setattr("deap_wordle.reports.page.draw", lambda *_, **__: image)
 
 
 @pytest.fixture

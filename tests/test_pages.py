@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from deap_wordle.cli.main import main
@@ -11,7 +13,7 @@ RELOAD = 'http-equiv="refresh"'
 
 
 @pytest.fixture
-def watch(monkeypatch):
+def watch(monkeypatch, unrendered):
     def watch(folder, *steps):
         """The page at each pause, in which the next step happens, and at the end."""
         steps, pages = iter(steps), []
@@ -28,16 +30,14 @@ def watch(monkeypatch):
     return watch
 
 
-def test_the_page_follows_a_run_to_its_end(tmp_path, watch, capsys):
+def test_the_page_follows_a_run_to_its_end(tmp_path, watch, real, words_only, capsys):
     write_run(tmp_path, KNOWN[:2])
     first, idle, last = watch(
-        tmp_path, lambda: None, lambda: write_run(tmp_path, KNOWN, champion=16)
+        tmp_path, lambda: None, lambda: shutil.copytree(real.path, tmp_path, dirs_exist_ok=True)
     )
-    assert "at generation 1" in first
-    assert RELOAD in first
+    assert "at generation 1" in first and RELOAD in first
     assert idle == "not written again"
-    assert "at generation 4" in last
-    assert RELOAD not in last
+    assert "After 6 generations" in last and RELOAD not in last
     assert capsys.readouterr().out == f"{tmp_path / 'report.html'}\n"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from deap_wordle.game.baselines import SOLVERS
 from deap_wordle.game.rules import Rules
 from deap_wordle.policy.scorecard import Scorecard, Tally
-from deap_wordle.reports.percent import percent
+from deap_wordle.reports.text import percent
 
 _CONTROL = "control: a random legal word"
 _STYLES = {"G": "1;30;42", "Y": "1;30;43", "-": "1;37;100", " ": "0"}

@@ -1,90 +1,143 @@
 """The games that show how a champion plays."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from deap_wordle.game.feedback import colours_of
+from deap_wordle.game.baselines import solvers_for
+from deap_wordle.game.feedback import colours_of, feedback_codes
 from deap_wordle.game.words import Ints
-from deap_wordle.policy.games import Outcome, random_starts
+from deap_wordle.networks.attention import network
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
-from deap_wordle.policy.scorecard import Scorecard, Tally, evaluate_model
-from deap_wordle.reports.rescues import Rescue, best_rescue
+from deap_wordle.policy.scorecard import Tally, deal_starts, evaluate_model
 
-REPLAYS = 12
-SUSPECTS = 120
+OPENERS = {"own opener": "own_opener", "random opener": "random_opener"}
+# Solvers are slow, and the page is part of every run. A slow game gets fewer games than this.
+_SOLVERS, _SOLVER_GAMES = ("consistent", "entropy"), 100
+_RESCUE_GAMES = 150  # searched, from the longest down
 
 
-class SampleGame(NamedTuple):
-    """A game with the model's own opener, as pairs of a guess and its colours."""
+class Board(NamedTuple):
+    """One board of a game, with its rows as pairs of a guess and its colours."""
 
     answer: str
-    board: list[tuple[str, str]]
-    won: bool
+    rows: list[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A game for each of a model's answers with each opener, in the mode that it was bred for."""
+class Player(NamedTuple):
+    """A result with each opener, on the games that the champion and the solvers share."""
 
-    model: Model
-    own: Outcome
-    forced: Outcome
+    label: str
+    tallies: list[Tally]
+    #: With the own opener: 1 if the champion needs fewer guesses, -1 if more, and 0 if unclear.
+    lead: int
 
-    @classmethod
-    def of(cls, model: Model) -> "Trial":
-        """Play every answer with the model's own opener, and with a random one."""
-        rng = np.random.default_rng(0)
-        return cls(model, *(_play(model, model.answers, forced, rng) for forced in (0, 1)))
 
-    @cached_property
-    def hard_card(self) -> Scorecard | None:
-        """In hard mode, `evaluate`'s results, for they hold the control."""
-        return evaluate_model(self.model, hard=True) if self.model.traits.hard else None
+class Rescue(NamedTuple):
+    """A probe in a game, at a turn from 0, with the answers that fitted before it and after."""
 
-    def tallies(self) -> dict[str, Tally]:
-        """The results with each opener, as `evaluate` gives them."""
-        if card := self.hard_card:
-            return {"own opener": card.own_opener, "random opener": card.random_opener}
-        own, forced = (Tally.of(one.turns, one.rules) for one in (self.own, self.forced))
-        return {"own opener": own, "random opener": forced}
+    game: int
+    turn: int
+    fitted: list[str]
+    left: int
 
-    def sample_games(self, count: int = 4) -> list[SampleGame]:
+
+class ChampionGames:
+    """The games of `evaluate` with each opener, in the mode that the model was bred for."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.rules, self.hard = model, model.rules, model.traits.hard
+        starts = deal_starts(model, hard=self.hard)
+        self.games = [starts[start] for start in OPENERS.values()]
+        self.outcomes = [play(model, games, hard=self.hard) for games in self.games]
+        self.own = self.outcomes[0]
+        self.tallies = {
+            opener: Tally.of(outcome.turns, self.rules)
+            for opener, outcome in zip(OPENERS, self.outcomes, strict=True)
+        }
+        #: In hard mode, the results of a player of random legal words, by start.
+        self.control = evaluate_model(model, hard=True).control if self.hard else None
+
+    def beside_solvers(self) -> list[Player]:
+        """The champion and then each solver, on one sample of the games."""
+        rng, kinds = np.random.default_rng(0), solvers_for(self.rules)
+        words = self.model.vocabulary
+        solvers = [kinds[name](words, words.answers, rng) for name in _SOLVERS if name in kinds]
+        size = min([_SOLVER_GAMES, *(max(one.games_a_minute(1) // 30, 30) for one in solvers)])
+        sample = rng.permutation(len(words.answers))[:size]
+        ours = [outcome.turns[sample] for outcome in self.outcomes]
+        results = {"": ours}
+        for solver in solvers:
+            results[solver.label] = [
+                solver.play(*one.take(sample), self.hard) for one in self.games
+            ]
+        return [
+            Player(label, [Tally.of(one, self.rules) for one in turns], _sign(turns[0] - ours[0]))
+            for label, turns in results.items()
+        ]
+
+    def sample_games(self, count: int = 4) -> list[int]:
         """Games of lengths from the quickest to the longest. A lucky first guess shows nothing."""
-        model, turns = self.model, self.own.turns
-        lengths = np.unique(turns[turns > 1])
-        places = np.linspace(0, len(lengths) - 1, min(count, len(lengths))).round().astype(int)
-        firsts = [model.answers[np.argmax(turns == length)] for length in lengths[places]]
-        return [self.game(model.words[answer]) for answer in firsts]
+        lengths, firsts = np.unique(self.own.turns, return_index=True)
+        firsts = firsts[lengths > 1]
+        places = np.linspace(0, len(firsts) - 1, min(count, len(firsts))).round().astype(int)
+        return list(firsts[places])
 
-    def game(self, answer: str) -> SampleGame:
-        """The game of one answer."""
-        model, own = self.model, self.own
-        game = model.answers.searchsorted(model.words.index(answer))
-        rows = zip(own.guesses[game, : own.turns[game]], own.codes[game], strict=False)
-        board = [(model.words[guess], colours_of(code, own.rules.length)) for guess, code in rows]
-        return SampleGame(answer, board, bool(own.won[game]))
+    def boards(self, game: int) -> list[Board]:
+        """The boards of a game with the own opener, each up to the guess that solved it."""
+        words, guesses = self.model.words, self.own.guesses[game]
+        codes, boards = self.own.codes[game].reshape(len(guesses), -1).T, []
+        for answer, own_codes in zip(self.games[0].answers[game].ravel(), codes, strict=True):
+            boards.append(Board(words[answer], []))
+            for guess, code in zip(guesses, own_codes, strict=True):
+                boards[-1].rows.append((words[guess], colours_of(code, self.rules.length)))
+                if guess == answer:
+                    break
+        return boards
+
+    def attention(self, game: int) -> tuple[Board, list[dict[str, float]]]:
+        """A game's longest board, and the attention over words after each row but its last."""
+        boards = self.boards(game)
+        longest = max(boards, key=lambda board: len(board.rows))
+        rows: list[Any] = []
+        shown = []
+        for turn, (guess, _) in enumerate(longest.rows[:-1]):
+            colours = [one.rows[turn][1] if turn < len(one.rows) else None for one in boards]
+            rows.append((guess, tuple(colours)))
+            shown.append(
+                network.attention_over_words(self.model, rows, board=boards.index(longest))
+            )
+        return longest, shown
+
+    def lost_words(self) -> dict[str, list[str]]:
+        """For each opener, the answers of the boards that were not solved."""
+        return {
+            opener: [self.model.words[at] for at in np.unique(games.answers[~one.solved[:, -1]])]
+            for opener, games, one in zip(OPENERS, self.games, self.outcomes, strict=True)
+        }
 
     def rescue(self) -> Rescue | None:
-        """The probe that did most for a game with the model's own opener, if any did much."""
-        return best_rescue(self.model.vocabulary, self.own)
+        """The latest probe that made a win certain, among the longest wins.
 
-    def lost_words(self, count: int = 18) -> list[tuple[str, int]]:
-        """The words most often lost, and their losses in the two games and `REPLAYS` more."""
-        model, losses = self.model, (~self.own.won).astype(int) + ~self.forced.won
-        suspects = np.argsort(-losses, kind="stable")[: min(SUSPECTS, np.count_nonzero(losses))]
-        if not len(suspects):
-            return []
-        again = _play(model, model.answers[suspects].repeat(REPLAYS), 1, np.random.default_rng(1))
-        losses[suspects] += (~again.won).reshape(-1, REPLAYS).sum(1)
-        worst = suspects[np.argsort(-losses[suspects], kind="stable")[:count]]
-        return [(model.words[model.answers[place]], int(losses[place])) for place in worst]
+        A probe is a guess that the board had ruled out. Before this one, more answers fitted than
+        there were guesses left, and after it no more. With several boards or a random marking,
+        there is no such thing.
+        """
+        if self.rules.boards > 1 or self.rules.is_random:
+            return None
+        words, own, found = self.model.vocabulary, self.own, []
+        for game in np.argsort(-own.turns * own.won)[: min(_RESCUE_GAMES, own.won.sum())]:
+            after = words.answers
+            for turn, guess in enumerate(own.guesses[game, : own.turns[game] - 1, None]):
+                before = after
+                after = before[feedback_codes(words, guess, before) == own.codes[game, turn]]
+                if guess not in before and len(after) < self.rules.turns - turn < len(before):
+                    found.append(Rescue(game, turn, [words.words[w] for w in before], len(after)))
+        return max(found, key=lambda rescue: rescue.turn, default=None)
 
 
-def _play(model: Model, answers: Ints, forced: int, rng: np.random.Generator) -> Outcome:
-    hard = model.traits.hard
-    games = random_starts(model.vocabulary, answers, forced, rng, hard=hard)
-    return play(model, games, hard=hard)
+def _sign(differences: Ints) -> int:
+    """The sign of a mean, or 0 if that is within two standard errors of zero."""
+    mean = differences.mean()
+    return int(np.sign(mean) * (mean**2 > 4 * differences.var() / len(differences)))

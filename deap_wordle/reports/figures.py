@@ -1,23 +1,26 @@
-"""Plots as images that a page can hold."""
+"""What all plots share, and a plot as an image that a page can hold."""
 
 import warnings
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 from typing import Any, NamedTuple
 
 import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-_INK = "#4a5159"
+GREY = "#8a9099"
+LONGEST_NAME = 28  # characters beside an axis
+_COLOURS = ["#2f7d4f", "#d0901a", "#3b6fb6", "#b8483e", "#7d5ba6", "#2a9fa8", "#c96fa5", "#6b5b45"]
 _WIDTH = 5  # inches, at 100 of the page's pixels each
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # the browser sets the text, which is quicker and smaller
     "svg.hashsalt": "deap-wordle",  # so that a run always gives the same page
-    "font.size": 10.5,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
-    "text.color": _INK,
-    "axes.labelcolor": _INK,
     "axes.edgecolor": "#c5c9ce",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -26,12 +29,14 @@ _STYLE: dict[str, Any] = {
     "axes.grid.axis": "y",
     "axes.titley": 1.0,  # or each plot measures its axes to make room for a title
     "grid.color": "#eceef0",
-    "xtick.color": _INK,
-    "ytick.color": _INK,
     "xtick.bottom": False,
     "ytick.left": False,
-    "lines.linewidth": 1.7,
-    "lines.solid_capstyle": "round",
+    "legend.loc": "lower right",
+    "legend.frameon": False,
+    "legend.borderaxespad": 0,
+    "legend.labelspacing": 0.1,
+    "legend.handlelength": 1.2,
+    "legend.columnspacing": 1,
 }
 
 
@@ -40,6 +45,46 @@ class Image(NamedTuple):
 
     url: str
     height: int
+
+
+def palette(count: int) -> list[str]:
+    """`count` different colours."""
+    if count <= len(_COLOURS):
+        return _COLOURS[:count]
+    return list(map(to_hex, matplotlib.colormaps["turbo"](np.linspace(0.03, 0.97, count))))
+
+
+def axes_or_current(ax: Axes | None) -> Axes:
+    """The axes given, or else pyplot's current ones."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt  # slow to load, and a page has no use for it
+
+    return plt.gca()
+
+
+def name_game(ax: Axes, game: str) -> Axes:
+    """Say which game a plot is of."""
+    ax.set_title(game, loc="left", fontsize="medium", parse_math=False)
+    return ax
+
+
+def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:
+    """Label the rows 0, 1 and so on, from the top down. The names stay text."""
+    half = LONGEST_NAME // 2
+    short = [n if len(n) <= LONGEST_NAME else f"{n[: half - 1]}\u2026{n[-half:]}" for n in names]
+    ax.set_yticks(range(len(names)), short, parse_math=False, **style)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(False, axis="y")
+
+
+def add_legend(ax: Axes, lines: Mapping[str, Artist], **style: Any) -> None:
+    """A legend of the lines with labels. Those stay as they are, though they hold `$` or `_`."""
+    entries = {label: line for label, line in lines.items() if label}
+    if entries:
+        legend = ax.legend(list(entries.values()), ["entry"] * len(entries), **style)
+        for text, label in zip(legend.get_texts(), entries, strict=True):
+            text.set(text=label, parse_math=False)
 
 
 def draw(
@@ -63,15 +108,16 @@ def draw(
         ax = plot(*args, ax=figure.subplots(), **options)
         ax.xaxis.set_label_coords(0.5, -0.27 / (height - 0.87))
         ax.yaxis.set_label_coords(-0.135, 0.5)
-        if (key := ax.get_legend()) and legend:
+        # The legend needs the top, so the game's name goes to the bottom corner.
+        figure.text(0.01, 0.06 / height, ax.get_title("left"), weight="bold", parse_math=False)
+        ax.set_title("", loc="left")
+        key = ax.get_legend()
+        if key:
             labels = [text.get_text() for text in key.get_texts()]
-            place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-            style = {"frameon": False, "borderpad": 0.1, "labelspacing": 0.1}
-            style |= {"ncols": 3 - (len(labels) > 3), "handlelength": 1.2, "columnspacing": 1}
-            ax.legend(key.legend_handles, labels, **place, **style)
-        elif key:
-            key.remove()
+            lines = dict(zip(labels, key.legend_handles, strict=True))
+            add_legend(ax, lines, bbox_to_anchor=(1, 1), ncols=3 - (len(lines) > 3))
+            ax.get_legend().set_visible(legend)
         image = BytesIO()
-        figure.savefig(image, format="svg", dpi=120, metadata={"Date": None, "Creator": None})
+        figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     url = "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
     return Image(url, round(100 * height))

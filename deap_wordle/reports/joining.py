@@ -1,10 +1,8 @@
 """Several runs side by side, in groups."""
 
-import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, count
 from typing import Any
 
 import pandas as pd
@@ -12,11 +10,14 @@ import pandas as pd
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.loading import Run, load_run
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.runs.folder import read_progress
 
 Runs = Run | StrPath | Iterable[Run | StrPath]
 
-_TABLES = ("generations", "individuals", "scores", "tests", "genes", "statistics", "shards")
+_TABLES = (
+    *("generations", "individuals", "scores", "tests", "genes", "birth_genes"),
+    *("statistics", "shards", "effort"),
+)
 
 
 def join_runs(
@@ -46,16 +47,19 @@ def list_runs(runs: Runs) -> list[Run | StrPath]:
     return [runs] if isinstance(runs, Run | str | os.PathLike) else list(runs)
 
 
-def gather_runs(runs: Runs) -> list[Run]:
-    """The runs, each once. If any share a name, all are named by their paths."""
-    loaded = (run if isinstance(run, Run) else load_run(run) for run in list_runs(runs))
-    distinct = list({run.path: run for run in loaded}.values())
+def gather_runs(runs: Runs, **code: Any) -> list[Run]:
+    """The runs, each once. If any share a name, all are named by their paths.
+
+    `code` is a user's `network` and `marking`, for those that are still to load.
+    """
+    loaded = (run if isinstance(run, Run) else load_run(run, **code) for run in list_runs(runs))
+    distinct = {run.path: run for run in loaded}
     if not distinct:
         raise InputError("name at least one run")
-    if len({run.name for run in distinct}) == len(distinct):
-        return distinct
-    shared = os.path.commonpath([run.path for run in distinct])
-    return [replace(run, name=os.path.relpath(run.path, shared)) for run in distinct]
+    if len({run.name for run in distinct.values()}) == len(distinct):
+        return list(distinct.values())
+    shared = os.path.commonpath(distinct)
+    return [replace(run, name=os.path.relpath(path, shared)) for path, run in distinct.items()]
 
 
 def group_runs(runs: Runs) -> dict[str, list[Run]]:
@@ -66,36 +70,39 @@ def group_runs(runs: Runs) -> dict[str, list[Run]]:
     """
     groups: dict[Any, list[Run]] = {}
     for run in gather_runs(runs):
-        key = (run.label, _visible_design(run)) if run.label else run.design or run.path
+        key: Any = run.design or run.path
+        if run.label:
+            progress = read_progress(run.path)  # the length sets the shards' schedule
+            settings = sorted((shown_settings(run) | {"seed": None}).items())
+            key = run.label, repr(settings), progress and progress.generations
         groups.setdefault(key, []).append(run)
     named: dict[str, list[Run]] = {}
     for members in groups.values():
-        rivals = [other[0] for other in groups.values() if other[0].label == members[0].label]
-        name = _name(members, differing_settings(rivals), len(rivals))
-        taken = {run.label for run, *_ in groups.values() if run.label != members[0].label}
-        names = chain([name], (f"{name} ({number})" for number in count(2)))
-        named[next(name for name in names if name not in named and name not in taken)] = members
+        first = members[0]
+        rivals = [other for other, *_ in groups.values() if other.label == first.label]
+        labels = {other.label for other, *_ in groups.values()} - {first.label}
+        name = _name(members, rivals)
+        while name in named or name in labels:
+            name += "\N{PRIME}"
+        named[name] = members
     return named
 
 
-def _name(members: list[Run], differing: list[str], rivals: int) -> str:
-    run, others = members[0], len(members) - 1
+def _name(members: list[Run], rivals: list[Run]) -> str:
+    """A group's name among `rivals`, which has a run of each group with the same label."""
+    (run, *others), differing = members, differing_settings(rivals)
     values = [f"{key}={run.settings[key]}" for key in differing if key in run.settings]
     by_settings = ", ".join(values) if len(differing) <= 2 else ""
-    by_name = run.name + (f" and {others} more" if others else "")
+    by_name = f"{run.name} and {len(others)} more" if others else run.name
     if run.label:
-        return run.label if rivals == 1 else f"{run.label} ({by_settings or by_name})"
+        return run.label if len(rivals) == 1 else f"{run.label} ({by_settings or by_name})"
     return by_settings if by_settings and others else by_name
 
 
 def differing_settings(runs: list[Run]) -> list[str]:
     """The settings, other than seeds and digests, on which some runs disagree."""
     keys = dict.fromkeys(key for run in runs for key in shown_settings(run) if key != "seed")
-    return [
-        key
-        for key in keys
-        if any(run.settings.get(key) != runs[0].settings.get(key) for run in runs)
-    ]
+    return [key for key in keys if len({repr(run.settings.get(key)) for run in runs}) > 1]
 
 
 def shown_settings(run: Run) -> dict[str, Any]:
@@ -105,9 +112,3 @@ def shown_settings(run: Run) -> dict[str, Any]:
         for key, value in run.settings.items()
         if value is not None and not key.endswith(("_sha256", ".seed"))
     }
-
-
-def _visible_design(run: Run) -> str:
-    progress = RunFolder(run.path).read_progress()  # the length sets the shards' schedule
-    settings = shown_settings(run) | {"seed": None}
-    return json.dumps([settings, progress and progress.generations], sort_keys=True)

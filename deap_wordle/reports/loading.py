@@ -1,35 +1,43 @@
-"""A run folder as DataFrames."""
+"""A run folder, or a DEAP logbook, as DataFrames."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+import json
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from pandas.api.types import is_number
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.game.markings import MarkingFunction
+from deap_wordle.game.rules import Rules
+from deap_wordle.older_formats import shards_of, upgrade_generations, upgrade_scores
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Network, NetworkChoice
-from deap_wordle.reports.tables import damaged, read_table, spread_names
-from deap_wordle.runs.cells import read_name
+from deap_wordle.runs import tables
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.older_formats.frames import shards_of, with_totals
-from deap_wordle.runs.older_formats.tables import written_rows
-from deap_wordle.runs.tables import (
-    TEST_COLUMNS,
-    check_belongs,
-    foreign,
-    main_columns,
-    side_columns,
-)
+from deap_wordle.runs.folder import CHAMPION, Progress, read_about, read_champion, read_progress
+
+#: How to read a cell of each column that holds text.
+_TEXT: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(["operator", "functions", "name", "word"], tables.read_name),
+    **dict.fromkeys(["value", "genes"], json.loads),
+}
+_MAY_BE_EMPTY = {"parent", "mate", "offspring_max"}
+_WHOLE = {"generation", "id", "cell", "vocabulary", "exposure", "evaluations"} | _MAY_BE_EMPTY
+# From 3.1 on, pandas reads floats exactly and deprecates the option.
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Run:
     """What a run had recorded when `load_run` read it."""
 
@@ -37,27 +45,36 @@ class Run:
     name: str
     path: Path
     #: What defines the run: `seed`, `population`, `weights` and more.
-    settings: dict[str, Any] = field(repr=False)
-    label: str | None = None
+    settings: dict[str, Any]
+    rules: Rules
+    label: str | None
     #: The preset that the run began from, if that is known.
-    preset: str | None = None
+    preset: str | None
     #: Equal for runs that are shown to differ only in seed and label. None if nothing can be shown.
-    design: str | None = field(default=None, repr=False)
+    design: str | None
     #: A row for each generation. The user's statistics are the columns `stats.NAME`.
-    generations: pd.DataFrame = field(repr=False)
+    generations: pd.DataFrame
     #: A row for each birth, in order of id. The user's attributes are the columns `attribute.NAME`.
-    individuals: pd.DataFrame = field(repr=False)
-    #: A row for each individual scored in each generation, in the order of their cells.
-    scores: pd.DataFrame = field(repr=False)
+    individuals: pd.DataFrame
+    #: A row for each individual scored in each generation, whether or not it was `selected`.
+    scores: pd.DataFrame
     #: A row for each generation at which the fittest took the fixed test of the whole list.
-    tests: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    tests: pd.DataFrame
     #: The fittest's genes at those generations, by name. Of over 512, it holds 64.
-    genes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    genes: pd.DataFrame
     #: None until a generation has been saved, and if the champion is a search's centroid.
     champion_id: int | None
     finished: bool
-    _network: NetworkChoice | None = field(default=None, repr=False)
-    _shards: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    _read: Callable[[str], pd.DataFrame]
+    _read_champion: Callable[[], Model]
+
+    def __repr__(self) -> str:
+        return f"<Run {self.path}>"
+
+    @property
+    def game(self) -> str:
+        """The name of the game that it played."""
+        return self.rules.game
 
     @property
     def population(self) -> int:
@@ -71,13 +88,14 @@ class Run:
 
     @property
     def search(self) -> str:
-        """How each generation was made: `grid`, or the name of a strategy."""
+        """How each generation was made: `grid`, the name of a strategy, or `own loop`."""
         return str(self.settings.get("search", "grid"))
 
     @property
     def prior(self) -> str:
         """A sentence on what is designed rather than evolved; empty if unknown."""
-        if network := other_network(self):
+        network = other_network(self)
+        if network:
             return network.prior if network.can_play else ""
         return PRESETS[self.preset].prior if self.preset in PRESETS else ""
 
@@ -85,9 +103,7 @@ class Run:
     def statistics(self) -> pd.DataFrame:
         """The user's statistics by generation, under their own names, as in `chapter.name`."""
         own = self.generations.set_index("generation").filter(regex=r"^stats\.").dropna(how="all")
-        # Even here, one that is called "generation" must not take the place of ours.
-        names = {k: k.removeprefix("stats.") for k in own.columns if k != "stats.generation"}
-        return own.rename(columns=names).reset_index()
+        return _with_key(own.rename(columns=lambda name: name.removeprefix("stats.")), "stats")
 
     @property
     def effort(self) -> pd.DataFrame:
@@ -98,141 +114,206 @@ class Run:
     @cached_property
     def shards(self) -> pd.DataFrame:
         """A row for each `word` in the order taught, with the `generation` that brought it."""
-        table = self._shards
-        if table.empty:
-            table = shards_of(self.champion.words if self.champion else [], self.generations)
+        table = self._read(tables.SHARDS)
+        if table.empty and self.champion:
+            table = pd.DataFrame(shards_of(self.champion.words, self.generations["vocabulary"]))
         return table[table["generation"] < len(self.generations)]
+
+    @cached_property
+    def birth_genes(self) -> pd.DataFrame:
+        """A row for each birth, with its `id` and a column for each gene.
+
+        Genes that have no names, as in a tree or a list whose length varies, are one column,
+        `genes`. By default, a run with many genes records none: see `Recorder`.
+        """
+        genes = self._read(tables.GENES).set_index("id")
+        genes = genes[genes.index.isin(self.individuals["id"])]
+        names = read_about(self.path).get("gene_names")
+        if names:
+            genes = pd.DataFrame(genes["genes"].tolist(), genes.index, names)
+        return _with_key(genes, "gene")
 
     @cached_property
     def champion(self) -> Model | None:
         """The model in the folder, read on first use, or None if there is none."""
-        files = RunFolder(self.path)
-        return files.read_champion(self._network) if files.champion.exists() else None
+        return self._read_champion() if (self.path / CHAMPION).exists() else None
 
 
 def other_network(run: Run) -> Network | None:
     """The champion's network, if it is not that of the run's preset."""
-    preset = PRESETS.get(run.preset or "")
-    if run.champion is None or run.champion.network.name == (preset or PRESETS["tuned"]).network:
+    preset = PRESETS.get(run.preset or "", PRESETS["tuned"])
+    if run.champion is None or run.champion.network.name == preset.network:
         return None
     return run.champion.network
 
 
-def load_run(folder: StrPath, *, network: NetworkChoice | None = None) -> Run:
+def load_run(
+    folder: StrPath, *, network: NetworkChoice | None = None, marking: MarkingFunction | None = None
+) -> Run:
     """Read a run folder, up to its last whole generation. The run may still be going on.
 
-    The champion of a network of your own can play only if you give its class as `network`.
+    With a network or a marking of your own, the champion can play only if you give the class as
+    `network` and the function as `marking`. The tables need neither.
     """
-    files = RunFolder(folder)
-    described = Description.read(files)
-    progress = files.read_progress()
+    path = Path(folder)
+    described, progress = Description.read(path), read_progress(path)
+    champion = partial(read_champion, path.resolve(), network, marking)
     try:
-        run = _load(files, described, progress)
+        return _load(path, described, progress, champion)
     except InputError:
-        if (again := files.read_progress()) == progress:
+        if read_progress(path) == progress:
             raise
-        run = _load(files, described, again)  # a resume has just rewound the tables
-    return replace(run, _network=network)
+    return _load(path, described, read_progress(path), champion)  # a resume has rewound the tables
 
 
-def _load(files: RunFolder, described: Description, progress: Progress | None) -> Run:
-    settings = described.settings
-    written = written_rows(files, progress, settings["population"]) if progress else {}
-    main = main_columns(files, len(settings["weights"]))
-
-    def read(path: Path) -> pd.DataFrame:
-        columns = (main | side_columns(files))[path]
-        if path not in main and path.name not in written:
-            if not path.exists():
-                return pd.DataFrame(columns=list(columns), dtype=float).astype({columns[0]: int})
-            if progress and progress.finished:
-                raise foreign(path)
-        return read_table(path, columns, written.get(path.name, 0))
-
-    # In the reverse of the order of writing, so that each file covers the one before.
-    generations = with_totals(read(files.generations), settings)
+def _load(
+    path: Path, described: Description, progress: Progress | None, champion: Callable[[], Model]
+) -> Run:
+    objectives = len(described.settings["weights"])
+    read = partial(_read_table, path.resolve(), tables.table_columns(objectives))
+    # A generation's summary is written last, so the other tables cover all that is read here.
+    generations = upgrade_generations(read(tables.GENERATIONS), described.settings)
     count = len(generations)
-    _expect(files.generations, generations["generation"], np.arange(count))
-    scores = _whole_scores(files, read(files.scores), generations)
-    individuals = _whole_individuals(files, read(files.individuals), scores)
-    side = {path: read(path) for path in side_columns(files)}
-    for path in *main, *side:
-        check_belongs(files, path, written)
+    scores, births, tests, genes = (
+        read(name).query(f"generation < {count}")
+        for name in (tables.SCORES, tables.INDIVIDUALS, tables.TESTS, tables.FITTEST_GENES)
+    )
+    statistics, attributes = _wide(read(tables.STATISTICS)), _wide(read(tables.ATTRIBUTES))
+    if progress:
+        tables.check_tables(path, progress.rows, objectives)
+    _expect(path / tables.GENERATIONS, generations["generation"], range(count))
+    _expect(path / tables.SCORES, scores["generation"].drop_duplicates(), range(count))
+    _expect(path / tables.INDIVIDUALS, births["id"], np.unique(scores["id"]))
 
-    statistics, attributes, genes = (
-        spread_names(path, side[path][list(side_columns(files)[path])])
-        for path in (files.statistics, files.attributes, files.genes)
-    )
-    ids, shards = individuals["id"].to_numpy(), side[files.shards]
-    effort = generations[["generation", "evaluations", "games"]]
-    current = (
-        progress
-        if progress and (progress.champion_id is None or progress.champion_id in ids)
-        else None
-    )
-    path = files.path.resolve()
+    scores = upgrade_scores(scores).astype({"selected": bool})
+    last = births["id"].map(scores.query("selected").groupby("id")["generation"].max())
+    death = (last + 1).fillna(births["generation"]).astype("Int64").mask(last == count - 1)
+    if progress and progress.champion_id not in (None, *births["id"]):
+        progress = None  # it is from before a resume that has rewound the tables
     return Run(
-        name=path.name,
-        path=path,
-        settings=settings,
-        label=str(label) if (label := files.read_about().get("label")) else None,
+        name=path.resolve().name,
+        path=path.resolve(),
+        settings=described.settings,
+        rules=described.rules,
+        label=described.label,
         preset=described.preset,
         design=described.design,
         generations=generations.join(statistics.add_prefix("stats."), on="generation"),
-        individuals=individuals.join(attributes.add_prefix("attribute."), on="id"),
-        tests=effort.merge(side[files.tests][list(TEST_COLUMNS)], on="generation"),
-        genes=genes[genes.index < count]
-        .rename(columns={"generation": "gene.generation"})
-        .rename_axis("generation")
-        .reset_index(),
+        individuals=births.assign(death=death).join(attributes.add_prefix("attribute."), on="id"),
         scores=scores,
-        champion_id=current.champion_id if current else None,
-        finished=bool(current and current.finished and current.generation == count - 1),
-        _shards=shards.assign(word=shards["word"].map(read_name).astype(str)),
+        tests=generations[["generation", "evaluations", "games"]].merge(tests),
+        genes=_with_key(_wide(genes), "gene"),
+        champion_id=progress and progress.champion_id,
+        finished=bool(progress and progress.finished and progress.generation == count - 1),
+        _read=read,
+        _read_champion=champion,
     )
 
 
-def _whole_scores(
-    files: RunFolder, scores: pd.DataFrame, generations: pd.DataFrame
-) -> pd.DataFrame:
-    """The scores of these generations, each of which may have any size."""
-    ends = generations["evaluations"].to_numpy()
-    starts = np.append(0, ends)
-    if len(empty := np.flatnonzero(~(np.diff(starts) > 0))):
-        raise damaged(files.generations, int(empty[0]), "evaluations does not grow")
-    scores = scores.iloc[: starts[-1]]
-    places = np.arange(len(scores))
-    generation = ends.searchsorted(places, "right")
-    _expect(files.scores, scores["generation"], generation)
-    _expect(files.scores, scores["cell"], places - starts[generation])
-    if len(scores) < starts[-1]:
-        raise damaged(files.scores, len(scores), f"it ends before generation {len(ends) - 1} does")
-    # An id is the row of this table at which its individual was born.
-    ids = scores["id"].to_numpy()
-    birth = ids.clip(0, places)
-    if len(wrong := np.flatnonzero((birth != ids) | (ids[birth] != ids))):
-        raise damaged(files.scores, int(wrong[0]), f"no id {ids[wrong[0]]} has been born")
-    return scores
+def logbook_frame(logbook: Any) -> pd.DataFrame:
+    """A row for each record of a DEAP `Logbook`, with NaN where a record lacks a key.
+
+    A chapter's columns are named `chapter.key`. A vector of numbers becomes `key.0`, `key.1` and
+    so on, or plain `key` if it holds one number.
+    """
+    rows: list[dict[str, Any]] = []
+    for record in _records(logbook):
+        rows.append({})
+        for key, value in record.items():
+            items = value.tolist() if isinstance(value, np.ndarray) else value
+            if isinstance(items, list | tuple) and items and all(map(is_number, items)):
+                rows[-1] |= {f"{key}.{at}" if items[1:] else key: x for at, x in enumerate(items)}
+            else:
+                rows[-1][key] = items if is_number(items) else value
+    return pd.DataFrame(rows)
 
 
-def _whole_individuals(files: RunFolder, table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """The births among these scores, with their deaths."""
-    births = scores[scores["id"] == scores.index]
-    table = table.iloc[: len(births)]
-    for name in "id", "generation", "cell":
-        _expect(files.individuals, table[name], births[name].iloc[: len(table)])
-    if len(table) < len(births):
-        raise damaged(files.individuals, len(table), f"it lacks id {births.index[len(table)]}")
-    last = scores.groupby("id")["generation"].max().reset_index(drop=True).astype("Int64")
-    return table.assign(
-        operator=table["operator"].map(read_name).astype(str),
-        functions=table["functions"].map(read_name).astype(str),
-        death=(last + 1).mask(last == scores["generation"].max()),
-    )
+def _records(logbook: Any) -> list[dict[str, Any]]:
+    """Each record, with its chapters' values."""
+    rows = list(map(dict, logbook))
+    for name, chapter in logbook.chapters.items():
+        records = zip(logbook, rows, strict=True)
+        for entry in _records(chapter):
+            for record, row in records:
+                # DEAP copies a record's keys into its chapters, which shows whose each entry is.
+                # They are compared as text, because a value may be NaN or an array.
+                if len(chapter) == len(logbook) or repr(record) == repr(
+                    {k: entry.get(k) for k in record}
+                ):
+                    row |= {f"{name}.{k}": value for k, value in entry.items() if k not in record}
+                    break
+    return rows
 
 
-def _expect(path: Path, column: "pd.Series[Any]", values: ArrayLike) -> None:
-    expected = np.asarray(values)
-    if len(wrong := np.flatnonzero(column.to_numpy() != expected)):
-        row = int(wrong[0])
-        raise damaged(path, row, f"{column.name} is {column.iloc[row]}, not {expected[row]}")
+def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFrame:
+    """The whole lines of a table, which may be growing. A column that it lacks is empty."""
+    path, data = folder / name, ",".join(headers[name]).encode() + b"\n"
+    if path.exists():
+        data = path.read_bytes()
+    elif name in tables.MAIN_TABLES:
+        raise InputError(f"{path}: missing; {tables.REMEDY}")
+    if b"\0" in data:  # a power cut leaves these, and pandas passes over them
+        raise _damaged(path, data.count(b"\n", 0, data.find(b"\0")) - 1, "it is not text")
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                BytesIO(data[: data.rfind(b"\n") + 1]),
+                dtype=dict.fromkeys(_TEXT, str),
+                keep_default_na=False,
+                na_values=[""],
+                skip_blank_lines=False,
+                encoding_errors="replace",
+                **_EXACT_FLOATS,
+            )
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{path}: damaged ({str(error).strip()}); {tables.REMEDY}") from error
+    if list(table) != list(headers[name][: table.shape[1]]):
+        raise _damaged(path, -1, "it is not the header that the run wrote")
+    if not isinstance(table.index, pd.RangeIndex):  # as pandas reads a first row that is too long
+        raise _damaged(path, 0, "it has too many values")
+    typed = {column: _typed(path, column, table[column]) for column in table}
+    return pd.DataFrame(typed).reindex(columns=headers[name])
+
+
+def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column's values, or an error that names the first line that cannot be right."""
+    if name in _TEXT:
+        values = []
+        for cell in cells.fillna("").tolist():
+            try:
+                values.append(_TEXT[name](cell))
+            except (ValueError, RecursionError):
+                raise _damaged(path, len(values), f"{name} cannot be {cell!r:.40}") from None
+        return pd.Series(values, dtype=object)
+    numbers = pd.to_numeric(cells, "coerce")
+    wrong = numbers.isna() if name not in _WHOLE else (numbers % 1 != 0) | (numbers.abs() > 2**53)
+    if name in _MAY_BE_EMPTY or name not in _WHOLE:
+        wrong &= cells.notna() & (cells != "nan")
+    if wrong.any():
+        raise _damaged(path, wrong.idxmax(), f"{name} cannot be {cells[wrong].iloc[0]!s:.40}")
+    if name in _WHOLE:
+        return numbers.astype("Int64" if name in _MAY_BE_EMPTY else int)
+    return numbers
+
+
+def _wide(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of a key, a name and a value, as a row for each key with a column for each name."""
+    columns: dict[str, dict[int, Any]] = {}
+    for key, name, value in table.itertuples(index=False):
+        columns.setdefault(name, {})[key] = value
+    return pd.DataFrame(columns, pd.Index(table.iloc[:, 0].drop_duplicates()))
+
+
+def _with_key(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    """The index as a column. A user's column of the same name gives way, and takes a prefix."""
+    return table.rename(columns={table.index.name: f"{prefix}.{table.index.name}"}).reset_index()
+
+
+def _expect(path: Path, column: "pd.Series[Any]", values: Sequence[int] | Any) -> None:
+    if not np.array_equal(column, values):
+        raise InputError(f"{path}: damaged (its {column.name}s are wrong); {tables.REMEDY}")
+
+
+def _damaged(path: Path, row: Any, why: str) -> InputError:
+    """The error for a table's `row`, counted from 0 below the header."""
+    return InputError(f"{path}, line {row + 2}: damaged ({why}); {tables.REMEDY}")

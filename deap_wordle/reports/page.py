@@ -1,38 +1,57 @@
-"""The report: one HTML file that needs no network."""
+"""The report: one HTML file that needs no network. Its words are in the templates."""
 
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 from itertools import count
+from math import ceil
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import numpy as np
 
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
-from deap_wordle.reports.contents import comparison_contents, run_contents
-from deap_wordle.reports.joining import Runs, gather_runs
-from deap_wordle.reports.percent import percent
-from deap_wordle.runs.folder import RunFolder
+from deap_wordle.evolution.presets import PRESETS
+from deap_wordle.reports import curves, pictures
+from deap_wordle.reports.champion import ChampionGames
+from deap_wordle.reports.figures import LONGEST_NAME, draw, palette
+from deap_wordle.reports.joining import (
+    Runs,
+    differing_settings,
+    gather_runs,
+    group_runs,
+    shown_settings,
+)
+from deap_wordle.reports.learning import HABIT_LEVEL, RECOVERED, habit_onsets, shard_effects
+from deap_wordle.reports.loading import Run, other_network
+from deap_wordle.reports.pedigree import ancestry, line_of_descent, operator_success
+from deap_wordle.reports.text import templates
+from deap_wordle.runs.folder import REPORT
 
 _SIGNATURE = b'<meta name="generator" content="deap-wordle">'
+_ERAS = 5
+_MILESTONES = 10  # rows of the champion's descent
+_TEST_GAMES = 512  # of the fixed test with the own opener, at most
 
 
-def write_page(folders: Runs, out: StrPath | None = None, *, reload: int = 0) -> tuple[Path, bool]:
-    """The page's path, and whether all its runs have ended. Until then it may `reload` itself."""
-    runs = gather_runs(folders)
+def write_page(
+    folders: Runs, out: StrPath | None = None, *, reload: int = 0, **code: Any
+) -> tuple[Path, bool]:
+    """The page's path, and whether all its runs have ended. Until then it may `reload` itself.
+
+    `code` is a user's `network` and `marking`.
+    """
+    runs = gather_runs(folders, **code)
     ended = all(run.finished for run in runs)
     reload = 0 if ended else reload
     if len(runs) == 1:
-        path = choose_path(out, RunFolder(runs[0].path).report)
-        render(path, "run.html", lambda: run_contents(runs[0]), reload)
+        path = choose_path(out, runs[0].path / REPORT)
+        render(path, "run.html", partial(_run_contents, runs[0]), reload)
     else:
         names = (f"comparison-{n}.html" if n > 1 else "comparison.html" for n in count(1))
         path = choose_path(out, next(filter(_may_write, map(Path, names))))
-        render(path, "comparison.html", lambda: comparison_contents(runs), reload)
+        render(path, "comparison.html", partial(_comparison_contents, runs), reload)
     return path, ended
 
 
@@ -40,7 +59,8 @@ def choose_path(out: StrPath | None, default: Path) -> Path:
     """Where a page goes. It may replace an earlier report, but no other file."""
     if out is None:
         return default
-    if not (path := Path(out)).parent.is_dir():
+    path = Path(out)
+    if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     if not _may_write(path):
         raise InputError(f"{path} exists and is not a report: choose another name")
@@ -57,26 +77,151 @@ def _may_write(path: Path) -> bool:
 def render(path: Path, template: str, contents: Callable[[], dict[str, Any]], reload: int) -> None:
     """Write a template, filled with what `contents` gives."""
     existed = path.exists()
-    page = _environment().get_template(template).render(contents(), reload=reload)
+    page = templates().get_template(template).render(contents(), reload=reload)
     # Drawing takes a while, and meanwhile another file may have come to be there.
-    write_text(path, page, replace=existed or (path.is_file() and _may_write(path)))
+    write_text(path, page, replace=existed or _may_write(path))
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("deap_wordle.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"show": _show, "median": median}
-    environment.tests["missing"] = pd.isna
-    return environment
+def _run_contents(run: Run) -> dict[str, Any]:
+    contents = {"run": run, "settings": shown_settings(run), "prior": describe_prior(run)}
+    if run.generations.empty:
+        return contents
+    plots, played = _curves([run]), _champion_games(run)
+    onsets = habit_onsets(run).to_dict("records")
+    if onsets:
+        plots["habits"] = draw(curves.plot_habits, run)
+    if run.genes.select_dtypes("number").shape[1] > 1:
+        longest = min(max(map(len, run.genes.columns)), LONGEST_NAME)
+        plots["genes"] = draw(pictures.plot_genes, run, left=0.03 + 0.0125 * longest)
+    if played:
+        plots["guesses"] = draw(pictures.plot_tallies, played.tallies, run.game)
+        contents |= {"players": played.beside_solvers(), "samples": played.sample_games()}
+    shards = shard_effects(run)
+    shocks = shards[shards["generations_to_recover"].fillna(1) > 0].sort_values("wins_kept")
+    return contents | {
+        "plots": plots,
+        "played": played,
+        "tests": run.tests.to_dict("records"),
+        "learned": _what_was_learned(run),
+        "onsets": onsets,
+        "level": HABIT_LEVEL,
+        "shards": shards.to_dict("records"),
+        "shocks": shocks.to_dict("records"),
+        "recovered": RECOVERED,
+        "sizes": run.scores.groupby("generation")["selected"].sum().tolist(),
+        "pedigree": _pedigree_contents(run) if _has_pedigree(run) else None,
+    }
 
 
-def _show(value: Any, form: str = ",.0f") -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return "\N{EN DASH}"
-    return percent(value) if form == ".1%" else format(value, form)
+def _what_was_learned(run: Run) -> str | None:
+    """What the fixed test shows: more "wins", fewer "guesses", or "nothing" beyond its noise."""
+    if len(run.tests) < 2:
+        return None
+    ends = run.tests.iloc[[0, -1]]
+    wins, guesses = ends["win_rate"].to_numpy(), ends["mean_guesses"].to_numpy()
+    games = min(run.settings.get("words", _TEST_GAMES), _TEST_GAMES)
+    noise = 2 * np.sqrt((wins * (1 - wins)).sum() / games)  # two standard errors
+    if wins[1] - wins[0] > noise:
+        return "wins"
+    # The lengths of games have a deviation of about one guess.
+    sooner = (guesses[0] - guesses[1]) * np.sqrt(games * wins.min() / 2) > 2
+    return "guesses" if sooner and wins[1] >= wins[0] else "nothing"
+
+
+def _pedigree_contents(run: Run) -> dict[str, Any]:
+    last = len(run.generations) - 1
+    every = max(ceil(last / _ERAS), 5)
+    plots = {"lineages": draw(pictures.plot_lineages, run)}
+    if last > every:
+        plots["eras"] = draw(pictures.plot_lineages, run, every=every)
+    if run.search == "grid":
+        plots["grid"] = draw(pictures.plot_grid, run)
+        uneven = run.scores.groupby("generation")["exposure"].std()
+        if uneven.max() > 0:
+            when = uneven.idxmax()
+            plots["spread"] = draw(pictures.plot_grid, run, value="exposure", generation=when)
+    line = [] if run.champion_id is None else line_of_descent(run).to_dict("records")
+    places = np.linspace(0, len(line) - 1, min(len(line), _MILESTONES)).round().astype(int)
+    return {
+        "plots": plots,
+        "every": every,
+        "latest": ancestry(run).iloc[-1],
+        "operators": operator_success(run).to_dict("records"),
+        "line": line,
+        "milestones": [line[place] for place in places],
+    }
+
+
+def _comparison_contents(runs: list[Run]) -> dict[str, Any]:
+    groups = group_runs(runs)
+    return {
+        "runs": runs,
+        "groups": groups,
+        "colours": palette(len(groups)),
+        "played": {label: list(map(_champion_games, group)) for label, group in groups.items()},
+        "plots": _curves(runs),
+        "unbred": [label for label, (run, *_) in groups.items() if not _has_pedigree(run)],
+    } | design_contents({label: members[0] for label, members in groups.items()})
+
+
+def _curves(runs: list[Run]) -> dict[str, Any]:
+    """The curves that apply to any of the runs. A comparison has one key for all its plots."""
+    alone = len(runs) == 1
+    plots: dict[str, Callable[..., Any]] = {
+        "fitness": curves.plot_fitness,
+        "win_rate": curves.plot_win_rate,
+        "exposure": curves.plot_exposure,
+        "tails": curves.plot_tail_lengths,
+    }
+    if any(run.generations["diversity"].any() for run in runs):  # trees have no distance
+        plots["diversity"] = curves.plot_diversity
+    if any(map(_has_pedigree, runs)):
+        plots["childless"] = curves.plot_childless
+    if any(len(run.tests) for run in runs):
+        plots["learning"] = curves.plot_learning
+        if not alone and not any(run.effort["games"].hasnans for run in runs):
+            plots["effort"] = partial(curves.plot_learning, x="games")
+    if not alone and any(run.tests["probes"].count() for run in runs):
+        plots["probes"] = partial(curves.plot_learning, column="probes")
+    return {name: draw(plot, runs, legend=alone) for name, plot in plots.items()}
+
+
+def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
+    """The priors of some groups and the settings that differ among them, from a run of each."""
+    priors: dict[str, list[str]] = {}
+    for name, run in firsts.items():
+        priors.setdefault(describe_prior(run), []).append(name)
+    differing = differing_settings(list(firsts.values()))
+    return {"priors": priors, "firsts": firsts, "differing": differing}
+
+
+def describe_prior(run: Run) -> str:
+    """What was designed into a run: its preset's prior, and each setting that changes that."""
+    settings, preset, network = run.settings, PRESETS.get(run.preset or ""), other_network(run)
+    if network:
+        text = f"The {network.name} network. {run.prior or 'Its class says what is designed.'}"
+    elif preset is None:
+        text = "The record does not say what was designed."
+    elif settings.get("encoding", preset.encoding) != preset.encoding:
+        text = f"The {run.preset} preset, but the {settings['encoding']} encoding says what is designed."
+    else:
+        text = f"The {run.preset} preset. {run.prior}"
+    if settings.get("injection") == "spelled" or settings.get("inject") == "inject_spelled":
+        text += " The tails of new words are spelled too, which is a designed prior."
+    if settings.get("start_words") == "all":
+        text += " There are no shards, so all the words are first words."
+    if "from_model" in settings or "from_model_sha256" in settings:
+        text += " It started from a saved model, with all that was designed into that."
+    return text
+
+
+def _has_pedigree(run: Run) -> bool:
+    """Whether a run's individuals have parents. Most strategies draw each one afresh."""
+    return run.search == "grid" or bool(run.individuals["parent"].count())
+
+
+def _champion_games(run: Run) -> ChampionGames | None:
+    """None if there is no champion, or it needs a user's code that was not given."""
+    model = run.champion
+    can_play = model and model.network.can_play and model.rules.can_mark
+    return ChampionGames(model) if model and can_play else None

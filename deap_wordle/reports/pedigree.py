@@ -1,54 +1,236 @@
-"""The pedigree as arrays, in which an individual is its row of `Run.individuals`."""
+"""Who descends from whom: statistics of a run's pedigree, and its export."""
 
-from itertools import pairwise
+import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from deap_wordle.atomic import StrPath, atomic_write
+from deap_wordle.errors import InputError, check_number, suggestion
 from deap_wordle.game.words import Ints
 from deap_wordle.reports.loading import Run
 
 NOBODY = -1
-
-
-def has_pedigree(run: Run) -> bool:
-    """Whether a run's individuals have parents. Most strategies draw each one afresh."""
-    return run.search == "grid" or bool(run.individuals["parent"].notna().any())
+_SUCCESS = [
+    *("births", "compared", "beats_parent", "mean_gain"),
+    *("beats_low", "gain_low", "beats_high", "gain_high"),
+]
+_RESAMPLES = 1000
+_FEWEST_GENERATIONS = 5  # for an interval; resamples of fewer are too much alike
+_FEWEST_PAIRED = 0.1  # of the births; below it, they are the children of a few elite parents
+# Some spreadsheets also start a cell at a semicolon, a tab or a line end.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[-=+@\t\r])")
 
 
 class Pedigree:
-    """Each array has shape (individuals,), but for `scored` and `when`: (rows of scores,)."""
+    """Arrays of shape (individuals,), in which an individual is its row of `Run.individuals`."""
 
     def __init__(self, run: Run) -> None:
-        table, count = run.individuals, len(run.generations)
-        self.ids: Ints = table["id"].to_numpy()
+        table = run.individuals
+        self.ids = pd.Index(table["id"])
         self.born: Ints = table["generation"].to_numpy()
-        self.parent = self._elders(table["parent"].to_numpy(np.int64, na_value=NOBODY))
-        mate = self._elders(table["mate"].to_numpy(np.int64, na_value=NOBODY))
-        self.mate: Ints = np.where(mate == self.parent, NOBODY, mate)
-        self.last_alive: Ints = table["death"].to_numpy(np.int64, na_value=count) - 1
+        self.parent = self._rows(table["parent"])
+        self.mate = self._rows(table["mate"])
+        self.mate[self.mate == self.parent] = NOBODY
+        self.last_alive: Ints = table["death"].to_numpy(int, na_value=len(run.generations)) - 1
         for link in self.parent, self.mate:  # a search may keep a parent that it no longer scores
-            np.maximum.at(self.last_alive, link[link != NOBODY], self.born[link != NOBODY] - 1)
-        self.scored: Ints = self.ids.searchsorted(run.scores["id"].to_numpy())
-        self.when: Ints = run.scores["generation"].to_numpy()
-        #: Each generation's births, and its rows of scores.
-        self.cohorts, self.populations = (
-            [slice(*ends) for ends in pairwise(generations.searchsorted(np.arange(count + 1)))]
-            for generations in (self.born, self.when)
-        )
+            known = link != NOBODY
+            np.maximum.at(self.last_alive, link[known], self.born[known] - 1)
 
-    def key(self, individuals: Ints, generations: Ints) -> Ints:
-        """One number for each pair, which sorts by individual and then by generation."""
-        return individuals * (len(self.cohorts) + 1) + generations
-
-    def _elders(self, ids: Ints) -> Ints:
+    def _rows(self, ids: Any) -> Ints:
         """A script may bring in a genome whose id is from another run. That names no parent."""
-        rows = self.ids.searchsorted(ids).clip(max=len(ids) - 1)
-        return np.where((self.ids[rows] == ids) & (self.born[rows] < self.born), rows, NOBODY)
+        rows = self.ids.get_indexer(ids.fillna(NOBODY))
+        return np.where(rows < np.arange(len(rows)), rows, NOBODY)
 
     def reach(self, *links: Ints) -> Ints:
         """The last generation in which each individual, or a descendant along `links`, lives."""
-        reach = np.append(self.last_alive, 0)  # the spare place is NOBODY's
-        for cohort in reversed(self.cohorts):
-            for link in links:
-                np.maximum.at(reach, link[cohort], reach[cohort].copy())
-        return reach[:-1]
+        reach = [*self.last_alive.tolist(), 0]  # the spare place is NOBODY's
+        for child, parents in reversed(list(enumerate(np.transpose(links).tolist()))):
+            for parent in parents:
+                reach[parent] = max(reach[parent], reach[child])
+        return np.array(reach[:-1])
+
+
+def ancestry(run: Run) -> pd.DataFrame:
+    """For each generation, the founders that survive and the most recent common ancestor.
+
+    `founders` counts descent through either parent. `founder_lines`, `mrca` (an id) and
+    `generations_to_mrca` follow first parents. The last two are NA while several lines remain.
+    """
+    pedigree, table = Pedigree(run), run.generations[["generation"]].copy()
+    by_line, now = pedigree.reach(pedigree.parent), table["generation"]
+    reaches = {"founders": pedigree.reach(pedigree.parent, pedigree.mate), "founder_lines": by_line}
+    for name, reach in reaches.items():
+        ends = np.sort(reach[pedigree.born == 0])
+        table[name] = len(ends) - ends.searchsorted(now)
+
+    # A line's common ancestor only ever moves down, to the child whose line lasts longest.
+    heir, common_until = {}, pedigree.last_alive.tolist()
+    for child in np.argsort(-by_line, kind="stable").tolist():
+        parent = pedigree.parent[child]
+        if parent != NOBODY and heir.setdefault(parent, child) != child:
+            common_until[parent] = max(common_until[parent], by_line[child])
+    roots = np.flatnonzero(pedigree.parent == NOBODY)
+    ancestors, born, ends = [], pedigree.born[roots], by_line[roots]
+    for generation in now:
+        (lines,) = np.nonzero((born <= generation) & (generation <= ends))
+        while len(lines) == 1 and common_until[roots[lines[0]]] < generation:
+            roots[lines] = heir[roots[lines[0]]]
+        ancestors.append(roots[lines[0]] if len(lines) == 1 else NOBODY)
+    found = run.individuals[["id", "generation"]].astype("Int64").reindex(ancestors)
+    return table.assign(mrca=found["id"].array, generations_to_mrca=now - found["generation"].array)
+
+
+def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
+    """The `share` of each generation that descends from each `ancestor`, by first parents.
+
+    The ancestors are the founders. With `every`, the count starts afresh from the living once in
+    that many generations. A line that has died out has no row.
+    """
+    if every is not None:
+        check_number("every", every, 1, whole=True)
+    pedigree, era = Pedigree(run), every or len(run.generations) + 1
+    born, line = pedigree.born, pedigree.ids.to_list()
+    is_elder = born[pedigree.parent] <= born // era * era  # the parent is one of the ancestors
+    for child, parent in enumerate(pedigree.parent.tolist()):
+        if parent != NOBODY:
+            line[child] = pedigree.ids[parent] if is_elder[child] else line[parent]
+    living = run.scores.query("selected")
+    rows = pedigree.ids.get_indexer(living["id"])
+    is_ancestor = born[rows] <= living["generation"] // era * era
+    ancestors = living["id"].where(is_ancestor, np.take(line, rows)).rename("ancestor")
+    shares = ancestors.groupby(living["generation"]).value_counts(normalize=True)
+    return shares.sort_index().reset_index(name="share")
+
+
+def offspring_counts(run: Run) -> pd.DataFrame:
+    """The `children` that each `id` of each `generation` but the last has in the next one.
+
+    A child counts once for its parent and once for a different mate. A survivor counts as one
+    child of itself. Only those that were selected count.
+    """
+    living = run.scores.query("selected")[["generation", "id"]]
+    table = living.merge(run.individuals, "left", ["generation", "id"], indicator=True)
+    parents = table["parent"].mask(table["_merge"] == "left_only", table["id"])
+    mates = table["mate"].mask((table["mate"] == parents).fillna(False))
+    sources = pd.concat([parents, mates])
+    counts = sources.groupby(table["generation"] - 1).value_counts().rename("children")
+    earlier = living[living["generation"] < len(run.generations) - 1]
+    return earlier.join(counts, on=["generation", "id"]).fillna(0).astype(int)
+
+
+def line_of_descent(run: Run, individual: int | None = None) -> pd.DataFrame:
+    """The first parents from a founder to the id `individual`, by default the champion.
+
+    The rows are those of `run.individuals`, with three columns added. `parent_fitness` is the
+    parent's latest score, and `same_games` says if that was on the child's own games. `gain` is
+    positive if the child is the better, and NaN if they were tested on different words.
+    """
+    wanted = run.champion_id if individual is None else individual
+    if wanted is None:
+        why = "its champion is a centroid" if run.finished else "it has no champion yet"
+        raise InputError(f"{run.path}: {why}, so name an id")
+    pedigree = Pedigree(run)
+    if wanted not in pedigree.ids:
+        raise InputError(f"{run.path} has no individual {wanted!r}")
+    line = [pedigree.ids.get_loc(wanted)]
+    while pedigree.parent[line[-1]] != NOBODY:
+        line.append(pedigree.parent[line[-1]])
+    return run.individuals.loc[line[::-1]].join(_gains(run)).reset_index(drop=True)
+
+
+def operator_success(
+    run: Run, by: str | Sequence[str] = "operator", *, same_games: bool | None = None
+) -> pd.DataFrame:
+    """How often each operator's children beat their first parents, and by how much.
+
+    For each `operator`, or each value of the columns `by` of `run.individuals`, it gives `births`,
+    those `compared`, `beats_parent` and `mean_gain`. Their 95% intervals, from `beats_low` to
+    `beats_high` and from `gain_low` to `gain_high`, resample whole generations, and need five.
+    `copy_beats_parent` and `copy_gain` are what an unchanged copy gets in the same comparison.
+
+    With `same_games`, a child is compared only with a parent that played the child's own games.
+    Without, it is compared with its parent's score in an earlier generation. The default is the
+    first if that covers a tenth of the births. The column `same_games` says which was used.
+    """
+    names = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    for name in names or [""]:
+        if name not in run.individuals:
+            known = run.individuals.columns
+            raise InputError(f"individuals has no column {name!r}; {suggestion(name, known)}")
+    bred = run.individuals.query("generation > 0")
+    latest = _gains(run).loc[bred.index]
+    paired = latest["gain"].where(latest["same_games"])
+    if same_games is None:
+        same_games = bool(paired.notna().mean() >= _FEWEST_PAIRED)
+    gains = paired if same_games else _gains(run, same_games=False)["gain"][bred.index]
+    scored = pd.DataFrame({"compared": gains.notna(), "beats": gains > 0, "gain": gains})
+    scored["generation"] = bred["generation"]
+    groups = scored.groupby([bred[name] for name in names], dropna=False)
+    table = pd.DataFrame([_success(births) for _, births in groups], columns=_SUCCESS)
+    copies = _success(scored[bred["operator"].isin(["copy", "migration"])])[2:4]
+    if same_games:  # with no copy to show otherwise, equal genes play equal games alike
+        copies = np.nan_to_num(copies).tolist()
+    table = table.assign(copy_beats_parent=copies[0], copy_gain=copies[1], same_games=same_games)
+    return table.set_axis(groups.size().index).reset_index()
+
+
+def _success(births: pd.DataFrame) -> list[float]:
+    """The values of `_SUCCESS`. A generation's births share games, so they are resampled as one."""
+    sums = births[births["compared"]].groupby("generation").sum().to_numpy(float)
+    bounds = np.full(4, np.nan)
+    if len(sums) >= _FEWEST_GENERATIONS:
+        drawn = sums[np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))]
+        totals = drawn.sum(1)
+        bounds = np.quantile(totals[:, 1:] / totals[:, :1], [0.025, 0.975], axis=0).ravel()
+    means = births.loc[births["compared"], ["beats", "gain"]].mean()
+    return [len(births), births["compared"].sum(), *means, *bounds]
+
+
+def _gains(run: Run, *, same_games: bool = True) -> pd.DataFrame:
+    """Each birth against its parent's latest score, which may be on its own games if allowed."""
+    births, scores = run.individuals, run.scores.rename(columns={"id": "parent"})
+    scores["when"] = scores["generation"]
+    wanted = births[["generation", "parent"]].fillna(NOBODY).astype(int)
+    parents = pd.merge_asof(
+        wanted, scores, on="generation", by="parent", allow_exact_matches=same_games
+    )
+    words = parents["when"].map(run.generations["vocabulary"])
+    alike = (words == births["vocabulary"]) & (parents["exposure"] == births["exposure"])
+    return pd.DataFrame(
+        {
+            "parent_fitness": parents["fitness"],
+            "gain": (births["fitness"] - parents["fitness"]).where(alike) * run.direction,
+            "same_games": alike & (parents["when"] == births["generation"]),
+        }
+    )
+
+
+def export_phylogeny(run: Run, path: StrPath, *, tree: bool = False, replace: bool = True) -> None:
+    """Write a CSV file of `id`, `ancestor_list`, `origin_time`, `destruction_time` and the scores.
+
+    With `tree`, mates are left out, so that each founder is the root of one tree. Without
+    `replace`, a file that is already there stays.
+    """
+    pedigree = Pedigree(run)
+    links = np.transpose([pedigree.parent] if tree else [pedigree.parent, pedigree.mate])
+    ids = pedigree.ids.astype(str).to_list()
+    table = run.individuals.drop(columns=["parent", "mate"]).rename(
+        columns={"generation": "origin_time"}
+    )
+    lists = [f"[{','.join(ids[row] for row in rows if row != NOBODY)}]" for rows in links.tolist()]
+    table.insert(1, "ancestor_list", lists)
+    table.insert(3, "destruction_time", table.pop("death"))
+    for name in table.select_dtypes(exclude=["number", "bool"]).columns:
+        table[name] = table[name].map(_as_text)
+    with atomic_write(path, replace=replace) as file:
+        table.rename(columns=_as_text).to_csv(
+            file, index=False, lineterminator="\n", errors="backslashreplace"
+        )
+
+
+def _as_text(value: Any) -> Any:
+    """A script names its own operators and attributes, and a spreadsheet would run a formula."""
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value

@@ -1,52 +1,41 @@
-"""Plots of a single run: its lineages, its grid and its champion."""
+"""Plots of a single run that are no curves: its lineages, grid, genes and champion."""
 
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 from math import ceil, isqrt
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.evolution.grid import grid_columns
+from deap_wordle.errors import InputError, check_choice, check_number, suggestion
 from deap_wordle.policy.scorecard import Tally
-from deap_wordle.reports.champion import Trial
-from deap_wordle.reports.lineages import lineage_shares
+from deap_wordle.reports.champion import ChampionGames
+from deap_wordle.reports.curves import plot_curve
+from deap_wordle.reports.figures import axes_or_current, name_game, name_rows, palette
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.style import AMBER, GREEN, axes_or_current, label_axes, palette
+from deap_wordle.reports.pedigree import lineage_shares
 
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#a5cd90", "#33858d", "#2c3172"])
-_COLOURED_LINES = 8
+# By rank. The largest line lies in the middle, so that a takeover widens both ways.
+_BANDS = [7, 5, 3, 1, 0, 2, 4, 6, 8]
 _STEPS = 400  # more generations than this are too fine to see
 
 
 def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None) -> Axes:
     """A Muller plot of `lineage_shares`. The largest lines have a colour, and the rest are grey."""
-    ax, count = axes_or_current(ax), len(run.generations)
     shares = lineage_shares(run, every=every)
-    bands, colours = [], []
-    for _, era in shares.groupby(shares["generation"] // (every or max(count, 1))):
-        generation, ancestor, share = (era[name].to_numpy() for name in shares.columns)
-        lines, line = np.unique(ancestor, return_inverse=True)
-        largest = np.argsort(-np.bincount(line, share), kind="stable")[:_COLOURED_LINES]
-        # The largest lies in the middle, so that a takeover widens both ways.
-        order = [*reversed(range(1, len(largest), 2)), *range(0, len(largest), 2)]
-        band = np.full(len(lines), len(order))
-        band[largest[order]] = range(len(order))
-        first, end = generation[0], generation[-1] + 1
-        heights = np.zeros((len(order) + 2, end - first))
-        np.add.at(heights, (band[line] + 1, generation - first), share)
-        steps = np.unique(np.linspace(first, end, _STEPS).round()).astype(int)
-        edges = heights.cumsum(0)[:, steps.clip(max=end - 1) - first]
-        for low, high in pairwise(edges):
-            bands.append(np.column_stack([[*steps, *steps[::-1]], [*low, *high[::-1]]]))
-        colours += [*np.take(palette(_COLOURED_LINES), order), "#d5d8dc"]
-    # One collection, since `stackplot` would take longer than any other plot of the page.
-    ax.add_collection(PolyCollection(bands, facecolors=colours, linewidths=0, alpha=0.9))
-    label_axes(ax, [run], "share of the population", share=True)
+    era = shares["generation"] // (every or np.inf)
+    sizes = shares.groupby([era, "ancestor"])["share"].sum()
+    ranks = sizes.groupby("generation").rank("first", ascending=False).clip(upper=len(_BANDS)) - 1
+    band = ranks.reindex(list(zip(era, shares["ancestor"], strict=True))).to_numpy()
+    table = shares.pivot_table("share", "generation", band, "sum").reindex(columns=_BANDS).fillna(0)
+    table = table.iloc[:: len(table) // _STEPS + 1]
+    ax = plot_curve({"": {run: shares["share"][:0]}}, "share of the population", share=True, ax=ax)
+    colours = np.take([*palette(len(_BANDS) - 1), "#d5d8dc"], _BANDS)
+    edges = [*table.index, len(run.generations)]
+    heights = table.reindex(edges).ffill().T
+    ax.stackplot(edges, heights, colors=colours, step="mid", linewidth=0, alpha=0.9)
     ax.set_ylim(0, 1)
     return ax
 
@@ -56,57 +45,83 @@ def plot_grid(
 ) -> Axes:
     """Each cell's "fitness", "win_rate", "exposure" or "fitness_2" and so on.
 
-    It shows the last generation by default. Islands lie side by side, in reading order.
+    It shows the last generation by default. Islands lie side by side, in reading order. Where
+    there is no grid, the selected individuals fill a square.
     """
     check_choice("value", value, list(run.scores.columns[3:]))
-    if (last := len(run.generations) - 1) < 0:
+    last = len(run.generations) - 1
+    if last < 0:
         raise InputError(f"{run.path} has not recorded a generation yet")
     generation = last if generation is None else generation
     check_number("generation", generation, 0, last, whole=True)
-    values = run.scores[value][run.scores["generation"] == generation]
-    island, row, column = run.individuals[["island", "row", "column"]][: len(values)].to_numpy().T
-    if len(values) != run.population:  # a strategy's batch is laid out as one grid
-        row, column = np.divmod(np.arange(len(values)), grid_columns(len(values)))
-        island = np.zeros_like(row)
-    islands = island.max() + 1
-    across = ceil(islands / isqrt(islands))
-    y = island // across * (row.max() + 2) + row
-    x = island % across * (column.max() + 2) + column
+    values = run.scores[value][run.scores["selected"] & (run.scores["generation"] == generation)]
+    y, x = np.divmod(np.arange(len(values)), isqrt(len(values) - 1) + 1)
+    if run.search == "grid" and len(values) == run.population:
+        island, row, column = run.individuals[["island", "row", "column"]][: len(y)].to_numpy().T
+        islands = island.max() + 1
+        down, across = np.divmod(island, ceil(islands / isqrt(islands)))
+        y, x = down * (row.max() + 2) + row, across * (column.max() + 2) + column
     cells = np.full((y.max() + 1, x.max() + 1), np.nan)
     cells[y, x] = values
-    cells[np.isinf(cells)] = np.nan
     ax = axes_or_current(ax)
     mesh = ax.pcolormesh(
-        cells,
+        np.ma.masked_invalid(cells),
         cmap=_SHADES.reversed() if value == "fitness" and run.direction < 0 else _SHADES,
         edgecolors="white",
-        linewidth=0.5 if max(cells.shape) < 40 else 0,
+        linewidth=0.5 if cells.size < 1600 else 0,
         rasterized=cells.size > 400,
     )
     ax.figure.colorbar(mesh, ax=ax, label=value.replace("_", " "), ticks=MaxNLocator(5))
     ax.set(xlabel=f"generation {generation}", xticks=[], yticks=[], aspect=1, frame_on=False)
     ax.set_anchor("C")
     ax.invert_yaxis()
-    return ax
+    return name_game(ax, run.game)
+
+
+def plot_genes(run: Run, genes: int | Sequence[str] = 16, *, ax: Axes | None = None) -> Axes:
+    """A row of colours for each gene, over time. A number picks the genes that moved furthest."""
+    table = run.genes.set_index("generation").select_dtypes("number")
+    if table.empty:
+        raise InputError(f"{run.path} has recorded no genes that are numbers")
+    if isinstance(genes, Sequence):
+        names = [genes] if isinstance(genes, str) else list(genes)
+        for name in names:
+            if name not in table:
+                raise InputError(f"there is no gene {name!r}; {suggestion(name, table.columns)}")
+    else:
+        check_number("genes", genes, 1, whole=True)
+        furthest = (table.iloc[-1] - table.iloc[0]).abs().nlargest(genes).index
+        names = [name for name in table.columns if name in furthest]
+    ax, values = axes_or_current(ax), np.ma.masked_invalid(table[names].T)
+    reach = np.abs(values).filled(0).max(initial=1e-9)
+    times = table.index.to_numpy()
+    edges = [times[0] - 0.5, *(times[1:] + times[:-1]) / 2, times[-1] + 0.5]
+    rows = np.arange(len(names) + 1) - 0.5
+    mesh = ax.pcolormesh(edges, rows, values, cmap="BrBG", vmin=-reach, vmax=reach, rasterized=True)
+    ax.figure.colorbar(mesh, ax=ax, fraction=0.12, pad=0.03, aspect=30, ticks=MaxNLocator(5))
+    name_rows(ax, names, fontsize="x-small")
+    ax.set_xlabel("generation")
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    return name_game(ax, run.game)
 
 
 def plot_guesses(run: Run, *, ax: Axes | None = None) -> Axes:
     """The champion's games by their length, with its own opener and with a random one."""
     if run.champion is None:
         raise InputError(f"{run.path} has no champion yet")
-    return plot_tallies(Trial.of(run.champion).tallies(), ax=ax)
+    return plot_tallies(ChampionGames(run.champion).tallies, run.game, ax=ax)
 
 
-def plot_tallies(tallies: Mapping[str, Tally], *, ax: Axes | None = None) -> Axes:
+def plot_tallies(tallies: Mapping[str, Tally], game: str, *, ax: Axes | None = None) -> Axes:
     """`plot_guesses`, for games that have been played already."""
-    ax, width = axes_or_current(ax), 0.8 / len(tallies)
-    for place, (opener, tally) in enumerate(tallies.items()):
+    ax = axes_or_current(ax)
+    for (opener, tally), colour, width in zip(
+        tallies.items(), palette(2), (-0.4, 0.4), strict=True
+    ):
         games = np.array(list(tally.distribution.values()))
-        lefts = np.arange(len(games)) - 0.4 + place * width
-        colour = (GREEN, AMBER)[place]
-        ax.bar(lefts, games / games.sum(), width, align="edge", color=colour, label=opener)
-    ax.set_xticks(range(len(games)), list(tally.distribution))
+        lengths = list(tally.distribution)
+        ax.bar(lengths, games / games.sum(), width, align="edge", color=colour, label=opener)
     ax.legend()
     ax.set(xlabel="guesses", ylabel="share of games")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    return ax
+    return name_game(ax, game)

@@ -5,7 +5,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deap_wordle.errors import InputError
-from deap_wordle.reports.percent import percent
+from deap_wordle.reports.text import percent
 
 if TYPE_CHECKING:
     from deap_wordle.reports.loading import Run

@@ -4,8 +4,8 @@ from math import inf, nan
 
 import numpy as np
 
+from deap_wordle.reports.learning import shard_rows
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.shards import shard_rows
 from deap_wordle.studies.comparisons import Observation
 from deap_wordle.studies.folder import Result
 from deap_wordle.studies.measures import SCORES, score_column

@@ -8,11 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from deap_wordle.atomic import StrPath
-from deap_wordle.reports.contents import design_contents
-from deap_wordle.reports.figures import draw
+from deap_wordle.reports.figures import LONGEST_NAME, draw, palette
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.page import choose_path, render
-from deap_wordle.reports.style import LONGEST_NAME, palette
+from deap_wordle.reports.page import choose_path, design_contents, render
 from deap_wordle.runs.folder import RunFolder
 from deap_wordle.studies.plots import plot_curves, plot_seeds, plot_sweep
 from deap_wordle.studies.study import Study

@@ -11,20 +11,17 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.discoveries import TESTED
-from deap_wordle.reports.fonts import as_text
-from deap_wordle.reports.loading import Run
-from deap_wordle.reports.style import (
+from deap_wordle.reports.curves import TESTED, X_AXES
+from deap_wordle.reports.figures import (
     GREY,
     LONGEST_NAME,
-    X_AXES,
-    add_band,
     add_legend,
-    against,
     axes_or_current,
     name_rows,
     palette,
 )
+as_text = None  # FORWARD
+from deap_wordle.reports.loading import Run
 from deap_wordle.studies.measures import Measure, OneMeasure, name_measures
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Self
 from tqdm import tqdm
 
 from deap_wordle.errors import InputError
-from deap_wordle.reports.percent import percent
+from deap_wordle.reports.text import percent
 from deap_wordle.runs.notices import tell_user
 from deap_wordle.studies.folder import Slot
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.reports.percent import percent
+from deap_wordle.reports.text import percent
 from tests.runs.ways import command, contents, error_line
 
 pytestmark = pytest.mark.usefixtures("model_file")

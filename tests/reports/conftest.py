@@ -23,7 +23,7 @@ def evolve(path, *, ngen=6, size=8, islands=1, words=60, **options):
     return logbook
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     from playwright.sync_api import sync_playwright
 
@@ -58,3 +58,13 @@ def copy_of_real(real, tmp_path):
         return shutil.copytree(real.path, tmp_path / name, ignore=shutil.ignore_patterns("check*"))
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def attending(tmp_path_factory):
+    """A short run of the attention network, under a strategy."""
+    path = tmp_path_factory.mktemp("reports") / "attention"
+    toolbox = dw.make_toolbox(dw.bundled_words()[::40], preset="attention", seed=1, games=8)
+    options = {"strategy": dw.make_search("es", toolbox), "recorder": dw.Recorder(path)}
+    dw.ea_curriculum(toolbox.population(n=4), toolbox, 3, verbose=False, **options)
+    return dw.load_run(path)

@@ -22,14 +22,6 @@ def test_runs_that_differ_only_in_seed_share_a_group(tmp_path):
     ]
 
 
-def test_the_words_part_groups_but_their_order_does_not(tmp_path):
-    runs = []
-    for seed, words in enumerate(["crane slate", "slate crane", "crane pious"]):
-        runs.append(write_run(tmp_path / f"r{seed}", KNOWN, seed=seed, word_list_sha256=words).path)
-        (runs[-1] / "vocabulary.txt").write_text(words)
-    assert [group for _, group, _ in labels(runs)] == ["r0 and 1 more", "r0 and 1 more", "r2"]
-
-
 def test_groups_follow_labels_but_never_join_other_settings(tmp_path):
     def run(name, label, **settings):
         return replace(write_run(tmp_path / name, KNOWN, **settings), label=label, design=None)
@@ -37,7 +29,7 @@ def test_groups_follow_labels_but_never_join_other_settings(tmp_path):
     runs = [run("a", "mine", seed=1), run("b", "yours", seed=1), run("c", "mine", seed=2)]
     assert [row[:2] for row in labels(runs)] == [["a", "mine"], ["c", "mine"], ["b", "yours"]]
     runs = [run("d", "x", games=8), run("e", "x", games=9), run("mine", None), *runs]
-    groups = ["x (games=8)", "x (games=9)", "mine (2)", "mine", "mine", "yours"]
+    groups = ["x (games=8)", "x (games=9)", "mine\N{PRIME}", "mine", "mine", "yours"]
     assert [group for _, group, _ in labels(runs)] == groups
 
 
@@ -47,10 +39,10 @@ def test_scripts_are_pooled_by_seed_and_parted_by_a_lambda(tmp_path):
         toolbox.register("mutate", mutate)
         recorder = dw.Recorder(tmp_path / name)
         dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False, recorder=recorder)
-        return recorder.folder.path
+        return tmp_path / name
 
     runs = [script(f"a{seed}", seed, lambda one: (one,)) for seed in (1, 2)]
-    runs.append(script("b", 3, lambda one: dw.mutate_tied(one)))
+    runs.append(script("b", 3, lambda one: dw.mutate_genes(one)))
     assert [group for _, group, _ in labels(runs)] == ["a1 and 1 more", "a1 and 1 more", "b"]
     unknown = [replace(dw.load_run(run), design=None) for run in runs[:2]]
     assert [group for _, group, _ in labels(unknown)] == ["a1", "a2"]
@@ -65,7 +57,7 @@ def test_any_table_or_statistic_joins(known, tmp_path):
     runs = [known, write_run(tmp_path / "short", KNOWN[:4], KNOWN_WORDS)]
     assert dw.join_runs(runs, "individuals").groupby("run").size().tolist() == [17, 13]
     shards = dw.join_runs(runs, dw.reports.shard_effects)
-    assert shards["childless_share"].fillna(-1).tolist() == [0.25, -1]
+    assert shards[["run", "words_added"]].to_numpy().tolist() == [["known", 30], ["short", 30]]
     with pytest.raises(dw.InputError, match="table must be one of"):
         dw.join_runs(runs, "settings")
     with pytest.raises(dw.InputError, match="at least one run"):

@@ -1,15 +1,10 @@
-import csv
-import json
-import subprocess
-import sys
-
+import numpy as np
 import pandas as pd
 import pytest
+from deap import tools
 
 import deap_wordle as dw
-from deap_wordle.runs.folder import Progress, RunFolder
-from deap_wordle.runs.tables import add_rows, shard_rows
-from tests.reports.pedigrees import FOUNDER, write_run
+from tests.reports.pedigrees import DROPPED, FOUNDER, SURVIVES, write_run
 
 
 def test_floats_come_back_exactly(recorded):
@@ -35,8 +30,7 @@ def test_an_operator_may_be_called_na(tmp_path):
 
 
 def test_rows_that_are_still_being_written_are_left_out(known):
-    RunFolder(known.path).write_progress(Progress(2, 4, False, 16))
-    for name, cut in ("generations.csv", 5), ("individuals.csv", 9), ("scores.csv", 30):
+    for name, cut in ("generations.csv", 5), ("individuals.csv", 9), ("scores.csv", 20):
         (known.path / name).write_bytes((known.path / name).read_bytes()[:-cut])
     run = dw.load_run(known.path)
     assert (len(run.generations), len(run.scores), run.individuals["id"].max()) == (4, 16, 14)
@@ -47,20 +41,15 @@ def test_rows_that_are_still_being_written_are_left_out(known):
 @pytest.mark.parametrize(
     ("name", "line", "change", "why"),
     [
-        ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x"), "no column diversity"),
+        ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x"), "not the header"),
         ("generations.csv", 3, lambda s: s.replace(b",50,", b",many,"), "vocabulary cannot be"),
-        ("generations.csv", 3, lambda s: b"0" + s[1:], "generation is 0, not 1"),
-        ("generations.csv", 4, lambda s: s[:20] + b"\n", "is missing"),
+        ("generations.csv", 4, lambda s: s[:20] + b"\n", "evaluations cannot be"),
         ("individuals.csv", 2, lambda s: b"7," + s, "too many values"),
         ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "saw 16"),
         ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5"), "parent cannot be"),
-        ("individuals.csv", 6, lambda s: b"5" + s[1:], "id is 5, not 4"),
         ("individuals.csv", 7, lambda s: b"\xff" + s, "id cannot be"),
         ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n", "not text"),
-        ("individuals.csv", 18, lambda s: b"", "the run wrote 17 rows"),
-        ("scores.csv", 5, lambda s: b"\n" + s, "generation is missing"),
-        ("scores.csv", 9, lambda s: s.replace(b"1,3,3", b"1,3,9"), "no id 9 has been born"),
-        ("scores.csv", 21, lambda s: s[:-1], "the run wrote 20 rows"),
+        ("scores.csv", 5, lambda s: b"\n" + s, "generation cannot be"),
     ],
 )
 def test_damage_is_named_by_file_and_line(known, name, line, change, why):
@@ -71,15 +60,24 @@ def test_damage_is_named_by_file_and_line(known, name, line, change, why):
         dw.load_run(known.path)
 
 
-def test_other_folders_are_refused(known, tmp_path):
-    with pytest.raises(dw.InputError, match="not a run folder"):
-        dw.load_run(tmp_path)
-    (known.path / "scores.csv").unlink()
-    with pytest.raises(dw.InputError, match=r"scores\.csv: No such file"):
-        dw.load_run(known.path)
-    (known.path / "run.json").write_text(json.dumps({"format_version": 1, "run": {"seed": 0}}))
-    with pytest.raises(dw.InputError, match=r"run\.json: damaged"):
-        dw.load_run(known.path)
+@pytest.mark.parametrize("name", ["generations.csv", "scores.csv", "individuals.csv"])
+def test_a_table_that_lacks_rows_is_refused(known, copy_of_real, name):
+    # Without a checkpoint the tables must agree, and with one they must be the run's own.
+    for path in known.path / name, copy_of_real() / name:
+        lines = path.read_bytes().splitlines(keepends=True)
+        path.write_bytes(b"".join(lines[:1] + lines[5:]))
+        with pytest.raises(dw.InputError, match=name):
+            dw.load_run(path.parent)
+        path.unlink()
+        with pytest.raises(dw.InputError, match=f"{name}: missing"):
+            dw.load_run(path.parent)
+
+
+def test_one_that_was_not_selected_is_dead(tmp_path):
+    children = [((0, None, "a"), 1, DROPPED), ((0, None, "a"), 3)]
+    run = write_run(tmp_path, [[(FOUNDER, 1)], [(SURVIVES, 2, DROPPED), *children]])
+    assert run.scores["selected"].tolist() == [True, False, False, True]
+    assert run.individuals["death"].fillna(-1).tolist() == [1, 1, -1]
 
 
 def test_shards_name_each_word_and_its_generation(real):
@@ -89,18 +87,12 @@ def test_shards_name_each_word_and_its_generation(real):
     assert known.to_dict() == real.generations["vocabulary"].drop_duplicates().to_dict()
 
 
-def test_words_stay_text(known):
-    words = ["слово", "nan", "null", "true", "00123", "=1+1", '-"a,b', "1e5", "año"]
-    folder = RunFolder(known.path)
-    folder.progress.unlink()
-    add_rows(folder, {}, shard_rows(folder, {}, words, [(0, 2), (3, 8), (5, 9)]))
-    assert dw.load_run(known.path).shards.to_dict("list") == {
-        "word": words[:8],  # the run has not got to generation 5
-        "generation": [0, 0, 3, 3, 3, 3, 3, 3],
-    }
-    with open(folder.shards, encoding="utf-8") as file:
-        cells = [row["word"] for row in csv.DictReader(file)]
-    assert cells[0] == "слово" and all(cell[0] == '"' for cell in cells[3:8])
+def test_words_stay_text(tmp_path):
+    words = ["nan", "001", "=11", "1e5", "-1a", "año"]
+    toolbox = dw.make_toolbox(words, rules=dw.Rules(3, "-=015aenoñ"), preset="attention", games=2)
+    recorder = dw.Recorder(tmp_path)
+    dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, verbose=False, recorder=recorder)
+    assert sorted(dw.load_run(tmp_path).shards["word"]) == sorted(words)
 
 
 def test_effort_is_summed_from_the_start(real):
@@ -110,16 +102,36 @@ def test_effort_is_summed_from_the_start(real):
         assert 0 < last[name] == pytest.approx(real.generations[name].sum())
 
 
-def test_statistics_do_not_import_the_plotting_libraries(known):
-    code = (
-        "import sys, deap_wordle as dw; dw.reports.ancestry(dw.load_run(sys.argv[1]));"
-        "print({'seaborn', 'matplotlib'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code, known.path], text=True) == "set()\n"
-
-
 def test_the_logbook_and_the_folder_agree(recorded):
     run, logbook = recorded
     frame = dw.logbook_frame(logbook).rename(columns={"gen": "generation"})
     shared = run.generations.columns.drop(["seconds", "cpu_seconds"])
     pd.testing.assert_frame_equal(frame[shared], run.generations[shared], check_dtype=False)
+
+
+def test_chapters_arrays_and_gaps():
+    logbook = tools.Logbook()
+    logbook.record(gen=0, note="start", fit={"avg": np.array([1.0, 2.0]), "deep": {"n": 7}})
+    logbook.record(gen=1, best=(0.5,))
+    logbook.record(gen=2, best=np.array([0.75]), fit={"avg": np.array([3.0, 4.0])}, size={"max": 9})
+    expected = pd.DataFrame(
+        [
+            {"gen": 0, "note": "start", "fit.avg.0": 1.0, "fit.avg.1": 2.0, "fit.deep.n": 7},
+            {"gen": 1, "best": 0.5},
+            {"gen": 2, "best": 0.75, "fit.avg.0": 3.0, "fit.avg.1": 4.0, "size.max": 9},
+        ]
+    )
+    pd.testing.assert_frame_equal(dw.logbook_frame(logbook), expected)
+
+
+def test_other_values_stay_whole():
+    logbook, matrix = tools.Logbook(), np.eye(2)
+    logbook.record(words=["crane", "slate"], matrix=matrix, none=[])
+    row = dw.logbook_frame(logbook).iloc[0]
+    assert row["words"] == ["crane", "slate"]
+    assert row["matrix"] is matrix
+    assert row["none"] == []
+
+
+def test_an_empty_logbook():
+    assert dw.logbook_frame(tools.Logbook()).empty

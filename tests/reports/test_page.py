@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 from html import unescape
 from itertools import permutations
+from math import nan
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -9,15 +10,12 @@ import pytest
 from matplotlib.figure import Figure
 
 import deap_wordle as dw
-from deap_wordle.cli.main import main
-from deap_wordle.reports.champion import Trial
+from deap_wordle.reports.champion import OPENERS, ChampionGames
 from deap_wordle.reports.figures import draw
-from deap_wordle.reports.priors import describe_prior
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.tables import start_tables
+from deap_wordle.reports.page import describe_prior
 from tests.own_networks import Tiles
 from tests.reports.conftest import evolve
-from tests.reports.pedigrees import FOUNDER, KNOWN, SURVIVES, write_run
+from tests.reports.pedigrees import FOUNDER, KNOWN, write_run
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -32,43 +30,91 @@ def text(page):
 def test_the_page_opens_with_both_win_rates(copy_of_real, real, unrendered):
     folder, style, card = copy_of_real(), dict(plt.rcParams), dw.evaluate_model(real.champion)
     assert dw.write_report(str(folder)) == folder / "report.html"
-    assert text(folder / "report.html").startswith(
-        f"deap-wordle report copy After 6 generations, the champion wins "
-        f"{card.own_opener.win_rate:.1%} of its 60 words with its own opener, and "
-        f"{card.random_opener.win_rate:.1%} with a random opener. No gradient of the network was "
-        f"used. The tuned preset. {real.prior}"
+    page = text(folder / "report.html")
+    assert page.startswith(
+        f"deap-wordle report copy After 6 generations of wordle, the champion wins "
+        f"{card.own_opener.win_rate:.1%} of 60 games with its own first guess, or opener, and "
+        f"{card.random_opener.win_rate:.1%} with a random opener."
     )
+    assert f"The tuned preset. {real.prior} No gradient of the network was used." in page
     assert dict(plt.rcParams) == style
     assert not plt.get_fignums()
 
 
-def test_gradients_and_an_unfinished_run_are_declared(copy_of_real, real, tmp_path, words_only):
-    folder = RunFolder(copy_of_real())
-    model = dw.load_model(folder.champion)
+def test_gradients_and_an_unfinished_run_are_declared(real, known, tmp_path, words_only):
+    run, model = replace(real, finished=False), real.champion.copy()
     model.traits = replace(model.traits, gradients=True)
-    dw.save_model(model, folder.champion)
-    folder.write_progress(replace(folder.read_progress(), finished=False))
-    page = text(dw.write_report([folder.path]))
-    assert "the best so far wins" in page
-    assert "trained with gradients" in page
-    assert "has not finished" in page
-    assert "trained with gradients" in text(
-        dw.write_report([folder.path, real], tmp_path / "2.html")
-    )
+    vars(run)["champion"] = model
+    page = text(dw.write_report(run, tmp_path / "1.html"))
+    for phrase in "the best so far wins", "trained with gradients", "has not finished":
+        assert phrase in page
+    assert "trained with gradients" in text(dw.write_report([run, known], tmp_path / "2.html"))
+
+
+@pytest.mark.parametrize(
+    ("wins", "guesses", "answer"),
+    [
+        ([0.2, 0.9], [4.0, 4.0], "Yes: wins in a fixed test went from 20% to 90%"),
+        ([0.0, 0.9], [nan, 4.0], "Yes: wins in a fixed test went from 0% to 90%"),
+        ([0.5, 0.55], [4.0, 3.9], "Not by more than chance"),
+        ([0.9, 0.5], [4.5, 3.0], "Not by more than chance"),
+        ([1.0, 1.0], [4.0, 3.0], "Yes, to win sooner"),
+    ],
+)
+def test_it_says_whether_it_learned(real, known, words_only, wins, guesses, answer):
+    tests = real.tests.iloc[[0, -1]].assign(win_rate=wins, mean_guesses=guesses)
+    run = replace(known, tests=tests, settings=real.settings)
+    assert f"Did it learn? {answer}" in text(dw.write_report(run))
+
+
+@pytest.mark.parametrize(
+    ("kept", "later", "answer"),
+    [
+        (0.99, 0.1, "No: after each shard"),
+        (
+            0.4,
+            0.8,
+            "Yes, it came with that shard, left 40% of the wins on old words, and lasted 1 ",
+        ),
+        (0.4, 0.5, "Yes, it came with that shard, left 40% of the wins on old words, and had not "),
+    ],
+)
+def test_it_says_whether_there_was_a_shock(known, words_only, kept, later, answer):
+    known.generations["win_rate_mean"] = 0.8
+    known.generations["wins_kept"] = [nan, nan, nan, kept, nan]
+    known.generations["old_win_rate"] = [nan, nan, nan, 0.3, later]
+    page = text(dw.write_report(known))
+    assert "One came, at generation 3, and took it from 50 words to 80." in page
+    assert f"Was there a shock? {answer}" in page
+
+
+def test_the_founders_are_counted_as_the_plot_follows_them(known, words_only):
+    page = text(dw.write_report(known))
+    assert "3 of the 4 through either parent, and 1 through first parents alone" in page
+    assert "1 such line is left. The plot does not follow mates, through whom 3 founders" in page
+
+
+def test_the_solvers_play_the_champions_games(real):
+    champion, *solvers = ChampionGames(real.champion).beside_solvers()
+    card = dw.evaluate_model(real.champion, baselines=True)
+    assert champion.tallies == [card.own_opener, card.random_opener]
+    (entropy,) = (one for one in solvers if one.label == "greedy entropy")
+    assert entropy.tallies == [card.baselines["entropy"][start] for start in OPENERS.values()]
+    assert (champion.lead, entropy.lead) == (0, -1)
 
 
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [
         ({"ngen": 0, "size": 2, "words": 1, "games": 4}, "No shard has arrived"),
-        ({"ngen": 2, "size": 9, "preset": "classic", "words": 24}, "A shard on its way"),
+        ({"ngen": 2, "size": 9, "spread": "spatial", "games": 4}, "A shard on its way"),
         (
             {"ngen": 2, "size": 3, "weights": (-1.0, 1.0), "games": 8, "words": 20},
             "Lower is better",
         ),
     ],
 )
-def test_unusual_runs(tmp_path, options, phrase, unrendered):
+def test_unusual_runs(tmp_path, options, phrase, words_only):
     evolve(tmp_path / "run", **options)
     assert phrase in text(dw.write_report(tmp_path / "run"))
 
@@ -81,21 +127,23 @@ def test_a_habit_that_the_founders_had_is_not_called_learned(real, tmp_path, wor
     assert "was not learned in this run" in page
 
 
-def test_the_page_shows_a_game_that_a_probe_saved(copy_of_real, words_only):
-    run = dw.load_run(copy_of_real())
+def test_the_page_shows_a_game_that_a_probe_saved(known, words_only):
     words = [word for word in dw.bundled_words() if word.endswith(("atch", "ound", "ight"))]
-    toolbox = dw.make_toolbox([*words, "blimp", "chomp", "crawl", "fumes"], start_words="all")
-    vars(run)["champion"] = model = toolbox.individual()
-    page, rescue = dw.write_report(run), Trial.of(model).rescue()
-    board = dw.play_game(model, rescue.answer)
-    probe, rows = board[rescue.turn][0], board[: rescue.turn]
-    fitting = [word for word in model.words if all(dw.feedback(g, word) == c for g, c in rows)]
-    assert probe not in fitting and board[-1][0] == rescue.answer
-    assert f"answers fitted the board: {', '.join(sorted(fitting))}." in text(page)
+    model = dw.adapt("general", [*words, "blimp", "chomp", "crawl", "fumes"])
+    vars(known)["champion"] = model
+    page, rescue = dw.write_report(known), ChampionGames(model).rescue()
+    board = dw.play_game(model, model.words[rescue.game])
+    before, after = (
+        [word for word in model.words if all(dw.feedback(g, word) == c for g, c in board[:rows])]
+        for rows in (rescue.turn, rescue.turn + 1)
+    )
+    probe = board[rescue.turn][0]
+    assert probe not in before and len(after) < 6 - rescue.turn < len(before)
+    assert f"{len(before)} answers fitted the board: {', '.join(sorted(before)[:20])}" in text(page)
     assert re.findall(r'probe" [^>]*aria-label="(\w+)', page.read_text("utf-8")) == [probe]
 
 
-def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, unrendered):
+def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, words_only):
     words = ["".join(letters) for letters in permutations("ßжñ7")]
     rules = dw.Rules(4, "ßжñ7", turns=9)
     toolbox = dw.make_toolbox(words, rules=rules, network=Tiles, start_words=10, games=8)
@@ -110,7 +158,7 @@ def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, 
     assert (len(bars), sum(bars.datavalues)) == (10, pytest.approx(1))
 
     page = text(dw.write_report(folder, network=Tiles))
-    assert f"wins {card.own_opener.win_rate:.1%} of its 24 words" in page
+    assert f"wins {card.own_opener.win_rate:.1%} of 24 games" in page
     assert f"The Tiles network. {Tiles.prior}" in page
     assert "ß" in page.partition("Sample games")[2]
     page = text(dw.write_report(folder))
@@ -120,18 +168,17 @@ def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, 
 
 
 def test_a_run_with_nothing_recorded(known, real, tmp_path, unrendered):
-    start_tables(folder := RunFolder(known.path), 1)
-    folder.progress.unlink()
+    for table in known.path.glob("*.csv"):
+        table.write_text(table.read_text().splitlines(keepends=True)[0])
     assert "has not recorded a generation yet" in text(dw.write_report(known.path))
     assert "known has no champion yet" in text(dw.write_report([known.path, real], tmp_path / "2"))
 
 
-def test_thousands_of_generations_without_a_win_make_a_small_page(tmp_path):
-    cells = [[(FOUNDER, 0)] * 2, [(SURVIVES, 0)] * 2, [((0, None, "a"), 0)] * 2]
-    cells += [[((2 * at, None, "a"), 0)] * 2 for at in range(2, 3000)]
-    page = dw.write_report(write_run(tmp_path, cells, champion=6000))
-    assert "2,999 steps in all" in text(page)
-    assert page.stat().st_size < 1_500_000
+def test_a_long_descent_is_shown_in_ten_rows(tmp_path, words_only):
+    cells = [[(FOUNDER, 0)]] + [[((parent, None, "step"), 0)] for parent in range(40)]
+    page = text(dw.write_report(write_run(tmp_path, cells, champion=40))).partition("came from")[2]
+    assert re.findall(r"(\d+) \1 (?:founder|step)", page) == "0 4 9 13 18 22 27 31 36 40".split()
+    assert "has 40 steps" in page
 
 
 def test_a_comparison_overwrites_only_a_report(tmp_path, monkeypatch, words_only):
@@ -155,23 +202,25 @@ def test_a_plot_is_the_same_each_time(known):
     assert draw(dw.reports.plot_fitness, known) == draw(dw.reports.plot_fitness, known)
 
 
-def test_a_search_with_no_pedigree_shows_its_genes(tmp_path, real, unrendered):
-    flags = (
-        "--preset symmetric --search es --generations 2 --population 4 --games 4 --start-words 9"
-    )
-    (words := tmp_path / "words.txt").write_text("\n".join(dw.bundled_words()[::100]))
-    assert (
-        main(["train", "--words", str(words), "--out", str(tmp_path / "es"), *flags.split()]) == 0
-    )
-    page, run = text(tmp_path / "es" / "report.html"), dw.load_run(tmp_path / "es")
-    assert run.prior not in ("", real.prior)
-    for phrase in run.prior, "There is no pedigree", "Genes over time", "It keeps greens":
+def test_a_search_with_no_pedigree(attending, real, tmp_path, words_only):
+    page = text(dw.write_report(attending, tmp_path / "one.html"))
+    for phrase in attending.prior, "there is no pedigree", "Genes over time", "It keeps greens":
         assert phrase in page
-    for phrase in "Founders' lines", "Childless", "came from", "evolution alone":
+    for phrase in "Founders' lines", "Childless", "came from":
         assert phrase not in page
-    page = text(dw.write_report([run, real], tmp_path / "both.html"))
-    for phrase in run.prior, real.prior, "There is no pedigree for es,":
+    page = text(dw.write_report([attending, real], tmp_path / "both.html"))
+    for phrase in attending.prior, real.prior, "There is no pedigree for attention,":
         assert phrase in page
+
+
+def test_what_attention_learned(attending, tmp_path, words_only):
+    page, model = text(dw.write_report(attending, tmp_path / "page.html")), attending.champion
+    assert all(meaning in page for meaning in model.network.meanings.values())
+    for name, weight in zip(model.network.names, model.read_weights(), strict=True):
+        assert f"{name} {weight:+.2f}" in page
+    answer, opener = re.search(r"Where it looks.*? ([A-Z]{5}) .*? After (\w+)", page).groups()
+    shares = dw.attention_over_words(model, [(opener, dw.feedback(opener, answer))])
+    assert re.search(f"After {opener} : {len(shares)} words? {next(iter(shares)).upper()} ", page)
 
 
 @pytest.mark.parametrize(
@@ -193,12 +242,46 @@ def test_hard_mode_with_guess_only_words(tmp_path, words_only):
     champion = dw.load_run(tmp_path).champion
     card, page = dw.evaluate_model(champion, hard=True), text(dw.write_report(tmp_path))
     assert (
-        f"wins {card.own_opener.win_rate:.1%} of its 60 answers in hard mode with its own opener, "
-        f"and {card.random_opener.win_rate:.1%} with a random opener. It may also guess 53 words "
-        f"that are never the answer. A player of random legal words wins "
-        f"{card.control['own_opener'].win_rate:.1%}"
+        f"in hard mode, the champion wins {card.own_opener.win_rate:.1%} of 60 games with its own "
+        f"first guess, or opener, and {card.random_opener.win_rate:.1%} with a random opener. A "
+        f"player of random legal words wins {card.control['own_opener'].win_rate:.1%}"
     ) in page
-    trial = Trial.of(champion)
-    named = [game.answer for game in trial.sample_games()] + [w for w, _ in trial.lost_words()]
-    assert named
-    assert not champion.guess_only.intersection(named)
+    assert "It may also guess 53 words that are never the answer." in page
+
+
+def no_yellows(guesses, answers, rng):
+    return 2 * (guesses != answers)
+
+
+def dice(guesses, answers, rng):
+    return rng.integers(3, size=guesses.shape)
+
+
+@pytest.mark.parametrize("game", ["quordle", "fibble", "counts"])
+def test_the_page_follows_the_game(tmp_path, words_only, game):
+    evolve(tmp_path, ngen=1, size=4, games=4, words=30, preset="attention", game=game)
+    run, page = dw.load_run(tmp_path), text(dw.write_report(tmp_path))
+    card = dw.evaluate_model(run.champion)
+    assert f"of {game}, the champion wins {card.own_opener.win_rate:.1%} of 30 games" in page
+    assert f"and {card.random_opener.win_rate:.1%} with a random opener" in page
+    assert f"Beside the solvers, at {game}" in page and "solver: greedy entropy" in page
+    assert "keeps greens" not in page and "wordle" not in page.split("Settings")[0][12:]
+    for plot in dw.reports.plot_learning, dw.reports.plot_guesses, dw.reports.plot_genes:
+        assert plot(run, ax=Figure().subplots()).get_title("left") == game
+    played = ChampionGames(run.champion)
+    boards = played.boards(0)
+    assert len(boards) == run.rules.boards
+    for answer, rows in boards * (not run.rules.is_random):
+        assert all(dw.feedback(guess, answer, run.rules) == colours for guess, colours in rows)
+
+
+@pytest.mark.parametrize(("marking", "solvers"), [(no_yellows, "It is "), (dice, "No solver can")])
+def test_a_marking_of_ones_own(tmp_path, words_only, marking, solvers):
+    rules = dw.Rules(marking=marking)
+    evolve(tmp_path, ngen=1, size=4, games=4, words=20, preset="attention", rules=rules)
+    page, tested = text(dw.write_report(tmp_path)), dw.load_run(tmp_path).tests.iloc[-1]
+    name = marking.__name__
+    assert f"of {name}, the best player wins {tested.win_rate:.1%} of the fixed test" in page
+    assert f"write_report(folder, marking={name})" in page and "Sample games" not in page
+    page = text(dw.write_report(tmp_path, marking=marking))
+    assert f"Sample games of {name}" in page and f"beside the solvers? {solvers}" in page

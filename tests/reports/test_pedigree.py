@@ -1,15 +1,128 @@
-"""The statistics against plain loops, on pedigrees of every kind."""
+"""The pedigree's statistics: on one that is known, and against plain loops on any."""
 
 from collections import Counter
 
+import alifedata_phyloinformatics_convert as alife
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deap_wordle.reports import ancestry, lineage_shares, offspring_counts, operator_success
-from tests.reports.pedigrees import histories, write_run
+from deap_wordle import InputError
+from deap_wordle.reports import (
+    ancestry,
+    export_phylogeny,
+    line_of_descent,
+    lineage_shares,
+    offspring_counts,
+    operator_success,
+)
+from tests.reports.pedigrees import FOUNDER, KNOWN, KNOWN_WORDS, histories, write_run
+
+
+def test_known_ancestry(known):
+    assert ancestry(known).fillna(-1).to_dict("list") == {
+        "generation": [0, 1, 2, 3, 4],
+        "founders": [4, 3, 3, 3, 3],
+        "founder_lines": [4, 2, 1, 1, 1],
+        "mrca": [-1, -1, 3, 3, 9],
+        "generations_to_mrca": [-1, -1, 2, 3, 2],
+    }
+
+
+def test_known_shares(known):
+    def shares(generation, **options):
+        table = lineage_shares(known, **options).query(f"generation == {generation}")
+        return dict(zip(table["ancestor"], table["share"], strict=True))
+
+    assert shares(1) == {2: 0.25, 3: 0.75}
+    assert shares(4) == {3: 1.0}
+    assert shares(3, every=2) == {9: 0.5, 10: 0.25, 11: 0.25}
+
+
+def test_a_parent_from_another_run_is_no_parent(tmp_path):
+    run = write_run(tmp_path, [[(FOUNDER, 1)], [((1, 99, "other"), 1)], [((1, None, "a"), 1)]])
+    assert ancestry(run)["founders"].tolist() == [1, 0, 0]
+    assert lineage_shares(run)["ancestor"].tolist() == [0, 1, 1]
+
+
+def test_known_offspring(known):
+    counts = offspring_counts(known).groupby("generation")["children"].agg(list)
+    assert counts.tolist() == [[0, 1, 1, 3], [3, 1, 0, 1], [0, 2, 2, 1], [2, 3, 0, 1]]
+
+
+def test_offspring_agree_with_what_a_real_run_recorded(real):
+    children = offspring_counts(real).groupby("generation")["children"]
+    assert "migration" in set(real.individuals["operator"])
+    assert children.std(ddof=0).tolist() == pytest.approx(
+        real.generations["offspring_sd"][1:].tolist()
+    )
+
+
+def test_known_line_of_descent(known):
+    line = line_of_descent(known)
+    assert line["id"].tolist() == [3, 4, 9, 13, 16]
+    np.testing.assert_equal(line["parent_fitness"].to_numpy(), [np.nan, 5, 7, 8, 4])
+    np.testing.assert_equal(line["gain"].to_numpy(), [np.nan, 1, 1, np.nan, 5])
+    assert line["same_games"].tolist() == [False, True, True, False, False]
+
+
+def test_a_minimised_fitness_gains_by_falling(tmp_path):
+    run = write_run(tmp_path, KNOWN, KNOWN_WORDS, weights=[-1.0])
+    assert line_of_descent(run, 5)["gain"].iloc[-1] == 1
+
+
+def test_scores_on_different_words_are_not_compared(tmp_path):
+    run = write_run(tmp_path, KNOWN[:2], [80, 80], exposures=[[50] * 4, [80, 50, 50, 50]])
+    assert np.isnan(line_of_descent(run, 4)["gain"].iloc[-1])
+    assert line_of_descent(run, 6)["gain"].iloc[-1] == -1
+
+
+def noisy_generations(survive):
+    """A parent, whose scores are all luck, with a copy and a child that is better by one."""
+    rng, cells, parent = np.random.default_rng(0), [[(FOUNDER, 0)]], 0
+    for luck in rng.normal(0, 10, 60):
+        row = [((parent, None, "copy"), luck), ((parent, None, "mutate"), luck + 1)]
+        cells.append([(parent, luck), *row] if survive else row)
+        parent = parent if survive else sum(map(len, cells)) - 2
+    return cells
+
+
+def test_on_the_same_games_a_copy_ties_and_a_small_gain_shows(tmp_path):
+    found = operator_success(write_run(tmp_path, noisy_generations(True))).set_index("operator")
+    assert found["same_games"].all()
+    columns = ["beats_parent", "gain_low", "gain_high", "copy_beats_parent", "copy_gain"]
+    assert found[columns].to_numpy() == pytest.approx(np.array([[0, 0, 0, 0, 0], [1, 1, 1, 0, 0]]))
+
+
+def test_on_other_games_an_operator_stands_beside_a_copy_and_within_its_interval(tmp_path):
+    found = operator_success(write_run(tmp_path, noisy_generations(False)))
+    copy, mutate = found.itertuples()
+    assert not mutate.same_games
+    assert 0.3 < mutate.copy_beats_parent == copy.beats_parent < 0.7
+    assert mutate.beats_low < copy.beats_parent < mutate.beats_high
+    assert mutate.beats_high - mutate.beats_low == pytest.approx(2 * 1.96 * 0.5 / 60**0.5, rel=0.2)
+
+
+def test_few_generations_give_no_interval(known):
+    assert operator_success(known)[["beats_low", "gain_high"]].isna().all(axis=None)
+
+
+def test_success_by_any_column(known):
+    found = operator_success(known, by=["generation", "operator"])
+    assert found.iloc[:2, :3].to_numpy().tolist() == [[1, "cross", 1], [1, "mutate", 2]]
+    assert operator_success(known, "mate")["births"].sum() == 13  # those with no mate too
+    with pytest.raises(InputError, match="did you mean 'functions'"):
+        operator_success(known, "function")
+
+
+def test_a_line_needs_an_individual(tmp_path):
+    run = write_run(tmp_path, KNOWN)
+    with pytest.raises(InputError, match="no champion yet"):
+        line_of_descent(run)
+    with pytest.raises(InputError, match="no individual 7"):
+        line_of_descent(run, 7)
 
 
 @settings(max_examples=25)
@@ -22,23 +135,27 @@ def test_against_plain_loops(tmp_path_factory, cells, every):
 
 def check_descent(run):
     births, scores = list(run.individuals.fillna(-1).itertuples()), list(run.scores.itertuples())
-    for _, generation, one, children in offspring_counts(run).itertuples():
-        bred = sum(b.generation == generation + 1 and one in (b.parent, b.mate) for b in births)
-        assert children == bred + sum(
-            s.generation == generation + 1 and s.id == one for s in scores
-        )
-    gains = {}
-    for birth in births:
-        seen = [
-            s.fitness for s in scores if s.id == birth.parent and s.generation <= birth.generation
+    living = {(s.generation, s.id) for s in scores if s.selected}
+    counts = offspring_counts(run)
+    assert len(counts) == sum(generation < scores[-1].generation for generation, _ in living)
+    for _, generation, one, children in counts.itertuples():
+        kept = [
+            b for b in births if b.generation == generation + 1 and (b.generation, b.id) in living
         ]
-        if seen:
-            gains.setdefault(birth.operator, []).append(birth.fitness - seen[-1])
-    found = operator_success(run).dropna().set_index("operator")
-    assert found["beats_parent"].to_dict() == pytest.approx(
-        {name: (pd.Series(values) > 0).mean() for name, values in gains.items()}
-    )
-    assert found["mean_gain"].to_dict() == pytest.approx({k: np.mean(v) for k, v in gains.items()})
+        bred = sum(one in (b.parent, b.mate) for b in kept)
+        assert children == bred + ((generation + 1, one) in living)
+    for same_games in False, True:
+        gains = {}
+        for birth in births:
+            seen = [s for s in scores if s.id == birth.parent and s.generation <= birth.generation]
+            seen = [s.fitness for s in seen if (s.generation == birth.generation) == same_games]
+            if seen:
+                gains.setdefault(birth.operator, []).append(birth.fitness - seen[-1])
+        found = operator_success(run, same_games=same_games).query("compared > 0")
+        assert found[["operator", "compared", "beats_parent", "mean_gain"]].to_numpy().tolist() == [
+            [name, len(some), np.mean(np.greater(some, 0)), pytest.approx(np.mean(some))]
+            for name, some in sorted(gains.items())
+        ]
 
 
 def check_lineages(run, every):
@@ -47,10 +164,12 @@ def check_lineages(run, every):
         parents = [parent for parent in (one.parent, one.mate) if pd.notna(parent)]
         lines[one.id] = [*(lines[parents[0]] if parents else []), one.id]
         forebears[one.id] = {one.id}.union(*(forebears[parent] for parent in parents))
-    living = run.scores.groupby("generation")["id"].agg(list)
+    living = run.scores.query("selected").groupby("generation")["id"].agg(list)
     born = run.individuals.set_index("id")["generation"]
     # One that is scored again or has a child later is still alive, though it is not scored now.
-    last = run.scores.groupby("id")["generation"].max().to_dict()
+    last = (born - 1).to_dict() | run.scores.query("selected").groupby("id")[
+        "generation"
+    ].max().to_dict()
     for one in run.individuals.itertuples():
         for parent in filter(pd.notna, (one.parent, one.mate)):
             last[parent] = max(last[parent], one.generation - 1)
@@ -69,3 +188,37 @@ def check_lineages(run, every):
         counts = Counter(max(start & set(lines[one]), default=lines[one][0]) for one in scored)
         found = shares[shares["generation"] == generation].set_index("ancestor")["share"]
         assert found.to_dict() == {line: count / len(scored) for line, count in counts.items()}
+
+
+def exported(run, tmp_path, **options):
+    export_phylogeny(run, tmp_path / "out.csv", **options)
+    return pd.read_csv(tmp_path / "out.csv")
+
+
+def test_the_standard_columns(known, tmp_path):
+    table = exported(known, tmp_path).fillna(-1).set_index("id")
+    assert table.loc[[3, 4, 10, 16]].iloc[:, :3].to_dict("list") == {
+        "ancestor_list": ["[]", "[3,1]", "[4]", "[13]"],
+        "origin_time": [0, 1, 2, 4],
+        "destruction_time": [2, 3, 3, -1],
+    }
+
+
+def test_a_public_reader_opens_the_whole_pedigree(real, tmp_path):
+    graph = alife.alife_dataframe_to_networkx_digraph(exported(real, tmp_path))
+    links = real.individuals.melt("id", ["parent", "mate"]).dropna()
+    assert set(graph.edges) == set(zip(links["id"], links["value"], strict=True))
+
+
+def test_a_public_reader_opens_the_tree(real, tmp_path):
+    trees = alife.alife_dataframe_to_dendropy_trees(exported(real, tmp_path, tree=True))
+    assert len(trees) == real.population
+    (champion,) = (node for tree in trees for node in tree if node.id == real.champion_id)
+    line = [node.id for node in champion.ancestor_iter(inclusive=True)]
+    assert line[::-1] == line_of_descent(real)["id"].tolist()
+
+
+def test_a_formula_stays_text(tmp_path):
+    cells = [[(FOUNDER, 1)], [((0, None, "=1+1"), 1)], [((1, None, "<b>x</b>"), 1)]]
+    table = exported(write_run(tmp_path / "=1+1", cells), tmp_path)
+    assert table["operator"].tolist() == ["founder", "'=1+1", "<b>x</b>"]

@@ -1,14 +1,18 @@
+from dataclasses import replace
 from math import nan
 
+import pandas as pd
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.reports import shard_effects
-from tests.reports.pedigrees import FOUNDER, KNOWN, SURVIVES, write_run
-from tests.runs.ways import WORDS
+from deap_wordle.reports import habit_onsets, shard_effects
+from tests.reports.pedigrees import FOUNDER, SURVIVES, write_run
 
 
 def test_known_shard(known):
+    known.generations["childless_share"] = [nan, 0, 0, 0.5, 0.25]  # the shard's are seen one later
+    known.generations.loc[3, ["old_tail_length", "new_tail_length"]] = 2.0, 5.0
+    assert shard_effects(known)["tail_ratio"].tolist() == [2.5]
     assert shard_effects(known).iloc[:, :7].to_dict("records") == [
         {
             "generation": 3,
@@ -46,7 +50,9 @@ def test_a_shard_has_recovered_when_its_old_words_are_won_as_before(
 def test_raw_injection_needs_time_to_recover_and_calibrated_does_not(tmp_path):
     waits = {}
     for injection in "raw", "calibrated":
-        toolbox = dw.make_toolbox(WORDS, seed=1, start_words=20, games=32, injection=injection)
+        toolbox = dw.make_toolbox(
+            dw.bundled_words()[::10], seed=1, start_words=20, games=32, injection=injection
+        )
         options = {"schedule": {8: 120}, "recorder": dw.Recorder(tmp_path / injection)}
         dw.ea_curriculum(toolbox.population(n=8), toolbox, 8, verbose=False, **options)
         effects = shard_effects(dw.load_run(tmp_path / injection))
@@ -55,11 +61,17 @@ def test_raw_injection_needs_time_to_recover_and_calibrated_does_not(tmp_path):
     assert waits == {"raw": -1, "calibrated": 0}
 
 
-def test_the_childless_are_those_first_scored_with_the_shard(tmp_path):
-    run = write_run(tmp_path, [*KNOWN[:2], [((4, None, "a"), 1)] * 4], [50, 80, 80])
-    assert shard_effects(run)["childless_share"].tolist() == [0.75]
-
-
-def test_tail_ratio_is_new_over_old(known):
-    known.generations.loc[3, ["old_tail_length", "new_tail_length"]] = 2.0, 5.0
-    assert shard_effects(known)["tail_ratio"].tolist() == [2.5]
+def test_a_habit_begins_once_it_holds_for_good(known):
+    tests = {
+        "generation": [0, 1, 3, 4],
+        "keeps_greens": [0.95, 0.5, 0.9, 1.0],
+        "avoids_greys": [0.1, 0.95, 0.95, 0.8],
+        "reuses_yellows": [nan, 0.9, nan, 0.92],
+        "moves_yellows": [nan] * 4,
+    }
+    onsets = habit_onsets(replace(known, tests=pd.DataFrame(tests))).set_index("habit")
+    assert onsets["generation"].fillna(-1).to_dict() == {
+        "keeps_greens": 3,
+        "avoids_greys": -1,
+        "reuses_yellows": 1,
+    }

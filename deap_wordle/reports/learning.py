@@ -1,4 +1,4 @@
-"""What each shard did to the population."""
+"""How learning went: what each shard did to the population, and when habits came."""
 
 from itertools import pairwise
 
@@ -7,9 +7,10 @@ import pandas as pd
 
 from deap_wordle.reports.loading import Run
 
-_RECORDED = ["wins_kept", "new_word_share", "old_tail_length", "new_tail_length"]
 #: A shard has recovered once its old words are won this often, as a share of their earlier wins.
 RECOVERED = 0.95
+HABITS = "keeps_greens", "avoids_greys", "reuses_yellows", "moves_yellows"
+HABIT_LEVEL = 0.9
 
 
 def shard_rows(run: Run) -> pd.DataFrame:
@@ -25,21 +26,39 @@ def shard_effects(run: Run) -> pd.DataFrame:
     """
     generations, shards = run.generations, shard_rows(run)
     before = generations.shift().loc[shards.index]
-    # An older run has only its wins on all the words, which are no easier.
+    # Where wins on the old words were not recorded, those on all the words are no easier.
     old = generations["old_win_rate"].fillna(generations["win_rate_mean"]).to_numpy()
     waits = []
     for start, end in pairwise([*shards.index, len(generations)]):
         back = old[start:end] >= RECOVERED * before["win_rate_mean"][start]
-        if not np.isnan(kept := shards["wins_kept"][start]):
+        kept = shards["wins_kept"][start]
+        if not np.isnan(kept):
             back[0] = kept >= RECOVERED  # it compares the same games, so luck has no part
-        waits.append(int(np.argmax(back)) if back.any() else None)
+        waits.append(back.argmax() if back.any() else None)
     table = shards[["generation", "vocabulary"]].assign(
-        words_added=(shards["vocabulary"] - before["vocabulary"]).astype(np.int64),
+        words_added=(shards["vocabulary"] - before["vocabulary"]).astype(int),
         fitness_before=before["fitness_median"],
         fitness_after=shards["fitness_median"],
         generations_to_recover=pd.array(waits, dtype="Int64"),
         # A generation is bred before its shard comes, so the next row shows the selection.
-        childless_share=run.generations["childless_share"].shift(-1).loc[shards.index],
+        childless_share=generations["childless_share"].shift(-1).loc[shards.index],
+        **shards[["wins_kept", "new_word_share", "old_tail_length", "new_tail_length"]],
+        tail_ratio=shards["new_tail_length"] / shards["old_tail_length"],
     )
-    ratio = shards["new_tail_length"] / shards["old_tail_length"]
-    return table.join(shards[_RECORDED]).assign(tail_ratio=ratio).reset_index(drop=True)
+    return table.reset_index(drop=True)
+
+
+def habit_onsets(run: Run, level: float = HABIT_LEVEL) -> pd.DataFrame:
+    """For each `habit`: its `first` and `last` share, and the `generation` since which it has held.
+
+    That is the test from which on its share is at least `level`, or NA if it ends below. A habit
+    that means nothing in the run's game has no row.
+    """
+    rows = []
+    for habit in HABITS:
+        shares = run.tests.set_index("generation")[habit].dropna()
+        if len(shares):
+            held = shares.index[(shares >= level)[::-1].cummin()[::-1]]
+            rows.append((habit, shares.iloc[0], shares.iloc[-1], held.min()))
+    table = pd.DataFrame(rows, columns=["habit", "first", "last", "generation"])
+    return table.astype({"generation": "Int64"})

@@ -69,7 +69,8 @@ def row_text(guess: str, colours: Colours, rules: Rules) -> str:
     if sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb":
         if rules.boards == 1 and rules.marking != "counts":  # each letter has one colour
             word = _painted([f" {letter} " for letter in word], boards[0])
-        boards = [_painted(board, board) for board in boards]
+        else:
+            boards = [_painted(board, board) for board in boards]
     return "  ".join([word, *boards])
 
 

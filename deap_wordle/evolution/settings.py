@@ -54,8 +54,6 @@ class Setting:
         """Whether a search of this name uses the setting."""
         return not self.searches or search in self.searches
 
-    bears_on = is_used_by  # FORWARD
-
     def check(self, name: str, value: Any) -> None:
         """Raise an error unless `value` is one that the setting `name` may have."""
         if self.is_name:

@@ -16,7 +16,7 @@ from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.policy.scorecard import Scorecard
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.folder import CHAMPION, REPORT, WORKERS, read_champion
+from deap_wordle.runs.folder import CHAMPION, REPORT, WORKERS, read_champion, read_progress
 from deap_wordle.runs.recorder import Recorder
 from deap_wordle.runs.settings_file import Inputs, describe_settings, read_run
 from deap_wordle.workflows.evaluate import score_sample
@@ -106,6 +106,8 @@ def _evolve(
     full: Any, inputs: Inputs, toolbox: Toolbox, recorder: Any, hosts: Any, quiet: bool
 ) -> None:
     say, total = _ignore if quiet else notify, full.generations
+    saved = read_progress(recorder.folder, if_damaged_none=True)
+    done = saved.generation if saved else 0
 
     def job(parallel_map: Callable[..., Any]) -> Any:
         toolbox.register("map", parallel_map)
@@ -113,7 +115,9 @@ def _evolve(
             founders = toolbox.population(n=full.population)  # meanwhile, the workers start
         else:
             founders = [toolbox.from_model(inputs.from_model) for _ in range(full.population)]
-        with progress_bar(inputs.rules.game, total, "generations", delay=0, disable=quiet) as bar:
+        with progress_bar(
+            inputs.rules.game, total, "generations", initial=done, delay=0, disable=quiet
+        ) as bar:
             return ea_curriculum(
                 founders,
                 toolbox,
@@ -139,8 +143,6 @@ def _evolve(
 
 def _show(generation: Generation, bar: Any) -> None:
     record, number = generation.record, generation.number
-    if not bar.n:  # the generations before a resume must not count towards its speed
-        bar.n = bar.initial = bar.last_print_n = number
     status = f"{record['vocabulary']:,} words, median win rate {record['win_rate_median']:.1%}"
     bar.set_postfix_str(status, refresh=False)
     is_due = (bar.total - number) % max(bar.total // _LOG_LINES, 1) == 0

@@ -179,8 +179,8 @@ def test_words_prints_the_list_as_read(capsys):
     Path("list.csv").write_text("a,b\nCIGAR,sissy\nRebut,humph\ncigar,awake\n")
     assert command("words", "list.csv", "--column", "a") == 0
     assert capsys.readouterr() == ("cigar\nrebut\n", "")
-    Path("more.txt").write_text("rebut\nsissy\n")
-    assert command("words", "list.csv", "--column", "1", "more.txt") == 0
+    Path("more.csv").write_text("a\nrebut\nsissy\n")
+    assert command("words", "list.csv", "--column", "a", "more.csv") == 0
     assert capsys.readouterr().out == "cigar\nrebut\nsissy\n"
 
 
@@ -191,10 +191,10 @@ def test_words_prints_the_list_as_read(capsys):
         ("fly", "invalid choice"),
         ("train", "--out DIR"),
         ("train --out run --pop 8", "unrecognized arguments: --pop"),
-        ("resume . --generations all", "--generations"),
+        ("resume . --generations all", "generations must be"),
         ("evaluate missing.npz", "missing.npz: No such file"),
         ("evaluate list.txt", "list.txt: damaged, or not a deap-wordle model"),
-        ("evaluate .", "champion.npz: No such file"),
+        ("evaluate .", "not a run folder"),
         ("evaluate model.npz other.npz", "other.npz: No such file"),
         ("evaluate model.npz --words list.txt", "xyzzy; add them with teach"),
         ("evaluate model.npz --seed -1", "seed"),
@@ -212,7 +212,7 @@ def test_words_prints_the_list_as_read(capsys):
         ("teach model.npz xyzzy --out new.npz --force", "unrecognized arguments: --force"),
         ("polish model.npz --out model.npz", "already exists"),
         ("polish model.npz --out new.npz --steps 0", "--steps"),
-        ("polish model.npz --out new.npz --seed -1", "--seed"),
+        ("polish model.npz --out new.npz --seed -1", "seed must be"),
         ("words model.npz", "not a text file"),
         ("report .", "not a run folder"),
         ("export . --out list.txt", "already exists"),

@@ -87,9 +87,8 @@ def test_baselines_stand_beside_the_model_and_leave_its_scores_alone(output, har
 
 
 def test_solvers_say_when_they_play_a_sample(output, monkeypatch):
-    monkeypatch.setattr("deap_wordle.game.baselines.Consistent.games_a_minute", lambda *_: 2)
-    out = output("evaluate tr.npz --baselines").out
-    assert "fits the board, on a sample of games\n" in out and "greedy entropy\n" in out
+    monkeypatch.setattr("deap_wordle.game.baselines.Solver.games_a_minute", lambda *_: 2)
+    assert "entropy, on a sample of games\n" in output("evaluate tr.npz --baselines").out
 
 
 @pytest.mark.parametrize(
@@ -112,8 +111,8 @@ def test_a_charset_goes_with_every_list(output, capsys, line):
 
 
 def test_words_prints_a_list_under_any_rules(output):
-    out, err = output("words more.txt --length AUTO --alphabet Auto")
-    assert out == "skip\nkapı\n" and "four letters from 'aikpsı'" in err
+    out, err = output("words tr.txt --length AUTO --alphabet Auto")
+    assert out.split() == TURKISH[:6] and "four letters from 'abegiklnrsğış'" in err
     assert output("words --length 7").out.split() == dw.bundled_words(7)
 
 

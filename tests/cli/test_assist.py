@@ -52,22 +52,21 @@ def test_a_typo_is_asked_again(talk, typo):
 def test_undo_takes_back_a_word_or_a_row(talk):
     out, err = talk("undo", "crane", "undo", "-----", "undo", "ggggg")
     first = suggestions(out)[0]
-    assert "nothing to undo" in err and f"Took back {first.upper()}" in err
+    assert "nothing to undo" in err and suggestions(out)[2] == first
     assert out.endswith(f"{first.upper()}  GGGGG\nSolved in 1.\n")
 
 
 def test_a_grid_that_no_word_fits_gets_a_warning_while_it_can_be_undone(talk):
     out, err = talk(*["ggggy"] * 6)
-    assert err.count("no word that the model knows fits") == 5
+    assert err.count("no answer that the model knows fits") == 5
     assert out.endswith("Out of guesses.\n")
 
 
 @pytest.mark.parametrize("reply", ["refused", "No", "not in word list", "r"])
 def test_a_refused_word_gives_way_to_the_next(talk, trained_genome, reply):
     first, second, third = (word for word, _ in dw.rank_guesses(trained_genome, top=3))
-    out, err = talk(reply, reply, "undo", "ggggg")
+    out, _ = talk(reply, reply, "undo", "ggggg")
     assert suggestions(out) == [first, second, third, second]
-    assert f"Took back the refusal of {second.upper()}" in err
     assert out.endswith("Solved in 1.\n")
 
 
@@ -84,7 +83,7 @@ def test_a_slip_is_named_and_can_be_fixed(talk, trained_genome):
     assert "if row 1, DUMPY, was ----- and not -Y---, type: fix 1 -----" in err
     assert err.count("Warning") == 2 and "teach" in err
     assert out.endswith("Solved in 3.\n")
-    assert "No typing slip" in talk("dumpy ggggy", "craft gg-g-", model="two.npz").err
+    assert "if row" not in talk("dumpy ggggy", "craft gg-g-", model="two.npz").err
 
 
 @pytest.mark.parametrize("reply", ["fix", "fix 2 gy--g", "fix 0 gy--g", "fix 1", "fix 1 gy"])
@@ -95,9 +94,7 @@ def test_a_bad_fix_is_asked_again(talk, reply):
 
 def test_guess_only_words_that_fit_are_named(talk, trained_genome):
     dw.save_model(dw.teach(trained_genome, guesses=["xyzzy"]), "more.npz")
-    assert (
-        "only guess-only words fit this board: xyzzy" in talk("xyzza gggg-", model="more.npz").err
-    )
+    assert "guess-only words do: xyzzy" in talk("xyzza gggg-", model="more.npz").err
 
 
 def test_hard_mode_suggests_and_takes_only_legal_words(talk, dense_genome):

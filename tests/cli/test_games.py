@@ -100,7 +100,7 @@ def test_a_fix_on_several_boards(output):
     assert "Later rows have no colours" in out.err
     assert "3 colourings, for 2 unsolved" in output(line, "bbbbb bbbbb bbbbb").err
     err = output(line, f"{WORDS[0]} ggggg ggggy").err
-    assert "fits board 2" in err and "board 1." not in err
+    assert "fits board 2" in err and "fits board 1" not in err
 
 
 def test_an_all_green_row_may_be_fibbles_lie(output):

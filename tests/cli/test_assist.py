@@ -83,7 +83,8 @@ def test_a_slip_is_named_and_can_be_fixed(talk, trained_genome):
     assert "if row 1, DUMPY, was ----- and not -Y---, type: fix 1 -----" in err
     assert err.count("Warning") == 2 and "teach" in err
     assert out.endswith("Solved in 3.\n")
-    assert "if row" not in talk("dumpy ggggy", "craft gg-g-", model="two.npz").err
+    err = talk("dumpy ggggy", "craft gg-g-", model="two.npz").err
+    assert "if row" not in err.split("Warning")[2]  # no one slip explains both rows
 
 
 @pytest.mark.parametrize("reply", ["fix", "fix 2 gy--g", "fix 0 gy--g", "fix 1", "fix 1 gy"])

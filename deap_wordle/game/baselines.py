@@ -16,7 +16,7 @@ from deap_wordle.game.markings import Luck
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Ints, Vocabulary
 
-_CELLS = 2**26  # codes held at a time; it bounds the memory
+_CELLS = 2**26  # codes judged at a time, and a third of the bytes kept; it bounds the memory
 _BLOCK = 2**16  # codes counted at a time, so that they stay in cache
 _TIE = 1e-12
 _SOLVED = -1  # in place of a code
@@ -99,7 +99,7 @@ class GreedyEntropy(Solver):
         self._costs = self.cost(np.arange(min(len(answers), self._most) * self._ways + 1))
         small = np.min_scalar_type(self._count)
         #: The codes (ways, guesses) at one answer.
-        self._codes_at = lru_cache(self._most)(
+        self._codes_at = lru_cache(3 * self._most // small.itemsize)(
             lambda answer: possible_codes(vocabulary, guesses, answer).T.astype(small, order="C")
         )
 
@@ -118,15 +118,15 @@ class GreedyEntropy(Solver):
         if demanded is not None:
             costs[~legal_words(self.vocabulary, demanded)[0, self.guesses]] = np.inf
         best = costs < costs.min() + _TIE
-        return self.guesses[np.argmax(best * (1 + fits))].repeat(games)
+        return np.full(games, self.guesses[np.argmax(best * (1 + fits))])
 
     def games_a_minute(self, forced: int) -> int:
         boards = self.vocabulary.rules.boards
         cells = len(self.answers) * len(self.guesses) * self._ways * boards
         shared = not forced and boards == 1  # then games have most of their history in common
-        return max((100 if shared else 5) * 10**10 // cells, 100)
+        return max((50 if shared else 5) * 10**10 // cells, 30)
 
-    def _mean_costs(self, answers: Ints) -> NDArray[np.float64]:
+    def _mean_costs(self, answers: Ints) -> Any:
         """The cost (guesses,) of the groups that each guess makes of some answers, per answer."""
         sample = answers[:: -(-len(answers) // self._most)]
         table, costs = np.concatenate([self._codes_at(answer) for answer in sample]), []

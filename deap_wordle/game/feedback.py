@@ -5,9 +5,10 @@ row that solves a board is all green, or 0. Under Fibble or a user's marking, an
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.markings import Luck, OwnMarking, mixed
@@ -90,7 +91,7 @@ def _shown_codes(marking: str, length: int) -> Ints:
     if marking == "counts":
         return _encoded(np.sort(colours))[:, None]
     lies = [((colours + step) % 3 - colours) * _powers(length) for step in (1, 2)]
-    return np.hstack(lies) + _encoded(colours)[:, None]
+    return np.hstack(lies) + np.arange(len(colours))[:, None]
 
 
 def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
@@ -113,7 +114,7 @@ def _powers(length: int) -> Ints:
     return 3 ** np.arange(length)
 
 
-def _encoded(colours: ArrayLike) -> Ints:
+def _encoded(colours: Any) -> Ints:
     return np.asarray(colours @ _powers(np.shape(colours)[-1]))
 
 

@@ -59,7 +59,8 @@ def rank_guesses(
     model.rules.check_hard(hard)
     typed = _read(model.vocabulary, grid, model.rules.boards)
     played = np.isin(model.words, typed.guesses)
-    score = partial(model.network.scores, model.read_weights())
+    weights: Any = model.read_weights()
+    score = partial(model.network.scores, weights)
     with one_thread():
         (scores,) = game_scores(score, _boards(model, typed), model.embeddings(), played[None])
     allowed = ~played & _legal(typed) if hard else ~played
@@ -74,9 +75,15 @@ def board_latents(model: Model, boards: Iterable[Board]) -> Floats:
     may be empty. It must leave a turn to play.
     """
     none = model.vocabulary.first(0)
-    with one_thread():
-        latents = [model.latents(_boards(model, _read(none, board))) for board in boards]
-    return np.reshape(np.array(latents, np.float32), (-1, model.network.latent_size))
+    read = [_boards(model, _read(none, board)) for board in boards]
+    turns = np.array([one.codes.size for one in read])
+    latents = np.empty((len(read), model.network.latent_size), np.float32)
+    for count in np.unique(turns):
+        alike = [one for one in read if one.codes.size == count]
+        letters, codes = np.vstack([b.letters for b in alike]), np.vstack([b.codes for b in alike])
+        with one_thread():
+            latents[turns == count] = model.latents(Boards(letters, codes, model.rules))
+    return latents
 
 
 def clean_guess(model: Model, word: str) -> str:
@@ -161,12 +168,12 @@ def _with_letters_of(guesses: Sequence[str], rules: Rules) -> Rules:
 
     A character of another script is a slip of the keyboard, as is a seventh colour in Mastermind.
     """
+    lacking = set(rules.lower("".join(map(str, guesses)))).difference(rules.alphabet)
+    if not lacking or "mastermind" in rules.game:
+        return rules
     scripts = set(map(_script, rules.alphabet))
-    lacking = "".join(c for c in rules.lower("".join(map(str, guesses))) if _script(c) in scripts)
-    return (
-        rules
-        if "mastermind" in rules.game
-        else replace(rules, alphabet=rules.alphabet + " ".join(lacking))
+    return replace(
+        rules, alphabet=" ".join([*rules.alphabet, *(c for c in lacking if _script(c) in scripts)])
     )
 
 

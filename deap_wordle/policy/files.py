@@ -2,15 +2,12 @@
 
 import io
 import json
-import lzma
 import os
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from importlib import resources
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -42,22 +39,6 @@ GENERAL_MODELS = {"wordle": GENERAL, "fibble": "general-fibble", "counts": "gene
 _MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 310 MB
 _STATISTIC = "statistic_"
 _KINDS = {float: "fiu", int: "iu", str: "U", bool: "b"}
-# All that zipfile, NumPy and our readers raise for bytes that are cut off, flipped or foreign.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    TokenError,
-    ArithmeticError,
-    AttributeError,
-    EOFError,
-    LookupError,
-    OSError,
-    RuntimeError,
-    SyntaxError,
-    TypeError,
-    ValueError,
-)
 
 
 def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
@@ -137,11 +118,7 @@ def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any
         arrays = upgrade_model(arrays)
         rules = Rules.from_json({k: arrays[k].item() for k in STANDARD.as_json()}, marking)
         words = arrays["words"]
-        if words.ndim != 1 or words.dtype.kind != "U":
-            raise ValueError("words is not a list of Unicode text")
-        is_answer = arrays.get("is_answer", np.ones(words.shape, bool))
-        if is_answer.shape != words.shape or is_answer.dtype != bool:
-            raise ValueError("is_answer is not one truth value for each word")
+        is_answer = arrays.get("is_answer", np.ones(len(words))).astype(bool)
         guess_only = clean_words(words[~is_answer].tolist(), rules)
         vocabulary = Vocabulary.of(words.tolist(), guess_only, rules)
         if len(vocabulary) < len(words):
@@ -271,9 +248,9 @@ def open_archive(path: StrPath, kind: str, newest: int, *, max_bytes: int = 0) -
                 raise ValueError("it has no format_version")
             check_version(path, _array(archive.read("format_version.npy")).item(), newest)
             yield {e.filename.removesuffix(".npy"): _array(archive.read(e)) for e in entries}
-    except UnusableFileError:
+    except (UnusableFileError, MemoryError):
         raise
-    except _DAMAGE as error:
+    except Exception as error:  # zipfile and NumPy raise over a dozen kinds for damaged bytes
         if str(error).startswith("Error -4 "):  # zlib's Z_MEM_ERROR
             raise MemoryError from error
         cause = " ".join(str(error).split()).removeprefix(f"{path}: ")

@@ -370,4 +370,4 @@ class AbsentNetwork(Network):
     def to_plain(self, weights: Any) -> Any:
         return weights
 
-    from_plain = to_plain
+    from_plain = to_plain  # type: ignore[assignment]

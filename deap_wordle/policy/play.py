@@ -72,7 +72,9 @@ def _play_words(
     if rules.boards == 1:
         games = fresh_games(known_numbers(model, answers))
     else:
-        numbers = [[] if isinstance(one, str) else known_numbers(model, one) for one in answers]
+        numbers: list[Any] = [
+            [] if isinstance(one, str) else known_numbers(model, one) for one in answers
+        ]
         if any(not len(one) == len(set(one)) == rules.boards for one in numbers):
             raise InputError(
                 f"{rules.game} needs a tuple of {rules.boards} different answers a game"

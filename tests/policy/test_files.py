@@ -60,7 +60,7 @@ def test_a_file_without_the_optional_arrays_opens(saved):
         ({"tails": np.full((200, 38), 1e300)}, "not finite"),
         ({"words": np.array(["crane"] * 200)}, "twice"),
         ({"words": np.array(["cat"])}, "'cat'"),
-        ({"words": np.arange(200)}, "not a list of Unicode"),
+        ({"words": np.arange(200)}, "0 is not five letters"),
         ({"absent_letter": np.inf}, "absent_letter"),
         ({"gradients": "no"}, "gradients is not a single bool"),
     ],

@@ -57,6 +57,7 @@ from .policy.files import save_model as save_model
 from .policy.games import Boards as Boards
 from .policy.games import Games as Games
 from .policy.games import Outcome as Outcome
+from .policy.games import deal_games as deal_games
 from .policy.model import Model as Model
 from .policy.network import Network as Network
 from .policy.play import play_game as play_game

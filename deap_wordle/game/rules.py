@@ -185,7 +185,3 @@ NAMED_GAMES = {
     "counts": Rules(turns=8, marking="counts"),
     "mastermind": MASTERMIND,
 }
-for _name in "marking", "boards":  # FORWARD: callers of asdict(rules) have yet to use as_json
-    vars(Rules)["__dataclass_fields__"][_name]._field_type = __import__(
-        "dataclasses"
-    )._FIELD_INITVAR  # FORWARD

@@ -57,12 +57,12 @@ def rank_guesses(
     if top is not None:
         check_number("top", top, 1, whole=True)
     model.rules.check_hard(hard)
-    typed = _read(model.vocabulary, grid, model.rules.boards)
+    typed = read_rows(model.vocabulary, grid, model.rules.boards)
     played = np.isin(model.words, typed.guesses)
     weights: Any = model.read_weights()
     score = partial(model.network.scores, weights)
     with one_thread():
-        (scores,) = game_scores(score, _boards(model, typed), model.embeddings(), played[None])
+        (scores,) = game_scores(score, typed_boards(model, typed), model.embeddings(), played[None])
     allowed = ~played & _legal(typed) if hard else ~played
     order = np.argsort(-scores, kind="stable")
     return [Guess(model.words[i], float(scores[i])) for i in order[allowed[order]][:top]]
@@ -75,7 +75,7 @@ def board_latents(model: Model, boards: Iterable[Board]) -> Floats:
     may be empty. It must leave a turn to play.
     """
     none = model.vocabulary.first(0)
-    read = [_boards(model, _read(none, board)) for board in boards]
+    read = [typed_boards(model, read_rows(none, board)) for board in boards]
     turns = np.array([one.codes.size for one in read])
     latents = np.empty((len(read), model.network.latent_size), np.float32)
     for count in np.unique(turns):
@@ -95,12 +95,14 @@ def clean_guess(model: Model, word: str) -> str:
 
 def is_legal(word: str, board: Board, rules: Rules = STANDARD) -> bool:
     """Whether hard mode allows a word after a board."""
-    return bool(_legal(_read(Vocabulary.of([word], rules=_with_letters_of([word], rules)), board)))
+    return bool(
+        _legal(read_rows(Vocabulary.of([word], rules=_with_letters_of([word], rules)), board))
+    )
 
 
 def fitting_words(model: Model, board: Board) -> list[str]:
     """The model's words that fit every row of one board. The rules must be predictable."""
-    _, fits = _colourings(_read(model.vocabulary, board))
+    _, fits = _colourings(read_rows(model.vocabulary, board))
     return list(compress(model.words, fits.all(1)))
 
 
@@ -109,7 +111,7 @@ def likely_slips(model: Model, board: Board) -> list[Slip]:
 
     Those that make the most answers fit come first. Swapping two neighbours counts as one change.
     """
-    typed, length = _read(model.vocabulary, board), model.rules.length
+    typed, length = read_rows(model.vocabulary, board), model.rules.length
     codes, fits = _colourings(typed)
     near = model.vocabulary.is_answer & ((~fits).sum(1) == 1) & ~np.isin(model.words, typed.guesses)
     slips = Counter(
@@ -130,7 +132,7 @@ def _changes(typed: str, real: str) -> int:
     return len(wrong) - swapped
 
 
-class _Typed(NamedTuple):
+class TypedGame(NamedTuple):
     """A game as a user typed it."""
 
     guesses: list[str]
@@ -141,7 +143,8 @@ class _Typed(NamedTuple):
     known: int
 
 
-def _read(words: Vocabulary, rows: Board, boards: int = 1) -> _Typed:
+def read_rows(words: Vocabulary, rows: Board, boards: int = 1) -> TypedGame:
+    """The rows of a game on so many boards, checked."""
     if any(isinstance(row, str) or len(row) != 2 for row in rows):
         raise InputError("each row of a board must be a pair such as ('crane', '-Y--G')")
     rules = _with_letters_of([guess for guess, _ in rows], words.rules)
@@ -160,7 +163,7 @@ def _read(words: Vocabulary, rows: Board, boards: int = 1) -> _Typed:
                 codes[turn, board] = code_of(
                     cell, rules.length, unordered=rules.marking == "counts"
                 )
-    return _Typed(guesses, codes, Vocabulary(words.text + "".join(guesses), rules), len(words))
+    return TypedGame(guesses, codes, Vocabulary(words.text + "".join(guesses), rules), len(words))
 
 
 def _with_letters_of(guesses: Sequence[str], rules: Rules) -> Rules:
@@ -181,7 +184,7 @@ def _script(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0] if is_letter(character) else ""
 
 
-def _boards(model: Model, typed: _Typed) -> Boards:
+def typed_boards(model: Model, typed: TypedGame) -> Boards:
     """The unsolved boards, as the model's network takes them."""
     rules, codes = model.rules, typed.codes
     model.network.check_rules(typed.words.rules)
@@ -201,7 +204,7 @@ def _boards(model: Model, typed: _Typed) -> Boards:
     return Boards(letters.repeat(len(unsolved), 0), codes.T[unsolved], rules, 0 * unsolved)
 
 
-def _colourings(typed: _Typed) -> tuple[Ints, Flags]:
+def _colourings(typed: TypedGame) -> tuple[Ints, Flags]:
     """The codes (words, rows, ways) that a board could get, and whether each word fits each row."""
     words = typed.words
     known = words.numbers(words.words[: typed.known])  # a word that was guessed has that number
@@ -209,7 +212,7 @@ def _colourings(typed: _Typed) -> tuple[Ints, Flags]:
     return codes, (codes == typed.codes).any(2)
 
 
-def _legal(typed: _Typed) -> Flags:
+def _legal(typed: TypedGame) -> Flags:
     words = typed.words
     demanded = demands(words.letters[None, typed.known :], typed.codes.T, words.rules)
     return legal_words(words, demanded)[0, : typed.known]

@@ -227,3 +227,42 @@ def _padded(value: Any) -> Any:
     )
     padded[(slice(51),) * value.ndim] = value
     return padded
+
+
+def upgrade_study(stored: dict[str, Any]) -> dict[str, Any]:
+    """`study.json`. Formats 1 and 2 also described each arm, which its runs do."""
+    return {key: stored[key] for key in stored.keys() - {"descriptions", "own_measures"}}
+
+
+def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> Any:
+    """The result of the study's run in `folder`, whose `run.json` is `about`."""
+    if "values" in stored:
+        return stored
+    # Format 1 tested a champion on the words that it knew, and did not say which those were.
+    listed = sorted((folder / "vocabulary.txt").read_text("utf-8").split())
+    whole = sha256(" ".join(listed).encode()).hexdigest() * (stored["words"] >= len(listed))
+    own, generation, code = (
+        stored.pop("answers", whole),
+        stored.pop("generation"),
+        stored.pop("code"),
+    )
+    others, measures = stored.pop("others", {}), stored.pop("own", {})
+    stored.pop("owner", None)
+    tested_on = dict.fromkeys(stored, own)
+    for name, scores in others.items():
+        # On `test_words`, only attention chose among them alone. The rest had their own words too.
+        words = scores.pop("answers")
+        if name != "holdout" and about["run"]["network"] != "attention":
+            words += own
+        for score, value in scores.items():
+            column = f"holdout_{score}" if name == "holdout" else f"{score}.{name}"
+            stored[column], tested_on[column] = value, words
+    # A function is free to ignore its seed.
+    seed = about["run"]["seed"] if (folder / "settings.toml").exists() else int(folder.name[5:])
+    return {
+        "run": [about["label"], seed, about["id"]],
+        "generation": generation,
+        "code": code,
+        "values": {"known_words": stored["words"]} | stored | measures,
+        "tested_on": tested_on,
+    }

@@ -10,9 +10,8 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.runs.settings_file import read_settings
-from deap_wordle.studies.arms import make_arm
-from deap_wordle.studies.study_file import read_study
-from deap_wordle.studies.sweep import sweep_arms
+from deap_wordle.studies.arms import SettingsArm
+from deap_wordle.studies.study_file import read_study, sweep_arms
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 STUDIES = BENCHMARKS / "studies"
@@ -38,9 +37,9 @@ def script(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_study_file_is_valid(path):
     asked = read_study(path)
-    arms = sweep_arms(asked["arms"], asked["sweep"]).arms if "sweep" in asked else asked["arms"]
+    arms = sweep_arms(asked["arms"], asked["sweep"])[0] if "sweep" in asked else asked["arms"]
     words = {"words": dw.bundled_words(next(iter(arms.values())).get("length", 5))[:60]}
-    made = [make_arm(name, arm | words, print).describe() for name, arm in arms.items()]
+    made = [SettingsArm(arm | words, {}, None, print).settings for arm in arms.values()]
     assert [one for place, one in enumerate(made) if one in made[:place]] == []
     assert len(asked["seeds"]) >= 3
 

@@ -9,7 +9,7 @@ import lazy_loader
 # Users find these here too, though they belong to the packages that build on this one.
 _OF_STUDIES = {
     "pages": ["write_report"],
-    "studies.plots": ["plot_curves", "plot_seeds", "plot_sweep"],
+    "studies.page": ["plot_curves", "plot_seeds", "plot_sweep"],
     "studies.study": ["Study", "load_study"],
 }
 _get_ours, _, _ours = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,5 @@
 import deap_wordle.pages
-import deap_wordle.studies.plots
+import deap_wordle.studies.page
 import deap_wordle.studies.study
 
 from .curves import plot_childless as plot_childless
@@ -29,8 +29,8 @@ from .pictures import plot_lineages as plot_lineages
 from .player import export_player as export_player
 
 write_report = deap_wordle.pages.write_report
-plot_curves = deap_wordle.studies.plots.plot_curves
-plot_seeds = deap_wordle.studies.plots.plot_seeds
-plot_sweep = deap_wordle.studies.plots.plot_sweep
+plot_curves = deap_wordle.studies.page.plot_curves
+plot_seeds = deap_wordle.studies.page.plot_seeds
+plot_sweep = deap_wordle.studies.page.plot_sweep
 Study = deap_wordle.studies.study.Study
 load_study = deap_wordle.studies.study.load_study

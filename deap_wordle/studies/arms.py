@@ -1,242 +1,248 @@
-"""The two kinds of arm. Each describes itself, and can run on a host that has none of our files."""
+"""The two kinds of arm, and the scoring of their champions.
+
+An arm holds all that it needs, so it can run on a host that has none of our files.
+"""
 
 import inspect
-import platform
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from os import PathLike, fspath
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.generation import Generation
+from deap_wordle.evolution.champion import sample_answers
+from deap_wordle.evolution.order import words_to_teach
 from deap_wordle.evolution.settings import Settings
+from deap_wordle.evolution.shards import inject_words
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.game.words import Vocabulary
+from deap_wordle.game.rules import Rules
+from deap_wordle.game.words import Vocabulary, name_some
 from deap_wordle.networks.attention.network import Attention
-from deap_wordle.operators.context import global_generators_seeded
+from deap_wordle.operators.context import Purpose, global_generators_seeded, seeded
+from deap_wordle.policy.model import Model
+from deap_wordle.policy.scorecard import evaluate_model
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.fingerprints import Walk
-from deap_wordle.runs.folder import RunFolder
-from deap_wordle.runs.inputs import Inputs
-from deap_wordle.runs.older_formats.fingerprints import FormerWalk
-from deap_wordle.runs.recorder import Recorder, describe_call
-from deap_wordle.runs.settings_file import parse_setting, setting_name
-from deap_wordle.studies.folder import Slot
-from deap_wordle.studies.measures import HOLDOUT
-from deap_wordle.studies.word_lists import hold_out, read_test_words
-from deap_wordle.wordfiles.forms import Reading
-from deap_wordle.workflows.train import describe_run, read_inputs, resume, toolbox_for, train
+from deap_wordle.runs.digests import code_digests, digest_of_words, package_digest
+from deap_wordle.runs.folder import holds_run, read_about, read_champion, read_progress
+from deap_wordle.runs.recorder import Recorder
+from deap_wordle.studies.folder import Result, StudyRun
+from deap_wordle.studies.measures import HOLDOUT, list_column
+from deap_wordle.studies.study_file import WORD_LISTS, arm_setting
+from deap_wordle.wordfiles.forms import AUTO, Reading
+from deap_wordle.wordfiles.wordlists import load_other_words, load_words
+from deap_wordle.workflows.adapt import adapt
+from deap_wordle.workflows.inputs import read_inputs
+from deap_wordle.workflows.train import describe_run, resume, toolbox_for, train
 
-#: Takes the seed and a `Recorder`, and calls `ea_curriculum` with that recorder.
-ArmFunction = Callable[..., object]
-_Notify = Callable[[str], None]
-_PYTHON = ".".join(platform.python_version_tuple()[:2])
-
-#: Settings that a study decides, and how to say them instead.
-RESERVED = {
-    "seed": "give the study's seeds",
-    "out": "give the study's folder",
-    "workers": "give the study its workers",
-    "hosts": "give the study its hosts",
-    "label": "an arm's name is its label",
-} | dict.fromkeys(
-    ("seeds", "measures", "target", "holdout", "test_words"),
-    "it is the whole study's, so give it above the first [table], or to run_study",
-)
-_WORD_LISTS = ("words", "guesses", "order")
+Notify = Callable[[str], None]
 
 
-class _Silent:
-    """A `Watcher` that shows nothing, since a study has one progress bar."""
-
-    def notify(self, message: str) -> None:
-        pass
-
-    def show(self, generation: Generation, total: int) -> None:
-        pass
-
-
-class _ArmRecorder(Recorder):
-    """Keeps the function's toolbox, with which its champion is scored."""
-
-    toolbox: Toolbox | None = None
-
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Any:
-        self.toolbox = toolbox
-        return super().recording(fresh, toolbox, ngen)
-
-
-@dataclass(frozen=True)
 class SettingsArm:
     """Runs of `train`."""
 
-    name: str
-    settings: Settings
-    inputs: Inputs
-    word_lists: dict[str, Vocabulary]  # on which its champions are also scored
+    code: Mapping[str, str] = {}  # it has none of the user's
 
-    @classmethod
-    def of(
-        cls,
-        name: str,
+    def __init__(
+        self,
         given: Mapping[str, Any],
-        notify: _Notify,
-        holdout: float | None,
         test_words: Mapping[str, Any],
-    ) -> "SettingsArm":
-        """The arm, with its files read and its settings checked."""
+        holdout: float | None,
+        notify: Notify,
+    ) -> None:
         values = dict(arm_setting(*item) for item in given.items())
-        lists = {key: values.pop(key) for key in _WORD_LISTS if isinstance(values.get(key), list)}
-        settings = Settings(**{k: v for k, v in values.items() if v is not None}, label=name)
+        lists = {key: values.pop(key) for key in WORD_LISTS if isinstance(values.get(key), list)}
+        settings = Settings(**{key: value for key, value in values.items() if value is not None})
         for note in settings.notes():
             notify(note)
-        inputs, word_lists = read_inputs(settings, notify, **lists), {}
-        if holdout:
-            word_lists[HOLDOUT], inputs = hold_out(inputs, holdout)
-        network = toolbox_for(inputs.complete(settings), inputs).network
-        rules = None if isinstance(network, Attention) else inputs.rules  # it adapts to any list
-        for label, source in test_words.items():
-            word_lists[label] = read_test_words(source, notify, Reading.of(settings), rules)
-        return cls(name, inputs.complete(settings), inputs, word_lists)
+        self.inputs = read_inputs(settings, notify, **lists)
+        self.settings = settings
+        #: The further lists on which its champions are scored.
+        self.word_lists = {HOLDOUT: self._hold_out(holdout)} if holdout else {}
+        self.settings = self.inputs.complete(self.settings)
+        network = toolbox_for(self.settings, self.inputs).network
+        rules = None if isinstance(network, Attention) else self.inputs.rules  # it takes any list
+        self.word_lists |= _read_lists(test_words, notify, settings.reading(), rules)
 
-    def describe(self) -> dict[str, Any]:
-        """What sets its results apart from those of any other arm."""
-        return {"design": describe_run(self.settings, self.inputs).design}
+    def _hold_out(self, share: float) -> list[str]:
+        """Take a share of the answers out of the inputs, even as guesses.
 
-    def change_since(self, saved: dict[str, Any], begun: list[Slot]) -> str | None:
-        """What sets it apart from its description and its runs, if anything does."""
-        if "function" in saved:
-            return "it was a function"
-        return _first_change(
-            begun, lambda slot: describe_run(replace(self.settings, seed=slot.seed), self.inputs)
-        )
+        The choice follows from the words alone, so that all arms and seeds agree.
+        """
+        inputs = self.inputs
+        count = round(share * len(inputs.words))
+        if not 0 < count < len(inputs.words):
+            raise InputError(f"a holdout of {share} does not split {len(inputs.words):,} answers")
+        held = set(np.random.default_rng(0).permutation(sorted(inputs.words))[:count].tolist())
+        known = sorted(held.intersection(inputs.from_model.words)) if inputs.from_model else []
+        if known:
+            raise InputError(
+                f"the starting model knows {name_some(known, 3)} of the held-out words: "
+                "give test_words that it has not seen, in place of holdout"
+            )
+        # Words that an order does not name follow it as they are listed.
+        for name, if_empty in ("words", None), ("guesses", None), ("order", "file"):
+            if getattr(inputs, name):
+                rest: Any = [word for word in getattr(inputs, name) if word not in held] or None
+                self.inputs = replace(self.inputs, **{name: rest})
+                if not rest:
+                    self.settings = replace(self.settings, **{name: if_empty})
+        return sorted(held)
 
-    def run(self, seed: int, folder: RunFolder) -> Toolbox:
+    def describe(self, run: StudyRun) -> Description:
+        """The run that it would record."""
+        return describe_run(replace(self.settings, seed=run.seed), self.inputs)
+
+    def train(self, run: StudyRun) -> Toolbox:
         """Start the run, or go on with it. Returns a toolbox like the run's."""
-        settings = replace(self.settings, seed=seed, out=folder.path)
-        if folder.holds_run():
-            resume(folder.path, _Silent(), report=False)
-        else:
-            train(settings, _Silent(), report=False, inputs=self.inputs)
+        settings = replace(self.settings, seed=run.seed, out=run.folder, label=run.arm)
+        if not holds_run(run.folder):
+            train(settings, quiet=True, inputs=self.inputs)
+        elif not run.is_done():
+            resume(run.folder, quiet=True)
         return toolbox_for(settings, self.inputs)
 
 
-@dataclass(frozen=True)
+class _Described(BaseException):
+    """Ends a user's function at its loop, whatever exceptions that function catches."""
+
+
+class _ArmRecorder(Recorder):
+    """Records the arm's function too, so that the run's folder knows if it has been edited."""
+
+    code: dict[str, str]
+    only_describes: bool
+    description: Description | None = None
+
+    def describe(self, fresh: State, toolbox: Toolbox) -> Description:
+        self.description = super().describe(fresh, toolbox)
+        self.description.code |= self.code
+        if self.only_describes:
+            raise _Described
+        return self.description
+
+
 class FunctionArm:
-    """Runs of the user's own function."""
+    """Runs of the user's function, which takes the seed and a `Recorder` for its loop."""
 
-    name: str
-    function: ArmFunction
-    word_lists: dict[str, Vocabulary]
-    test_every: int | None
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, function: Any, test_words: Mapping[str, Any], test_every: int | None, notify: Notify
+    ) -> None:
         try:
-            inspect.signature(self.function).bind(0, None)
+            inspect.signature(function).bind(0, None)
         except (TypeError, ValueError):
             raise InputError(
                 "an arm is a dict of settings, or a function that takes (seed, recorder) and any "
-                "swept values, and passes that recorder to ea_curriculum"
+                "swept values, and passes that recorder to its loop"
             ) from None
+        self.function, self.test_every = function, test_every
+        self.word_lists = _read_lists(test_words, notify, Reading())
+        self.code = {
+            f"{name}, which it uses," if name else "its function": digest
+            for name, digest in code_digests(function).items()
+        }
 
-    def describe(self) -> dict[str, Any]:
-        """The digests of the function and of all that it uses, in or out of its toolbox."""
-        return {"function": Walk().by_name(self.function), "python": _PYTHON, "version": 2}
+    def describe(self, run: StudyRun) -> Description:
+        """The run that it would record. Its code does not show what it reads from files."""
+        return self._call(run, only_describes=True).description
 
-    def change_since(self, saved: dict[str, Any], begun: list[Slot]) -> str | None:
-        """What sets it apart from its description and its runs, if anything does."""
-        if not isinstance(old := saved.get("function"), dict):
-            return "it was a set of settings"
-        if saved.get("python") != _PYTHON:
-            return f"its code cannot be checked, since it began under Python {saved.get('python')}"
-        walk = Walk() if "version" in saved else FormerWalk(old)
-        new = walk.by_name(self.function)
-        if old.get("") != new[""]:
-            name = next((name for name in new if old.get(name, new[name]) != new[name]), "")
-            return (
-                f"{name}, which it uses, is not the same"
-                if name
-                else "its function is not the same"
-            )
-        # Its code does not show what it reads from files. So let it set its runs up again.
-        return _first_change(begun, self._describe_run)
-
-    def _describe_run(self, slot: Slot) -> Description | str:
-        try:
-            now = describe_call(partial(self._call, slot.seed), slot.run.path, self.test_every)
-            return now or "it no longer records a run"
-        except Exception as error:
-            return f"it now fails ({' '.join(f'{type(error).__name__}: {error}'.split())})"
-
-    def run(self, seed: int, folder: RunFolder) -> Toolbox:
+    def train(self, run: StudyRun) -> Toolbox:
         """Start the run, or go on with it. Returns its toolbox."""
-        recorder = _ArmRecorder(
-            folder.path, label=self.name, notify=_Silent().notify, test_every=self.test_every
-        )
-        self._call(seed, recorder)
-        progress = folder.read_progress()
-        if recorder.toolbox is None or not (progress and progress.finished):
-            raise InputError("it recorded no whole run: pass recorder= to ea_curriculum")
-        return recorder.toolbox
+        return self._call(run, only_describes=run.is_done()).toolbox
 
-    def _call(self, seed: int, recorder: Recorder) -> None:
+    def _call(self, run: StudyRun, *, only_describes: bool) -> Any:
+        recorder = _ArmRecorder(run.folder, label=run.arm, notify=str, test_every=self.test_every)
+        recorder.code, recorder.only_describes = self.code, only_describes
         # DEAP's operators draw from the global generators, which hold whatever ran here before.
-        with global_generators_seeded(seed):
-            self.function(seed, recorder)
+        with global_generators_seeded(run.seed), suppress(_Described):
+            self.function(run.seed, recorder)
+        if not recorder.description:
+            raise InputError("it recorded no run: pass recorder= to its loop")
+        return recorder
 
 
 Arm = SettingsArm | FunctionArm
 
 
-def make_arm(
-    name: str,
-    given: Any,
-    notify: _Notify,
-    holdout: float | None = None,
-    test_words: Mapping[str, Any] = {},
-    test_every: int | None = None,
-) -> Arm:
-    """The arm for a dict of settings or a function."""
-    if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 200:
-        raise InputError(f"an arm's name must be one line of 1 to 200 characters, not {name!r:.90}")
-    try:
-        if isinstance(given, Mapping):
-            return SettingsArm.of(
-                name, {"test_every": test_every, **given}, notify, holdout, test_words
-            )
-        if holdout and callable(given):
-            raise InputError(
-                "a function chooses its own words, so holdout cannot reach them: leave some out "
-                'in the function, and give them as test_words={"unseen": words}'
-            )
-        lists = {label: read_test_words(source, notify) for label, source in test_words.items()}
-        return FunctionArm(name, given, lists, test_every)
-    except InputError as error:
-        raise InputError(f"arm {name!r}: {error}") from error
+def _read_lists(
+    sources: Mapping[str, Any], notify: Notify, reading: Reading, rules: Rules | None = None
+) -> dict[str, list[str]]:
+    """Files or the words themselves, under `rules`, or else under those that each implies."""
+    length = reading.length if reading.skip_invalid else None  # it picks words from a dictionary
+    free = replace(reading, column=None, length=length or AUTO, alphabet=AUTO)
+    lists = {}
+    for name, source in sources.items():
+        if not isinstance(source, Path):
+            lists[name] = list(Vocabulary.of(source, rules=rules or Rules.of(source)).words)
+        elif rules:
+            lists[name] = load_other_words(source, reading, rules, notify)
+        else:
+            lists[name] = load_words(source, free, notify).words
+    return lists
 
 
-def arm_setting(key: str, value: Any) -> tuple[str, Any]:
-    """A setting's name and its value, which for a word list may be the words themselves."""
-    if key in RESERVED or (key := setting_name(key)) in RESERVED:
-        raise InputError(f"an arm cannot set {key}: {RESERVED[key]}")
-    if isinstance(value, PathLike):
-        return key, Path(fspath(value))
-    if key in _WORD_LISTS and isinstance(value, Iterable) and not isinstance(value, str):
-        return key, list(value)
-    plain = value.item() if isinstance(value, np.generic) else value
-    return key, None if value is None else parse_setting(key, plain)
+def answers_digest(answers: Iterable[str]) -> str:
+    """Equal for two lists of the same words, in any order."""
+    return digest_of_words(sorted(answers))
 
 
-def _first_change(begun: list[Slot], describe: Callable[[Slot], Description | str]) -> str | None:
-    for slot in begun:
-        if slot.run.about.exists():
-            now = describe(slot)
-            changes = [now] if isinstance(now, str) else Description.read(slot.run).diff(now)
-            if changes:
-                return ", and ".join(changes[:3])
-    return None
+def score_run(run: StudyRun, toolbox: Toolbox, word_lists: Mapping[str, list[str]]) -> Result:
+    """Play the champion of the run that `toolbox` made, on its own list and on further ones."""
+    progress = read_progress(run.folder)
+    # The user's own loop may have been left by `break`.
+    if not (
+        progress and (progress.finished or read_about(run.folder)["run"]["search"] == "own loop")
+    ):
+        raise InputError("its run did not finish")
+    champion = read_champion(run.folder, toolbox.network, toolbox.rules.marking)
+    # A run whose last shard never came must not have an easier test than the others.
+    whole = _taught(champion, toolbox, words_to_teach([champion], toolbox.vocabulary)[0])
+    lists = {"": [whole.words[place] for place in whole.answers], **word_lists}
+    values: dict[str, Any] = {"known_words": len(champion.answers)}
+    tested_on = {}
+    for name, words in lists.items():
+        player = _player(whole, toolbox, name, words)
+        # Of a very long list, a sample that all runs share.
+        places = sample_answers(len(words), np.random.default_rng(0))
+        sample = words if len(places) == len(words) else np.sort(words)[places].tolist()
+        card = evaluate_model(player, sample, hard=toolbox.hard)
+        scores = {
+            "win_rate": card.own_opener.win_rate,
+            "random_opener_win_rate": card.random_opener.win_rate,
+            "two_random_win_rate": card.two_random_guesses.win_rate,
+            "mean_guesses": card.own_opener.mean_guesses,
+            "words": len(words),
+            "trained_words": len(words) - len(champion.vocabulary.lacks(words)),
+            "gradients": card.gradients,
+            "random_legal_win_rate": card.control and card.control["own_opener"].win_rate,
+        }
+        for score, value in scores.items():
+            values[list_column(score, name)] = value
+            tested_on[list_column(score, name)] = answers_digest(words)
+    return Result(run.identity(), progress.generation, package_digest(), values, tested_on)
+
+
+def _player(model: Model, toolbox: Toolbox, name: str, words: list[str]) -> Model:
+    """The model for a list.
+
+    Held-out answers join the words of training. On `test_words`, every kind of network chooses
+    among those words alone, so that all arms have one task.
+    """
+    rules = model.rules
+    if name in ("", HOLDOUT):
+        return _taught(model, toolbox, model.vocabulary.plus(words))
+    if not isinstance(model.network, Attention):
+        return _taught(model, toolbox, Vocabulary.of(words, rules=rules))
+    fits = all(map(rules.is_word, words))
+    return adapt(model, words, rules=rules if fits else rules.with_letters(Rules.of(words)))
+
+
+def _taught(model: Model, toolbox: Toolbox, words: Vocabulary) -> Model:
+    """The model with just these words, by the run's own injection, which may be what is studied."""
+    if words == model.vocabulary:
+        return model
+    with seeded(toolbox.seed, Purpose.CHAMPION):
+        return inject_words(toolbox, toolbox.from_model(model), words)

@@ -1,119 +1,89 @@
 """The study folder: `study.json`, and for each arm a folder of runs and their results."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from hashlib import sha256
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
-from typing import Any, get_origin
-from uuid import uuid4
+from typing import Any
 
-from deap_wordle.atomic import StrPath, remove_drafts, write_text
+import numpy as np
+
+from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
+from deap_wordle.older_formats import upgrade_study, upgrade_study_result
 from deap_wordle.policy.files import check_version
-from deap_wordle.runs.folder import STUDY_MANIFEST, RunFolder
-from deap_wordle.runs.older_formats.studies import is_run_of, upgrade_result
-from deap_wordle.studies.measures import SCORES, Measure, built_in_measures
-from deap_wordle.textfiles import read_text
+from deap_wordle.runs.folder import (
+    ABOUT,
+    STUDY_MANIFEST,
+    naming_damage,
+    read_about,
+    read_json,
+    write_json,
+)
 
-FORMAT_VERSION = 2
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # no folder on Windows can have these names
-_MAX_BYTES = 16_000_000
+FORMAT_VERSION = 3
+_DEVICE = r"con|prn|aux|nul|com\d|lpt\d"  # no folder on Windows can have these names
 
 
-@dataclass(frozen=True)
+@dataclass
 class Manifest:
-    """What a study was last asked for."""
+    """What a study was last asked for. What its arms are is in their runs."""
 
     arms: list[str]  # the first is the control
     seeds: list[int]
     measures: list[str]
-    #: Of every arm that the folder has held, asked for or not.
-    folders: dict[str, str]
-    descriptions: dict[str, dict[str, Any]]
     target: float | None = None
     word_lists: list[str] = field(default_factory=list)  # besides each run's own
-    own_measures: list[str] = field(default_factory=list)
     #: The swept settings of each arm.
-    sweep: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-    def shown(self) -> dict[str, Measure]:
-        """Every measure that the study has."""
-        own = {name: Measure(name.replace("_", " ")) for name in self.own_measures}
-        return built_in_measures(self.target, self.word_lists) | own
+    sweep: dict[str, dict[str, str | float]] = field(default_factory=dict)
+    #: The folder of every arm that the study has had, asked for or not.
+    folders: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
-    """How a finished run's champion played, once it had been taught all of the run's list."""
+    """How a finished run's champion played: a row of the study's results."""
 
-    win_rate: float
-    random_opener_win_rate: float
-    two_random_win_rate: float
-    mean_guesses: float | None
-    words: int
-    known_words: int  # those that it knew already
-    answers: str  # their digest, in the alphabet's order
-    gradients: bool
-    random_legal_win_rate: float | None  # hard mode's control
+    run: list[Any]  # its arm, its seed and its id
     generation: int  # the run's last
-    code: str  # the fingerprint of the package that ran it
-    #: For each further list, its `answers` and the `SCORES`.
-    others: dict[str, dict[str, Any]] = field(default_factory=dict)
-    #: The user's own measures, as text, since JSON has no infinity.
-    own: dict[str, str] = field(default_factory=dict)
-    #: A digest of the arm, the seed and the run. Format 1 has none.
-    owner: str | None = None
+    code: str  # the digest of the package that ran it
+    #: By column. JSON has no infinity, so the user's own measures are text.
+    values: dict[str, Any]
+    #: For each score, a digest of the words that were played. Only equal ones compare,
+    #: and one that is empty is not known.
+    tested_on: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Slot:
-    """The place of one arm's run on one seed. The result is written last, and marks it done."""
+class StudyRun:
+    """One arm's run on one seed: its folder, and beside that its result or its error."""
 
-    folder: Path  # the arm's
-    arm: str
-    seed: int
-    description: dict[str, Any]  # the arm's
-
-    @property
-    def run(self) -> RunFolder:
-        """The run's folder."""
-        return RunFolder(self.folder / f"seed-{self.seed}")
-
-    @property
-    def result(self) -> Path:
-        """The file of its `Result`."""
-        return self.folder / f"seed-{self.seed}.json"
-
-    @property
-    def error(self) -> Path:
-        """The file that says why it failed."""
-        return self.folder / f"seed-{self.seed}.error.txt"
+    def __init__(self, home: Path, arm: str, seed: int) -> None:
+        self.home, self.arm, self.seed = home, arm, seed
+        self.folder = home / f"seed-{seed}"
+        self.result = self.folder.with_suffix(".json")
+        self.error = self.folder.with_suffix(".error.txt")
 
     def is_done(self) -> bool:
-        """Whether the run and its result are both there."""
-        return self.result.exists() and self.run.about.exists()
+        """Whether the run and its result, which is written last, are both there."""
+        return self.result.exists() and (self.folder / ABOUT).exists()
 
-    def owner(self) -> str:
+    def identity(self) -> list[Any]:
         """What a result must name, so that neither it nor its run has come from another place."""
-        parts = self.arm, self.seed, self.description, self.run.read_id()
-        return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+        return [self.arm, self.seed, read_about(self.folder)["id"]]
 
     def read_result(self) -> Result:
         """The result of a run that is done."""
-        with _naming_damage(self.result, "delete it, and run the study again"):
-            values = _read_json(self.result)
-            result = Result(**values if "answers" in values else upgrade_result(values, self.run))
-            _check_result(result)
-        if result.owner is None:
-            belongs = is_run_of(self.run, self.arm, self.seed, self.description)
-        else:
-            belongs = result.owner == self.owner()
-        if not belongs:
+        about, remedy = read_about(self.folder), "delete it, and run the study again"
+        with naming_damage(self.result, remedy):
+            result = Result(**upgrade_study_result(read_json(self.result), self.folder, about))
+            np.fromiter(result.values.values(), float)
+            "".join(
+                [result.code, result.tested_on["win_rate"], *result.tested_on.values()]
+            )  # all are text
+        if result.run != self.identity():
             raise InputError(
-                f"{self.result} or {self.run.path.name} beside it has come from another place, "
+                f"{self.result} or {self.folder.name} beside it has come from another place, "
                 f"and is not of arm {self.arm!r} on seed {self.seed}: put the right one back, or "
                 "move both away and run the study again"
             )
@@ -121,12 +91,10 @@ class Slot:
 
     def write_result(self, result: Result) -> None:
         """Mark the run as done."""
-        write_text(self.result, json.dumps(asdict(result), indent=2) + "\n")
+        write_json(self.result, vars(result))
 
-    def read_error(self) -> str | None:
+    def read_error(self) -> str:
         """Why the last attempt failed, in one line. The file goes on with the traceback."""
-        if not self.error.exists():
-            return None
         return self.error.read_text("utf-8", "replace").partition("\n")[0]
 
 
@@ -136,120 +104,57 @@ class StudyFolder:
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path)
         self.manifest = self.path / STUDY_MANIFEST
-        self.report = self.path / "report.html"
-        self._claim = self.path / ".claim"
 
-    @contextmanager
-    def claimed(self) -> Iterator[str]:
-        """Keep other studies out. The token given tells this folder from any copy of it."""
-        if not self.manifest.exists() and self.path.is_dir():
-            for file in self.path.iterdir():
-                if not file.name.startswith("."):
-                    raise InputError(
-                        f"{self.path} holds {file.name} and is not a study: choose another folder"
-                    )
-        with RunFolder(self.path).locked():
-            for file in self.manifest, self._claim:
-                remove_drafts(file)
-            write_text(self._claim, token := uuid4().hex)
-            try:
-                yield token
-            finally:
-                if self.is_claimed_by(token):
-                    self._claim.unlink()
+    def runs(self, manifest: Manifest) -> list[StudyRun]:
+        """All that are asked for, begun or not, arm by arm."""
+        return [
+            StudyRun(self.path / manifest.folders[arm], arm, seed)
+            for arm in manifest.arms
+            for seed in manifest.seeds
+        ]
 
-    def is_claimed_by(self, token: str) -> bool:
-        """Whether this is the very folder that gave `token`."""
-        with suppress(OSError):
-            return self._claim.read_bytes() == token.encode()
-        return False
-
-    def slot(self, manifest: Manifest, arm: str, seed: int) -> Slot:
-        """The place of a run."""
-        return Slot(self.path / manifest.folders[arm], arm, seed, manifest.descriptions[arm])
-
-    def slots(self, manifest: Manifest) -> dict[tuple[str, int], Slot]:
-        """The places of all that is asked for, by arm and seed."""
-        keys = ((arm, seed) for arm in manifest.arms for seed in manifest.seeds)
-        return {key: self.slot(manifest, *key) for key in keys}
-
-    def used_slots(self, manifest: Manifest, arm: str) -> list[Slot]:
-        """The places that an arm's folder holds anything of, asked for or not."""
-        paths = (self.path / manifest.folders[arm]).glob("seed-*")
-        names = (re.fullmatch(r"seed-(\d+)(\..*)?", path.name) for path in paths)
-        return [self.slot(manifest, arm, seed) for seed in sorted({int(n[1]) for n in names if n})]
-
-    def name_folder(self, arm: str, taken: list[str]) -> str:
-        """A new folder's name, which is safe on any file system whatever the arm is called."""
-        stem = re.sub(r"\W+", "-", arm.lower(), flags=re.ASCII).strip("-")[:40] or "arm"
-        name, number = stem, 1
-        while name in taken or _DEVICE.fullmatch(name) or (self.path / name).exists():
-            name = f"{stem}-{(number := number + 1)}"
-        return name
+    def begun(self, manifest: Manifest, arm: str) -> list[StudyRun]:
+        """The runs that an arm has begun, asked for or not. A new arm is given a folder's name."""
+        if arm not in manifest.folders:
+            stem = re.sub(r"\W+", "-", arm.lower(), flags=re.ASCII).strip("-")[:40] or "arm"
+            taken = "|".join([_DEVICE, *manifest.folders.values()])
+            manifest.folders[arm] = next(
+                name
+                for name in numbered(stem, "-")
+                if not (re.fullmatch(taken, name) or (self.path / name).exists())
+            )
+        home = self.path / manifest.folders[arm]
+        seeds = sorted(path.parent.name[5:] for path in home.glob("seed-*/run.json"))
+        return [StudyRun(home, arm, int(seed)) for seed in seeds if seed.isdecimal()]
 
     def read_manifest(self) -> Manifest:
         """`study.json`."""
         if not self.manifest.exists():
-            why = f"is not a study: it has no {self.manifest.name}"
-            raise InputError(f"{self.path} {why if self.path.exists() else 'is not there'}")
-        with _naming_damage(self.manifest, "its runs can still be read one by one"):
-            values = _read_json(self.manifest)
-            check_version(self.manifest, values.pop("format_version", None), FORMAT_VERSION)
-            manifest = Manifest(**values)
-            _check_manifest(manifest)
-        if unknown := [name for name in manifest.measures if name not in manifest.shown()]:
-            raise InputError(f"{self.manifest}: damaged (there is no measure {unknown[0]!r})")
-        return manifest
+            raise InputError(f"{self.path} is not a study: there is no {self.manifest}")
+        with naming_damage(self.manifest, "its runs can still be read one by one"):
+            stored = read_json(self.manifest)
+            check_version(self.manifest, stored.pop("format_version"), FORMAT_VERSION)
+            found = Manifest(**upgrade_study(stored))
+            for listed, kind in (found.arms, str), (found.seeds, int), (found.measures, str):
+                if set(map(type, listed)) != {kind} or listed != list(dict.fromkeys(listed)):
+                    raise ValueError
+            if not (
+                set(found.arms) <= found.folders.keys()
+                and all(re.fullmatch(r"[\w-]+", name) for name in found.folders.values())
+                and all(isinstance(values, dict) for values in found.sweep.values())
+                and all(map(str.isprintable, found.word_lists))
+                and isinstance(found.target, float | None)
+            ):
+                raise ValueError
+        return found
 
     def write_manifest(self, manifest: Manifest) -> None:
         """Write `study.json`."""
-        values = {"format_version": FORMAT_VERSION} | asdict(manifest)
-        write_text(self.manifest, json.dumps(values, indent=2) + "\n")
+        write_json(self.manifest, {"format_version": FORMAT_VERSION} | vars(manifest))
 
 
-@contextmanager
-def _naming_damage(path: Path, remedy: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
-        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(f"{path}{line}: damaged; {remedy}") from error
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    return {**json.loads(read_text(path, max_bytes=_MAX_BYTES))}
-
-
-def _check_fields(record: Manifest | Result) -> None:
-    for name, kind in type(record).__annotations__.items():
-        outer: Any = get_origin(kind)
-        if not isinstance(getattr(record, name), outer if outer in (list, dict) else kind):
-            raise TypeError
-
-
-def _check_result(result: Result) -> None:
-    _check_fields(result)
-    for text in result.own.values():
-        float(text.strip())
-    for scores in result.others.values():
-        numbers = (isinstance(scores[name], float | None) for name in SCORES)
-        if not (isinstance(scores["answers"], str) and all(numbers)):
-            raise TypeError
-
-
-def _check_manifest(manifest: Manifest) -> None:
-    _check_fields(manifest)
-    for values, kind in (manifest.arms, str), (manifest.seeds, int), (manifest.measures, str):
-        if set(map(type, values)) != {kind} or len(set(values)) < len(values):
-            raise ValueError
-    swept = (value for values in manifest.sweep.values() for value in values.values())
-    if not (
-        set(manifest.arms) <= manifest.folders.keys() == manifest.descriptions.keys()
-        and all(re.fullmatch(r"[\w-]{1,60}", name) for name in manifest.folders.values())
-        and all(isinstance(description, dict) for description in manifest.descriptions.values())
-        and all(isinstance(name, str) for name in manifest.word_lists + manifest.own_measures)
-        and all(isinstance(value, str | int | float) for value in swept)
-    ):
-        raise ValueError
+def numbered(stem: str, between: str) -> Iterator[str]:
+    """Names to try in turn: the stem, then the stem and 2, and so on."""
+    yield stem
+    for number in count(2):
+        yield f"{stem}{between}{number}"

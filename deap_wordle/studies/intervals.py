@@ -1,7 +1,8 @@
-"""What a few seeds can say: the interval of a median, and of a paired difference."""
+"""What a few seeds can say: the interval of a median, and the verdict on a paired difference."""
 
+from collections.abc import Hashable, Sequence
 from itertools import count
-from math import inf, nan, sqrt
+from math import inf, isnan, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -22,17 +23,39 @@ class Median(NamedTuple):
     coverage: float = nan
 
 
+class Observation(NamedTuple):
+    """One run's value of a measure. NaN is missing, and infinity is a level never reached."""
+
+    value: float = nan
+    #: The words that it was measured on. Values compare only if this is equal.
+    words: Hashable = None
+    #: If the level was never reached, how far the run went without reaching it.
+    censored_at: float = nan
+    #: If it was, the games played before each test, and the way from the last test that fell short.
+    tests: tuple[float, ...] = ()
+    slack: float = 0.0
+
+
 class Difference(NamedTuple):
     """The mean of paired differences. Its interval and p-value allow for the other comparisons."""
 
     pairs: int
-    difference: float
+    #: Of the paired values as they were counted, so that these two give the difference.
+    mean: float = nan
+    control_mean: float = nan
+    difference: float = nan
     difference_low: float = nan
     difference_high: float = nan
     p_value: float = nan
     verdict: str = UNCLEAR
+    #: The value at which runs were cut off, if some never reached a level.
+    horizon: float = nan
     #: Why there is no verdict, unless it is only that the interval holds zero.
     reason: str = ""
+
+    def without_verdict(self, reason: str) -> "Difference":
+        """The same means, from which nothing may be concluded."""
+        return Difference(*self[:4], reason=reason)
 
 
 def median_interval(values: ArrayLike) -> Median:
@@ -42,19 +65,64 @@ def median_interval(values: ArrayLike) -> Median:
     """
     array = np.asarray(values, dtype=np.float64)
     ordered = np.sort(array[~np.isnan(array)])
-    if (size := len(ordered)) < 2:
-        return Median(float(ordered[0]) if size else nan)
+    size = len(ordered)
+    if size < 2:
+        return Median(ordered[0] if size else nan)
     coverages = 1 - 2 * bdtr(np.arange(size), size, 0.5)  # by the values left out at each end
     outside = max(int(np.count_nonzero(coverages >= CONFIDENCE)) - 1, 0)
-    coverage = float(coverages[outside])
-    return Median(float(np.median(ordered)), ordered[outside], ordered[-1 - outside], coverage)
+    return Median(np.median(ordered), ordered[outside], ordered[-1 - outside], coverages[outside])
+
+
+def compare_arms(
+    arm: Sequence[Observation], control: Sequence[Observation], comparisons: int
+) -> Difference:
+    """The difference over seeds, if the two arms' values may be compared."""
+    seeds = list(zip(arm, control, strict=True))
+    pairs = [(a, b) for a, b in seeds if not (isnan(a.value) or isnan(b.value))]
+    size = len(pairs)
+    if not pairs:
+        return Difference(0, reason="no seeds have a value for both")
+    if any(a.words != b.words for a, b in pairs):
+        why = "they were tested on different words; use test_words, or run an older study again"
+        return Difference(size, reason=why)
+    values = np.array([(a.value, b.value) for a, b in pairs]).T
+    if np.isinf(values).all() and np.array_equal(*values):
+        return Difference(size, reason="neither ever reaches it")
+
+    # The restricted mean: no run counts beyond the point up to which all of them are known. If a
+    # measure does not say how far a run went, it went at least as far as any value that was seen.
+    finite = values[np.isfinite(values)].tolist() or [0.0, 1.0]
+    ends = [one.censored_at for pair in pairs for one in pair if one.value == inf]
+    horizon = np.nan_to_num(ends, nan=max(finite)).min(initial=inf)
+    counted = values.clip(min(*finite, horizon), horizon)
+    # A run that is tested more often seems to get there sooner, by up to a gap between tests.
+    slack = np.mean([(a.slack, b.slack) for a, b in pairs], axis=0)
+    alike = all(a.tests[: len(b.tests)] == b.tests[: len(a.tests)] for a, b in pairs)
+    found = paired_difference(counted[0], counted[1], comparisons, slack * (not alike))
+
+    # Runs that fail, or have no value, may be the very ones that would have done badly.
+    alone = sum(isnan(a.value) != isnan(b.value) for a, b in seeds)
+    if alone and size > 1:
+        return found.without_verdict(
+            f"on {alone} of {len(seeds)} seeds, only one of them has a value"
+        )
+    # Cutting off must not make an arm look the better for runs that never got there. Then the
+    # verdict must also hold by counting seeds, with each that never got there as lost.
+    never = (values == inf).sum(1) - (values == -inf).sum(1)
+    if (never[0] - never[1]) * found.difference < 0:
+        higher, lower = (values > values[::-1]).sum(1)
+        against = higher if found.difference < 0 else lower
+        if 2 * bdtr(against, higher + lower, 0.5) * comparisons >= 1 - CONFIDENCE:
+            why = "the one that gets there sooner is also the one that more often never does"
+            return Difference(size, reason=why)
+    return found._replace(horizon=horizon) if ends else found
 
 
 def paired_difference(
     values: ArrayLike,
     control: ArrayLike,
     comparisons: int = 1,
-    slack: tuple[float, float] = (0.0, 0.0),
+    slack: Sequence[float] = (0.0, 0.0),
 ) -> Difference:
     """Student's t on the finite `values - control`, made safe for data that are far from normal.
 
@@ -64,17 +132,19 @@ def paired_difference(
     """
     both = np.array([values, control], dtype=np.float64)
     gaps = both[0] - both[1]
-    pairs, mean = len(gaps), float(gaps.mean()) if len(gaps) else nan
+    pairs, mean = len(gaps), gaps.mean()
+    found = Difference(pairs, *both.mean(axis=1), mean)
     if pairs < 2:
-        why = f"{'too few' if pairs else 'no'} seeds have a value for both"
-        return Difference(pairs, mean, reason=why)
-    error = _deviation(both) / sqrt(pairs)
-    luck, caution = _luck(pairs), _caution(pairs)
+        return found.without_verdict("too few seeds have a value for both")
+    error, luck = _deviation(both) / sqrt(pairs), _luck(pairs)
+    # In simulations on outcomes of two or three values, t's tail was up to this much too thin. Up
+    # to five pairs, the luck covers that.
+    caution = 1.0 if pairs <= 5 else 1.5
     share = (1 - CONFIDENCE) / comparisons
     level = min(share - luck, share / caution)
-    reach = error * float(stdtrit(pairs - 1, 1 - level / 2)) if level > 0 else inf
+    reach = error * stdtrit(pairs - 1, 1 - level / 2) if level > 0 else inf
     low, high = mean - slack[0] - reach, mean + slack[1] + reach
-    tail = 2 * float(stdtr(pairs - 1, -max(mean - slack[0], -mean - slack[1], 0) / error))
+    tail = 2 * stdtr(pairs - 1, -max(mean - slack[0], -mean - slack[1], 0) / error)
     p_value = min(comparisons * max(tail + luck, tail * caution), 1.0)
     why = ""
     if not gaps.any():
@@ -84,7 +154,7 @@ def paired_difference(
         made = "a comparison needs" if comparisons == 1 else f"{comparisons} comparisons need"
         why = f"{made} at least {least} seeds"
     verdict = HIGHER if low > 0 else LOWER if high < 0 else UNCLEAR
-    return Difference(pairs, mean, low, high, p_value, verdict, why)
+    return Difference(*found[:4], low, high, p_value, verdict, reason=why)
 
 
 def _luck(pairs: int) -> float:
@@ -94,14 +164,6 @@ def _luck(pairs: int) -> float:
     However large t is, it cannot tell this from a real difference.
     """
     return 2 * 0.25**pairs
-
-
-def _caution(pairs: int) -> float:
-    """In simulations on outcomes of two or three values, t's tail was up to this much too thin.
-
-    Up to five pairs, `_luck` covers that.
-    """
-    return 1.0 if pairs <= 5 else 1.5
 
 
 def _deviation(both: NDArray[np.float64]) -> float:

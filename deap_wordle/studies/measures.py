@@ -1,125 +1,124 @@
 """What a study can compare: the numeric columns of its results, and how they are shown."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping
+from math import inf, isfinite, isnan
+from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError
 from deap_wordle.reports.text import percent
+from deap_wordle.studies.folder import numbered
 
-if TYPE_CHECKING:
-    from deap_wordle.reports.loading import Run
-
-#: A column of a study's results, or a user's own function from a run to a number.
-OneMeasure = str | Callable[["Run"], float | None]
-Measures = OneMeasure | Sequence[OneMeasure] | Mapping[str, OneMeasure]
+#: A column of a study's results, or a user's own function from a `Run` to a number.
+OneMeasure = str | Callable[[Any], float | None]
+Measures = OneMeasure | Iterable[OneMeasure] | Mapping[str, OneMeasure]
 
 
 class Measure(NamedTuple):
-    """A measure's name in prose, and its decimal places. A share is shown in percent."""
+    """A measure's name in prose, its format, and its name above a column."""
 
     title: str
-    digits: int | None = None  # None gives four significant ones
-    share: bool = False
-    infinite: str = "inf"
+    form: str = ",.5g"
+    heading: str = ""
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it is shown in percent."""
+        return self.form == "%"
 
     def show(self, value: float) -> str:
         """A value as text."""
-        if value != value or value == inf:
-            return self.infinite if value == inf else "-"
-        return percent(value) if self.share else f"{value:{self._form(value)}}"
+        if isnan(value):
+            return "-"
+        if value == inf:
+            return "never"
+        return percent(value) if self.is_share else format(value, self.form)
 
     def show_difference(self, value: float) -> str:
         """A difference as text, in points for a share. It never rounds to a false zero."""
-        value *= 100 if self.share else 1
-        if not abs(value) < inf:
+        if not isfinite(value):
             return "-"
-        text = f"{value:+{self._form(value)}}"
-        return text if text.strip("+-0.") else f"{value:+.1g}"
-
-    def _form(self, value: float) -> str:
-        if self.digits is None and abs(value) < 1000:
-            return ".4g"
-        return f",.{self.digits or 0}f"
+        size = abs(value) * (100 if self.is_share else 1)
+        text = f"{size:.1f}" if self.is_share else self.show(size)
+        return ("-" if value < 0 else "+") + (text if text.strip("0.") else f"{size:.1g}")
 
 
-DEFAULT_MEASURE = "win_rate"
+_COUNT = ",.0f"
 MEASURES = {
-    "win_rate": Measure("wins with the own opener", 1, share=True),
-    "random_opener_win_rate": Measure("wins with a random opener", 1, share=True),
-    "mean_guesses": Measure("guesses per win", 2),
-    "games": Measure("games played", 0),
-    "seconds": Measure("seconds", 1),
-    "cpu_seconds": Measure("processor seconds", 1),
-    "two_random_win_rate": Measure("wins after two random guesses", 1, share=True),
-    "wins_kept": Measure("wins kept at shards", 1, share=True),
-    "new_word_share": Measure("guesses on new words at shards", 1, share=True),
-    "tail_ratio": Measure("new tails over old at shards", 2),
-    "fitness": Measure("last mean fitness", 3),
-    "diversity": Measure("last diversity", 2),
-    "probes": Measure("probes at the last test", 1, share=True),
+    "win_rate": Measure("wins with the own opener", "%", "own opener"),
+    "random_opener_win_rate": Measure("wins with a random opener", "%", "random opener"),
+    "mean_guesses": Measure("guesses per win", ".2f", "guesses"),
+    "games": Measure("games played", _COUNT, "games"),
+    "seconds": Measure("seconds", ",.1f"),
+    "cpu_seconds": Measure("processor seconds", ",.1f"),
+    "two_random_win_rate": Measure("wins after two random guesses", "%"),
+    "wins_kept": Measure("wins kept at shards", "%", "wins kept"),
+    "new_word_share": Measure("guesses on new words at shards", "%"),
+    "tail_ratio": Measure("new tails over old at shards", ".2f"),
+    "fitness": Measure("last mean fitness", ".3f"),
+    "diversity": Measure("last diversity", ".2f"),
+    "probes": Measure("probes at the last test", "%"),
 }
 TARGET_MEASURES = {
-    "games_to_target": Measure("games to the target", 0, infinite="never"),
-    "seconds_to_target": Measure("processor seconds to the target", 1, infinite="never"),
+    "games_to_target": Measure("games to the target", _COUNT, "games"),
+    "seconds_to_target": Measure("processor seconds to the target", ",.1f", "processor seconds"),
 }
-#: What a champion is scored by on each further list.
+#: What a champion is scored by on any list.
 SCORES = ("win_rate", "random_opener_win_rate", "mean_guesses")
+#: What is known of each further list.
+LIST_MEASURES = {name: MEASURES[name] for name in SCORES} | {
+    "words": Measure("words", _COUNT, "words"),
+    "trained_words": Measure("words met in training", _COUNT, "trained on"),
+}
 HOLDOUT = "holdout"  # the name of the list of held-out answers
-#: The columns of the results that are no measures.
-OTHER_COLUMNS = ("words", "known_words", "gradients", "random_legal_win_rate")
+#: The columns of the results that are no measures, before the measures and after them.
+FIRST_COLUMNS = ("arm", "seed", "path", "game")
+LAST_COLUMNS = ("words", "known_words", "gradients", "random_legal_win_rate")
 
 
-def score_column(score: str, word_list: str) -> str:
-    """The measure that is one of `SCORES` on a further list."""
+def list_column(score: str, word_list: str) -> str:
+    """The name that a score has on a further list, or with no name on the run's own."""
+    if not word_list:
+        return score
     return f"{HOLDOUT}_{score}" if word_list == HOLDOUT else f"{score}.{word_list}"
 
 
 def built_in_measures(target: float | None, word_lists: Iterable[str]) -> dict[str, Measure]:
     """The measures of a study that has this target, and scores on these further lists."""
-    measures = MEASURES | (TARGET_MEASURES if target is not None else {})
+    measures = MEASURES | (TARGET_MEASURES if target else {})
     for name in word_lists:
-        for score in SCORES:
-            title = f"{MEASURES[score].title} on {'held-out words' if name == HOLDOUT else name}"
-            measures[score_column(score, name)] = MEASURES[score]._replace(title=title)
+        for score, measure in LIST_MEASURES.items():
+            title = f"{measure.title} on {'held-out words' if name == HOLDOUT else name}"
+            measures[list_column(score, name)] = measure._replace(title=title)
     return measures
 
 
 def name_measures(measures: Any) -> dict[str, OneMeasure]:
     """One measure, a list of them or a dict, by name. A function goes by its own."""
     if isinstance(measures, Mapping) and measures:
-        for name, measure in measures.items():
-            if not (isinstance(name, str) and name.isprintable() and name and callable(measure)):
-                raise InputError("a dict of measures goes from names to functions of a run")
+        if not all(is_name(name) and callable(one) for name, one in measures.items()):
+            raise InputError("a dict of measures goes from names to functions of a run")
         return dict(measures)
     named: dict[str, OneMeasure] = {}
     for one in measures if isinstance(measures, list | tuple) and measures else [measures]:
-        if not (isinstance(one, str) or callable(one)):
+        if callable(one):
+            stem = getattr(getattr(one, "func", one), "__name__", type(one).__name__)
+            names = numbered(stem, " ")  # for two lambdas, say
+            named[next(name for name in names if named.get(name, one) is one)] = one
+        elif isinstance(one, str):
+            named[one] = one
+        else:
             raise InputError(f"a measure must be a name or a function of a run, not {one!r}")
-        name = stem = getattr(getattr(one, "func", one), "__name__", None) or (
-            one if isinstance(one, str) else type(one).__name__
-        )
-        number = 1
-        while named.setdefault(name, one) != one:  # two lambdas, say
-            name = f"{stem} {(number := number + 1)}"
     return named
 
 
-def check_measure(name: str, known: Iterable[str]) -> None:
+def is_name(name: Any) -> bool:
+    """Whether this can name an arm, a measure or a list."""
+    return isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= 200
+
+
+def check_measure(name: str, known: Collection[str]) -> None:
     """Raise an error, which says what the study lacks, unless `name` is among the `known`."""
-    if name not in (known := list(known)):
-        needs = "target" if name in TARGET_MEASURES else HOLDOUT if HOLDOUT in name else ""
-        needs = needs or ("test_words" if name.partition(".")[0] in SCORES else "")
-        advice = f"; that one needs the study's {needs}" * bool(needs)
+    if name not in known:
+        needs = {"_to_target": "target", "holdout_": "holdout", ".": "test_words"}
+        advice = "".join(f"; that one needs the study's {needs[s]}" for s in needs if s in name)
         raise InputError(f"a measure must be one of {', '.join(known)}, not {name!r}{advice}")
-
-
-def own_value(name: str, function: Callable[["Run"], Any], run: "Run") -> float:
-    """What a user's measure gives for a run. None is a missing value."""
-    value = function(run)
-    if value is None or repr(value) == "<NA>":
-        return float("nan")
-    if isinstance(value, str) or getattr(value, "ndim", False) or not hasattr(value, "__float__"):
-        kind = type(value).__name__
-        raise InputError(f"the measure {name} must give one number or None, not a {kind}")
-    return float(value)

@@ -1,43 +1,53 @@
 """A study: every arm on every seed, each an ordinary run folder."""
 
+import pickle
+import shutil
+import sys
+import threading
+import traceback
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain, count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from deap_wordle.atomic import StrPath, write_text
-from deap_wordle.errors import InputError, check_number
+import cloudpickle
+
+from deap_wordle.atomic import StrPath, atomic_write, write_text
+from deap_wordle.errors import InputError, check_label
 from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.runs.notices import long_step, tell_user
+from deap_wordle.reports.text import percent
+from deap_wordle.runs.description import Description
+from deap_wordle.runs.folder import locked
 from deap_wordle.runs.signals import Interrupted
-from deap_wordle.studies.arms import ArmFunction, make_arm
-from deap_wordle.studies.enrolment import enrol, missing_runs
-from deap_wordle.studies.folder import Manifest, StudyFolder
-from deap_wordle.studies.measures import (
-    DEFAULT_MEASURE,
-    HOLDOUT,
-    Measures,
-    name_measures,
-    own_value,
+from deap_wordle.studies.arms import (
+    Arm,
+    FunctionArm,
+    Notify,
+    SettingsArm,
+    answers_digest,
+    score_run,
 )
-from deap_wordle.studies.progress import StudyProgress
+from deap_wordle.studies.folder import Manifest, StudyFolder, StudyRun
+from deap_wordle.studies.measures import HOLDOUT, Measures, list_column, name_measures
 from deap_wordle.studies.study_file import (
-    DEFAULT_SEEDS,
     check_measures,
     check_seeds,
     check_share,
     name_word_lists,
+    sweep_arms,
 )
-from deap_wordle.studies.sweep import sweep_arms
-from deap_wordle.studies.tasks import Task, pack, run_task
+from deap_wordle.workflows import progress
 
 if TYPE_CHECKING:
     from deap_wordle.studies.study import Study
 
-_Map = Callable[..., Iterable[Any]]
+# Threads share the global generators, which an arm may draw from, and the processor's clock.
+_one_run_at_a_time = threading.RLock()
 
 
 class StudyError(RuntimeError):
@@ -45,29 +55,29 @@ class StudyError(RuntimeError):
 
     def __init__(self, study: "Study") -> None:
         arm, seed, cause, details = study.failures.iloc[0]
-        count, total = len(study.failures), len(study.arms) * len(study.seeds)
         super().__init__(
-            f"{count} of {total} runs failed, first arm {arm!r} on seed {seed}: {cause} "
-            f"(see {details})"
+            f"{len(study.failures)} of {len(study.arms) * len(study.seeds)} runs failed, "
+            f"first arm {arm!r} on seed {seed}: {cause} (see {details})"
         )
         self.study = study
 
 
 def run_study(
-    arms: Mapping[str, Any] | ArmFunction,
+    arms: Mapping[str, Any] | Callable[..., object],
     out: StrPath,
-    seeds: int | Iterable[int] = DEFAULT_SEEDS,
+    seeds: int | Iterable[int] = 5,
     *,
-    measures: Measures = DEFAULT_MEASURE,
+    measures: Measures = "win_rate",
     sweep: Mapping[str, Iterable[Any]] | None = None,
     target: float | None = None,
     test_every: int | None = None,
     holdout: float | None = None,
     test_words: StrPath | Iterable[StrPath] | Mapping[str, Any] = (),
     network: Any = None,
+    marking: Any = None,
     workers: int | None = None,
     hosts: StrPath | None = None,
-    map: _Map | None = None,
+    map: Callable[..., Iterable[Any]] | None = None,
     verbose: bool = True,
 ) -> "Study":
     """Run each arm on each seed in the folder `out`, write its page, and return the `Study`.
@@ -75,7 +85,8 @@ def run_study(
     Called again, it runs only what is missing, and refuses an arm that has changed.
 
     :param arms: by name; the first is the control. An arm is a dict of `train`'s settings, or a
-        function of `(seed, recorder)` that passes the recorder to `ea_curriculum`.
+        function of `(seed, recorder)` that passes the recorder to `ea_curriculum` or
+        `iter_generations`.
     :param seeds: a list, or a count from 1.
     :param measures: what to compare: columns of `Study.results`, and functions from a `Run` to a
         number. A dict gives functions their names.
@@ -86,97 +97,241 @@ def run_study(
     :param holdout: a share of the answers to keep out of training, for `holdout_win_rate`.
     :param test_words: files of other words, or a dict of files or words, for `win_rate.NAME`.
     :param network: as for `load_study`, if your measures play champions of your own network.
+    :param marking: likewise, for a marking of your own.
     :param workers: spread whole runs over this many SCOOP processes.
     :param hosts: a file of ssh hosts for them. They need no shared disk.
     :param map: instead of those two, any engine's `map`. Results may come in any order.
     :param verbose: show progress on standard error.
     :raises StudyError: if a run failed, once all the others are done.
     """
-    notify = cache(tell_user if verbose else lambda _: None)  # arms share their notes
+    notify = cache(progress.notify if verbose else lambda _: None)  # arms share their notes
     arms, swept = (arms, {}) if sweep is None else sweep_arms(arms, sweep)
     if not isinstance(arms, Mapping) or not arms:
         raise InputError("a study needs arms: a dict from each name to settings or a function")
-    if map is not None and (workers is not None or hosts is not None):
+    if map and (workers or hosts):
         raise InputError("give a study either map=, or workers= and hosts=")
     seeds, sources = check_seeds(seeds), name_word_lists(test_words)
-    target = None if target is None else check_share("target", target)
-    holdout = None if holdout is None else check_share("holdout", holdout)
-    if test_every is not None:
-        check_number("test_every", test_every, 1, whole=True)
+    target, holdout = check_share("target", target), check_share("holdout", holdout)
     lists = [HOLDOUT] * bool(holdout) + list(sources)
     named = name_measures(check_measures(measures, target, lists))
-    own = {name: measure for name, measure in named.items() if callable(measure)}
-    asked = Manifest(list(arms), seeds, list(named), {}, {}, target, lists, list(own), swept)
-    machines = read_hosts(hosts) if hosts is not None else None
-    travels = bool(place_workers(workers, machines)) or map is not None
-    made = {
-        name: make_arm(name, arm, notify, holdout, sources, test_every)
-        for name, arm in arms.items()
-    }
-    sent = {name: pack(arm) if travels else arm for name, arm in made.items()}
-
-    folder = StudyFolder(out)
-    with folder.claimed() as token:
-        slots = folder.slots(enrol(folder, made, asked, notify))
-        missing = missing_runs(slots, made, notify)
-        # Seed by seed, so that a study stopped half-way already has pairs to compare.
-        tasks = [
-            Task(sent[arm], replace(slot, folder=slot.folder.absolute()), token, missing[arm, seed])
-            for seed in seeds
-            for arm in made
-            if (slot := slots[arm, seed]) and (arm, seed) in missing
-        ]
-        job = partial(_run_tasks, tasks=tasks, folder=folder)
+    manifest = Manifest(list(arms), seeds, list(named), target, lists, swept)
+    machines = read_hosts(hosts) if hosts else None
+    travels = place_workers(workers, machines) or map
+    made: dict[str, Arm] = {}
+    sent = {}
+    for name, given in arms.items():
         try:
-            with (
-                StudyProgress([task.slot for task in tasks], len(slots))
-                if verbose
-                else nullcontext()
-            ):
-                if tasks and map is not None:
-                    job(map)
-                elif tasks:
-                    run_with_workers(
-                        job, workers=workers, hosts=machines, notify=notify, long_tasks=True
-                    )
-        except (Interrupted, KeyboardInterrupt):
-            with suppress(OSError):
-                notify("The study is saved. To go on, run it again.")
-            raise
-        with long_step("Writing the report", notify):
-            study = _conclude(folder, own, network)
+            check_label(name or "")
+            if isinstance(given, Mapping):
+                arm: Arm = SettingsArm(
+                    {"test_every": test_every, **given}, sources, holdout, notify
+                )
+            elif holdout:
+                raise InputError(
+                    "a function chooses its own words, so holdout cannot reach them: leave some "
+                    'out in the function, and give them as test_words={"unseen": words}'
+                )
+            else:
+                arm = FunctionArm(given, sources, test_every, notify)
+            made[name], sent[name] = arm, _pack(arm) if travels else arm
+        except InputError as error:
+            raise InputError(f"arm {name!r:.220}: {error}") from error
+
+    folder = StudyFolder(Path(out).absolute())
+    for file in () if folder.manifest.exists() else folder.path.glob("[!.]*"):
+        raise InputError(f"{out} holds {file.name} and is not a study: choose another folder")
+    with locked(folder.path), TemporaryDirectory(prefix=".running-", dir=folder.path) as sign:
+        _check_arms(folder, manifest, made, notify)
+        folder.write_manifest(manifest)
+        # Seed by seed, so that a study stopped half-way already has pairs to compare.
+        runs = sorted(folder.runs(manifest), key=lambda run: seeds.index(run.seed))
+        tasks = [Task(sent[run.arm], run, Path(sign)) for run in _missing(runs, made, notify)]
+        job = partial(_run_tasks, tasks=tasks, total=len(runs), notify=notify, verbose=verbose)
+        if map or not tasks:
+            job(map)
+        else:
+            run_with_workers(
+                job,
+                workers=workers,
+                hosts=machines,
+                notify=notify,
+                long_tasks=True,
+                preload=[__name__],
+            )
+
+        from deap_wordle.studies.page import write_study_page  # pandas and Matplotlib load slowly
+        from deap_wordle.studies.results import own_value
+        from deap_wordle.studies.study import Study
+
+        study = Study(out, network, marking)
+        own = {name: measure for name, measure in named.items() if callable(measure)}
+        if own:  # their values are kept, so that the page can be drawn without the functions
+            for run in filter(StudyRun.is_done, runs):
+                result, loaded = run.read_result(), study.runs[run.arm, run.seed]
+                result.values |= {name: str(own_value(one, loaded)) for name, one in own.items()}
+                run.write_result(result)
+            study = Study(out, network, marking)
+        write_study_page(study)
     if len(study.failures):
         raise StudyError(study)
     return study
 
 
-def _run_tasks(map: _Map, tasks: list[Task], folder: StudyFolder) -> None:
+def _check_arms(
+    folder: StudyFolder, manifest: Manifest, arms: Mapping[str, Arm], notify: Notify
+) -> None:
+    """Give each arm its folder, and refuse one that is not what its runs record."""
+    if folder.manifest.exists():
+        manifest.folders = folder.read_manifest().folders
+    failed = []
+    for name, arm in arms.items():
+        begun = folder.begun(manifest, name)
+        done = [run.read_result() for run in begun if run.is_done()]  # which refuses strangers
+        change = _first_change(arm, begun, notify)
+        if change and (done or not all(run.error.exists() for run in begun)):
+            raise InputError(
+                f"arm {name!r} has changed since it ran: {change}; "
+                f"put that back, give the arm a new name, or delete {begun[0].home}"
+            )
+        if change:
+            failed.append(begun[0].home)
+    for home in failed:
+        names = (home.with_suffix(f".failed-{number}") for number in count(1))
+        kept = home.rename(next(name for name in names if not name.exists()))
+        notify(f"An arm has changed since its runs failed. They are kept in {kept}.")
+
+
+def _first_change(arm: Arm, begun: list[StudyRun], notify: Notify) -> str:
+    for run in begun:
+        saved = Description.read(run.folder)
+        try:
+            now = arm.describe(run)
+        except Exception as error:
+            return f"it now fails ({_one_line(error)})"
+        # The first holds even if the run's host lacked the source, so that `diff` passes over it.
+        changes = [f"{k} is not the same" for k, v in arm.code.items() if saved.code.get(k, v) != v]
+        changes = changes[:1] or saved.diff(now)
+        if changes:
+            return ", and ".join(changes[:3])
+        for note in saved.notes(now):
+            notify(f"Arm {run.arm!r}: {note}")
+    return ""
+
+
+def _missing(runs: list[StudyRun], arms: Mapping[str, Arm], notify: Notify) -> list[StudyRun]:
+    """The runs that are not done, or whose champion lacks a score."""
+    missing = []
+    for run in runs:
+        run.error.unlink(missing_ok=True)
+        if run.is_done():
+            result = run.read_result()
+            if result.tested_on["win_rate"] and all(
+                result.tested_on.get(list_column("words", name)) == answers_digest(words)
+                for name, words in arms[run.arm].word_lists.items()
+            ):
+                continue
+        missing.append(run)
+    if len(missing) < len(runs):
+        notify(f"{len(runs) - len(missing)} of {len(runs)} runs are done already.")
+    return missing
+
+
+def _pack(arm: Arm) -> Any:
+    """The arm by value, so that lambdas and a script's own functions reach any worker."""
     try:
-        for sent in map(run_task, tasks):
-            reply = sent.result() if hasattr(sent, "result") else sent  # Dask gives futures
-            if not folder.is_claimed_by(tasks[0].token):
-                raise InputError(f"{folder.path} was removed or replaced while the study ran")
-            reply.unpack()
+        return cloudpickle.dumps(arm)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"it cannot be sent to workers ({error}): make that inside its function"
+        ) from error
+
+
+@dataclass
+class Task:
+    """One arm on one seed, for any `map`."""
+
+    arm: Arm | bytes  # packed, if it must travel
+    run: StudyRun
+    sign: Path  # is in the study's folder while this study runs, and in no other
+
+
+def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:
+    """Do the run, in the study's folder if this host has it.
+
+    Otherwise it runs in a temporary one, and its files are returned by their paths in the study's.
+    """
+    run = task.run
+    if task.sign.exists():
+        _attempt(task.arm, run)
+        return run, {}
+    with TemporaryDirectory(prefix="deap-wordle-") as name:
+        here = StudyRun(Path(name), run.arm, run.seed)
+        _attempt(task.arm, here)
+        # The result goes last, as it marks the run done.
+        made = [here.error] if here.error.exists() else [*here.folder.glob("[!.]*"), here.result]
+        return run, {run.home / file.relative_to(name): file.read_bytes() for file in made}
+
+
+def _attempt(sent: Arm | bytes, run: StudyRun) -> None:
+    """A failure is recorded beside the run and not raised, so that the others go on."""
+    run.home.mkdir(exist_ok=True)
+    try:
+        arm = pickle.loads(sent) if isinstance(sent, bytes) else sent
+        with _one_run_at_a_time:
+            result = score_run(run, arm.train(run), arm.word_lists)
+        if run.is_done():  # it is only scored again
+            result.code = run.read_result().code
+        run.write_result(result)
+    except Interrupted:
+        raise
+    except (Exception, SystemExit) as error:
+        write_text(run.error, f"{_one_line(error)}\n\n{traceback.format_exc()}")
+
+
+def _one_line(error: BaseException) -> str:
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return " ".join(f"{kind}{error}".split()).removesuffix(":")
+
+
+def _run_tasks(engine: Any, tasks: list[Task], total: int, notify: Notify, verbose: bool) -> None:
+    # A finished run is scored here, since another host would have to train it again.
+    finished = [task for task in tasks if task.run.is_done()]
+    others = [task for task in tasks if not task.run.is_done()]
+    replies = chain(map(run_task, finished), engine(run_task, others) if others else ())
+    start, hidden = total - len(tasks), not (verbose and sys.stderr.isatty())
+    try:
+        with progress.progress_bar(
+            "Study", total, "runs", initial=start, delay=0, disable=hidden
+        ) as bar:
+            for number, reply in enumerate(replies, start + 1):
+                run, files = reply.result() if hasattr(reply, "result") else reply  # as from Dask
+                if not tasks[0].sign.exists():
+                    raise InputError(f"{run.home.parent} was removed or replaced while it ran")
+                _receive(run, files)
+                notify(f"{number}/{total} runs: {run.arm}, seed {run.seed} {_outcome(run)}")
+                bar.update()
     except WorkerError as error:  # it comes after all the results, so what is left has crashed
-        for slot in (task.slot for task in tasks):
-            if not slot.is_done() and not slot.error.exists():
-                slot.folder.mkdir(exist_ok=True)
-                write_text(slot.error, f"{error}\n")
+        for run in (task.run for task in others):
+            if not (run.is_done() or run.error.exists()):
+                run.home.mkdir(exist_ok=True)
+                write_text(run.error, f"{error}\n")
+    except (Interrupted, KeyboardInterrupt):
+        notify("The study is saved. To go on, run it again.")
+        raise
 
 
-def _conclude(folder: StudyFolder, own: dict[str, Any], network: Any) -> "Study":
-    from deap_wordle.studies.page import write_study_page  # pandas and matplotlib load slowly
-    from deap_wordle.studies.study import load_study
+def _receive(run: StudyRun, files: dict[Path, bytes]) -> None:
+    if run.result in files:
+        shutil.rmtree(run.folder, ignore_errors=True)  # the start of this very run, made here
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path) as file:
+            file.write(content)
 
-    study = load_study(folder.path, network=network)
-    if own:  # their values are kept, so that the page can be drawn again without the functions
-        values = {
-            key: {name: repr(own_value(name, measure, run)) for name, measure in own.items()}
-            for key, run in study.runs.items()
-        }
-        slots = folder.slots(folder.read_manifest())
-        for key, its in values.items():
-            slots[key].write_result(replace(slots[key].read_result(), own=its))
-        study = load_study(folder.path, network=network)
-    write_study_page(study)
-    return study
+
+def _outcome(run: StudyRun) -> str:
+    if run.error.exists():
+        return f"failed: {run.read_error()}"
+    values = run.read_result().values
+    own, forced = percent(values["win_rate"]), percent(values["random_opener_win_rate"])
+    return f"won {own} (own opener), {forced} (random opener)"

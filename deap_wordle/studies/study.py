@@ -1,139 +1,41 @@
-"""A study folder as DataFrames."""
+"""A study in words and rounded tables, for the terminal, the page and a paper alike."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from math import nan
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator
+from math import inf, isnan
+from textwrap import fill
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from deap_wordle.atomic import StrPath
-from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.loading import Run, load_run
-from deap_wordle.studies.comparisons import Observation, compare_arms
-from deap_wordle.studies.folder import StudyFolder
-from deap_wordle.studies.intervals import Difference, median_interval
+from deap_wordle.studies.intervals import UNCLEAR
 from deap_wordle.studies.measures import (
-    MEASURES,
-    OTHER_COLUMNS,
+    LIST_MEASURES,
     SCORES,
-    Measure,
+    TARGET_MEASURES,
     Measures,
-    OneMeasure,
-    check_measure,
-    name_measures,
-    own_value,
+    list_column,
 )
-from deap_wordle.studies.observations import observe
-from deap_wordle.studies.verdicts import paper_rows, summary_text, warnings_for
-
-_COMPARISON_COLUMNS = [
-    *("arm", "measure", "runs", "median", "low", "high", "coverage"),
-    *("pairs", "difference", "difference_low", "difference_high", "p_value", "verdict"),
-    *("comparisons", "censored", "horizon", "reason"),
-]
+from deap_wordle.studies.results import StudyResults
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Study:
+class Section(NamedTuple):
+    """A table of text with a row for each arm, and what follows from it."""
+
+    title: str
+    table: pd.DataFrame
+    sentences: list[str]
+
+
+class Study(StudyResults):
     """What a study had finished when `load_study` read it. Printing it gives the summary."""
 
-    path: Path
-    #: The first is the control.
-    arms: list[str]
-    seeds: list[int]
-    #: What the summary compares.
-    measures: list[str]
-    #: The win rate that `games_to_target` and `seconds_to_target` wait for.
-    target: float | None = None
-    #: The names of the further lists on which champions were scored, `holdout` among them.
-    word_lists: list[str] = field(default_factory=list)
-    #: A row for each arm, and a column for each setting that a sweep varies.
-    sweep: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    #: The finished runs, by arm and seed.
-    runs: dict[tuple[str, int], Run] = field(repr=False)
-    #: A row for each of those.
-    results: pd.DataFrame = field(repr=False)
-    #: The `arm`, `seed`, `error` and `details` (a file with the traceback) of each failed run.
-    failures: pd.DataFrame = field(repr=False)
-    #: How many versions of this package's code made the runs.
-    code_versions: int = field(repr=False)
-    _shown: dict[str, Measure] = field(default_factory=dict, repr=False)
-    _observations: dict[tuple[str, int], dict[str, Observation]] = field(
-        default_factory=dict, repr=False
-    )
-
-    @property
-    def report(self) -> Path:
-        """The study's page."""
-        return StudyFolder(self.path).report
-
-    @property
-    def waiting(self) -> int:
-        """How many runs have neither finished nor failed."""
-        return len(self.arms) * len(self.seeds) - len(self.results) - len(self.failures)
-
-    @cached_property
-    def comparisons(self) -> pd.DataFrame:
-        """`compare` on the study's own measures."""
-        return self.compare(self.measures)
-
-    @cached_property
-    def summary(self) -> pd.DataFrame:
-        """A row for each arm: its comparison on the first measure, and its medians of others."""
-        names = [*SCORES, "games", "seconds", *(n for n in self._shown if n not in MEASURES)]
-        first = self.comparisons.iloc[: len(self.arms)]
-        medians = self.results.groupby("arm")[[n for n in names if n not in first]].median()
-        return first.join(medians, on="arm")
-
-    @cached_property
-    def curves(self) -> pd.DataFrame:
-        """Every run's `tests`, with `arm` and `seed`."""
-        if not self.runs:
-            return pd.DataFrame(columns=["arm", "seed", "generation", "games", "win_rate"])
-        tests = {key: run.tests for key, run in self.runs.items()}
-        joined: pd.DataFrame = pd.concat(tests, names=["arm", "seed"])
-        return joined.reset_index(["arm", "seed"]).reset_index(drop=True)
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        """What makes the comparison unfair or incomplete, as sentences."""
-        return list(warnings_for(self))
-
-    def compare(self, measures: Measures, *, control: str | None = None) -> pd.DataFrame:
-        """A row for each measure and arm: its median, and its difference from the control.
-
-        A measure is a column of `results`, or a function from a `Run` to a number; a dict gives
-        functions their names. Differences are paired by seed, and their intervals hold all
-        together with 95% confidence. An infinite value stands for a level that was never reached.
-        """
-        control = self.arms[0] if control is None else control
-        check_choice("control", control, self.arms)
-        named = name_measures(measures)
-        tables = {name: self._values(name, one) for name, one in named.items()}
-        made = sum(
-            int((table.notna()[table[control].notna()].drop(columns=control).sum() > 1).sum())
-            for table in tables.values()
-        )
-        rows = []
-        for name, table in tables.items():
-            seen = {arm: self._observed(named[name], arm, table[arm]) for arm in self.arms}
-            for arm in self.arms:
-                values, horizon = table[arm], nan
-                if arm == control:
-                    found = Difference(int(values.count()), nan, verdict="control")
-                else:
-                    found, horizon = compare_arms(seen[arm], seen[control], max(made, 1))
-                    if shared := [one for one in (arm, control) if self.repeats_a_seed(one)]:
-                        why = f"runs of {shared[0]} share a seed"
-                        found = Difference(found.pairs, found.difference, reason=why)
-                row = {"arm": arm, "measure": name, "runs": values.count(), "comparisons": made}
-                row |= {"censored": np.isinf(values).sum(), "horizon": horizon}
-                rows.append(row | median_interval(values)._asdict() | found._asdict())
-        return pd.DataFrame(rows, columns=_COMPARISON_COLUMNS)
+    def __str__(self) -> str:
+        lines = []
+        for title, table, sentences in *self.median_tables(), *self.verdict_tables():
+            lines += [title, table.to_string(), *(fill(one, 100) for one in sentences), ""]
+        notes = self.method, *(f"Warning: {warning}" for warning in self.warnings)
+        return "\n".join(lines + [fill(note, 100) for note in notes])
 
     def table(
         self, measures: Measures | None = None, *, control: str | None = None
@@ -141,92 +43,133 @@ class Study:
         """`compare`, by default on the study's own measures, as rounded text for a paper.
 
         It has a row for each measure and arm, and suits pandas' `to_latex` and `to_markdown`.
+        Shares are in percent, with no sign that LaTeX would read.
         """
-        compared = self.compare(self.measures if measures is None else measures, control=control)
-        table = pd.DataFrame(paper_rows(self, compared)).set_index("arm")
-        return table if table["random opener"].ne("").any() else table.drop(columns="random opener")
+        rows = []
+        for one in self.compare(measures or self.measures, control=control).to_dict("records"):
+            name, arm = one["measure"], one["arm"]
+            measure, forced = self.shown(name), name.replace("win_rate", SCORES[1])
+            row = {"arm": arm, "measure": measure.title + " (percent)" * measure.is_share}
+            row |= {"game": self.games.get(arm), **self._cells(one)}
+            if one["censored"]:
+                row["mean"] += f" ({one['runs'] - one['censored']} of {one['runs']} reached)"
+            if forced != name and forced in self.results:
+                row["random opener"] = measure.show(self.by_seed(forced)[arm].mean())
+            rows.append(row)
+        return pd.DataFrame(rows).set_index("arm").fillna("").replace("%$", "", regex=True)
 
-    def by_seed(self, measure: OneMeasure) -> pd.DataFrame:
-        """One measure, with a row for each seed and a column for each arm."""
-        return self._values(*name_measures(measure).popitem())
+    def median_tables(self) -> Iterator[Section]:
+        """Each arm's medians: on its own list, on each further one, and to the target."""
+        yield self._medians("over seeds", [*SCORES, "wins_kept", "games", "seconds"])
+        for name in self.word_lists:
+            columns = [list_column(score, name) for score in LIST_MEASURES]
+            yield self._medians(f"on the list {name}", columns)
+        if self.target:
+            section = self._medians(f"to win {100 * self.target:g}% of the test", TARGET_MEASURES)
+            section.table["reached"] = self.by_seed("games_to_target").lt(inf).sum()
+            yield section
 
-    def shown(self, measure: str) -> Measure:
-        """How a measure is named and rounded."""
-        return self._shown.get(measure) or Measure(measure.replace("_", " "))
+    def verdict_tables(self) -> Iterator[Section]:
+        """For each of the study's measures, how each arm differs from the control."""
+        for name, compared in self.comparisons.query("verdict != 'control'").groupby(
+            "measure", sort=False
+        ):
+            rows = compared.to_dict("records")
+            table = pd.DataFrame(map(self._cells, rows), self.arms[1:])
+            title = f"Differences in {self.shown(str(name)).title}{self._in_game}"
+            yield Section(title, table, list(map(self._sentence, rows)))
 
-    def repeats_a_seed(self, arm: str) -> bool:
-        """Whether an arm's function has ignored its seed, so that its runs are not independent."""
-        seeds = [run.settings["seed"] for (name, _), run in self.runs.items() if name == arm]
-        return len(set(seeds)) < len(seeds)
+    @property
+    def method(self) -> str:
+        """How many comparisons were made, and what their intervals mean."""
+        return (
+            f"Comparisons made: {self.comparisons['comparisons'].max()}. Means and differences are "
+            "over paired seeds. Intervals are Student's t, widened to hold all together at 95% on "
+            "data that are not normal."
+        )
 
-    def _values(self, name: str, measure: OneMeasure) -> pd.DataFrame:
-        if callable(measure):
-            values = [own_value(name, measure, run) for run in self.runs.values()]
-        else:
-            others = ["arm", "seed", "path", *self.sweep, *OTHER_COLUMNS]
-            check_measure(measure, self.results.columns.drop(others))
-            values = self.results[measure].tolist()
-        table = self.results[["arm", "seed"]].assign(value=np.array(values, dtype=float))
-        by_seed = table.set_index(["seed", "arm"])["value"].unstack()
-        return by_seed.reindex(index=self.seeds, columns=self.arms).astype(float)
+    @property
+    def warnings(self) -> list[str]:
+        """What makes the comparison unfair or incomplete, as sentences."""
+        return list(self._warnings())
 
-    def _observed(
-        self, measure: OneMeasure, arm: str, values: "pd.Series[float]"
-    ) -> list[Observation]:
-        name = measure if isinstance(measure, str) else ""
-        return [
-            self._observations.get((arm, seed), {}).get(name, Observation())._replace(value=value)
-            for seed, value in zip(self.seeds, values, strict=True)
-        ]
+    @property
+    def _in_game(self) -> str:
+        return self.game and f", in {self.game}"
 
-    def __str__(self) -> str:
-        return summary_text(self)
+    def _medians(self, title: str, names: Iterable[str]) -> Section:
+        """A measure that no run has, since it means nothing in their game, is left out."""
+        table = self.by_seed("win_rate").count().to_frame("runs").rename_axis(None)
+        if self.games.nunique() > 1:
+            table["game"] = self.games
+        for name in self.medians[list(names)].dropna(axis=1, how="all").columns:
+            table[self.shown(name).heading or name] = self.medians[name].map(self.shown(name).show)
+        return Section(f"Medians {title}{self._in_game}", table, [])
+
+    def _cells(self, one: dict[Any, Any]) -> dict[str, str]:
+        """A row of `compare` as text: the two means, and all that follows from them."""
+        measure = self.shown(one["measure"])
+        low, high = map(measure.show_difference, (one["difference_low"], one["difference_high"]))
+        return {
+            "mean": measure.show(one["mean"]),
+            "control's mean": measure.show(one["control_mean"]),
+            "difference": measure.show_difference(one["difference"]),
+            "interval": "-" if low == "-" else f"{low} to {high}",
+            "verdict": one["verdict"],
+        }
+
+    def _sentence(self, one: dict[Any, Any]) -> str:
+        measure, cells = self.shown(one["measure"]), self._cells(one)
+        control, end = f"{self.arms[0]} in {measure.title}", " points" * measure.is_share
+        if not isnan(one["horizon"]):
+            end += f", with each run counted up to {measure.show(one['horizon'])}"
+        if one["verdict"] != UNCLEAR:
+            gap = cells["difference"][1:]
+            return f"{one['arm']} is {one['verdict']} than {control}, by {gap}{end}."
+        why = one["reason"] or f"the difference may be anywhere from {cells['interval']}{end}"
+        return f"These seeds cannot tell {one['arm']} from {control}: {why}."
+
+    def _warnings(self) -> Iterator[str]:
+        by_arm = self.results.groupby("arm", sort=False)
+        for column, did, slack in ("games", "played", 1.01), ("words", "were tested on", 1):
+            counts = by_arm[column].mean()
+            if counts.max() > slack * counts.min():
+                yield f"The arms {did} different numbers of {column}: {_each(counts)}."
+        for name in self.word_lists:
+            counts = by_arm[list_column("trained_words", name)].max()
+            if counts.any():
+                yield f"Some words of the list {name} were trained on: {_each(counts)}."
+        for arm, runs in by_arm:
+            known, listed, chance = runs[["known_words", "words", "random_legal_win_rate"]].min()
+            if known < listed:
+                yield (
+                    f"{arm!s} ended knowing as few as {known:,.0f} of its {listed:,.0f} answers. "
+                    "The rest were injected for the test."
+                )
+            if not isnan(chance):
+                yield f"{arm!s} plays in hard mode, where random legal words win {chance:.1%}."
+            if runs["gradients"].any():
+                yield f"{arm!s} was trained with gradients."
+        for arm in filter(self.repeats_a_seed, self.arms):
+            yield f"Runs of {arm} share a seed, so they are not independent: pass its seed on."
+        for arm, failed in self.failures.groupby("arm", sort=False):
+            seeds = ", ".join(map(str, failed["seed"]))
+            yield f"{arm!s} failed on seed {seeds}: {failed['error'].iloc[0]}"
+        if self.waiting:
+            total = len(self.arms) * len(self.seeds)
+            yield f"{self.waiting} of {total} runs have not finished, and are left out."
+        if self.outdated:
+            yield f"Other code of deap-wordle than today's made {self.outdated} of the runs."
 
 
-def load_study(folder: StrPath, *, network: Any = None) -> Study:
+def load_study(folder: StrPath, *, network: Any = None, marking: Any = None) -> Study:
     """Read a study's finished runs. The study may still be going on.
 
     :param network: a user's own, or a dict of them by arm. Only champions that are to play need it.
+    :param marking: likewise, a user's own marking.
     """
-    files = StudyFolder(folder)
-    manifest, runs, observations, rows, failures = files.read_manifest(), {}, {}, [], []
-    shown, codes = manifest.shown(), set()
-    for (arm, seed), slot in files.slots(manifest).items():
-        if slot.is_done():
-            result = slot.read_result()
-            its = network.get(arm) if isinstance(network, Mapping) else network
-            runs[arm, seed] = run = load_run(slot.run.path, network=its)
-            if result.generation != len(run.generations) - 1:
-                raise InputError(
-                    f"{slot.run.path} no longer ends at generation {result.generation}, as the "
-                    "study left it: move it away, and run the study again"
-                )
-            observations[arm, seed] = seen = observe(run, result, manifest.target)
-            row = {name: getattr(result, name) for name in OTHER_COLUMNS}
-            row |= {name: one.value for name, one in seen.items()}
-            codes.add(result.code)
-            rows.append(row | {"arm": arm, "seed": seed, "path": str(run.path)})
-        elif (error := slot.read_error()) is not None:
-            failures.append((arm, seed, error, str(slot.error)))
-    columns = ["arm", "seed", "path", *shown, *OTHER_COLUMNS]
-    kinds = dict.fromkeys([*shown, "random_legal_win_rate"], float)
-    results = pd.DataFrame(rows, columns=columns).astype(kinds)
-    if results["games"].notna().all():
-        results = results.astype({"games": int})
-    sweep = pd.DataFrame([manifest.sweep.get(arm, {}) for arm in manifest.arms], manifest.arms)
-    sweep = sweep.rename(columns=lambda name: f"setting.{name}" if name in columns else name)
-    return Study(
-        path=files.path.resolve(),
-        arms=manifest.arms,
-        seeds=manifest.seeds,
-        measures=manifest.measures,
-        target=manifest.target,
-        word_lists=manifest.word_lists,
-        sweep=sweep,
-        runs=runs,
-        results=results.join(sweep, on="arm")[["arm", *sweep, *columns[1:]]],
-        failures=pd.DataFrame(failures, columns=["arm", "seed", "error", "details"]),
-        code_versions=len(codes),
-        _shown=shown,
-        _observations=observations,
-    )
+    return Study(folder, network, marking)
+
+
+def _each(counts: "pd.Series[float]") -> str:
+    return ", ".join(f"{arm} {count:,.0f}" for arm, count in counts.dropna().items())

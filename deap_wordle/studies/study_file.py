@@ -1,71 +1,86 @@
-"""A study file: shared settings, the study's own keys, and `[arms.NAME]` or `[sweep]`."""
+"""What a study is asked for, in a file or from Python: its own keys, its arms or its sweep."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
-from numbers import Integral
-from os import PathLike
+from itertools import islice, product
+from math import prod
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import override
-from deap_wordle.runs.settings_file import TomlFile
-from deap_wordle.studies.arms import RESERVED
+from deap_wordle.runs.settings_file import TomlFile, parse_setting, setting_name
 from deap_wordle.studies.measures import (
+    FIRST_COLUMNS,
     HOLDOUT,
-    OTHER_COLUMNS,
+    LAST_COLUMNS,
     built_in_measures,
     check_measure,
+    is_name,
     name_measures,
 )
-from deap_wordle.studies.sweep import sweep_values
 
-DEFAULT_SEEDS = 5
-MAX_SEEDS = 10_000
+MAX_SEEDS, MAX_ARMS = 10_000, 1000
+#: The settings that may be given as the words themselves.
+WORD_LISTS = ("words", "guesses", "order")
+#: Settings that a study decides, and how to say them instead.
+_RESERVED = {
+    "seed": "give the study's seeds",
+    "out": "give the study's folder",
+    "workers": "give the study its workers",
+    "hosts": "give the study its hosts",
+    "label": "an arm's name is its label",
+} | dict.fromkeys(
+    ("seeds", "measures", "target", "holdout", "test_words"),
+    "it is the whole study's, so give it above the first [table], or to run_study",
+)
 
 
 def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
     """The arguments of `run_study`, with `changes` to every arm. Paths start from the file."""
-    file, asked = TomlFile(path), {}
-    shared = dict(file.table)
+    file = TomlFile(path)
+    keys: dict[str, str] = {}  # as they were typed, by their plain names
+    for key in file.table:
+        if keys.setdefault(_plain(key), key) != key:
+            raise file.error(f"{_plain(key)} is set twice", key)
+    asked: dict[str, Any] = {}
 
-    def take(name: str, check: Callable[[Any], Any]) -> str:
-        keys = [key for key in shared if _plain(key) == name]
-        for key in keys:
+    def take(name: str, check: Callable[[Any], Any]) -> None:
+        if name in keys:
             try:
-                if name in asked:
-                    raise InputError(f"{name} is set twice")
-                asked[name] = check(shared.pop(key))
+                asked[name] = check(file.table.pop(keys[name]))
             except InputError as error:
-                raise file.error(error, key) from error
-        return keys[0] if keys else name
+                raise file.error(error, keys[name]) from error
 
     take("seeds", check_seeds)
-    for name in "target", "holdout":
-        take(name, partial(check_share, name))
-    take("test_words", lambda paths: name_word_lists(paths, path.parent))
+    take("target", partial(check_share, "target"))
+    take("holdout", partial(check_share, "holdout"))
+    take("test_words", partial(name_word_lists, folder=path.parent))
     lists = [HOLDOUT] * ("holdout" in asked) + list(asked.get("test_words", ()))
     take("measures", partial(check_measures, target=asked.get("target"), word_lists=lists))
-    arms, sweep = (take(name, lambda table: table) for name in ("arms", "sweep"))
-    common = _settings(file, shared)
-    if "sweep" in asked:
-        if "arms" in asked:
-            raise file.error("a study has [arms.NAME] or a [sweep], and not both", sweep)
-        swept = _sweep(file, asked["sweep"], sweep)
-        if clash := swept.keys() & changes.keys():
-            raise file.error(f"{min(clash)} is swept, so a flag cannot replace it", sweep)
-        return asked | {"arms": common | dict(changes), "sweep": swept}
-    if not isinstance(tables := asked.get("arms"), dict) or not tables:
+    under = keys.get("sweep") or keys.get("arms", "arms")
+    if keys.keys() >= {"arms", "sweep"}:
+        raise file.error("a study has [arms.NAME] or a [sweep], and not both", under)
+    tables = file.table.pop(under, None)
+    shared = _settings(file, file.table)
+    if not isinstance(tables, dict) or not tables:
         raise file.error(
-            "a study needs arms, each a table as in [arms.control], or a [sweep]", arms
+            "a study needs arms, each a table as in [arms.control], or a [sweep] of lists, as in "
+            "sigma = [1.0, 0.5]",
+            under,
         )
+    if "sweep" in keys:
+        return asked | {"arms": shared | {**changes}, "sweep": _sweep(file, tables, under, changes)}
     for name, table in tables.items():
         if not isinstance(table, dict):
-            raise file.error(f"{name} must be under an arm, as in [arms.control]", arms, name)
-        tables[name] = override(common, _settings(file, table, arms, name)) | dict(changes)
-    return asked
+            raise file.error(f"{name} must be under an arm, as in [arms.control]", under, name)
+        tables[name] = override(shared, _settings(file, table, under, name)) | {**changes}
+    return asked | {"arms": tables}
 
 
 def _plain(key: str) -> str:
@@ -74,57 +89,124 @@ def _plain(key: str) -> str:
 
 def _settings(file: TomlFile, table: dict[str, Any], *under: str) -> dict[str, Any]:
     for key, value in table.items():
-        if remedy := RESERVED.get(_plain(key)):
-            who = "a study" if not under else "a sweep" if len(under) == 1 else "an arm"
-            raise file.error(f"{who} cannot set {key}: {remedy}", *under, key)
+        if _plain(key) in _RESERVED:
+            who = ("a study", "a sweep", "an arm")[len(under)]
+            raise file.error(f"{who} cannot set {key}: {_RESERVED[_plain(key)]}", *under, key)
         if isinstance(value, dict) and not under and _plain(key) != "shards":
             raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
     return file.settings(table, *under)
 
 
-def _sweep(file: TomlFile, table: Any, under: str) -> dict[str, list[Any]]:
-    if not isinstance(table, dict) or not table:
-        raise file.error("a sweep is a table of lists: [sweep], then sigma = [1.0, 0.5]", under)
-    swept = {}
+def _sweep(
+    file: TomlFile, table: dict[str, Any], under: str, changes: Mapping[str, Any]
+) -> dict[str, Any]:
+    swept: dict[str, Any] = {}
     for key, values in table.items():
-        if _plain(key) in RESERVED:  # as when it was typed below the table that it is no part of
-            _settings(file, {key: values}, under)
-        if isinstance(values, list):
-            values = [_settings(file, {key: one}, under).popitem()[1] for one in values]
+        listed = values if isinstance(values, list) else [values]
+        parsed = [_settings(file, {key: value}, under).popitem()[1] for value in listed]
         try:
-            name, _ = sweep_values(key, values)
-            if name in swept:
-                raise InputError(f"{name} is swept twice")
+            name = _add_axis(swept, key, parsed if listed is values else values, parse=True)
+            if name in changes:
+                raise InputError(f"{name} is swept, so a flag cannot replace it")
         except InputError as error:
             raise file.error(error, under, key) from error
-        swept[name] = values
-    return swept
+    return {name: list(axis.values()) for name, axis in swept.items()}
+
+
+def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An arm for each combination, the last setting varying fastest, and each one's swept values.
+
+    `shared` is a dict of the other settings, or a function that takes the swept ones as keywords.
+    """
+    if not (isinstance(sweep, Mapping) and sweep):
+        raise InputError("a sweep gives settings their lists of values, as in sigma = [1.0, 0.5]")
+    if not (callable(shared) or isinstance(shared, Mapping)):
+        raise InputError("with a sweep, give the shared settings or one function in place of arms")
+    axes: dict[str, Any] = {}
+    for key, values in sweep.items():
+        _add_axis(axes, key, values, parse=not callable(shared))
+    size = prod(map(len, axes.values()))
+    if size > MAX_ARMS:
+        raise InputError(f"the sweep has {size:,} combinations, and the limit is {MAX_ARMS:,}")
+    arms, swept = {}, {}
+    for labels in product(*axes.values()):
+        shown = dict(zip(axes, labels, strict=True))
+        chosen = {name: axes[name][label] for name, label in shown.items()}
+        arm = ", ".join(f"{name}={label}" for name, label in shown.items())
+        arms[arm] = partial(shared, **chosen) if callable(shared) else override(shared, chosen)
+        swept[arm] = shown
+    return arms, swept
+
+
+def _add_axis(axes: dict[str, Any], key: str, values: Any, *, parse: bool) -> str:
+    """Add a setting's values, by the number or text that stands for each. Returns its name."""
+    values = [_unboxed(one) for one in islice(values, MAX_ARMS + 1)] if _is_list(values) else []
+    if not values:
+        raise InputError(f"{key} is swept, so it needs a list of values in [square brackets]")
+    if parse:
+        key, values = arm_setting(key, None)[0], [arm_setting(key, one)[1] for one in values]
+    if key in axes:
+        raise InputError(f"{key} is swept twice")
+    # A file goes by as much of its path as tells it from the others, wherever the study is run.
+    folders = [value.absolute().parent for value in values if isinstance(value, Path)]
+    axes[key] = {}
+    for value in values:
+        label = value
+        if isinstance(value, Path):
+            label = value.absolute().relative_to(os.path.commonpath(folders)).as_posix()
+        elif isinstance(value, dict):
+            label = " ".join(f"{at}:{size}" for at, size in value.items())
+        elif not isinstance(value, str | int | float):
+            label = getattr(value, "__name__", str(value))
+        if label in axes[key]:
+            raise InputError(f"the sweep gives {key} the value {label} twice")
+        axes[key][label] = value
+    return key
+
+
+def arm_setting(key: str, value: Any) -> tuple[str, Any]:
+    """A setting's name and its value, which for a word list may be the words themselves."""
+    name = key if key in _RESERVED else setting_name(key)
+    if name in _RESERVED:
+        raise InputError(f"an arm cannot set {name}: {_RESERVED[name]}")
+    if isinstance(value, os.PathLike):
+        return name, Path(value)
+    if name in WORD_LISTS and _is_list(value):
+        return name, list(value)
+    return name, None if value is None else parse_setting(name, _unboxed(value))
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _unboxed(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def check_seeds(seeds: Any) -> list[int]:
     """The seeds, given as a list or as a count from 1."""
-    if isinstance(seeds, Integral | str) or not isinstance(seeds, Iterable):
+    if not _is_list(seeds):
         check_number("seeds (or a list of them)", seeds, 1, MAX_SEEDS, whole=True)
-        return list(range(1, int(seeds) + 1))
+        return list(range(1, seeds + 1))
     listed: dict[int, None] = {}
-    for seed in seeds:
+    for seed in islice(seeds, MAX_SEEDS + 1):
         check_number("a seed", seed, 0, 2**63 - 1, whole=True)
         if seed in listed:
             raise InputError(f"seed {seed} is given twice")
         listed[int(seed)] = None
-        check_number("the number of seeds", len(listed), 1, MAX_SEEDS)
     check_number("the number of seeds", len(listed), 1, MAX_SEEDS)
     return list(listed)
 
 
-def check_share(name: str, value: Any) -> float:
+def check_share(name: str, value: Any) -> float | None:
     """`target`, which may be 1, or `holdout`, which may not."""
+    if value is None:
+        return None
     with suppress(ValueError):
-        value = float(value) if isinstance(value, str) else value
-    with suppress(InputError):
-        check_number(name, value, 0, 1)
-        if value > 0 and (value < 1 or name == "target"):
-            return float(value)
+        share = float(str(value))
+        if 0 < share < 1 or (share, name) == (1, "target"):
+            return share
     raise InputError(f"{name} must be a share between 0 and 1, as 0.9 is for 90%, not {value!r}")
 
 
@@ -134,30 +216,28 @@ def check_measures(measures: Any, target: float | None, word_lists: Iterable[str
     for name, measure in name_measures(measures).items():
         if not callable(measure):
             check_measure(name, built_in)
-        elif name in (*built_in, *OTHER_COLUMNS, "arm", "seed", "path"):
+        elif name in (*FIRST_COLUMNS, *built_in, *LAST_COLUMNS):
             raise InputError(f"the results have a column {name} already: give yours another name")
     return measures
 
 
 def name_word_lists(lists: Any, folder: Path = Path()) -> dict[str, Any]:
     """`test_words` by name. They are a path, a list of paths, or a dict of paths or of words."""
-    listed = [lists] if isinstance(lists, str | PathLike) else lists
-    if isinstance(listed, Mapping):
-        pairs = list(listed.items())
-    elif isinstance(listed, list | tuple) and all(isinstance(p, str | PathLike) for p in listed):
-        pairs = [(Path(path).stem, path) for path in listed]
-    else:
-        raise InputError('test_words must be a list of files, as in ["other.txt"]')
     named: dict[str, Any] = {}
-    for name, words in pairs:
-        if not isinstance(name, str) or not name.isprintable() or name in (*named, HOLDOUT, ""):
-            raise InputError(
-                f"each of test_words needs a name of its own, and not {name!r}: rename the file, "
-                'or name them as in { easy = "a/words.txt", hard = "b/words.txt" }'
-            )
-        if isinstance(words, str | PathLike):
-            words = folder / Path(words).expanduser()
-        elif not isinstance(words, Iterable):
-            raise InputError(f"test_words {name} must be a file or a list of words, not {words!r}")
-        named[name] = words if isinstance(words, Path) else list(words)
+    try:
+        if isinstance(lists, Mapping):
+            pairs = list(lists.items())
+        else:
+            pairs = [(Path(path).stem, path) for path in (lists if _is_list(lists) else [lists])]
+        for name, words in pairs:
+            if not is_name(name) or name in (*named, HOLDOUT):
+                raise InputError(
+                    f"each of test_words needs a name of its own, and not {name!r}: rename the "
+                    'file, or name them as in { easy = "a/words.txt", hard = "b/words.txt" }'
+                )
+            named[name] = list(words) if _is_list(words) else folder / Path(words).expanduser()
+    except TypeError:
+        raise InputError(
+            'test_words must be a list of files, as in ["other.txt"], or files or words by name'
+        ) from None
     return named

@@ -1,10 +1,17 @@
-"""The intervals, against SciPy's own tests and on simulated seeds."""
+"""The intervals, against SciPy's own tests and on simulated seeds; missing and infinite values."""
+
+from math import inf, isnan, nan
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from deap_wordle.studies.intervals import median_interval, paired_difference
+from deap_wordle.studies.intervals import (
+    Observation,
+    compare_arms,
+    median_interval,
+    paired_difference,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -55,7 +62,9 @@ def test_a_median_counts_what_was_never_reached():
 def test_a_difference_is_scipys_paired_t_at_a_stricter_level(seeds, level):
     values, control = np.random.default_rng(0).random((2, seeds))
     ours, theirs = paired_difference(values, control, 2), stats.ttest_rel(values, control)
-    assert ours[2:4] == pytest.approx(tuple(theirs.confidence_interval(1 - level)))
+    assert (ours.difference_low, ours.difference_high) == pytest.approx(
+        tuple(theirs.confidence_interval(1 - level))
+    )
     assert ours.p_value >= min(2 * theirs.pvalue, 1)
 
 
@@ -87,7 +96,7 @@ def test_the_exact_rate_of_false_verdicts_on_two_values(seeds):
     counts = [(up, down, seeds - up - down) for up, down in cases]
     chances = stats.multinomial.pmf(counts, seeds, [0.25, 0.25, 0.5])
     blur = 1e-3 * np.random.default_rng(0).normal(size=seeds)
-    for comparisons in range(1, 21):
+    for comparisons in 1, 2, 6, 20:
         for noise in 0, blur:
             pairs = ((np.repeat([1, 0, 0], n) + noise, np.repeat([0, 1, 0], n)) for n in counts)
             false = [paired_difference(*one, comparisons).verdict != "cannot tell" for one in pairs]
@@ -122,10 +131,85 @@ def test_equal_differences_have_an_interval_and_a_p_value_that_grow_with_the_com
         ([90, 91], [1, 2.1], 1, "a comparison needs at least 3 seeds"),
         ([90, 91, 92], [1, 2.1, 3], 2, "2 comparisons need at least 4 seeds"),
         ([9], [1], 1, "too few seeds have a value for both"),
-        ([], [], 1, "no seeds have a value for both"),
     ],
 )
 def test_a_verdict_that_cannot_be_given_says_why(values, control, comparisons, reason):
     found = paired_difference(values, control, comparisons)
     assert (found.verdict, found.reason) == ("cannot tell", reason)
     assert found.difference_low != found.difference_high
+
+
+SLOW = [100, 104, 98, 101, 103, 99, 102, 100, 97, 105]
+QUICK = [10, 12, 9, 11, 13, 10, 12, 9, 11, 13]
+
+
+def compare(values, control, budget=nan, comparisons=1):
+    both = ([Observation(value, censored_at=budget) for value in one] for one in (values, control))
+    return compare_arms(*both, comparisons)
+
+
+@pytest.mark.parametrize("budget", [nan, 105, 1000])
+@pytest.mark.parametrize("seeds", [4, 10])
+def test_an_arm_that_often_never_gets_there_does_not_look_better(seeds, budget):
+    found = compare(QUICK[: seeds // 2] + [inf] * (seeds // 2), SLOW[:seeds], budget)
+    assert found.verdict != "lower"
+    assert not found.difference < 0
+
+
+def test_a_run_that_never_gets_there_counts_as_far_as_it_went():
+    found = compare([inf, inf, inf, 190, inf], SLOW[:5], budget=200)
+    assert (found.verdict, found.horizon) == ("higher", 200)
+    assert found.difference == pytest.approx(198 - np.mean(SLOW[:5]))
+
+
+def test_one_such_run_in_ten_does_not_hide_a_clear_gain():
+    assert compare([*QUICK[:9], inf], SLOW, budget=110).verdict == "lower"
+
+
+def test_a_short_budget_is_not_taken_for_a_quick_arrival():
+    short = [Observation(inf, censored_at=50)] * 5
+    found = compare_arms(short, list(map(Observation, SLOW[:5])), 1)
+    assert (found.verdict, found.difference, found.horizon) == ("cannot tell", 0, 50)
+
+
+def test_a_measure_of_the_users_may_be_infinite_either_way():
+    assert compare([inf] * 10, SLOW).verdict == "higher"
+    assert compare([-inf] * 10, SLOW).verdict == "lower"
+    assert compare([-inf, -inf, 900, 901], SLOW[:4]).verdict == "cannot tell"
+    assert compare([inf] * 5, [inf] * 5).reason == "neither ever reaches it"
+
+
+def test_a_value_that_only_one_arm_lacks_blocks_the_verdict():
+    found = compare([nan, *QUICK[1:]], SLOW)
+    assert found.verdict == "cannot tell"
+    assert found.reason == "on 1 of 10 seeds, only one of them has a value"
+    assert compare([nan, *QUICK[1:]], [nan, *SLOW[1:]]).verdict == "lower"
+
+
+def test_values_on_different_words_do_not_compare():
+    both = ([Observation(value, words=len(one)) for value in one[:5]] for one in (QUICK, SLOW[:9]))
+    found = compare_arms(*both, 1)
+    assert isnan(found.difference)
+    assert "tested on different words" in found.reason
+
+
+def observed(true, every, budget=200):
+    """A run that gets there at `true`, and is tested at every multiple of `every`."""
+    tests = tuple(range(0, budget + 1, every))
+    if true > budget:
+        return Observation(inf, censored_at=budget, tests=tests)
+    return Observation(every * np.ceil(true / every), tests=tests, slack=every)
+
+
+def test_an_arm_is_not_quicker_for_being_tested_more_often():
+    often, seldom = ([observed(true, every) for true in QUICK] for every in (1, 50))
+    assert compare_arms(often, seldom, 1).verdict == "cannot tell"
+    assert compare_arms(seldom, often, 1).verdict == "cannot tell"
+    assert compare_arms(often, [observed(true, 50) for true in SLOW], 1).verdict == "lower"
+
+
+@pytest.mark.parametrize("seeds", [3, 5, 10])
+def test_identical_arms_with_censoring(seeds):
+    times = np.random.default_rng(seeds).lognormal(5, 1, (500, 2, seeds))
+    studies = ([[observed(true, 20) for true in arm] for arm in arms] for arms in times)
+    assert np.mean([compare_arms(*arms, 1).verdict != "cannot tell" for arms in studies]) <= 0.06

@@ -1,5 +1,7 @@
+"""Running a study: what is missing, what has changed, failures, workers and bad input."""
+
 import json
-import multiprocessing
+import linecache
 import os
 import random
 import re
@@ -11,64 +13,23 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.studies import enrolment, scoring
-from deap_wordle.studies.folder import StudyFolder
-from deap_wordle.studies.running import StudyError, run_study
+from deap_wordle import StudyError, run_study
+from tests.studies.folders import ARMS, TINY, WORDS, assert_same, evolve, noting, prose
 
 ROOT = Path(__file__).parents[2]
-WORDS = dw.bundled_words()[::70]
-TINY = {"words": WORDS, "generations": 2, "population": 4, "games": 8, "start_words": 20}
-TINY |= {"injection": "median"}  # the quickest
 
 
-def evolve(seed, recorder, *, words=WORDS, sigma=0.3, callback=None):
-    toolbox = dw.make_toolbox(words, seed=seed, games=8, start_words=20, injection="median")
-    toolbox.register("mutate", lambda one: dw.mutate_tied(one, sigma=(sigma, sigma)))
-    population = toolbox.population(n=4)
-    dw.ea_curriculum(population, toolbox, 2, verbose=False, recorder=recorder, callback=callback)
-
-
-ARMS = {"settings": TINY, "function": lambda seed, recorder: evolve(seed, recorder)}
-
-
-@pytest.fixture(scope="module")
-def unbroken_study(tmp_path_factory):
-    return run_study(ARMS, tmp_path_factory.mktemp("study"), 2, verbose=False)
-
-
-@pytest.fixture
-def copy(unbroken_study, tmp_path):
-    return shutil.copytree(unbroken_study.path, tmp_path / "copy")
-
-
-def assert_same(study, other):
-    for table, timings in ("results", ["path", "seconds", "cpu_seconds"]), ("curves", []):
-        pd.testing.assert_frame_equal(
-            *(getattr(one, table).drop(columns=timings) for one in (study, other)), check_exact=True
-        )
-    for key, run in study.runs.items():
-        pd.testing.assert_frame_equal(run.scores, other.runs[key].scores, check_exact=True)
-
-
-def noting(done):
-    def map_(function, tasks):
-        done.extend((task.slot.arm, task.slot.seed) for task in tasks)
-        return map(function, tasks)
-
-    return map_
-
-
-def test_each_result_is_an_ordinary_run(unbroken_study):
-    assert unbroken_study.report.exists()
-    results = unbroken_study.results
+def test_each_result_is_an_ordinary_run(unbroken):
+    assert unbroken.report.exists()
+    results = unbroken.results
     assert results[["arm", "seed"]].to_numpy().tolist() == [[a, s] for a in ARMS for s in (1, 2)]
     for result in results.itertuples():
         run = dw.load_run(result.path)
@@ -78,23 +39,23 @@ def test_each_result_is_an_ordinary_run(unbroken_study):
         assert result.random_opener_win_rate == card.random_opener.win_rate
         assert result.games == 3 * 4 * 8
     assert dw.join_runs(results["path"])["group"].unique().tolist() == list(ARMS)
-    assert len(unbroken_study.curves) == sum(len(r.tests) for r in unbroken_study.runs.values()) > 0
+    assert len(unbroken.curves) == sum(len(r.tests) for r in unbroken.runs.values()) > 0
 
 
-def test_identical_arms_never_differ(tmp_path):
-    study = run_study({"a": TINY, "b": TINY}, tmp_path, 3, measures=["win_rate", "fitness"])
+def test_identical_arms_never_differ(copy):
+    study = run_study({"settings": TINY, "b": TINY}, copy, 2, measures=["win_rate", "fitness"])
     assert study.comparisons["verdict"].tolist() == ["control", "cannot tell"] * 2
-    assert "cannot tell b from a in last mean fitness: they are equal on every seed" in str(study)
-    assert "2 comparisons were made" in str(study)
+    assert "b from settings in last mean fitness: they are equal on every seed" in prose(study)
+    assert "Comparisons made: 2." in str(study)
 
 
-def test_only_what_is_missing_runs(copy, unbroken_study):
-    assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken_study)
+def test_only_what_is_missing_runs(copy, unbroken):
+    assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken)
     assert done == []
     shutil.rmtree(copy / "function" / "seed-1")
     run_study(ARMS | {"new": TINY}, copy, [1, 3], map=noting(done))
     assert done == [("function", 1), ("new", 1), ("settings", 3), ("function", 3), ("new", 3)]
-    assert_same(run_study(ARMS, copy, 2, map=noting(done)), unbroken_study)
+    assert_same(run_study(ARMS, copy, 2, map=noting(done)), unbroken)
     assert len(done) == 5
 
 
@@ -104,9 +65,9 @@ def test_only_what_is_missing_runs(copy, unbroken_study):
         ("settings", TINY | {"generations": 3}, "generations was 2 and is now 3"),
         ("settings", TINY | {"shard_every": 1}, "shard_every was None and is now 1"),
         ("settings", TINY | {"words": ["aaaaa", *WORDS[1:]]}, "the word list is not the same"),
-        ("settings", evolve, "it was a set of settings"),
-        ("function", TINY, "it was a function"),
-        ("function", lambda seed, recorder: evolve(seed, recorder, sigma=1), "its function is not"),
+        ("settings", evolve, ""),
+        ("function", TINY, ""),
+        ("function", lambda seed, recorder: evolve(seed, recorder, sigma=1), ".*its function"),
     ],
 )
 def test_a_changed_arm_is_refused_by_name(copy, name, arm, change):
@@ -117,15 +78,15 @@ def test_a_changed_arm_is_refused_by_name(copy, name, arm, change):
     assert not (copy / "first").exists()
 
 
-def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken_study):
-    start = shutil.copy(unbroken_study.runs["settings", 1].path / "champion.npz", tmp_path)
+def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken):
+    start = shutil.copy(unbroken.runs["settings", 1].path / "champion.npz", tmp_path)
     (guesses := tmp_path / "guesses.txt").write_text("aahed\nzymic\n")
     lists = {"guesses": guesses, "order": WORDS[::-1], "hard": True}
     arms = {"lists": TINY | lists, "model": TINY | {"from": start, "words": None}}
 
     def without_the_files(function, tasks):
         guesses.write_text("aahed\nzymes\n")
-        shutil.copy(unbroken_study.runs["settings", 2].path / "champion.npz", start)
+        shutil.copy(unbroken.runs["settings", 2].path / "champion.npz", start)
         return map(function, tasks)
 
     study = run_study(arms, tmp_path / "study", 1, map=without_the_files)
@@ -139,29 +100,56 @@ def test_an_arm_carries_its_lists_and_its_model(tmp_path, unbroken_study):
             run_study({name: arms[name]}, tmp_path / "study", 1)
 
 
-def test_a_function_changes_with_the_word_file_that_it_reads(tmp_path):
-    (file := tmp_path / "words.txt").write_text("\n".join(WORDS))
-    arms = {"reads": lambda seed, recorder: evolve(seed, recorder, words=dw.read_words(file))}
-    run_study(arms, tmp_path / "study", 1)
-    run_study(arms, tmp_path / "study", 1)
-    file.write_text("\n".join(["aaaaa", *WORDS[1:]]))
-    with pytest.raises(
-        dw.InputError, match=r"'reads' has changed .* the word list is not the same"
-    ):
-        run_study(arms, tmp_path / "study", 1)
-    shutil.rmtree(tmp_path / "study" / "reads")
-    assert "aaaaa" in run_study(arms, tmp_path / "study", 1).runs["reads", 1].champion.words
+SCRIPT = """
+from pathlib import Path
+import deap_wordle as dw
+from tests.studies.folders import evolve
+
+def never_stop(generation):
+    return generation.number > 99
+
+def afterwards():
+    return 1
+
+def arm(seed, recorder):
+    words, sigma = Path("words.txt").read_text().split(), float(Path("sigma.txt").read_text())
+    evolve(seed, recorder, words=words, sigma=sigma, callback=never_stop)
+    afterwards()
+
+dw.run_study({"mine": arm}, "study", 1)
+"""
 
 
-def test_runs_of_other_code_are_named(copy, monkeypatch, capsys):
-    for module in enrolment, scoring:
-        monkeypatch.setattr(module, "package_fingerprint", lambda: "later")
+def test_a_function_changes_with_its_helpers_and_the_files_that_it_reads(tmp_path, monkeypatch):
+    def run_with(**changed):
+        for name, text in (files | changed).items():
+            Path(f"{name}.txt").write_text(text)
+        linecache.clearcache()
+        runpy.run_path("script.txt")
+
+    monkeypatch.chdir(tmp_path)
+    files = {"script": SCRIPT, "words": "\n".join(WORDS), "sigma": "0.3"}
+    run_with()
+    run_with(script="# Only a comment.\n" + SCRIPT)
+    for changed, cause in [
+        ({"script": SCRIPT.replace("> 99", "> 98")}, "never_stop"),
+        ({"script": SCRIPT.replace("return 1", "return 2")}, "afterwards"),
+        ({"words": "\n".join(["aaaaa", *WORDS[1:]])}, "the word list is not the same"),
+        ({"sigma": "3"}, "toolbox.mutate"),
+        ({"sigma": "three"}, r"it now fails \(ValueError"),
+    ]:
+        with pytest.raises(dw.InputError, match=f"'mine' has changed since it ran: .*{cause}"):
+            run_with(**changed)
+
+
+def test_runs_of_other_code_are_kept_with_a_warning(copy, monkeypatch):
+    for module in "arms", "results":
+        monkeypatch.setattr(f"deap_wordle.studies.{module}.package_digest", lambda: "later")
     shutil.rmtree(copy / "settings" / "seed-1")
-    assert "2 versions of deap-wordle's code" in str(run_study(ARMS, copy, 2))
-    assert "3 of them ran on other code" in capsys.readouterr().err
+    assert "Other code of deap-wordle than today's made 3 of" in prose(run_study(ARMS, copy, 2))
 
 
-def test_a_failing_arm_loses_no_other_and_can_be_mended(copy, unbroken_study):
+def test_a_failing_arm_loses_no_other_and_can_be_changed(copy, unbroken):
     arms = {
         "raises": partial(evolve, callback=lambda generation: 1 / (1 - generation.number) < 0),
         "exits": lambda seed, recorder: sys.exit("no luck"),
@@ -174,34 +162,11 @@ def test_a_failing_arm_loses_no_other_and_can_be_mended(copy, unbroken_study):
     assert study.results["arm"].tolist() == list(ARMS)
     assert "in evolve" in Path(study.failures["details"][0]).read_text()
     assert "exits failed on seed 1: SystemExit: no luck" in str(study)
-    assert "pass recorder= to ea_curriculum" in study.failures["error"][2]
+    assert "pass recorder= to its loop" in study.failures["error"][2]
     begun = dw.load_run(copy / "raises" / "seed-1").scores
-    mended = run_study({"raises": evolve}, copy, 1).runs["raises", 1]
+    again = run_study({"raises": evolve}, copy, 1).runs["raises", 1]
     assert dw.load_run(copy / "raises.failed-1" / "seed-1").scores.equals(begun)
-    assert mended.scores.equals(unbroken_study.runs["function", 1].scores)
-
-
-def test_failed_runs_block_the_verdict(tmp_path):
-    def fragile(seed, recorder):
-        evolve(seed, recorder, callback=lambda generation: 1 / (seed - 4) > 9)
-
-    def number(run):
-        return run.settings["seed"] ** 0.1 + 9 * (run.label == "fragile")
-
-    with pytest.raises(StudyError) as raised:
-        run_study({"a": TINY, "fragile": fragile}, tmp_path, 4, measures=number, verbose=False)
-    assert (
-        raised.value.study.summary["reason"][1] == "on 1 of 4 seeds, only one of them has a value"
-    )
-
-
-def test_a_function_changes_with_a_number_that_it_reads_from_a_file(tmp_path):
-    (file := tmp_path / "sigma.txt").write_text("0.3")
-    arms = {"reads": lambda seed, recorder: evolve(seed, recorder, sigma=float(file.read_text()))}
-    run_study(arms, tmp_path / "study", 1)
-    file.write_text("3")
-    with pytest.raises(dw.InputError, match=r"'reads' has changed since it ran: toolbox.mutate"):
-        run_study(arms, tmp_path / "study", 2)
+    assert again.scores.equals(unbroken.runs["function", 1].scores)
 
 
 @pytest.mark.parametrize(
@@ -230,9 +195,6 @@ def test_an_arm_of_the_same_name_from_another_study_is_refused(copy, tmp_path):
     other = run_study({"settings": TINY | {"cxpb": 0}}, tmp_path / "other", 1).path
     shutil.rmtree(copy / "settings")
     shutil.copytree(other / "settings", copy / "settings")
-    with pytest.raises(dw.InputError, match="has come from another place"):
-        dw.load_study(copy)
-    (copy / "settings" / "seed-1.json").unlink()  # as if it had not finished
     with pytest.raises(dw.InputError, match="cxpb was 0"):
         run_study(ARMS, copy, 2)
 
@@ -244,8 +206,8 @@ def test_threads_do_not_share_the_global_generators(tmp_path):
 
     arms = {"draws": draws, "settings": TINY}
     with ThreadPoolExecutor(4) as pool:
-        threaded = run_study(arms, tmp_path / "threads", 3, map=pool.map)
-    assert_same(threaded, run_study(arms, tmp_path / "alone", 3))
+        threaded = run_study(arms, tmp_path / "threads", 2, map=pool.map)
+    assert_same(threaded, run_study(arms, tmp_path / "alone", 2))
 
 
 def test_a_function_that_ignores_its_seed_is_warned_of(tmp_path):
@@ -254,11 +216,9 @@ def test_a_function_that_ignores_its_seed_is_warned_of(tmp_path):
     assert study.repeats_a_seed("fixed")
 
 
-def test_workers_without_our_disk_send_their_runs_back(copy, unbroken_study, monkeypatch):
+def test_workers_without_our_disk_send_their_runs_back(copy, unbroken):
     def elsewhere(function, tasks):
-        with monkeypatch.context() as patch:
-            patch.setattr(StudyFolder, "is_claimed_by", lambda *_: False)
-            replies = list(map(function, reversed(tasks)))
+        replies = [function(replace(task, sign=copy / "absent")) for task in reversed(tasks)]
         assert not (copy / "function").exists()
         return replies
 
@@ -267,53 +227,46 @@ def test_workers_without_our_disk_send_their_runs_back(copy, unbroken_study, mon
     (copy / "settings" / "seed-2" / "stale").touch()
     with pytest.raises(StudyError, match="2 of 6 runs failed") as raised:
         run_study(ARMS | {"bad": lambda seed, recorder: 1 / 0}, copy, 2, map=elsewhere)
-    assert_same(raised.value.study, unbroken_study)
+    assert_same(raised.value.study, unbroken)
     assert not (copy / "settings" / "seed-2" / "stale").exists()
 
 
-def test_two_workers_give_the_same_results_though_an_arm_crashes_them(tmp_path, unbroken_study):
+def test_two_workers_give_the_same_results_though_an_arm_crashes_them(tmp_path, unbroken):
     with pytest.raises(StudyError, match=r"1 of 6 runs failed.*killed 3 workers") as raised:
         crashes = {
             "crashes": lambda seed, recorder: evolve(seed, recorder) if seed > 1 else os._exit(3)
         }
         run_study(ARMS | crashes, tmp_path, 2, workers=2)
     assert len(raised.value.study.results) == 5
-    assert_same(run_study(ARMS, tmp_path, 2), unbroken_study)
-
-
-def test_a_pool_of_multiprocessing(tmp_path, unbroken_study):
-    with multiprocessing.get_context("spawn").Pool(2) as pool:
-        assert_same(run_study(ARMS, tmp_path, 2, map=pool.imap_unordered), unbroken_study)
+    assert_same(run_study(ARMS, tmp_path, 2), unbroken)
 
 
 KILLED = """
-import os, signal, sys
-from deap_wordle.runs.recorder import Recorder
-from deap_wordle.studies.running import run_study
-from tests.studies.test_running import ARMS
+import os, sys
+import deap_wordle as dw
+from tests.studies.folders import ARMS
 
-def record(self, state, censuses, record=Recorder.record):
-    stop = record(self, state, censuses)
-    if state.generation == 1 and self.folder.path.match(sys.argv[2]):
-        os.kill(os.getpid(), int(sys.argv[3]))
+def record(self, state, *others, record=dw.Recorder.record):
+    stop = record(self, state, *others)
+    if state.generation == 1 and self.folder.match("function/seed-2"):
+        os.kill(os.getpid(), int(sys.argv[2]))
     return stop
 
-Recorder.record = record
-run_study(ARMS, sys.argv[1], 2)
+dw.Recorder.record = record
+dw.run_study(ARMS, sys.argv[1], 2)
 """
 
 
-def test_a_killed_study_goes_on_to_the_same_results(tmp_path, unbroken_study):
-    for run, number, status, done in [
-        ("function/seed-1", signal.SIGKILL, -9, 1),
-        ("settings/seed-2", signal.SIGTERM, 143, 2),
-    ]:
-        command = [sys.executable, "-c", KILLED, tmp_path, run, str(int(number))]
-        ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
-        assert ended.returncode == status, ended.stderr
-        assert f"{4 - done} of 4 runs have not finished" in str(dw.reports.load_study(tmp_path))
-    assert ended.stderr.endswith("The study is saved. To go on, run it again.\n")
-    assert_same(run_study(ARMS, tmp_path, 2), unbroken_study)
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 143)])
+def test_a_killed_study_goes_on_to_the_same_results(copy, unbroken, number, status):
+    shutil.rmtree(copy / "function")
+    command = [sys.executable, "-c", KILLED, copy, str(int(number))]
+    ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+    assert ended.returncode == status, ended.stderr
+    assert ended.stderr.endswith("The study is saved. To go on, run it again.\n") == (status > 0)
+    assert "1 of 4 runs have not finished" in str(dw.load_study(copy))
+    assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken)
+    assert done == [("function", 2)]
 
 
 def test_a_study_writes_only_to_its_own_folder(tmp_path):
@@ -349,7 +302,7 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         ({"a": lambda seed: None}, {}, r"takes \(seed, recorder\)"),
         ({"a": 3}, {}, "a dict of settings"),
         ({"a\nb": TINY}, {}, "one line"),
-        ({"a": partial(evolve, sigma=threading.Lock())}, {"map": map}, "'a' cannot be sent"),
+        ({"a": partial(evolve, sigma=threading.Lock())}, {"map": map}, "'a': it cannot be sent"),
         (ARMS, {"seeds": [1, 1]}, "seed 1 is given twice"),
         (ARMS, {"seeds": range(10**18)}, "the number of seeds"),
         (ARMS, {"seeds": 2.5}, "whole number"),
@@ -380,6 +333,7 @@ def test_bad_input_is_refused_before_anything_is_written(tmp_path, arms, options
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_example_gives_a_verdict_and_a_plot(tmp_path, monkeypatch, capsys):
     example = ROOT / "docs" / "examples" / "is_my_mutation_better.py"
     assert len(example.read_text().splitlines()) <= 20

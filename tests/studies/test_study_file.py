@@ -1,3 +1,5 @@
+"""Study files, and the command that runs them."""
+
 from pathlib import Path
 
 import pytest
@@ -5,11 +7,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.studies import arms
-from deap_wordle.studies.study_file import read_study
-from deap_wordle.studies.sweep import sweep_arms
-from tests.studies.conftest import no_plots
-
-__all__ = ["no_plots"]
+from deap_wordle.studies.study_file import read_study, sweep_arms
 
 STUDY = """\
 words = "lists/words.txt"
@@ -47,7 +45,7 @@ def test_a_real_difference_is_found(capsys):
     assert main(["study", "in/study.toml", "--out", "out"]) == 0
     printed = capsys.readouterr()
     assert "classic is lower than calibrated in wins with the own opener, by " in printed.out
-    assert "1 comparison was made" in printed.out
+    assert "Comparisons made: 1." in printed.out
     assert printed.out.endswith(f"Report: {Path('out', 'report.html')}\n")
     assert "10/10 runs: classic, seed 5 won " in printed.err
     assert "classic is lower" in Path("out/report.html").read_text("utf-8")
@@ -96,7 +94,7 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
         (ARMS, "[sweep]\ncxbp = [1, 0]", "line 11: unknown setting 'cxbp'; did you mean"),
         (ARMS, "[sweep]\ncxpb = [1]\nCXPB = [0]", "line 12: cxpb is swept twice"),
         (ARMS, "[sweep]\ncxpb = [1]\nseeds = [1, 2]", "line 12: a sweep cannot set seeds"),
-        (ARMS, "[sweep]", "line 10: a sweep is a table of lists"),
+        (ARMS, "[sweep]", "line 10: a study needs arms"),
         ("lists/", "", "arm 'calibrated': "),
     ],
 )
@@ -126,7 +124,7 @@ def test_swept_files_go_by_what_tells_them_apart():
     swept = '[sweep]\nWords = ["en/words.txt", "es/words.txt"]\nshards = ["1:25,2:30"]'
     Path("in/study.toml").write_text(STUDY.replace(ARMS, swept))
     asked = read_study(Path("in/study.toml"))
-    (name, first), _ = sweep_arms(asked["arms"], asked["sweep"]).arms.items()
+    (name, first), _ = sweep_arms(asked["arms"], asked["sweep"])[0].items()
     assert name == "words=en/words.txt, shards=1:25 2:30"
     assert (first["words"], "shard_every" in first) == (Path("in/en/words.txt"), False)
     with pytest.raises(dw.InputError, match="words is swept, so a flag cannot replace it"):

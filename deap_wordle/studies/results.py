@@ -1,0 +1,222 @@
+"""A study folder as DataFrames, and the comparison of its arms."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import inf, nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from deap_wordle.atomic import StrPath
+from deap_wordle.errors import InputError, check_choice
+from deap_wordle.reports.learning import shard_rows
+from deap_wordle.reports.loading import Run, load_run
+from deap_wordle.runs.digests import package_digest
+from deap_wordle.studies.folder import Result, StudyFolder
+from deap_wordle.studies.intervals import Difference, Observation, compare_arms, median_interval
+from deap_wordle.studies.measures import (
+    FIRST_COLUMNS,
+    LAST_COLUMNS,
+    MEASURES,
+    SCORES,
+    Measure,
+    Measures,
+    OneMeasure,
+    built_in_measures,
+    check_measure,
+    name_measures,
+)
+
+
+class StudyResults:
+    """The numbers of a `Study`."""
+
+    def __init__(self, folder: StrPath, network: Any = None, marking: Any = None) -> None:
+        files = StudyFolder(folder)
+        manifest = files.read_manifest()
+        self.path = files.path.resolve()
+        #: The study's page.
+        self.report = self.path / "report.html"
+        #: The first is the control.
+        self.arms = manifest.arms
+        self.seeds = manifest.seeds
+        #: What the summary compares.
+        self.measures = manifest.measures
+        #: The win rate that `games_to_target` and `seconds_to_target` wait for.
+        self.target = manifest.target
+        #: The names of the further lists on which champions were scored, `holdout` among them.
+        self.word_lists = manifest.word_lists
+        #: The finished runs, by arm and seed.
+        self.runs: dict[tuple[str, int], Run] = {}
+        #: How many runs have neither finished nor failed.
+        self.waiting = 0
+        #: How many were made by other code of this package than today's.
+        self.outdated = 0
+        self._built_in = built_in_measures(self.target, self.word_lists)
+        self._names = list(self._built_in | dict.fromkeys(self.measures))
+        self._seen: dict[tuple[str, int], dict[str, Observation]] = {}
+        self._rules: dict[str, Any] = {}  # by arm
+        rows, failures = [], []
+        for one in files.runs(manifest):
+            arm, seed = key = one.arm, one.seed
+            if one.error.exists():
+                failures.append((arm, seed, one.read_error(), str(one.error)))
+            if not one.is_done():
+                self.waiting += not one.error.exists()
+                continue
+            result = one.read_result()
+            run = load_run(one.folder, network=_of(arm, network), marking=_of(arm, marking))
+            if result.generation != len(run.generations) - 1:
+                raise InputError(
+                    f"{run.path} no longer ends at generation {result.generation}, as the study "
+                    "left it: move it away, and run the study again"
+                )
+            self.runs[key] = run
+            self._rules[arm] = run.game, run.rules.turns, run.settings.get("marking_sha256")
+            row, self._seen[key] = _observe(run, result, self.target)
+            rows.append(row | {"arm": arm, "seed": seed, "path": str(run.path), "game": run.game})
+            self.outdated += result.code != package_digest()
+        #: The `arm`, `seed`, `error` and `details` (a file with the traceback) of each failed run.
+        self.failures = pd.DataFrame(failures, columns=["arm", "seed", "error", "details"])
+
+        columns = [*FIRST_COLUMNS, *self._names, *LAST_COLUMNS]
+        sweep = pd.DataFrame([manifest.sweep.get(arm, {}) for arm in self.arms], self.arms)
+        #: A row for each arm, and a column for each setting that a sweep varies.
+        self.sweep = sweep.rename(columns=lambda name: "setting." * (name in columns) + name)
+        kinds = dict.fromkeys([*self._names, "random_legal_win_rate"], float)
+        results = pd.DataFrame(rows, columns=columns).astype(kinds).join(self.sweep, on="arm")
+        #: A row for each finished run.
+        self.results = results.astype({"games": int}, errors="ignore")  # an older run has none
+        #: The name of each arm's game, and of all of them together.
+        self.games = results.groupby("arm", sort=False)["game"].first()
+        self.game = ", ".join(self.games.unique())
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """`compare` on the study's own measures."""
+        return self.compare(self.measures)
+
+    @cached_property
+    def medians(self) -> pd.DataFrame:
+        """A row for each arm, with its median of each measure."""
+        return self.results.groupby("arm")[self._names].median().reindex(self.arms)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each arm: its comparison on the first measure, and its medians of others."""
+        hidden = MEASURES.keys() - {*SCORES, "games", "seconds"}
+        first = self.comparisons.head(len(self.arms))
+        return first.join(self.medians.drop(columns=[*hidden, *first], errors="ignore"), on="arm")
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """Every run's `tests`, with `arm` and `seed`."""
+        tests = [run.tests.assign(arm=arm, seed=seed) for (arm, seed), run in self.runs.items()]
+        return pd.concat(tests or [self.results], ignore_index=True)
+
+    def compare(self, measures: Measures, *, control: str | None = None) -> pd.DataFrame:
+        """A row for each measure and arm: its median, and its difference from the control.
+
+        A measure is a column of `results`, or a function from a `Run` to a number; a dict gives
+        functions their names. Differences are paired by seed, and their intervals hold all
+        together with 95% confidence. An infinite value stands for a level that was never reached.
+        """
+        control = control or self.arms[0]
+        check_choice("control", control, self.arms)
+        tables = {name: self.by_seed(one) for name, one in name_measures(measures).items()}
+        paired = (table.dropna(subset=control).drop(columns=control) for table in tables.values())
+        made = sum((table.count() > 1).sum() for table in paired)
+        rows = []
+        for name, table in tables.items():
+            for arm in self.arms:
+                values = table[arm]
+                row = {"arm": arm, "measure": name, "runs": values.count()}
+                row |= median_interval(values)._asdict()
+                row |= self._difference(name, table, arm, control, max(made, 1))._asdict()
+                rows.append(row | {"comparisons": made, "censored": np.isinf(values).sum()})
+        return pd.DataFrame(rows)
+
+    def by_seed(self, measure: OneMeasure) -> pd.DataFrame:
+        """One measure, with a row for each seed and a column for each arm."""
+        if callable(measure):
+            values = [own_value(measure, run) for run in self.runs.values()]
+        else:
+            check_measure(measure, self._names)
+            values = self.results[measure].tolist()
+        table = self.results.assign(value=values).pivot(index="seed", columns="arm", values="value")
+        return table.reindex(index=self.seeds, columns=self.arms).astype(float)
+
+    def shown(self, measure: str) -> Measure:
+        """How a measure is named and rounded."""
+        return self._built_in.get(measure, Measure(measure.replace("_", " ")))
+
+    def repeats_a_seed(self, arm: str) -> bool:
+        """Whether an arm's function has ignored its seed, so that its runs are not independent."""
+        seeds = [run.settings["seed"] for (name, _), run in self.runs.items() if name == arm]
+        return len(set(seeds)) < len(seeds)
+
+    def _difference(
+        self, name: str, table: pd.DataFrame, arm: str, control: str, comparisons: int
+    ) -> Difference:
+        if arm == control:
+            return Difference(table[arm].count(), table[arm].mean(), verdict="control")
+        ours, theirs = (
+            [
+                self._seen.get((one, seed), {}).get(name, Observation())._replace(value=value)
+                for seed, value in zip(self.seeds, table[one], strict=True)
+            ]
+            for one in (arm, control)
+        )
+        found = compare_arms(ours, theirs, comparisons)
+        if found.pairs and self._rules[arm] != self._rules[control]:
+            games = ("{} in {} turns".format(*self._rules[one]) for one in (arm, control))
+            why = f"they played different games, {' and '.join(games)}"
+            return Difference(found.pairs, reason=why)
+        for one in filter(self.repeats_a_seed, (arm, control)):
+            return found.without_verdict(f"runs of {one} share a seed")
+        return found
+
+
+def _of(arm: str, given: Any) -> Any:
+    return given.get(arm) if isinstance(given, Mapping) else given
+
+
+def own_value(measure: Any, run: Run) -> float:
+    """What a user's measure gives for a run. None is a missing value."""
+    value = measure(run)
+    if value is None or value is pd.NA:
+        return nan
+    if isinstance(value, str) or np.ndim(value) or not hasattr(value, "__float__"):
+        (name,), kind = name_measures(measure), type(value).__name__
+        raise InputError(f"the measure {name} must give one number or None, not a {kind}")
+    return float(value)
+
+
+def _observe(
+    run: Run, result: Result, target: float | None
+) -> tuple[dict[str, Any], dict[str, Observation]]:
+    """A finished run's value of each measure, and for some of them how it was measured."""
+    last, shards = run.generations.iloc[-1], shard_rows(run)
+    row = {
+        **run.effort.iloc[-1],
+        **shards[["wins_kept", "new_word_share"]].mean(),
+        "tail_ratio": (shards["new_tail_length"] / shards["old_tail_length"]).mean(),
+        "fitness": last["fitness_mean"],
+        "diversity": last["diversity"],
+        "probes": run.tests["probes"].tail(1).mean(),
+    }
+    # Words that are not known compare with no others.
+    seen = {name: Observation(words=words or run) for name, words in result.tested_on.items()}
+    words = result.tested_on["win_rate"] or run
+    seen["fitness"] = Observation(words=(words, last["vocabulary"]))
+    effort = run.effort.loc[run.tests["generation"]]
+    tests = tuple(effort["games"])
+    for name, cost in ("games_to_target", "games"), ("seconds_to_target", "cpu_seconds"):
+        if target and tests and not effort[cost].hasnans:  # an older run did not record it
+            spent = effort[cost].tolist()
+            row[name], slack = inf, 0
+            for first in np.flatnonzero(run.tests["win_rate"] >= target)[:1]:
+                row[name], slack = spent[first], spent[first] - spent[max(first - 1, 0)]
+            seen[name] = Observation(nan, words, spent[-1], tests, slack)
+    return row | result.values, seen

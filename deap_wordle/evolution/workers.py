@@ -38,7 +38,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Engine = Callable[..., Iterable[Any]]
 
-_TASK_SECONDS = 0.05  # Sending a task then costs about 2% of it, and no worker waits long.
+_SHORT_TASK = 0.04  # Seconds. Sending a task costs a few percent of this.
+_LONG_TASK = 0.4  # A larger batch gains nothing, and uneven items would leave workers idle.
 _SMALL = 256  # Bytes of an array that is not worth a name.
 _SPARE = 16  # Shared values that a process keeps beside those of the latest call.
 
@@ -123,11 +124,19 @@ def map_batches(
 
 
 def _split(items: Sequence[Item], workers: int, cost: float, most: int) -> list[list[Item]]:
-    """Batches of nearly one size, and as many for each worker. `cost` is an item's seconds."""
-    total = len(items)
-    size = max(1, min(most, _TASK_SECONDS // max(cost, 1e-9)))
-    count = min(total, workers * ceil(total / size / workers))
-    return [list(items[total * i // count : total * (i + 1) // count]) for i in range(count)]
+    """Large batches first, as they play faster, then ever smaller, so that workers end together.
+
+    `cost` is an item's seconds.
+    """
+    cost = max(cost, 1e-9)
+    least = min(_SHORT_TASK / cost, len(items) / workers)
+    most = max(1, int(min(most, _LONG_TASK / cost)))
+    batches, start = [], 0
+    while start < len(items):
+        size = min(most, ceil(max(least, (len(items) - start) / (2 * workers))))
+        batches.append(list(items[start : start + size]))
+        start += size
+    return batches
 
 
 @dataclass

@@ -106,13 +106,22 @@ def test_an_array_that_can_change_is_sent_each_time(four):
         assert map_batches(four, lambda batch: [a[0] for a in batch], [view] * 8) == [value] * 8
 
 
-def test_batches_fit_the_workers_and_the_cost(four, monkeypatch):
-    assert map_batches(four, sizes, range(40)) == [1] * 40  # The cost is not known yet.
-    assert map_batches(four, sizes, range(40)) == [10] * 40
-    assert map_batches(four, sizes, range(40), most=8) == [5] * 40
-    monkeypatch.setattr(workers, "perf_counter", partial(next, iter(range(1000))))
-    map_batches(four, sizes, range(40))
-    assert map_batches(four, sizes, range(40)) == [1] * 40
+def test_batches_fit_the_workers_and_the_cost(four):
+    def engine(function, tasks):
+        replies = map(function, tasks)
+        return [one._replace(seconds=seconds * len(one.results)) for one in replies]
+
+    seconds = 1e-4
+    assert map_batches(engine, sizes, range(40)) == [1] * 40  # The cost is not known yet.
+    assert map_batches(engine, sizes, range(40)) == [10] * 40
+    assert map_batches(engine, sizes, range(40), most=8) == [8] * 40
+    seconds = 0.02
+    map_batches(engine, sizes, range(40))
+    found = map_batches(engine, sizes, range(40))
+    assert found == sorted(found, reverse=True) and found[0] == 5 and found[-1] <= 2
+    seconds = 0.3
+    map_batches(engine, sizes, range(40))
+    assert map_batches(engine, sizes, range(40)) == [1] * 40
 
 
 def test_idle_workers_are_named_once(four):

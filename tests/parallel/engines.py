@@ -9,8 +9,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import deap_wordle as dw
-from deap_wordle.runs import fixed_test, recorder
-from deap_wordle.studies.running import run_study
 
 WORDS = dw.bundled_words()[::30]
 
@@ -27,19 +25,16 @@ def evolve(parallel_map, preset="tuned", search="grid", **options):
 
 
 def recorded(parallel_map, folder):
-    """Its fixed tests are still on the engine when the next generation's tasks join them."""
-    with (
-        patch.multiple(recorder, _SHORT_ROUND=10**6, _SHORTEST_GAP=10**6),
-        patch.object(fixed_test, "_LEAST_WORK", 1e-6),
-    ):
-        run = evolve(parallel_map, "symmetric", "es", recorder=dw.Recorder(folder))
+    run = evolve(parallel_map, "symmetric", "es", recorder=dw.Recorder(folder, test_every=1))
     return [*run, (folder / "fittest.tests.csv").read_text()]
 
 
 def study(parallel_map, folder):
     settings = {"words": WORDS, "generations": 1, "population": 4, "games": 8, "start_words": "all"}
     with patch("deap_wordle.studies.page.write_study_page"):  # It takes longer than the runs.
-        results = run_study({"arm": settings}, folder, 2, map=parallel_map, verbose=False).results
+        results = dw.run_study(
+            {"arm": settings}, folder, 2, map=parallel_map, verbose=False
+        ).results
     return results.drop(columns=["path", "seconds", "cpu_seconds"]).to_csv()
 
 

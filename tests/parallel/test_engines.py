@@ -22,9 +22,9 @@ def serial(tmp_path_factory):
     ("launcher", "engine", "opens_ports"),
     [
         (["-m", "deap_wordle", "launch", "-n", "2"], "scoop", False),
-        (["-m", "scoop", "-n", "2"], "scoop", True),
+        pytest.param(["-m", "scoop", "-n", "2"], "scoop", True, marks=pytest.mark.slow),
         ([], "multiprocessing", False),
-        ([], "dask", True),
+        pytest.param([], "dask", True, marks=pytest.mark.slow),
     ],
     ids=["launch", "stock scoop", "multiprocessing", "dask"],
 )

@@ -64,6 +64,7 @@ def test_a_deap_script_gives_its_serial_result(tmp_path, workers):
     assert launched.stdout == serial.stdout
 
 
+@pytest.mark.slow
 def test_a_deap_script_gives_the_same_under_stock_scoop(tmp_path):
     launched = run(launch_command(tmp_path, DEAP_SCRIPT, workers=2))
     with private_machine() as machine:

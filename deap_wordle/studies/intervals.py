@@ -93,7 +93,7 @@ def compare_arms(
     # measure does not say how far a run went, it went at least as far as any value that was seen.
     finite = values[np.isfinite(values)].tolist() or [0.0, 1.0]
     ends = [one.censored_at for pair in pairs for one in pair if one.value == inf]
-    horizon = np.nan_to_num(ends, nan=max(finite)).min(initial=inf)
+    horizon = min((max(finite) if isnan(end) else end for end in ends), default=inf)
     counted = values.clip(min(*finite, horizon), horizon)
     # A run that is tested more often seems to get there sooner, by up to a gap between tests.
     slack = np.mean([(a.slack, b.slack) for a, b in pairs], axis=0)

@@ -146,5 +146,5 @@ def test_a_host_that_lacks_the_file_is_not_taken_for_an_edit(tmp_path):
     (file := tmp_path / "arm.py").write_text(
         "def helper(): return 1\ndef arm(): return helper() + 2"
     )
-    here, there = compiled(str(file)), compiled("elsewhere.py")
+    here, there = compiled(str(file)), compiled("elsewhere.py", "def helper", "\ndef helper")
     assert here != there and changed_code(here, there) == []

@@ -149,7 +149,7 @@ def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(way, unbroken, 
     )
     assert done.returncode == 1
     assert "saved at generation 4" in done.stderr
-    assert all(part in done.stderr.splitlines()[-1] for part in ("checkpoint.npz", "too large"))
+    assert all(part in done.stderr.splitlines()[-1] for part in (str(stopped), "too large"))
     assert (stopped / "checkpoint.npz").read_bytes() == saved
     assert way.run(stopped) == 0
     assert outcome(stopped) == outcome(unbroken(way))

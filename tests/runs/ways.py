@@ -1,6 +1,7 @@
 """One tiny run, made in either of two ways: by the command, or by a script with a `Recorder`."""
 
 import csv
+import re
 import signal
 import sys
 from contextlib import contextmanager
@@ -123,5 +124,6 @@ def contents(folder):
 def error_line(capsys):
     """The one line of a refusal, which printed nothing else."""
     out, err = capsys.readouterr()
+    err = re.sub(r"(?m)^.* generations, .* left.*\n", "", err)  # the progress bar
     assert (out, len(err.splitlines())) == ("", 1), err
     return err

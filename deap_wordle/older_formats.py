@@ -65,7 +65,7 @@ def upgrade_about(about: Values) -> Values:
             "files_have_id": version >= 3,
             "preset": preset,
             "run": run,
-            "comparable": [name for name in run if name.split(".")[0] not in skipped],
+            "comparable": [k for k, v in run.items() if k.split(".")[0] not in skipped and v != "dict"],
             "code": about.get("code") or {"all": about.get("code_sha256")},
             "mixed": about.get("mixed")
             or version < 3

@@ -266,7 +266,7 @@ def _describe_value(name: str, value: Any) -> dict[str, Any]:
             for one in decorators
         ]
         described[f"{name}.decorators"] = ", ".join(names)
-    for key, part in (value if isinstance(value, dict) else arguments).items():
+    for key, part in arguments.items():
         if not isinstance(part, _SEEDED):
             described |= _describe_value(f"{name}.{_summary(key)}", part)
     return described
@@ -283,6 +283,8 @@ def _describe_object(name: str, made: Any) -> dict[str, Any]:
         key = attribute.removeprefix("_")
         # `cma.Strategy` takes `**kargs`, which hides their names. So each of its numbers counts.
         if key not in state and (isinstance(value, Real) if "kargs" in taken else key in taken):
+            if isinstance(value, float):  # the last digits of one that was worked out vary by CPU
+                value = float(f"{value:.12g}")
             described |= _describe_value(f"{prefix}.{key}", value)
     return described
 
@@ -294,9 +296,11 @@ def _summary(value: Any) -> Any:
     if isinstance(value, tuple | list):
         text = json.dumps(list(map(_summary, value)))
         return text if len(text) <= _LONGEST else f"sha256 {digest_of_words([text])[:16]}"
-    if isinstance(value, float):  # the last digits of one that was worked out may vary with the CPU
-        return float(f"{value:.12g}") if np.isfinite(value) else str(value)
-    if isinstance(value, int | str | None):
+    if isinstance(value, dict):
+        return {str(_summary(key)): _summary(part) for key, part in value.items()}
+    if isinstance(value, float) and not np.isfinite(value):  # JSON has none, and NaN equals nothing
+        return str(value)
+    if isinstance(value, int | float | str | None):
         return value
     return getattr(value, "__name__", type(value).__name__)
 

@@ -159,13 +159,16 @@ def foreign_file(path: Path) -> UnusableFileError:
 
 def read_progress(folder: Path, *, if_damaged_none: bool = False) -> Progress | None:
     """`progress.json`, or None before a generation has been saved."""
-    path, about = folder / PROGRESS, read_about(folder)
+    path = folder / PROGRESS
+    if not path.exists():
+        return None
+    about = read_about(folder)
     try:
         with naming_damage(path, _how_to_rebuild(folder)):
             values = json.loads(read_text(path, max_bytes=_MAX_BYTES))
             progress = Progress(**upgrade_progress(values, about["run"]["population"]))
     except InputError:
-        if if_damaged_none or not path.exists():
+        if if_damaged_none or not path.exists():  # a resume may just have removed it
             return None
         raise
     check_id(path, progress.run, about)
@@ -180,6 +183,7 @@ def read_champion(folder: Path, network: NetworkChoice | None = None, marking: A
     except UnusableFileError:
         raise
     except InputError as error:
+        read_about(folder)  # names a folder of another kind
         raise InputError(f"{error}; {_how_to_rebuild(folder)}") from error
     differs = progress and progress.champion_digest not in (None, file_digest(path))
     if differs and read_progress(folder) == progress:  # or else the run has just replaced both

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import psutil
 import pytest
 from deap import cma, tools
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import deap_wordle as dw
@@ -128,7 +128,7 @@ def evolve(folder, ngen, engine, *, genes, search, batch, curriculum, islands, g
 
 @pytest.mark.parametrize("own_loop", [False, True])
 @pytest.mark.parametrize("genes", TOOLBOXES)
-@settings(max_examples=int(os.environ.get("CROSSINGS", "3")))
+@settings(max_examples=int(os.environ.get("CROSSINGS", "3")), phases=[Phase.generate])
 @given(st.data(), st.sampled_from(["pickling", "threads", "builtin"]), st.booleans())
 def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(genes, own_loop, data, engine, kill):
     design, stop = data.draw(designs(genes, own_loop)), data.draw(st.sampled_from([2, 0, 1, 3, 4]))

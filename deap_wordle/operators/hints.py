@@ -7,7 +7,7 @@ same number of boards.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,6 @@ from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import one_thread
 
 Hints = Callable[[str], Sequence[Sequence[str]]]
-Guesses = tuple[tuple[Sequence[str], ...], ...]
 
 
 def green_hint(word: str) -> list[list[str]]:
@@ -82,13 +81,27 @@ def _swap(word: str, i: int, j: int) -> str:
 
 
 class HintBoards:
-    """Some words' hint boards, coloured. `guesses` is by word, then by board."""
+    """Clean words' hint boards, coloured. Each word has `count` of them."""
 
-    def __init__(self, words: tuple[str, ...], guesses: Guesses, rules: Rules) -> None:
-        self.count = len(guesses[0])
-        if not self.count or any(len(own) != self.count for own in guesses):
+    def __init__(self, words: tuple[str, ...], hints: Hints, rules: Rules) -> None:
+        by_word = [list(hints(word)) for word in words]
+        self.count, most = len(by_word[0]), max(rules.turns, STANDARD.turns) - 1
+        if not self.count or any(len(own) != self.count for own in by_word):
             raise InputError("a hint function must give every word the same number of boards")
-        self._groups = [_groups(words, column, rules) for column in zip(*guesses, strict=True)]
+        # For each board, the places of the words for which it is equally long, with those boards.
+        self._groups: list[list[tuple[Ints, Boards]]] = []
+        for boards in zip(*by_word, strict=True):
+            lengths = np.array([0 if isinstance(one, str) else len(one) for one in boards])
+            if lengths.min() < 1 or lengths.max() > most:
+                raise InputError(f"a hint board must be a list of 1 to {most} guesses")
+            rows = Vocabulary("".join(clean_words(chain(words, *boards), rules)), rules)
+            starts = len(words) + lengths.cumsum() - lengths
+            self._groups.append([])
+            for length in np.unique(lengths):
+                members = np.flatnonzero(lengths == length)
+                guesses = starts[members, None] + np.arange(min(length, rules.turns - 1))
+                codes = feedback_codes(rows, guesses, members[:, None])
+                self._groups[-1].append((members, Boards(rows.letters[guesses], codes, rules)))
 
     def latents(self, model: Model, board: int) -> Floats:
         """Each word's latent on one of its boards: shape (words, latent size)."""
@@ -99,47 +112,12 @@ class HintBoards:
     def mean(self, model: Model) -> NDArray[np.float64]:
         """The mean of those over the boards: shape (words, latent size)."""
         latents = [self.latents(model, board) for board in range(self.count)]
-        mean: NDArray[np.float64] = np.mean(latents, 0, dtype=np.float64)
-        return mean
+        return np.asarray(np.mean(latents, 0, dtype=np.float64))
+
+
+_cached = lru_cache(maxsize=8)(HintBoards)  # every genome of every island needs the same boards
 
 
 def hint_boards(words: tuple[str, ...], hints: Hints, rules: Rules) -> HintBoards:
     """Clean words' hint boards. A user's function is called every time: it may draw at random."""
-    if hints in _OURS:
-        return _our_boards(words, hints, rules)
-    return _coloured(words, _guesses(words, hints), rules)
-
-
-# Every genome of a population needs the same boards.
-_coloured = lru_cache(maxsize=4)(HintBoards)
-
-
-@lru_cache(maxsize=4)
-def _our_boards(words: tuple[str, ...], hints: Hints, rules: Rules) -> HintBoards:
-    return HintBoards(words, _guesses(words, hints), rules)
-
-
-def _guesses(words: tuple[str, ...], hints: Hints) -> Guesses:
-    return tuple(
-        tuple(board if isinstance(board, str) else tuple(board) for board in hints(word))
-        for word in words
-    )
-
-
-def _groups(
-    words: Sequence[str], boards: Sequence[Sequence[str]], rules: Rules
-) -> list[tuple[Ints, Boards]]:
-    """The places of the words whose boards are equally long, with those boards."""
-    boards = [clean_words(board, rules) for board in boards]
-    lengths, most = np.array([len(board) for board in boards]), max(rules.turns, STANDARD.turns) - 1
-    if lengths.min() < 1 or lengths.max() > most:
-        raise InputError(f"a hint board must have from 1 to {most} guesses")
-    groups = []
-    for length in np.unique(lengths):
-        members = np.flatnonzero(lengths == length)
-        rows = Vocabulary("".join(words[i] + "".join(boards[i]) for i in members.tolist()), rules)
-        numbers = np.arange(len(rows)).reshape(len(members), -1)
-        answers, guesses = numbers[:, :1], numbers[:, 1 : rules.turns]
-        codes = feedback_codes(rows, guesses, answers)
-        groups.append((members, Boards(rows.letters[guesses], codes, rules)))
-    return groups
+    return (_cached if hints in _OURS else HintBoards)(words, hints, rules)

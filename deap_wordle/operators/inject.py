@@ -114,7 +114,7 @@ def _inject(
 ) -> tuple[M]:
     if new := individual.vocabulary.plus(words).words[len(individual.words) :]:
         with one_thread(), np.errstate(all="ignore"):
-            tails = make_tails(individual, new, hints).astype(np.float32, order="C")
+            tails = make_tails(individual.view(), new, hints).astype(np.float32, order="C")
         tails[~np.isfinite(tails).all(1)] = 0
         individual.add_words(new, tails)
         forget_fitness(individual)

@@ -118,8 +118,8 @@ def test_a_zero_latent_gives_a_zero_tail_or_the_mean_direction(dense_genome):
     [
         (lambda word: [], "same number"),
         (lambda word: [[word]] * word.count("a"), "same number"),
-        (lambda word: [[word] * 6], "from 1 to 5"),
-        (lambda word: [word], "list of words"),
+        (lambda word: [[word] * 6], "1 to 5"),
+        (lambda word: [word], "a list of 1"),
     ],
 )
 def test_impossible_hints(dense_genome, hints, cause):

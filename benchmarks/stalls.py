@@ -5,8 +5,8 @@ import pandas as pd
 from common import make_parser, over_seeds, scores, word_list
 
 import deap_wordle as dw
-from deap_wordle.networks.published.encodings.symmetric import Symmetric
-from deap_wordle.networks.published.sparse import Sparse
+from deap_wordle.networks.published.layers import Sparse
+from deap_wordle.networks.published.symmetric import Symmetric
 from deap_wordle.operators.encoding import Genes
 
 COLOURS = ("green", "yellow", "grey")

@@ -24,7 +24,7 @@ from .networks.published.layers import split_layers as split_layers
 from .networks.published.operators import init_he_normal as init_he_normal
 from .networks.published.operators import mate_published as mate_published
 from .networks.published.operators import mutate_tied as mutate_tied
-from .networks.published.polishing.polish import polish as polish
+from .networks.published.polish import polish as polish
 from .operators.context import random_stream as random_stream
 from .operators.encoding import Encoding as Encoding
 from .operators.genome import Genome as Genome

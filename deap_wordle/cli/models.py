@@ -14,7 +14,7 @@ from deap_wordle.cli.text import row_text, scorecard_text, win_rates
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.words import clean_words, name_some, word_commonness
-from deap_wordle.networks.published.polishing.polish import polish as polish_model
+from deap_wordle.networks.published.polish import polish as polish_model
 from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model

@@ -9,7 +9,7 @@ from deap_wordle.cli import models, runs
 from deap_wordle.cli.assist import assist
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.evolution.settings import SETTINGS
-from deap_wordle.networks.published.polishing.polish import DEFAULT_STEPS
+from deap_wordle.networks.published.polish import DEFAULT_STEPS
 from deap_wordle.version import __version__
 
 _MODEL = "a model file, a run folder, 'general', or 'bundled'"

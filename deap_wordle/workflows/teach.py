@@ -6,7 +6,7 @@ import numpy as np
 
 from deap_wordle.game.words import clean_words
 from deap_wordle.networks.published.penalty import drop_penalty, fit_penalty, free_flag
-from deap_wordle.networks.published.polishing.tile_map import inject_mapped
+from deap_wordle.networks.published.polish import inject_mapped
 from deap_wordle.operators.inject import clear_flags, named_injection, set_flags
 from deap_wordle.policy.model import Model
 

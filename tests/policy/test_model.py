@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.networks.published.sparse import to_sparse
+from deap_wordle.networks.published.layers import to_sparse
 
 
 def test_the_networks_shape(dense_genome):

@@ -1,7 +1,9 @@
-"""The published network's shape, and its inputs."""
+"""The published network's shape, its inputs, and the two forms of its weights."""
 
-from math import prod
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, combinations, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +11,8 @@ from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import tile_colours
 from deap_wordle.game.words import Ints
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.network import Floats, Weights
+from deap_wordle.policy.shared import Shared
 
 WORD_LENGTH = 5
 ALPHABET = 26
@@ -24,6 +27,9 @@ TURNS_SEEN = MAX_GUESSES - 1
 ENCODED = 64
 LATENT = 64
 TAIL = LATENT - ALPHABET
+TILE_STARTS = TILE * np.arange(WORD_LENGTH)
+#: A turn's inputs for each code, without the letters: shape (243, 145).
+COLOUR_ROWS = np.eye(TURN, dtype=np.float32)[TILE_STARTS + ALPHABET + COLOURS].sum(1)
 
 #: Each layer's inputs and outputs.
 LAYERS = {
@@ -33,6 +39,20 @@ LAYERS = {
     "trunk_second": (256, 128),
     "head": (128, LATENT),
 }
+_ENDS = [0, *accumulate((inputs + 1) * outputs for inputs, outputs in LAYERS.values())]
+#: Where each layer, its weights and then its biases, lies in the flat vector.
+SPANS = {name: slice(*span) for name, span in zip(LAYERS, pairwise(_ENDS), strict=True)}
+WEIGHTS = _ENDS[-1]
+
+CODE = 7  # the values of a tail that spell one position
+SPELLING = WORD_LENGTH * CODE
+# Pairs out of eight, less their mean, give 28 vectors at equal angles. A Hadamard matrix turns them
+# into seven dimensions with exact arithmetic.
+_HADAMARD = np.array([[(-1) ** (i & j).bit_count() for j in range(1, 8)] for i in range(8)])
+_PAIRS = np.array([*combinations(_HADAMARD, 2)]).sum(1)
+#: A unit vector for each letter, any two at a cosine of ±1/3: shape (26, 7). Spelled tails, a
+#: designed prior, have one for each position.
+LETTER_CODES = (_PAIRS[:ALPHABET] / np.sqrt(12)).astype(np.float32)
 
 
 class Layer(NamedTuple):
@@ -40,18 +60,6 @@ class Layer(NamedTuple):
 
     weight: Floats
     bias: Floats
-
-
-def _spans() -> dict[str, slice]:
-    spans, start = {}, 0
-    for name, shape in LAYERS.items():
-        spans[name] = slice(start, start := start + prod(shape) + shape[1])
-    return spans
-
-
-#: Where each layer, its weights and then its biases, lies in the flat vector.
-SPANS = _spans()
-WEIGHTS = SPANS["head"].stop
 
 
 def split_layers(weights: Floats) -> dict[str, Layer]:
@@ -63,19 +71,62 @@ def split_layers(weights: Floats) -> dict[str, Layer]:
     return layers
 
 
-TILE_STARTS = TILE * np.arange(WORD_LENGTH)
-COLOUR_ROWS = np.zeros((len(COLOURS), TURN), np.float32)
-np.put_along_axis(COLOUR_ROWS, TILE_STARTS + ALPHABET + COLOURS, 1, axis=1)
-
-
-def turn_inputs(letters: Ints, codes: Ints) -> Floats:
-    """The inputs (turns, 145) for guesses' letters (turns, 5) and colour codes (turns,)."""
-    rows = COLOUR_ROWS.take(codes, 0)
-    rows.put(letters + TILE_STARTS + np.arange(0, rows.size, TURN)[:, None], 1)
-    return rows
-
-
 def check_published(model: Model, what: str, remedy: str) -> None:
     """Raise an error unless the model's network is the published one."""
-    if (name := model.network.name) != "published":
+    name = model.network.name
+    if name != "published":
         raise InputError(f"{what} is for the published network, not for {name}: {remedy}")
+
+
+class Pattern(Shared):
+    """Rising places among the weights. Make one with `pattern_of`, which shares equal ones."""
+
+    def __init__(self, key: bytes) -> None:
+        self.places = np.frombuffer(key, np.int32).astype(np.intp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pattern_of, (self.places.astype(np.int32),)
+
+
+_shared_pattern = lru_cache(maxsize=16)(Pattern)
+
+
+def pattern_of(places: Ints) -> Pattern:
+    """The pattern of these places (n,)."""
+    return _shared_pattern(places.astype(np.int32).tobytes())
+
+
+@dataclass(eq=False)
+class Sparse:
+    """The `values` (n,) at a pattern's places, and zeros elsewhere. `np.asarray` gives them all.
+
+    A `tuned` genome uses 3,369 of its 150,272 weights, and this form spares it the rest.
+    """
+
+    pattern: Pattern
+    values: Floats
+
+    @property
+    def places(self) -> Ints:
+        """Those of the pattern: shape (n,)."""
+        return self.pattern.places
+
+    def copy(self) -> "Sparse":
+        """The same, with values of its own."""
+        return Sparse(self.pattern, self.values.copy())
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        dense = np.zeros(WEIGHTS, dtype or np.float32)
+        dense[self.places] = self.values
+        return dense
+
+
+def to_sparse(weights: Weights) -> Weights:
+    """The same bits as a `Sparse`, if over three quarters are zero; otherwise `weights` itself."""
+    if (
+        not isinstance(weights, np.ndarray)
+        or np.count_nonzero(weights.view(np.int32)) >= WEIGHTS / 4
+    ):
+        return weights
+    places = np.flatnonzero(weights.view(np.int32))
+    return Sparse(pattern_of(places), weights[places])

@@ -1,7 +1,7 @@
 """The published network, as a `Network`."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -11,22 +11,23 @@ from deap_wordle.errors import InputError
 from deap_wordle.game.letters import A_TO_Z
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.networks.published.encodings.symmetric import Symmetric
-from deap_wordle.networks.published.encodings.tied import Tied
-from deap_wordle.networks.published.forward import Forward
 from deap_wordle.networks.published.layers import (
     LAYERS,
+    LETTER_CODES,
     MAX_GUESSES,
+    SPELLING,
     TAIL,
     WEIGHTS,
     WORD_LENGTH,
     Layer,
+    Sparse,
     split_layers,
+    to_sparse,
 )
 from deap_wordle.networks.published.penalty import Penalised
-from deap_wordle.networks.published.play import play_stacks
-from deap_wordle.networks.published.sparse import Pattern, Sparse, to_sparse
-from deap_wordle.networks.published.spelling import spelled_tails
+from deap_wordle.networks.published.play import Forward, play_stacks
+from deap_wordle.networks.published.symmetric import Symmetric
+from deap_wordle.networks.published.tied import Tied
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.network import SKETCH, Floats, Network, Weights, sketch_signs
 
@@ -47,14 +48,17 @@ class Published(Network):
             raise InputError(
                 "the published network plays five letters from a to z in up to six turns, not "
                 f"{rules.word_form} in {rules.turns}: use the preset attention, or the model "
-                "general"
+                "general, or --turns 6"
             )
 
     def latents(self, weights: Weights, boards: Boards) -> Floats:
         return Forward(weights).board_latents(boards.letters, boards.codes)
 
     def spelled_tails(self, words: Vocabulary) -> Floats:
-        return spelled_tails(words.letters)
+        """A code for the letter at each position: a designed prior that treats letters alike."""
+        tails = np.zeros((len(words), TAIL), np.float32)
+        tails[:, :SPELLING] = LETTER_CODES.take(words.letters, 0).reshape(-1, SPELLING)
+        return tails
 
     def draw(self, rng: np.random.Generator) -> Floats:
         """He-normal weights and zero biases."""
@@ -78,16 +82,14 @@ class Published(Network):
         }
 
     def pack(self, weights: Floats, places: Ints | None = None) -> Weights:
-        if places is None:
-            return to_sparse(weights)
-        return Sparse(Pattern.of(places), weights[places])
+        return to_sparse(weights)
 
     def sketch(self, weights: Weights) -> Floats:
-        # Packed first, or reading `model.weights` would change the last bits.
-        if isinstance(weights := to_sparse(weights), Sparse):
-            columns, signs = _signs_at(weights.pattern)
-            return np.bincount(columns, signs * weights.values, SKETCH).astype(np.float32)
-        return super().sketch(np.asarray(weights))
+        weights = to_sparse(weights)  # so that either form gives the same last bits
+        if not isinstance(weights, Sparse):
+            return super().sketch(np.asarray(weights))
+        signed = sketch_signs(WEIGHTS).take(weights.places) * weights.values
+        return np.bincount(weights.places % SKETCH, signed, SKETCH).astype(np.float32)
 
     def with_penalty(self, encoding: Any) -> Any:
         return Penalised(encoding)
@@ -101,8 +103,3 @@ def _names() -> tuple[str, ...]:
         for row in range(inputs + 1)
         for unit in range(outputs)
     )
-
-
-@lru_cache(maxsize=16)
-def _signs_at(pattern: Pattern) -> tuple[Ints, Floats]:
-    return pattern.places % SKETCH, sketch_signs(WEIGHTS).take(pattern.places)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published.encodings.tied import Tied, move_ties, tie_count
 from deap_wordle.networks.published.layers import LAYERS, SPANS, TAIL, check_published
+from deap_wordle.networks.published.tied import Tied, move_ties, tie_count
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.genome import Genome, note_variation
 from deap_wordle.operators.inject import set_flags

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from deap_wordle.game.feedback import feedback_codes
+from deap_wordle.game.feedback import wordle_codes
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published.validation import Validation
+from deap_wordle.networks.published.play import Validation
 from deap_wordle.operators.encoding import PENALISED, Encoding, Genes, decoded
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
@@ -82,7 +82,7 @@ def fit_penalty(model: Model) -> None:
     """Set the head's last bias, in place, to the penalty at which the model plays best."""
     rng, bias = np.random.default_rng(0), model.layers["head"].bias
     guesses, answers = rng.choice(model.answers, (2, _BOARDS, 1))
-    codes = feedback_codes(model.vocabulary, guesses, answers)
+    codes = wordle_codes(model.vocabulary, guesses, answers)
     with one_thread():
         latents = model.latents(Boards(model.vocabulary.letters[guesses], codes, model.rules))
         spread = float(np.nan_to_num((latents @ model.embeddings()).std(1).mean(), posinf=0)) or 1

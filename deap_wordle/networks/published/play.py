@@ -1,116 +1,218 @@
-"""The published network's fast play, of a stack of models at once.
+"""Playing the network: its forward pass, several models at once, and a fixed set of games."""
 
-Each model's products stay its own, with the shapes that they have when it plays alone: neither the
-stack nor the number of workers can change a bit of its scores.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deap_wordle.game.hard import Bits, legal_words, obeys
+from deap_wordle.game.hard import legal_words
 from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.networks.published.forward import Forward
-from deap_wordle.networks.published.layers import CODES
-from deap_wordle.networks.published.scoring import Scorer
-from deap_wordle.networks.published.scratch import Allocate, scratch
-from deap_wordle.policy.games import Games, Outcome
+from deap_wordle.networks.published.layers import (
+    ALPHABET,
+    COLOUR_ROWS,
+    ENCODED,
+    LATENT,
+    TILE_STARTS,
+    Layer,
+    Pattern,
+    Sparse,
+    split_layers,
+    to_sparse,
+)
+from deap_wordle.policy.games import Games, Outcome, deal_games, join_games, random_starts
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import letter_counts
+from deap_wordle.policy.network import Floats, Weights, letter_counts
+from deap_wordle.policy.play import play
 from deap_wordle.policy.trees import GAMES, Level, grow_trees
 
-_MODELS = 32  # in a stack
-_WORDS = 80_000  # of all its models, if they have tails of their own; it bounds the memory
-_SHARING = 256  # past so many nodes of a model, it pays to encode each distinct row once
-_BLOCK = 128  # states summed at a time, so that they stay in cache
-_MASKS = 256  # rows of hard mode's mask at a time
+_STACK = 80_000  # words, over all the models of a stack; it bounds the memory
+_CELLS = 2**18  # scores at a time, so that they stay in cache
+_CLOSE = 1e-4  # a lead under this share of the latents' and scores' size may be due to rounding
+_COLOUR_INPUTS = np.flatnonzero(COLOUR_ROWS.any(0))
+_COLOUR_FLAGS = COLOUR_ROWS[:, _COLOUR_INPUTS]
+_LOSS_COST = 40  # in a validation, in guesses
+_OWN_OPENER_WEIGHT = 4  # it is how a model is mostly played
+
+
+class Forward:
+    """A model's weights, made ready to play.
+
+    A board's *state* is the trunk's first sum. A turn not yet played adds nothing to it, so the
+    state after a guess is the state before it plus that one turn's part.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        weights = to_sparse(weights)
+        if isinstance(weights, Sparse):
+            layers = _live_layers(weights)
+        else:
+            layers = list(split_layers(np.asarray(weights)).values())
+        self._hidden, self._encoded, self._first, self._second, self._head = layers
+        self._by_colours = _COLOUR_FLAGS @ self._hidden.weight[_COLOUR_INPUTS] + self._hidden.bias
+        #: The state of an empty board: shape (1, units).
+        self.start: Floats = self._first.bias[None]
+
+    def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Floats:
+        """What guesses (n, 5) with colours (n,) add to the state, from turn 0: (n, units)."""
+        # The inputs are one-hot, so their product with the weights is a sum of rows.
+        sums = self._hidden.weight.take((letters + TILE_STARTS).T, 0).sum(0)
+        sums += self._by_colours.take(codes, 0)
+        weight = self._first.weight[ENCODED * turn : ENCODED * (turn + 1)]
+        return _after_relu(sums, self._encoded) @ weight
+
+    def latents(self, states: Floats) -> Floats:
+        """The latents (n, 64) of states (n, units)."""
+        return _after_relu(_after_relu(states, self._second), self._head)
+
+    def board_latents(self, letters: Ints, codes: Ints) -> Floats:
+        """The latents (n, 64) of boards given as letters (n, turns, 5) and codes (n, turns)."""
+        states = self.start.repeat(len(letters), 0)
+        for turn in range(letters.shape[1]):
+            states += self.turn_part(turn, letters[:, turn], codes[:, turn])
+        return self.latents(states)
+
+
+def _after_relu(rows: Floats, layer: Layer) -> Floats:
+    sums = (
+        np.maximum(rows, np.zeros(rows.shape[1], np.float32)) @ layer.weight
+    )  # a scalar is slower
+    sums += layer.bias
+    return sums
+
+
+def _live_layers(weights: Sparse) -> list[Layer]:
+    """The layers without the trunk units that feed nothing: over half of a `tuned` genome's."""
+    layers = []
+    for shape, targets, sources in _layout(weights.pattern):
+        block = np.zeros(shape, np.float32)
+        block.ravel()[targets] = weights.values.take(sources)
+        layers.append(Layer(block[:-1], block[-1]))
+    return layers
+
+
+@lru_cache(maxsize=4)
+def _layout(pattern: Pattern) -> list[tuple[tuple[int, ...], Ints, Ints]]:
+    """For each layer with its biases: its shape, where it has values, and which those are."""
+    numbers = np.asarray(Sparse(pattern, np.arange(1, len(pattern.places) + 1, dtype=np.float32)))
+    blocks = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
+    for later in 4, 3:
+        live = np.flatnonzero(blocks[later][:-1].any(1))
+        blocks[later], blocks[later - 1] = blocks[later][[*live, -1]], blocks[later - 1][:, live]
+    return [(block.shape, np.flatnonzero(block), block[block > 0] - 1) for block in blocks]
 
 
 def play_stacks(
     models: Sequence[Model], games: Games, playable: Vocabulary, hard: bool
 ) -> list[Outcome]:
-    """Each model's outcome. They know the same words, and `playable` adds any that are forced."""
-    size = min(GAMES // max(len(games.answers), 1), _MODELS)
-    if len({id(model.read_tails()) for model in models}) > 1:
-        size = min(size, _WORDS // len(playable))
-    size, outcomes = max(size, 1), []
+    """Each model's outcome. They know the same words, and `playable` adds any that are forced.
+
+    The models of a stack share only the trees' bookkeeping. Each one's products have the shapes
+    that they have when it plays alone, so the stack cannot change a bit of its scores.
+    """
+    size = max(min(GAMES // max(len(games.answers), 1), _STACK // len(playable)), 1)
+    outcomes = []
     for first in range(0, len(models), size):
-        with scratch() as allocate:
-            players = list(_players(models[first : first + size], allocate))
-            outcomes += grow_trees(_Stack(players).choose, len(players), games, playable, hard)
+        stack = models[first : first + size]
+        outcomes += grow_trees(_Stack(stack, playable).choose, len(stack), games, playable, hard)
     return outcomes
 
 
-class _Player:
-    """A model, and the states (nodes, units) of the newest level of its tree."""
-
-    def __init__(self, model: Model, scorer: Scorer, allocate: Allocate) -> None:
-        self.forward, self.scorer = Forward(model.read_weights(), allocate), scorer
-        self.vocabulary, self.states = model.vocabulary, self.forward.start
-        self.opener = self.choose(np.empty((1, 0), np.intp), None)  # while all is still in cache
-
-    def choose(self, played: Ints, demanded: Bits | None) -> Ints:
-        """The guess (nodes,) at each node, given its guesses (nodes, turn) and its demands."""
-        latents = self.forward.latents(self.states)
-        best = self.scorer.best_words(latents, played)
-        if demanded is not None:  # most favourites are legal, and need no mask
-            illegal = np.flatnonzero(~obeys(self.vocabulary, best, demanded))
-            for start in range(0, len(illegal), _MASKS):
-                nodes = illegal[start : start + _MASKS]
-                legal = legal_words(self.vocabulary, demanded[nodes])
-                best[nodes] = self.scorer.best_words(latents[nodes], played[nodes], legal)
-        return best
-
-    def descend(
-        self, turn: int, playable: Vocabulary, parents: Ints, guesses: Ints, codes: Ints
-    ) -> None:
-        """Go on to the nodes where `parents` (n,) gain `guesses` (n,) with `codes` (n,)."""
-        if len(parents) <= _SHARING:
-            parts = self.forward.word_part(turn, playable, guesses, codes)
-            self.states = np.add(parts, self.states.take(parents, 0), out=parts)
-            return
-        distinct, which = np.unique(guesses * CODES + codes, return_inverse=True)
-        guesses, codes = np.divmod(distinct, CODES)
-        parts = self.forward.word_part(turn, playable, guesses, codes)
-        grown = np.empty((len(which), parts.shape[1]), np.float32)
-        for start in range(0, len(grown), _BLOCK):
-            nodes = slice(start, start + _BLOCK)
-            parts.take(which[nodes], 0, out=grown[nodes], mode="clip")  # "raise" would copy `out`
-            grown[nodes] += self.states.take(parents[nodes], 0)
-        self.states = grown
-
-
-def _players(models: Sequence[Model], allocate: Allocate) -> Iterator[_Player]:
-    scorers: dict[tuple[int, float], Scorer] = {}  # models that share tails share one
-    for model in models:
-        tails, absent = model.read_tails(), model.traits.absent_letter
-        if (key := (id(tails), absent)) not in scorers:
-            scorers[key] = Scorer(letter_counts(model.vocabulary, absent), tails, allocate)
-        yield _Player(model, scorers[key], allocate)
-
-
 class _Stack:
-    """Gives each player its own nodes of a level."""
+    """Some models, and the states (nodes, units) of the newest level of each one's tree."""
 
-    def __init__(self, players: Sequence[_Player]) -> None:
-        self._players, self._starts = players, np.arange(len(players) + 1)
+    def __init__(self, models: Sequence[Model], playable: Vocabulary) -> None:
+        self._words = models[0].vocabulary
+        self._forwards = [Forward(model.read_weights()) for model in models]
+        self._states = [forward.start for forward in self._forwards]
+        self._starts = np.arange(len(models) + 1)
+        tails = [model.read_tails() for model in models]
+        keys = [(id(own), model.traits) for own, model in zip(tails, models, strict=True)]
+        distinct = dict(zip(keys, models, strict=True))  # a strategy's candidates share their tails
+        shared = {key: _embeddings(model, len(playable)) for key, model in distinct.items()}
+        self._embeddings = [shared[key] for key in keys]
 
     def choose(self, level: Level) -> Ints:
+        """The guess (nodes,) at each node: the first best word that is not masked."""
         before, self._starts = self._starts, level.starts
-        if not level.turn:
-            for player in self._players:
-                player.states = player.forward.start
-            return np.concatenate([player.opener for player in self._players])
-        parents = level.parents - before[:-1].repeat(np.diff(level.starts))
-        guesses, codes = level.played[:, -1].copy(), level.codes[:, -1].copy()
-        best, spans = np.empty(len(parents), np.intp), pairwise(level.starts.tolist())
-        for player, (start, stop) in zip(self._players, spans, strict=True):
-            if start < stop:
-                own = slice(start, stop)
-                demanded = None if level.demanded is None else level.demanded[own]
-                player.descend(
-                    level.turn - 1, level.playable, parents[own], guesses[own], codes[own]
-                )
-                best[own] = player.choose(level.played[own], demanded)
+        letters = level.playable.letters.take(level.played[:, -1:].ravel(), 0)
+        best = np.empty(len(level.played), np.intp)
+        step = max(_CELLS // len(self._words), 32)
+        for number, (start, stop) in enumerate(pairwise(level.starts.tolist())):
+            forward, own = self._forwards[number], slice(start, stop)
+            states = forward.start
+            if level.turn:
+                states = forward.turn_part(level.turn - 1, letters[own], level.codes[own, -1])
+                states += self._states[number].take(level.parents[own] - before[number], 0)
+            self._states[number], latents = states, forward.latents(states)
+            for first in range(0, len(latents), step):
+                nodes = slice(start + first, min(start + first + step, stop))
+                best[nodes] = self._best_words(number, latents[first : first + step], level, nodes)
         return best
+
+    def _best_words(self, number: int, latents: Floats, level: Level, nodes: slice) -> Ints:
+        embeddings, rows = self._embeddings[number], np.arange(len(latents))
+        scores = latents[:, : len(embeddings)] @ embeddings
+        scores[rows[:, None], level.played[nodes]] = scores[:, len(self._words) :] = -np.inf
+        if level.demanded is not None:
+            scores[:, : len(self._words)][
+                ~legal_words(self._words, level.demanded[nodes])
+            ] = -np.inf
+        best = scores.argmax(1)
+        top = scores[rows, best]
+        scores[rows, best] = -np.inf
+        # Last bits depend on the other boards in a product, so a near tie is decided again for its
+        # board alone, as `Network.scores` would. Thus a game is the same in any batch of games.
+        bar = top - _CLOSE * np.abs(latents).max()
+        for row in (scores[rows, scores.argmax(1)] > bar).nonzero()[0]:
+            scores[row, best[row]] = top[row]
+            close, board = np.flatnonzero(scores[row] > bar[row]), level.boards([nodes.start + row])
+            alone = self._forwards[number].board_latents(board.letters, board.codes)[0]
+            exact = alone[: len(embeddings)].astype(np.float64) @ embeddings[:, close]
+            best[row] = close[exact.astype(np.float32).argmax()]
+        return best
+
+
+def _embeddings(model: Model, playable: int) -> Floats:
+    """Its embeddings without the last values if no word uses them, and with spare columns.
+
+    Those take the masks of forced words that it lacks, and fill each row's last cache line.
+    """
+    counts, tails = letter_counts(model.vocabulary, model.traits.absent_letter), model.read_tails()
+    embeddings = np.zeros((LATENT, playable + -playable % 16), np.float32)
+    embeddings[:ALPHABET, : len(tails)], embeddings[ALPHABET:, : len(tails)] = counts, tails.T
+    return embeddings if embeddings[-3:].any() else embeddings[:-3]
+
+
+class Validation:
+    """Games after 0, 1 and 2 random guesses, so that memorising one tree does not pass.
+
+    Up to `most` answers are played with the own opener, and half as many in each other way. A
+    game counts by its answer's `odds` (words,).
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        most: int,
+        rng: np.random.Generator,
+        *,
+        hard: bool,
+        odds: NDArray[np.float64] | None = None,
+    ) -> None:
+        answers = rng.permutation(model.answers)[:most]
+        batches = [
+            random_starts(model.vocabulary, some, turns, rng, hard=hard)
+            for turns, some in enumerate([answers, *[answers[: most // 2]] * 2])
+        ]
+        self._games, self._hard = deal_games(join_games(*batches), model.vocabulary, rng), hard
+        self._weights = np.ones(len(self._games.answers))
+        self._weights[: len(answers)] = _OWN_OPENER_WEIGHT
+        if odds is not None:
+            self._weights *= odds[self._games.answers]
+
+    def cost(self, model: Model) -> float:
+        """The guesses that a model with the same words takes, a loss counting heavily."""
+        turns = play(model, self._games, hard=self._hard).turns
+        return float(self._weights @ np.where(turns == model.rules.loss, _LOSS_COST, turns))

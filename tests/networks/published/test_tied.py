@@ -3,20 +3,16 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published import spelling
-from deap_wordle.networks.published.encodings import wiring
-from deap_wordle.networks.published.encodings.tied import move_ties, tie_count
+from deap_wordle.networks.published.layers import LETTER_CODES
+from deap_wordle.networks.published.tied import Tied, move_ties, tie_count
 from tests import reference
 
 
 @pytest.fixture
 def wired():
     words = Vocabulary.of(dw.bundled_words())
-    return dw.Model(
-        wiring.wired_weights(wiring.common_tiles(words)).copy(),
-        spelling.spelled_tails(words.letters),
-        words,
-    )
+    encoding = Tied.for_words(words)
+    return dw.Model(np.asarray(encoding.decode(np.zeros(97))), encoding.tails(words), words)
 
 
 def with_tie(model, tie):
@@ -25,7 +21,7 @@ def with_tie(model, tie):
 
 
 def test_letter_codes_are_equiangular_unit_vectors():
-    cosines = np.abs(spelling.LETTER_CODES @ spelling.LETTER_CODES.T)
+    cosines = np.abs(LETTER_CODES @ LETTER_CODES.T)
     assert cosines == pytest.approx(np.where(np.eye(26), 1, 1 / 3), abs=1e-6)
 
 
@@ -42,7 +38,7 @@ def test_letters_are_sorted_into_found_ruled_out_and_untried(wired, tie, letters
 
 def test_a_green_and_a_yellow_pull_opposite_ways(wired):
     latent = reference.latent(with_tie(wired, 5), [("crane", "GY---")])
-    pulls = latent[26:61].reshape(5, 7) @ spelling.LETTER_CODES.T
+    pulls = latent[26:61].reshape(5, 7) @ LETTER_CODES.T
     assert pulls[0].argmin() == ord("c") - 97
     assert pulls[1].argmax() == ord("r") - 97
 
@@ -57,3 +53,12 @@ def test_ties_are_independent_directions_and_steps_undo(wired):
     move_ties(there, -step)
     assert np.allclose(there.weights, small.weights, atol=1e-4)
     assert np.allclose(there.tails, small.tails, atol=1e-6)
+
+
+def test_genes_decode_to_a_step_along_the_ties(wired):
+    encoding, genes = Tied.for_words(wired.vocabulary), np.random.default_rng(1).normal(size=97)
+    tails = wired.tails + encoding.tail_step(genes, wired.vocabulary)
+    move_ties(wired, genes)
+    assert np.array_equal(encoding.decode(genes), wired.weights)
+    assert np.array_equal(tails, wired.tails)
+    assert encoding.size == tie_count() == encoding.with_price().size - 6

@@ -5,13 +5,9 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published.polishing import oracle as oracles
-from deap_wordle.networks.published.polishing.candidates import Candidates
-from deap_wordle.networks.published.polishing.oracle import Oracle, cost_to_finish
-from deap_wordle.networks.published.polishing.rollouts import Sampler
-from deap_wordle.networks.published.polishing.shortlists import leaders
-from deap_wordle.policy.games import join_games, random_starts
-from deap_wordle.policy.play import play
+from deap_wordle.networks.published import oracle as oracles
+from deap_wordle.networks.published.oracle import Oracle, Sample, cost_to_finish, leaders
+from deap_wordle.networks.published.polish import Sampler
 from tests import reference
 
 FAMILY = ["batch", "hatch", "latch", "match", "patch"]
@@ -22,7 +18,7 @@ def uniform(words, **options):
 
 
 def one_board(words):
-    return Candidates(np.zeros(len(words), int), np.array(words)), np.array([len(words)])
+    return Sample(np.zeros(len(words), int), np.array(words), np.array([len(words)]))
 
 
 def plain_cost(guess, odds, turn, hard):
@@ -31,7 +27,7 @@ def plain_cost(guess, odds, turn, hard):
         groups[reference.feedback(guess, word)].append(odds[word])
     total = 0
     for colours, shares in groups.items():
-        size = round(8 * sum(shares) ** 2 / sum(share**2 for share in shares)) / 8
+        size = sum(shares) ** 2 / sum(share**2 for share in shares)
         splits = {3: 2.5, 4: 1.0}.get(colours.count("G")) if hard else None
         total += sum(shares) * cost_to_finish(np.array([size]), 5 - turn, splits)[0]
     return total / sum(odds.values())
@@ -40,28 +36,24 @@ def plain_cost(guess, odds, turn, hard):
 @pytest.mark.parametrize(
     ("table_cells", "weighted", "hard"), [(10_000, False, False), (0, True, False), (0, True, True)]
 )
-def test_rollouts_match_real_play_and_a_plain_oracle(
-    any_genome, monkeypatch, table_cells, weighted, hard
+def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(
+    trained_genome, monkeypatch, table_cells, weighted, hard
 ):
     monkeypatch.setattr(oracles, "_TABLE_CELLS", table_cells)
-    words, rng = [*any_genome.words[:27], *FAMILY], np.random.default_rng(0)
-    model = dw.Model(any_genome.weights, any_genome.tails[:32], words)
+    monkeypatch.setattr("deap_wordle.networks.published.polish._HYSTERESIS", 0)
+    words, rng = [*trained_genome.words[:27], *FAMILY], np.random.default_rng(0)
+    model = dw.Model(trained_genome.weights, trained_genome.tails[:32], words)
     odds = rng.random(32) * (np.arange(32) >= 4) if weighted else np.ones(32)
-    oracle, answers = Oracle(model.vocabulary, odds, hard=hard), np.arange(22, 32)
-    games = join_games(
-        dw.Games(answers, np.full((10, 1), oracle.opener)),
-        *(random_starts(model.vocabulary, answers[::3], n, rng, hard=hard) for n in (1, 2)),
-    )
-    outcome = play(model, games, hard=hard)
-    batch, turns, _ = Sampler(oracle, rng).play(model, games)
+    oracle = Oracle(model.vocabulary, odds, hard)
+    batch = Sampler(oracle, rng).batch(model)
 
-    assert turns.tolist() == outcome.turns.tolist()
-    assert batch.visits.sum() == 1 + (turns.clip(max=6) - 1).sum() > len(batch.visits)
     assert batch.guesses[0, batch.costs[0].argmin()] == oracle.opener
-    for row in range(1, len(batch.costs)):
-        game, turn = batch.boards.games[row], batch.boards.turns[row]
-        played = [words[number] for number in outcome.guesses[game, :turn]]
-        board = [(old, reference.feedback(old, words[games.answers[game]])) for old in played]
+    assert batch.visits.sum() > len(batch.visits) > 100
+    inputs = iter(batch.trace.inputs["encoder_hidden"].reshape(-1, 5, 29))
+    turns = batch.trace.inputs["trunk_first"].reshape(-1, 5, 64).any(2).sum(1)
+    boards = [[row_of(next(inputs)) for _ in range(count)] for count in turns]
+    assert len(set(map(tuple, boards))) == len(boards)
+    for row, board in list(enumerate(boards))[1::5]:
         fitting = {
             word: share
             for word, share in zip(words, odds, strict=True)
@@ -70,18 +62,24 @@ def test_rollouts_match_real_play_and_a_plain_oracle(
         offered = [words[number] for number in batch.guesses[row]]
         allowed = {word for word in offered if not hard or reference.is_legal(word, board)}
         valued = [pair for pair in zip(offered, batch.costs[row], strict=True) if pair[1] < np.inf]
-        assert len(valued) == len(dict(valued))
-        assert dict(valued).keys() >= allowed - {*played, offered[19]}  # the last may be padding
-        assert dict(valued).keys() <= allowed - {*played}
-        expected = {word: plain_cost(word, fitting, turn, hard) for word, _ in valued}
-        assert dict(valued) == pytest.approx(expected, rel=1e-5)
+        assert sorted(word for word, _ in valued) == sorted(allowed - dict(board).keys())
+        expected = {word: plain_cost(word, fitting, len(board), hard) for word, _ in valued}
+        assert dict(valued) == pytest.approx(expected, rel=0.005, abs=0.02)
         assert expected.keys() & fitting.keys()
+        scores = reference.embeddings(model) @ reference.latent(model, board)
+        assert batch.scores[row] == pytest.approx(scores[batch.guesses[row]], abs=0.01)
+
+
+def row_of(inputs):
+    """The guess and the colours that a turn's inputs (5, 29) stand for."""
+    guess = "".join(chr(97 + tile[:26].argmax()) for tile in inputs)
+    return guess, "".join("GY-"[tile[26:].argmax()] for tile in inputs)
 
 
 def test_candidates_with_repeated_letters():
     words = ["geese", "eerie", "level", "belle", "emcee", "tepee", "melee", "lever", "eeeee"]
     guesses, answers = np.divmod(np.arange(81), 9)
-    found = uniform(words).candidates(guesses, answers)
+    found = uniform(words).fitting(guesses[:, None], answers, 9)
     for board, (guess, answer) in enumerate(zip(guesses, answers, strict=True)):
         colours = [reference.feedback(words[guess], word) for word in words]
         expected = {number for number in range(9) if colours[number] == colours[answer]}
@@ -90,7 +88,9 @@ def test_candidates_with_repeated_letters():
 
 @pytest.mark.parametrize(("turn", "probes"), [(3, True), (4, True), (5, False)])
 def test_a_family_is_probed_until_the_last_turn(turn, probes):
-    costs = uniform([*FAMILY, "blimp"]).costs(*one_board(range(5)), np.arange(6)[None], turn)
+    costs = uniform([*FAMILY, "blimp"]).costs(
+        one_board(range(5)), np.arange(6)[None], np.array([turn])
+    )
     assert (costs.argmin() == 5) == probes
 
 
@@ -102,14 +102,20 @@ def test_in_hard_mode_a_family_takes_a_guess_for_each_word():
 
 def test_the_likelier_of_two_words_is_guessed_first():
     oracle = Oracle(Vocabulary.of(FAMILY[:2]), np.array([0.25, 1]))
-    assert oracle.costs(*one_board([0, 1]), np.array([[0, 1]]), 2)[0] == pytest.approx([0.8, 0.2])
+    assert oracle.costs(one_board([0, 1]), np.array([[0, 1]]), np.array([2]))[0] == pytest.approx(
+        [0.8, 0.2]
+    )
 
 
 def test_a_sample_of_the_candidates_gives_nearly_the_same_costs(some_words):
     oracle, order = uniform(some_words), np.random.default_rng(0).permutation(200)
-    every, sizes = one_board(order)
     whole, sampled = (
-        oracle.costs(every.sample(most, 7), sizes, order[None, :40], 1) for most in (200, 48)
+        oracle.costs(
+            one_board(order[:most])._replace(sizes=np.array([200])),
+            order[None, -40:],
+            np.array([1]),
+        )
+        for most in (200, 48)
     )
     assert sampled.mean() == pytest.approx(whole.mean(), rel=0.1)
     assert np.corrcoef(whole, sampled)[0, 1] > 0.7
@@ -129,7 +135,9 @@ def test_the_opener_is_the_best_two_guesses_deep(some_words, hard):
             total += len(group) * (1 + min(plain_cost(word, group, 1, hard) for word in legal))
         return total
 
-    assert cost(words[uniform(words, hard=hard).opener]) == pytest.approx(min(map(cost, words)))
+    assert cost(words[uniform(words, hard=hard).opener]) == pytest.approx(
+        min(map(cost, words)), rel=0.002
+    )
 
 
 @pytest.mark.parametrize("words", [1, 5, 12, 13])

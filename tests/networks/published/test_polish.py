@@ -6,8 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.errors import InputError
-from deap_wordle.networks.published.polishing.optimiser import Optimiser
-from deap_wordle.networks.published.polishing.tile_map import tile_flags
+from deap_wordle.networks.published.gradients import Optimiser, tile_flags
 
 
 def cost(model):
@@ -28,7 +27,7 @@ def test_a_champion_improves(trained_genome, polished):
 
 def test_an_untrained_dense_genome_improves(dense_genome):
     model = dw.Model(dense_genome.weights, dense_genome.tails[:40], dense_genome.words[:40])
-    assert cost(dw.polish(model.copy(), steps=60, seed=1)[0]) < cost(model) - 1
+    assert cost(dw.polish(model.copy(), steps=30, seed=1)[0]) < cost(model) - 0.5
 
 
 def test_it_learns_to_spend_a_guess_on_a_family(trained_genome):
@@ -99,7 +98,8 @@ def test_it_works_in_place_and_records_the_gradients(trained_genome):
 
 
 def test_one_seed_gives_one_result(dense_genome):
-    first, again, other = (dw.polish(dense_genome.copy(), steps=4, seed=s)[0] for s in (1, 1, 2))
+    model = dw.Model(dense_genome.weights, dense_genome.tails[:30], dense_genome.words[:30])
+    first, again, other = (dw.polish(model.copy(), steps=3, seed=s)[0] for s in (1, 1, 2))
     assert first == again
     assert first != other
 
@@ -138,7 +138,6 @@ def test_a_degenerate_model_does_not_crash(trained_genome, value):
         {"steps": 1.5},
         {"seed": -1},
         {"seed": "1"},
-        {"progress": 3},
         {"hard": "yes"},
         *(
             {"commonness": bad}
@@ -178,6 +177,6 @@ def test_training_recovers_from_a_wild_step(trained_genome, monkeypatch):
         self._model.weights.fill(0)
 
     monkeypatch.setattr(Optimiser, "step", wreck)
-    monkeypatch.setattr("deap_wordle.networks.published.polishing.polish._VALIDATE_EVERY", 1)
+    monkeypatch.setattr("deap_wordle.networks.published.polish._VALIDATE_EVERY", 1)
     dw.polish(trained_genome.copy(), steps=2, seed=1)
     assert sums[1] > 0

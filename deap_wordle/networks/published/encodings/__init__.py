@@ -1,1 +1,0 @@
-"""The published network's designed encodings, one a file."""

@@ -1,1 +1,0 @@
-"""All that uses the network's gradients. Nothing in evolution imports it."""

@@ -1,0 +1,55 @@
+"""What the two designed encodings share: the encoder's units, and weights that are mostly fixed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from deap_wordle.errors import InputError
+from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.networks.published.layers import (
+    ALPHABET,
+    CODE,
+    ENCODED,
+    SPELLING,
+    WEIGHTS,
+    WORD_LENGTH,
+    Sparse,
+    pattern_of,
+    split_layers,
+)
+from deap_wordle.policy.network import Floats
+
+#: A tile is a (position, letter) pair, as `26 * position + letter`. So many of the 130 have a unit.
+WATCHED = 88
+# Encoder units: a letter's code and its gate for each position, then one for each watched tile.
+GATED_UNITS = np.arange(128 - WATCHED).reshape(WORD_LENGTH, CODE + 1)
+TILE_UNITS = np.arange(128 - WATCHED, 128)
+# An encoded turn: the evidence on each letter and on each position's code, and a constant 1.
+LETTERS = np.arange(ALPHABET)
+CODES_OUT = ALPHABET + np.arange(SPELLING).reshape(WORD_LENGTH, CODE)
+PLAYED_OUT = ENCODED - 1
+
+
+def layers_of_places() -> Any:
+    """The five layers, with each weight's place in the flat vector for its value."""
+    return split_layers(np.arange(WEIGHTS)).values()  # type: ignore[arg-type]
+
+
+def tile_counts(words: Vocabulary) -> Ints:
+    """How many of the words have each tile: shape (5, 26)."""
+    counts: Ints = (words.letters[:, :, None] == LETTERS).sum(0)
+    return counts
+
+
+def checked_tiles(encoding: str, tiles: Sequence[int]) -> tuple[int, ...]:
+    """An encoding's argument, which may come from a model file."""
+    if not len(tiles) == len(set(tiles) & set(range(WORD_LENGTH * ALPHABET))) == WATCHED:
+        raise InputError(f"the {encoding} encoding needs {WATCHED} different tiles from 0 to 129")
+    return tuple(map(int, tiles))
+
+
+def with_room(fixed: Floats, moved: Sequence[Ints]) -> Sparse:
+    """Fixed weights (150272,), with room at the places that genes move."""
+    places = np.union1d(np.flatnonzero(fixed), np.concatenate(moved, axis=None))
+    return Sparse(pattern_of(places), fixed[places])

@@ -180,7 +180,7 @@ def _load(
     )
     statistics, attributes = _wide(read(tables.STATISTICS)), _wide(read(tables.ATTRIBUTES))
     if progress:
-        tables.check_tables(path, progress.rows, objectives)
+        tables.check_tables(path, progress.rows, objectives, progress.finished)
     _expect(path / tables.GENERATIONS, generations["generation"], range(count))
     _expect(path / tables.SCORES, scores["generation"].drop_duplicates(), range(count))
     _expect(path / tables.INDIVIDUALS, births["id"], np.unique(scores["id"]))

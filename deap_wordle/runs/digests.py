@@ -134,7 +134,7 @@ class _Reader:
                 with suppress(ValueError):  # the cell is empty
                     reached[name] = cell.cell_contents
         if own:
-            source = _source(code)
+            source = _source(code, code.co_filename)
             if not source and not code.co_filename.startswith("<"):
                 yield _NO_FILE
             yield list(map(ast.unparse, source)) or code
@@ -150,8 +150,8 @@ class _Reader:
 
 
 @cache  # so that saving the file while it runs changes nothing
-def _source(code: CodeType) -> list[ast.AST]:
-    """The definitions that start on a function's first line, if its source is at hand."""
+def _source(code: CodeType, file: str) -> list[ast.AST]:
+    """The definitions that start on a function's first line, if its `file` is at hand."""
     try:
         tree = ast.parse("".join(inspect.findsource(code)[0]))
     except (OSError, SyntaxError):

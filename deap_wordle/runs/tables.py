@@ -229,15 +229,19 @@ def sync_tables(folder: Path, rows: Rows) -> None:
             os.fsync(file.fileno())
 
 
-def check_tables(folder: Path, rows: Rows, objectives: int) -> dict[str, int]:
+def check_tables(
+    folder: Path, rows: Rows, objectives: int, finished: bool = False
+) -> dict[str, int]:
     """Raise an error unless each table starts with the rows that the run wrote.
 
-    Returns the byte at which those end.
+    Returns the byte at which those end. A `finished` run has counted every table that it has.
     """
     ends = {}
     for name, columns in table_columns(objectives).items():
         path = folder / name
         if name not in rows:
+            if finished and name not in MAIN_TABLES and path.exists():
+                raise _foreign(path)
             continue
         if not path.exists():
             raise InputError(f"{path}: missing; {REMEDY}")
@@ -254,11 +258,11 @@ def check_tables(folder: Path, rows: Rows, objectives: int) -> dict[str, int]:
                 f"{REMEDY}"
             )
         if rows.get(f"{name}.crc32") not in (None, _checksum(name, lines)):
-            raise foreign(path)
+            raise _foreign(path)
     return ends
 
 
-def foreign(path: Path) -> InputError:
+def _foreign(path: Path) -> InputError:
     """The error for a table that the run did not write."""
     return InputError(f"{path}: it comes from another run, or has been edited; {REMEDY}")
 

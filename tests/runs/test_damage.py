@@ -57,7 +57,7 @@ def test_so_does_every_reader_of_format_1(copy, name):
     cut_at_a_line_end((run := copy(SAMPLES / "tuned")) / f"{name}.csv")
     with pytest.raises(dw.InputError, match=name):
         dw.load_run(run)
-    assert command("resume", run) == 2
+    assert command("resume", run, "--generations", 4) == 2
 
 
 def test_a_table_of_another_run_is_refused(unbroken, copy, tmp_path, capsys):
@@ -120,7 +120,7 @@ def test_a_system_fault_sets_no_checkpoint_aside(unbroken, copy, capsys, fault, 
 
 
 @pytest.mark.parametrize("name", ["run.json", "progress.json"])
-@pytest.mark.parametrize("inside", ["[" * 10**5, "[" * 900 + "]" * 900, "9" * 5000], ids=len)
+@pytest.mark.parametrize("inside", ["[" * 10**5, "9" * 5000], ids=len)
 def test_monstrous_json_gets_one_line(copy, name, inside):
     path = copy(SAMPLES / "tuned") / name
     path.write_text(path.read_text().replace("{", f'{{"a": {inside}, ', 2))

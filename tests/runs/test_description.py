@@ -23,7 +23,7 @@ def record(folder, change=lambda toolbox: None, ngen=0, label=None, words=WORDS[
     founders = change(toolbox) or toolbox.population(n=2)
     recorder = dw.Recorder(folder, label=label)
     dw.ea_curriculum(founders, toolbox, ngen, verbose=False, recorder=recorder)
-    return dw.load_run(folder)
+    return Description.read(folder)
 
 
 def describe_call(function):
@@ -59,11 +59,12 @@ def test_a_decorator_is_a_changed_operator(tmp_path, change, name):
     with pytest.raises(dw.InputError, match=f"decorators was None and is now '{name}"):
         record(tmp_path / "plain", change)
     record(tmp_path / "decorated", change)
-    assert len(record(tmp_path / "decorated", change, ngen=1).generations) == 2
+    assert record(tmp_path / "decorated", change, ngen=1).generations == 1
 
 
 def test_a_newer_description_is_refused(tmp_path):
-    about = record(tmp_path).path / "run.json"
+    record(tmp_path)
+    about = tmp_path / "run.json"
     about.write_text(json.dumps(json.loads(about.read_text()) | {"format_version": 99}))
     with pytest.raises(dw.InputError, match="upgrade"):
         dw.load_run(tmp_path)

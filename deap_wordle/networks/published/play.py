@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +29,8 @@ from deap_wordle.policy.play import play
 from deap_wordle.policy.trees import GAMES, Level, grow_trees
 
 _STACK = 80_000  # words, over all the models of a stack; it bounds the memory
-_CELLS = 2**18  # scores at a time, so that they stay in cache
-_CLOSE = 1e-4  # a lead under this share of the latents' and scores' size may be due to rounding
+_CELLS = 2**19  # scores at a time, so that they stay in cache
+_CLOSE = 1e-4  # a lead under this share of a latent's largest value may be due to rounding
 _COLOUR_INPUTS = np.flatnonzero(COLOUR_ROWS.any(0))
 _COLOUR_FLAGS = COLOUR_ROWS[:, _COLOUR_INPUTS]
 _LOSS_COST = 40  # in a validation, in guesses
@@ -46,18 +47,22 @@ class Forward:
     def __init__(self, weights: Weights) -> None:
         weights = to_sparse(weights)
         if isinstance(weights, Sparse):
-            layers = _live_layers(weights)
+            pattern, parts = weights.pattern, np.split(weights.values, _layout(weights.pattern)[0])
+            layers = [
+                _live_layer(pattern, number, part) for number, part in enumerate(parts[1:], 1)
+            ]
+            self._by_letter, self._by_colours = _shared_sums(pattern, parts[0].tobytes())
         else:
-            layers = list(split_layers(np.asarray(weights)).values())
-        self._hidden, self._encoded, self._first, self._second, self._head = layers
-        self._by_colours = _COLOUR_FLAGS @ self._hidden.weight[_COLOUR_INPUTS] + self._hidden.bias
+            hidden, *layers = split_layers(np.asarray(weights)).values()
+            self._by_letter, self._by_colours = _sums(hidden)
+        self._encoded, self._first, self._second, self._head = layers
         #: The state of an empty board: shape (1, units).
         self.start: Floats = self._first.bias[None]
 
     def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Floats:
         """What guesses (n, 5) with colours (n,) add to the state, from turn 0: (n, units)."""
         # The inputs are one-hot, so their product with the weights is a sum of rows.
-        sums = self._hidden.weight.take((letters + TILE_STARTS).T, 0).sum(0)
+        sums = self._by_letter.take((letters + TILE_STARTS).T, 0).sum(0)
         sums += self._by_colours.take(codes, 0)
         weight = self._first.weight[ENCODED * turn : ENCODED * (turn + 1)]
         return _after_relu(sums, self._encoded) @ weight
@@ -82,25 +87,35 @@ def _after_relu(rows: Floats, layer: Layer) -> Floats:
     return sums
 
 
-def _live_layers(weights: Sparse) -> list[Layer]:
-    """The layers without the trunk units that feed nothing: over half of a `tuned` genome's."""
-    layers = []
-    for shape, targets, sources in _layout(weights.pattern):
-        block = np.zeros(shape, np.float32)
-        block.ravel()[targets] = weights.values.take(sources)
-        layers.append(Layer(block[:-1], block[-1]))
-    return layers
+def _sums(hidden: Layer) -> tuple[Floats, Floats]:
+    """What each input (145, 128) and each colour code (243, 128) adds to the first layer's sums."""
+    return hidden.weight, _COLOUR_FLAGS @ hidden.weight[_COLOUR_INPUTS] + hidden.bias
+
+
+@lru_cache(maxsize=6)  # A designed encoding has few first layers, which then stay in cache.
+def _shared_sums(pattern: Pattern, values: bytes) -> tuple[Floats, Floats]:
+    return _sums(_live_layer(pattern, 0, np.frombuffer(values, np.float32)))
+
+
+def _live_layer(pattern: Pattern, number: int, values: Floats) -> Layer:
+    """A layer without the trunk units that feed nothing: over half of a `tuned` genome's."""
+    shape, targets, sources = _layout(pattern)[1][number]
+    block = np.zeros(shape, np.float32)
+    block.ravel()[targets] = values.take(sources)
+    return Layer(block[:-1], block[-1])
 
 
 @lru_cache(maxsize=4)
-def _layout(pattern: Pattern) -> list[tuple[tuple[int, ...], Ints, Ints]]:
-    """For each layer with its biases: its shape, where it has values, and which those are."""
-    numbers = np.asarray(Sparse(pattern, np.arange(1, len(pattern.places) + 1, dtype=np.float32)))
-    blocks = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
+def _layout(pattern: Pattern) -> tuple[Ints, list[Any]]:
+    """Where the layers' values part, and each one's shape, filled places and their values' places."""
+    numbers = np.asarray(Sparse(pattern, np.ones(len(pattern.places), np.float32)))
+    flags = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
+    blocks = [block * block.cumsum().reshape(block.shape) for block in flags]
     for later in 4, 3:
         live = np.flatnonzero(blocks[later][:-1].any(1))
         blocks[later], blocks[later - 1] = blocks[later][[*live, -1]], blocks[later - 1][:, live]
-    return [(block.shape, np.flatnonzero(block), block[block > 0] - 1) for block in blocks]
+    ends = np.cumsum([block.sum() for block in flags[:-1]])
+    return ends, [(block.shape, np.flatnonzero(block), block[block > 0] - 1) for block in blocks]
 
 
 def play_stacks(
@@ -108,8 +123,8 @@ def play_stacks(
 ) -> list[Outcome]:
     """Each model's outcome. They know the same words, and `playable` adds any that are forced.
 
-    The models of a stack share only the trees' bookkeeping. Each one's products have the shapes
-    that they have when it plays alone, so the stack cannot change a bit of its scores.
+    A stack shares the trees' bookkeeping, and one product with any embeddings that are shared. That
+    moves last bits, which decide no guess: see `_Stack._best_words`.
     """
     size = max(min(GAMES // max(len(games.answers), 1), _STACK // len(playable)), 1)
     outcomes = []
@@ -127,59 +142,65 @@ class _Stack:
         self._forwards = [Forward(model.read_weights()) for model in models]
         self._states = [forward.start for forward in self._forwards]
         self._starts = np.arange(len(models) + 1)
-        tails = [model.read_tails() for model in models]
-        keys = [(id(own), model.traits) for own, model in zip(tails, models, strict=True)]
-        distinct = dict(zip(keys, models, strict=True))  # a strategy's candidates share their tails
-        shared = {key: _embeddings(model, len(playable)) for key, model in distinct.items()}
-        self._embeddings = [shared[key] for key in keys]
+        self._embeddings, owners, last = [], [], None
+        for model in models:  # A strategy's candidates share their tails.
+            tails, absent = model.read_tails(), model.traits.absent_letter
+            if last is None or tails is not last[0] or absent != last[1]:
+                self._embeddings.append(_embeddings(model.vocabulary, tails, absent, len(playable)))
+            owners.append(len(self._embeddings) - 1)
+            last = tails, absent
+        self._owners = np.array(owners)
 
     def choose(self, level: Level) -> Ints:
         """The guess (nodes,) at each node: the first best word that is not masked."""
         before, self._starts = self._starts, level.starts
         letters = level.playable.letters.take(level.played[:, -1:].ravel(), 0)
-        best = np.empty(len(level.played), np.intp)
-        step = max(_CELLS // len(self._words), 32)
+        latents = np.empty((len(level.played), LATENT), np.float32)
         for number, (start, stop) in enumerate(pairwise(level.starts.tolist())):
             forward, own = self._forwards[number], slice(start, stop)
             states = forward.start
             if level.turn:
                 states = forward.turn_part(level.turn - 1, letters[own], level.codes[own, -1])
                 states += self._states[number].take(level.parents[own] - before[number], 0)
-            self._states[number], latents = states, forward.latents(states)
-            for first in range(0, len(latents), step):
-                nodes = slice(start + first, min(start + first + step, stop))
-                best[nodes] = self._best_words(number, latents[first : first + step], level, nodes)
-        return best
+            self._states[number], latents[own] = states, forward.latents(states)
+        models = np.arange(len(self._forwards)).repeat(np.diff(level.starts))
+        step = max(_CELLS // len(self._words), 32)
+        parts = (slice(start, start + step) for start in range(0, len(latents), step))
+        return np.concatenate([self._best_words(latents[p], models[p], level, p) for p in parts])
 
-    def _best_words(self, number: int, latents: Floats, level: Level, nodes: slice) -> Ints:
-        embeddings, rows = self._embeddings[number], np.arange(len(latents))
-        scores = latents[:, : len(embeddings)] @ embeddings
-        scores[rows[:, None], level.played[nodes]] = scores[:, len(self._words) :] = -np.inf
+    def _best_words(self, latents: Floats, models: Ints, level: Level, nodes: slice) -> Ints:
+        """The guesses (n,) at some nodes, given their latents (n, 64) and their models (n,)."""
+        owners, rows, known = self._owners[models], np.arange(len(latents)), len(self._words)
+        scores = np.empty((len(rows), self._embeddings[0].shape[1]), np.float32)
+        for start, stop in pairwise(np.diff(owners, prepend=-1, append=-1).nonzero()[0].tolist()):
+            embeddings = self._embeddings[owners[start]]
+            np.matmul(latents[start:stop, : len(embeddings)], embeddings, out=scores[start:stop])
+        scores[rows[:, None], level.played[nodes]] = scores[:, known:] = -np.inf
         if level.demanded is not None:
-            scores[:, : len(self._words)][
-                ~legal_words(self._words, level.demanded[nodes])
-            ] = -np.inf
+            np.copyto(
+                scores[:, :known], -np.inf, where=~legal_words(self._words, level.demanded[nodes])
+            )
         best = scores.argmax(1)
         top = scores[rows, best]
         scores[rows, best] = -np.inf
         # Last bits depend on the other boards in a product, so a near tie is decided again for its
-        # board alone, as `Network.scores` would. Thus a game is the same in any batch of games.
-        bar = top - _CLOSE * np.abs(latents).max()
-        for row in (scores[rows, scores.argmax(1)] > bar).nonzero()[0]:
+        # board alone, as `Network.scores` would. Thus a game is the same in any batch.
+        bar = top - _CLOSE * np.abs(latents).max(1)
+        for row in np.flatnonzero(scores[rows, scores.argmax(1)] > bar):
             scores[row, best[row]] = top[row]
             close, board = np.flatnonzero(scores[row] > bar[row]), level.boards([nodes.start + row])
-            alone = self._forwards[number].board_latents(board.letters, board.codes)[0]
-            exact = alone[: len(embeddings)].astype(np.float64) @ embeddings[:, close]
-            best[row] = close[exact.astype(np.float32).argmax()]
+            alone = self._forwards[models[row]].board_latents(board.letters, board.codes)[0]
+            embeddings = self._embeddings[owners[row]][:, close].astype(np.float64)
+            best[row] = close[(alone[: len(embeddings)] @ embeddings).astype(np.float32).argmax()]
         return best
 
 
-def _embeddings(model: Model, playable: int) -> Floats:
-    """Its embeddings without the last values if no word uses them, and with spare columns.
+def _embeddings(words: Vocabulary, tails: Floats, absent_letter: float, playable: int) -> Floats:
+    """A model's embeddings without the last values if no word uses them, and with spare columns.
 
     Those take the masks of forced words that it lacks, and fill each row's last cache line.
     """
-    counts, tails = letter_counts(model.vocabulary, model.traits.absent_letter), model.read_tails()
+    counts = letter_counts(words, absent_letter)
     embeddings = np.zeros((LATENT, playable + -playable % 16), np.float32)
     embeddings[:ALPHABET, : len(tails)], embeddings[ALPHABET:, : len(tails)] = counts, tails.T
     return embeddings if embeddings[-3:].any() else embeddings[:-3]

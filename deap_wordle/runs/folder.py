@@ -211,6 +211,3 @@ def shell_path(path: Path) -> str:
     """A path as a command must have it, to stay one argument and never become an option."""
     text = f"./{path}" if str(path).startswith("-") else str(path)
     return list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
-
-
-RunFolder = None  # FORWARD

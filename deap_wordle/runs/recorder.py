@@ -314,6 +314,3 @@ def _is_finished(folder: Path, now: Description) -> bool:
     except InputError:
         return False
     return progress.finished and progress.generation == now.generations
-
-
-describe_call = None  # FORWARD

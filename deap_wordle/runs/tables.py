@@ -274,9 +274,3 @@ def rewind_tables(folder: Path, ends: dict[str, int]) -> None:
             os.truncate(folder / name, ends[name])
         else:
             (folder / name).unlink(missing_ok=True)
-
-
-cut_off = None  # FORWARD
-check_belongs = None  # FORWARD
-main_columns = None  # FORWARD
-side_columns = None  # FORWARD

@@ -1,1 +1,0 @@
-read_name = None  # FORWARD

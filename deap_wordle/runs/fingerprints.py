@@ -1,2 +1,0 @@
-package_fingerprint = None  # FORWARD
-Walk = None  # FORWARD

@@ -1,1 +1,0 @@
-Inputs = None  # FORWARD

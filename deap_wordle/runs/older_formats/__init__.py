@@ -1,1 +1,0 @@
-gone = None  # FORWARD

@@ -1,1 +1,0 @@
-FormerWalk = None  # FORWARD

@@ -1,2 +1,0 @@
-shards_of = None  # FORWARD
-with_totals = None  # FORWARD

@@ -1,2 +1,0 @@
-may_lack = None  # FORWARD
-written_rows = None  # FORWARD

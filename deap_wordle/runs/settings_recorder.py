@@ -1,2 +1,0 @@
-SettingsRecorder = None  # FORWARD
-describe_settings = None  # FORWARD

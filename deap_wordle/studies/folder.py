@@ -142,7 +142,7 @@ class StudyFolder:
                 set(found.arms) <= found.folders.keys()
                 and all(re.fullmatch(r"[\w-]+", name) for name in found.folders.values())
                 and all(isinstance(values, dict) for values in found.sweep.values())
-                and all(map(str.isprintable, found.word_lists))
+                and found.word_lists == list(map(str, found.word_lists))
                 and isinstance(found.target, float | None)
             ):
                 raise ValueError

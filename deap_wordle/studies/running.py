@@ -230,6 +230,8 @@ def _missing(runs: list[StudyRun], arms: Mapping[str, Arm], notify: Notify) -> l
                 for name, words in arms[run.arm].word_lists.items()
             ):
                 continue
+        else:
+            run.result.unlink(missing_ok=True)  # its run was deleted
         missing.append(run)
     if len(missing) < len(runs):
         notify(f"{len(runs) - len(missing)} of {len(runs)} runs are done already.")

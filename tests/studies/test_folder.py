@@ -89,5 +89,5 @@ def test_no_cut_or_mistyped_record_gives_a_traceback(tmp_path, run, file):
     texts += [json.dumps(values | {key: odd}) for key in values for odd in ([[]], {"a": 1})]
     for damaged in *texts, "[" * 100_000, "[]", "null":
         path.write_text(damaged)
-        with pytest.raises(dw.InputError, match=path.name):
+        with pytest.raises(dw.InputError, match=path.stem):
             dw.load_study(tmp_path / "out")

@@ -73,7 +73,6 @@ def test_the_tables_and_plots_of_the_manual(script):
     ("arguments", "rows"),
     [
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
-        ("scaling --only traffic", ["bytes sent", "| tuned, one grid |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
         ("transfer", ["| general | consistent | entropy |", "| primes | 143 |"]),
         ("verdicts", ["two humps", "Gains of 2.5"]),
@@ -91,6 +90,8 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
         ("speed", ["share of the limit", "| a generation at 50 words | dense |"]),
         ("speed --network attention", ["share of the limit", "| attention |"]),
         ("scaling --only workers", ["speed-up", "peak MB"]),
+        ("cluster --floors", ["busy, %", "| the same result |"]),
+        ("cluster --hosts 1", ["| plain DEAP |", "| islands |", "| own loop |"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
         ("attention_cost", ["over tuned", "peak MB at 200 words"]),
         ("polish", ["peak MB"]),

@@ -168,7 +168,9 @@ def rebuild_encoding(name: str, arguments: dict[str, Any], own: Encoding) -> Enc
         encoding: Encoding = own.network.encodings[name](**given)
     except (TypeError, ValueError) as error:
         raise InputError(f"the saved {name} encoding cannot be rebuilt: {error}") from error
-    return encoding.with_price() if arguments.get(PENALISED) else encoding
+    return _for_network(
+        encoding.with_price() if arguments.get(PENALISED) else encoding, own.network
+    )
 
 
 def checked_genes(encoding: Encoding, values: Any) -> Any:

@@ -226,7 +226,7 @@ def test_genes_that_do_not_come_back_from_their_plain_form_are_refused(some_word
             return genes[1:]
 
     toolbox = dw.make_toolbox(some_words[:9], network=Tiles, encoding=Lossy)
-    with pytest.raises(dw.InputError, match="must give the same list back"):
+    with pytest.raises(dw.InputError, match="must give the same genes back"):
         dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, recorder=dw.Recorder(tmp_path))
 
 

@@ -18,10 +18,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:  # or the next file that we open would take its number
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115
             os.set_inheritable(getattr(sys, name).fileno(), True)
-        if isinstance(getattr(sys, name), io.TextIOWrapper):  # a path or a reply may hold anything
-            getattr(sys, name).reconfigure(errors="backslashreplace")
+    for stream in sys.stdin, sys.stdout:
+        if isinstance(stream, io.TextIOWrapper):  # a reply or a path may hold anything
+            stream.reconfigure(errors="backslashreplace")
     try:
         return _run(argv)
     except InputError as error:

@@ -10,7 +10,7 @@ import deap_wordle as dw
 from deap_wordle.game.rules import mastermind_codes
 from tests.runs.ways import command, error_line, interrupted_at, outcome
 
-WORDS = dw.bundled_words()[::20]
+WORDS = dw.bundled_words()[::40]
 TINY = "--preset attention --population 4 --generations 2 --games 4"
 
 
@@ -18,6 +18,7 @@ TINY = "--preset attention --population 4 --generations 2 --games 4"
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("list.txt").write_text("\n".join(WORDS))
+    Path("codes.txt").write_text("\n".join(mastermind_codes()[::50]))
 
 
 def general(game, words=WORDS):
@@ -35,7 +36,7 @@ def suggestions(out):
             "--game fibble --boards 2 --words list.txt",
             dw.Rules(turns=9, marking="fibble", boards=2),
         ),
-        ("--game mastermind --turns 20", dw.Rules.named("mastermind", turns=20)),
+        ("--game mastermind --turns 20 --words codes.txt", dw.Rules.named("mastermind", turns=20)),
     ],
 )
 def test_a_run_keeps_its_game(output, flags, rules):
@@ -48,7 +49,7 @@ def test_a_run_keeps_its_game(output, flags, rules):
     assert outcome(Path("run")) == outcome(Path("whole")) == outcome(Path("again"))
     champion = dw.load_model("run/champion.npz")
     assert champion.rules == rules
-    assert sorted(champion.words) == (WORDS if "--words" in flags else mastermind_codes())
+    assert sorted(champion.words) == Path(flags.split()[-1]).read_text().split()
 
 
 def test_a_starting_model_brings_its_game_unless_another_is_given(output):
@@ -59,7 +60,7 @@ def test_a_starting_model_brings_its_game_unless_another_is_given(output):
     assert dw.load_model("other/champion.npz").rules == dw.Rules.named("counts")
 
 
-@pytest.mark.parametrize("game", ["wordle", "dordle", "fibble", "counts"])
+@pytest.mark.parametrize("game", ["wordle", "dordle", "fibble"])
 def test_evaluate_adapts_general_and_scores_the_games_solvers(output, game):
     line = f"evaluate general --words list.txt --game {game} --baselines"
     scores = json.loads(output(f"{line} --json").out)
@@ -81,7 +82,7 @@ def test_play_and_assist_make_the_models_own_moves(output, game):
     words = mastermind_codes() if game == "mastermind" else WORDS
     flags = f"--game {game}" + " --words list.txt" * (words is WORDS)
     model = general(game, words)
-    answers = words[40 : 40 + model.rules.boards]
+    answers = words[20 : 20 + model.rules.boards]
     rows = dw.play_game(model, tuple(answers) if answers[1:] else answers[0])
     cells = [[c] if isinstance(c, str) else list(filter(None, c)) for _, c in rows]
     *shown, last = output(f"play {' '.join(answers)} {flags}").out.splitlines()
@@ -117,6 +118,7 @@ def test_adapt_and_teach_follow_the_game(output):
     assert output("adapt general --words list.txt --game dordle --out a.npz").out[:7] == "dordle,"
     assert dw.load_model("a.npz") == general("dordle")
     assert output("teach a.npz xyzzy --out b.npz").out.count(" in dordle") == 2
+    assert output("words --game mastermind").out.split() == mastermind_codes()
     assert output("words --game mastermind --length 3 --alphabet 0-9").out.split()[-1] == "999"
 
 

@@ -88,7 +88,8 @@ def test_baselines_stand_beside_the_model_and_leave_its_scores_alone(output, har
 
 def test_solvers_say_when_they_play_a_sample(output, monkeypatch):
     monkeypatch.setattr("deap_wordle.game.baselines.Solver.games_a_minute", lambda *_: 2)
-    assert "entropy, on a sample of games\n" in output("evaluate tr.npz --baselines").out
+    out = output("evaluate tr.npz --baselines").out
+    assert "fits the board, on a sample of games\n" in out and "greedy entropy\n" in out
 
 
 @pytest.mark.parametrize(

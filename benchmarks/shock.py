@@ -1,4 +1,4 @@
-"""The tables and plots of docs/shock.md, from the folders of finished studies.
+"""The tables and plots of expansion shock in docs/results.md, from finished studies.
 
     deap-wordle study benchmarks/studies/shock-tuned.toml --out results/shock-tuned
     python benchmarks/shock.py results/shock-* results/published --images docs/images

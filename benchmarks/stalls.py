@@ -1,4 +1,4 @@
-"""What makes a search of the symmetric genes stall, and what makes them hard for random search."""
+"""What stalls a search of the symmetric genes or, with --sizes, the best size of the fine ones."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ from deap_wordle.operators.encoding import Genes
 COLOURS = ("green", "yellow", "grey")
 BY_COLOUR = np.array([np.flatnonzero([c in name for name in Symmetric.names]) for c in COLOURS])
 PRECEDENCE, WORTHS = BY_COLOUR[:, 0], BY_COLOUR[:, 1:]
-OWN = [name.startswith(("letter_", "position_", "spelling_")) for name in Symmetric.names]
 
 
 class ByLevel(Symmetric):
@@ -24,36 +23,25 @@ class ByLevel(Symmetric):
         return super().decode(moved)
 
 
-class Shared(Symmetric):
-    """Only the genes that all letters or positions share."""
-
-    def decode(self, genes: Genes) -> Sparse:
-        return super().decode(np.where(OWN, 0, genes))
-
-
-#: Each arm's encoding, and the sigma of its evolution strategy; None is random search.
-ARMS = {
-    "by colour, sigma 1": (Symmetric, 1.0),
-    "by level, sigma 1": (ByLevel, 1.0),
-    "by colour, sigma 0.1": (Symmetric, 0.1),
-    "by level, sigma 0.1": (ByLevel, 0.1),
-    "random search": (Symmetric, None),
-    "random search, shared genes only": (Shared, None),
+#: Each arm's encoding, the size of its fine genes, and the sigma of its evolution strategy.
+STALLS = {
+    "by colour, sigma 1": (Symmetric, 1.0, 1.0),
+    "by level, sigma 1": (ByLevel, 1.0, 1.0),
+    "by colour, sigma 0.1": (Symmetric, 1.0, 0.1),
+    "by level, sigma 0.1": (ByLevel, 1.0, 0.1),
 }
+SIZES = {f"size {fine}": (Symmetric, fine, 1.0) for fine in (0, 0.1, 0.3, 1)}
 
 
 def run_arm(arm: str, words: list[str], seed: int, size: int, ngen: int) -> dict[str, object]:
-    kind, sigma = ARMS[arm]
+    kind, fine, sigma = (STALLS | SIZES)[arm]
     tiles = dw.make_toolbox(words, preset="symmetric").encoding.arguments["tiles"]
-    toolbox = dw.make_toolbox(words, seed=seed, preset="symmetric", encoding=kind(tiles))
-    if sigma is None:
-        strategy = dw.make_search("random", toolbox, size, ngen)
-    else:
-        strategy = dw.EvolutionStrategy(toolbox.encoding.size, size, ngen, sigma=sigma)
+    toolbox = dw.make_toolbox(words, seed=seed, preset="symmetric", encoding=kind(tiles, fine))
+    strategy = dw.EvolutionStrategy(toolbox.encoding.size, size, ngen, sigma=sigma)
     population = toolbox.population(n=size)
     dw.ea_curriculum(population, toolbox, ngen, verbose=False, strategy=strategy)
-    if sigma is None:
-        champion = dw.choose_champion(population, finalists=4)
+    if arm in SIZES:
+        champion = dw.choose_champion(population)
     else:
         champion = population[0]
         champion.genes = strategy.centroid
@@ -64,10 +52,13 @@ def run_arm(arm: str, words: list[str], seed: int, size: int, ngen: int) -> dict
 
 
 def main() -> None:
-    args = make_parser(__doc__, seeds=5).parse_args()
-    words, (size, ngen) = word_list(args), (4, 2) if args.quick else (32, 100)
+    parser = make_parser(__doc__, seeds=5)
+    parser.add_argument("--sizes", action="store_true", help="whole default runs at each size")
+    args = parser.parse_args()
+    arms, ngen = (SIZES, 200) if args.sizes else (STALLS, 100)
+    words, (size, ngen) = word_list(args), (4, 2) if args.quick else (32, ngen)
     seeds = range(1, args.seeds + 1)
-    runs = [run_arm(arm, words, seed, size, ngen) for arm in ARMS for seed in seeds]
+    runs = [run_arm(arm, words, seed, size, ngen) for arm in arms for seed in seeds]
     print(f"\n{over_seeds(pd.DataFrame(runs), 'arm')}")
 
 

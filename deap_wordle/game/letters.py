@@ -18,7 +18,7 @@ SIGNS = "+-*/=()^²³\u00d7÷"
 _RANGE = re.compile(r"([^\W_])-([^\W_])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = "\u0131"
-_TURKIC = set(A_TO_Z + _DOTLESS_I + "çğöşüâîûəñ")
+_TURKIC = A_TO_Z + _DOTLESS_I + "çğöşüâîûəñ"
 # The forms that Greek and Hebrew letters take at the end of a word, and their usual forms.
 _FINAL, _USUAL = "ςךםןףץ", "\u03c3כמנפצ"
 _OTHER_FORMS = re.compile(f"[{_FINAL}{_USUAL}가-힣]")
@@ -40,7 +40,7 @@ def are_turkish(words: Sequence[str]) -> bool:
 @lru_cache
 def _is_turkish(alphabet: str) -> bool:
     """The same for an alphabet, which may owe its dotless i to a name in another language."""
-    is_turkic = _TURKIC.issuperset(filter(str.isalpha, alphabet))
+    is_turkic = all(c in _TURKIC or not c.isalpha() for c in alphabet)
     return _DOTLESS_I in alphabet and is_turkic and ("ş" in alphabet or "w" not in alphabet)
 
 

@@ -18,7 +18,8 @@ AUTO = "auto"
 _NUMBER = re.compile(r"\W*\d[\d\W]*(?:[eE][-+]?\d+)?")
 # Digits and signs that cannot be a date, a fraction, or a code and its count.
 _SUM = f"[\\d{re.escape(SIGNS)}]"
-_EQUATION = rf"(?<![\w:.])(?<!{_SUM})(?={_SUM}*?[\d)²³](?:[+*^\xd7÷]|[-/][\d(/-]*+=)){_SUM}++(?!\w)"
+_OPERATION = r"[\d)²³](?:[+*^\xd7÷]|[-/][\d(/-]{0,20}+=)"
+_EQUATION = rf"(?<![\w:.])(?<!{_SUM})(?={_SUM}{{0,20}}?{_OPERATION}){_SUM}++(?!\w)"
 _RESPELLED = {"œ": "oe", "æ": "ae", "·": ""}  # Catalan games spell l·l as ll.
 
 
@@ -110,11 +111,6 @@ def spell(text: str, alphabet: str, folds: bool, turkish: bool = False) -> str:
         return lower_in(alphabet, text)
     text = lower_case(text, alphabet, turkish=turkish)
     return "".join(_base(c, alphabet) for c in text) if folds and not text.isascii() else text
-
-
-def could_be_word(text: str) -> bool:
-    """Whether an "auto" alphabet can hold the text."""
-    return all(map(is_letter, text)) or bool(re.fullmatch(_EQUATION, text))
 
 
 def without_spaces(text: str) -> str:

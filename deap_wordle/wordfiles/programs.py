@@ -128,7 +128,7 @@ class _Program:
             found = _ASSIGNMENT.fullmatch(source)
             start = found.start("value") if found else 0
             self._line = line + source.count("\n", 0, start)
-            listed = [] if found else _listed(source)[:1000]
+            listed = [] if found else _listed(source)[:100]
             for name in {one[1] or one[2] for one in _CHANGE.finditer(source, start)} - {None}:
                 self._known.setdefault(name, listed[:]).append(self._unknown(source))
             if found:
@@ -178,13 +178,9 @@ class _Program:
                 return value
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return [entry for item in items for entry in self._entries(item)]
-            case ast.Dict(keys, values):
-                pairs: list[Any] = Pairs()
-                for key, item in zip(keys, values, strict=True):
-                    value = self._value(item)
-                    more = Pairs([(str(self._value(key)), value)]) if key else value
-                    pairs = _extended(pairs, more, self._unknown("**", item.lineno))
-                return pairs
+            case ast.Dict(keys, values) if None not in keys:
+                names = (str(self._value(key)) for key in keys if key)
+                return Pairs(zip(names, map(self._value, values), strict=True))
             case ast.Name(name) if name in _CONSTANTS:
                 return _CONSTANTS[name]
             case ast.Name(name) | ast.Attribute(attr=name) if name in self._known:
@@ -202,7 +198,7 @@ class _Program:
                 lists = [ast.List([r]) if isinstance(r, ast.Constant) else r for r in rest]
                 return self._joined(node, [first, *lists])
             case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), [] | [_] as by, []):
-                return text.split(*(str(self._value(part)) or None for part in by))
+                return text.split(str(self._value(by[0])) or None if by else None)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [] | [_] as parts, []) if (
                 _is_copier(name)
             ):

@@ -22,7 +22,6 @@ from deap_wordle.wordfiles.forms import (
     Reading,
     WordForm,
     commonest_length,
-    could_be_word,
     spell,
     without_spaces,
 )
@@ -70,8 +69,10 @@ def read_words(
     """
     if rules not in (None, AUTO) and not isinstance(rules, Rules):
         raise InputError(f"rules must be a Rules or 'auto', not {rules!r:.40}")
-    form = (rules.length, rules.alphabet) if isinstance(rules, Rules) else (rules, rules)
-    reading = Reading(column, skip_invalid, *form, fold_accents, charset)
+    length, alphabet = (
+        (rules.length, rules.alphabet) if isinstance(rules, Rules) else (rules, rules)
+    )
+    reading = Reading(column, skip_invalid, length, alphabet, fold_accents, charset)
     return load_words(Path(path), reading, lambda _: None).words
 
 
@@ -233,11 +234,11 @@ def _with_sharp_s(entries: dict[Cell, str], form: WordForm, notify: Notify) -> d
 
 def _flags_for(entry: str, entries: Iterable[str], reading: Reading, rules: Rules) -> str:
     """The flags that would read a bad entry, or why none can, as clauses of a message."""
-    word, advice = lower_case(entry), ""
+    word, advice, loose = lower_case(entry), "", WordForm(Reading(alphabet=AUTO), entry)
     [(length, _)] = Counter(len(lower_case(other)) for other in entries).most_common(1)
     flags = f" --length {length}" if len(word) != rules.length else ""
     letters = "".join(sorted(set(rules.alphabet + word)))
-    if reading.alphabet != AUTO and word.strip(rules.alphabet) and could_be_word(word):
+    if reading.alphabet != AUTO and word.strip(rules.alphabet) and loose.is_letters(word):
         flags += " --alphabet auto"
     elif letters != rules.alphabet:
         flags += f" --alphabet {shlex.quote(letters)}"
@@ -246,10 +247,10 @@ def _flags_for(entry: str, entries: Iterable[str], reading: Reading, rules: Rule
     elif len(word) in (length, rules.length) and word.isprintable() and " " not in word:
         fixed = f"; other rules ({flags[1:]}) need another model, from train or adapt"
         advice = fixed if reading.is_fixed else f";{flags} reads it"
-    folded = spell(word, "" if reading.alphabet == AUTO else rules.alphabet, folds=True)
-    if folded != word and len(folded) == rules.length and folded.isalpha():
-        is_read = reading.alphabet == AUTO or rules.is_word(folded)
-        advice += f"; --fold-accents reads it as {folded!r}" * is_read
+    alphabet = "" if reading.alphabet == AUTO else rules.alphabet
+    folded = spell(word, alphabet, folds=True)
+    if folded != word and (rules.is_word(folded) or (not alphabet and len(folded) == rules.length)):
+        advice += f"; --fold-accents reads it as {folded!r}"
     return advice
 
 

@@ -204,7 +204,7 @@ class Optimiser:
             layer.bias[units] -= rate * bias
 
         latents = self._scale * trace.sums["head"][:, ALPHABET : ALPHABET + self._width]
-        moment = latents.T @ latents / boards
+        moment: Any = latents.T @ latents / boards
         whitening = _inverse(moment, _SLOPE_DAMPING, _IDLE_UNIT * _typical(moment.diagonal()))
         move = pace * (_RESIDUAL_RATE * by_tail @ whitening + _RESIDUAL_DECAY * self._residuals)
         self._residuals -= move

@@ -87,9 +87,11 @@ class Oracle:
         #: The words, shuffled so that any run of them is a fair sample.
         self.order = order = np.random.default_rng(0).permutation(every)
         self._answers = order[odds[order] > 0]
-        self._table = None
+        self._table: Any = None
         if len(odds) ** 2 <= _TABLE_CELLS:
-            self._table = np.array([np.uint8(wordle_codes(vocabulary, every, [n])) for n in every])
+            self._table = np.array(
+                [np.uint8(wordle_codes(vocabulary, every, n)) for n in every[:, None]]
+            )
 
         # A guess's colours say exactly which of its ten features the answer shares.
         copies = np.tril(letters[:, :, None] == letters[:, None], -1).sum(2)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,11 +46,10 @@ class Forward:
     def __init__(self, weights: Weights) -> None:
         weights = to_sparse(weights)
         if isinstance(weights, Sparse):
-            pattern, parts = weights.pattern, np.split(weights.values, _layout(weights.pattern)[0])
-            layers = [
-                _live_layer(pattern, number, part) for number, part in enumerate(parts[1:], 1)
-            ]
-            self._by_letter, self._by_colours = _shared_sums(pattern, parts[0].tobytes())
+            first, *later = _layout(weights.pattern)
+            layers = [_live_layer(*places, weights.values) for places in later]
+            hidden_values = weights.values[: len(first[1])].tobytes()
+            self._by_letter, self._by_colours = _shared_sums(weights.pattern, hidden_values)
         else:
             hidden, *layers = split_layers(np.asarray(weights)).values()
             self._by_letter, self._by_colours = _sums(hidden)
@@ -80,9 +78,8 @@ class Forward:
 
 
 def _after_relu(rows: Floats, layer: Layer) -> Floats:
-    sums = (
-        np.maximum(rows, np.zeros(rows.shape[1], np.float32)) @ layer.weight
-    )  # a scalar is slower
+    zeros = np.zeros(rows.shape[1], np.float32)  # quicker than a scalar
+    sums = np.maximum(rows, zeros) @ layer.weight
     sums += layer.bias
     return sums
 
@@ -94,28 +91,27 @@ def _sums(hidden: Layer) -> tuple[Floats, Floats]:
 
 @lru_cache(maxsize=6)  # A designed encoding has few first layers, which then stay in cache.
 def _shared_sums(pattern: Pattern, values: bytes) -> tuple[Floats, Floats]:
-    return _sums(_live_layer(pattern, 0, np.frombuffer(values, np.float32)))
+    return _sums(_live_layer(*_layout(pattern)[0], np.frombuffer(values, np.float32)))
 
 
-def _live_layer(pattern: Pattern, number: int, values: Floats) -> Layer:
-    """A layer without the trunk units that feed nothing: over half of a `tuned` genome's."""
-    shape, targets, sources = _layout(pattern)[1][number]
+def _live_layer(shape: tuple[int, ...], targets: Ints, sources: Ints, values: Floats) -> Layer:
     block = np.zeros(shape, np.float32)
     block.ravel()[targets] = values.take(sources)
     return Layer(block[:-1], block[-1])
 
 
 @lru_cache(maxsize=4)
-def _layout(pattern: Pattern) -> tuple[Ints, list[Any]]:
-    """Where the layers' values part, and each one's shape, filled places and their values' places."""
-    numbers = np.asarray(Sparse(pattern, np.ones(len(pattern.places), np.float32)))
-    flags = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
-    blocks = [block * block.cumsum().reshape(block.shape) for block in flags]
+def _layout(pattern: Pattern) -> list[tuple[tuple[int, ...], Ints, Ints]]:
+    """For each layer with its biases: its shape, where it has values, and which those are.
+
+    Trunk units that feed nothing are left out. They are over half of a `tuned` genome's.
+    """
+    numbers = np.asarray(Sparse(pattern, np.arange(1, len(pattern.places) + 1, dtype=np.float32)))
+    blocks = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
     for later in 4, 3:
         live = np.flatnonzero(blocks[later][:-1].any(1))
         blocks[later], blocks[later - 1] = blocks[later][[*live, -1]], blocks[later - 1][:, live]
-    ends = np.cumsum([block.sum() for block in flags[:-1]])
-    return ends, [(block.shape, np.flatnonzero(block), block[block > 0] - 1) for block in blocks]
+    return [(block.shape, np.flatnonzero(block), block[block > 0] - 1) for block in blocks]
 
 
 def play_stacks(
@@ -142,10 +138,11 @@ class _Stack:
         self._forwards = [Forward(model.read_weights()) for model in models]
         self._states = [forward.start for forward in self._forwards]
         self._starts = np.arange(len(models) + 1)
-        self._embeddings, owners, last = [], [], None
+        self._embeddings, owners = [], []
+        last: tuple[object, float] = None, 0
         for model in models:  # A strategy's candidates share their tails.
             tails, absent = model.read_tails(), model.traits.absent_letter
-            if last is None or tails is not last[0] or absent != last[1]:
+            if tails is not last[0] or absent != last[1]:
                 self._embeddings.append(_embeddings(model.vocabulary, tails, absent, len(playable)))
             owners.append(len(self._embeddings) - 1)
             last = tails, absent
@@ -180,7 +177,7 @@ class _Stack:
             np.copyto(
                 scores[:, :known], -np.inf, where=~legal_words(self._words, level.demanded[nodes])
             )
-        best = scores.argmax(1)
+        best: Ints = scores.argmax(1)
         top = scores[rows, best]
         scores[rows, best] = -np.inf
         # Last bits depend on the other boards in a product, so a near tie is decided again for its

@@ -29,6 +29,7 @@ from deap_wordle.networks.published.layers import (
 )
 from deap_wordle.networks.published.wiring import (
     CODES_OUT,
+    FINE,
     GATED_UNITS,
     LETTERS,
     PLAYED_OUT,
@@ -40,8 +41,6 @@ from deap_wordle.networks.published.wiring import (
     with_room,
 )
 from deap_wordle.operators.encoding import Encoding, Genes
-
-FINE = 0.3  # the reach of a gene for one letter or position, against a shared one
 
 _COLOURS = ("green", "yellow", "grey")  # names for the three colour inputs, and nothing more
 _STATUSES = (*_COLOURS, "untried")
@@ -74,7 +73,8 @@ class Symmetric(Encoding):
     """233 standard normal genes, which treat the three colours alike.
 
     `tiles` are the 88 (position, letter) pairs that get a unit, as `26 * position + letter`.
-    The 214 genes of single letters and positions are multiplied by `fine`.
+    The 214 genes of single letters and positions are multiplied by `fine`, which is 1 for a stored
+    encoding that does not name it.
     """
 
     name = "symmetric"

@@ -35,6 +35,7 @@ from deap_wordle.networks.published.layers import (
 from deap_wordle.networks.published.penalty import PENALTY
 from deap_wordle.networks.published.wiring import (
     CODES_OUT,
+    FINE,
     GATED_UNITS,
     LETTERS,
     PLAYED_OUT,
@@ -49,7 +50,6 @@ from deap_wordle.operators.encoding import PENALISED, Encoding, Genes
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, default_network
 
-FINE = 0.15  # the reach of a tie for one letter, turn or position, against a shared one
 _GENES = 97
 _LIFT = 64.0  # keeps the signed spelling evidence clear of ReLU's kink
 

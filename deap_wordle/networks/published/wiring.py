@@ -20,6 +20,8 @@ from deap_wordle.networks.published.layers import (
 )
 from deap_wordle.policy.network import Floats
 
+#: The reach of a gene for one letter or position, against one that all share.
+FINE = 0.15
 #: A tile is a (position, letter) pair, as `26 * position + letter`. So many of the 130 have a unit.
 WATCHED = 88
 # Encoder units: a letter's code and its gate for each position, then one for each watched tile.

@@ -191,8 +191,8 @@ def _success(births: pd.DataFrame) -> list[float]:
 
 def _gains(run: Run, *, same_games: bool = True) -> pd.DataFrame:
     """Each birth against its parent's latest score, which may be on its own games if allowed."""
-    births, scores = run.individuals, run.scores.rename(columns={"id": "parent"})
-    scores["when"] = scores["generation"]
+    births, scores = run.individuals, run.scores[["generation", "exposure", "fitness"]]
+    scores = scores.assign(parent=run.scores["id"], when=scores["generation"])
     wanted = births[["generation", "parent"]].fillna(NOBODY).astype(int)
     parents = pd.merge_asof(
         wanted, scores, on="generation", by="parent", allow_exact_matches=same_games

@@ -65,6 +65,6 @@ def attending(tmp_path_factory):
     """A short run of the attention network, under a strategy."""
     path = tmp_path_factory.mktemp("reports") / "attention"
     toolbox = dw.make_toolbox(dw.bundled_words()[::40], preset="attention", seed=1, games=8)
-    options = {"strategy": dw.make_search("es", toolbox), "recorder": dw.Recorder(path)}
+    options = {"strategy": dw.make_search("es", toolbox, 4, 3), "recorder": dw.Recorder(path)}
     dw.ea_curriculum(toolbox.population(n=4), toolbox, 3, verbose=False, **options)
     return dw.load_run(path)

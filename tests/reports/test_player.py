@@ -8,6 +8,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.game.rules import Rules
+from deap_wordle.policy.advice import fitting_words
 from deap_wordle.reports import export_player, player as exporting
 
 RUSSIAN = """
@@ -261,16 +262,12 @@ def late_objection(model):
     for answer in model.words:
         true = dw.feedback(opener, answer)
         rows = [(opener, true.replace("Y", "-", 1))]
-        while len(rows) < 3 and any(fits_all(word, rows) for word in model.words):
+        while len(rows) < 3 and fitting_words(model, rows):
             guess = dw.rank_guesses(model, rows)[0].word
             rows.append((guess, dw.feedback(guess, answer)))
-        if len(rows) == 3 and not any(fits_all(word, rows) for word in model.words):
+        if len(rows) == 3 and not fitting_words(model, rows):
             return answer, rows, true
     raise AssertionError
-
-
-def fits_all(word, rows):
-    return all(dw.feedback(guess, word) == colours for guess, colours in rows)
 
 
 @pytest.mark.parametrize(("screen", "way"), [("phone", "tile"), ("desktop", "offer")])

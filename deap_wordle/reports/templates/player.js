@@ -59,7 +59,7 @@ function feedback(guess, secret) {
 /** The network's guess and runners-up after some rows, or none if its tree lacks that board. */
 function networkRanking(rows) {
   let node = game.tree;
-  for (const { word, colours } of rows) node = game.words[node?.[0][0]] === word && node[1][tidy(colours)];
+  for (const { word, colours } of rows) node = node && game.words[node[0][0]] === word && node[1][tidy(colours)];
   return node ? wordsOf(node[0]) : [];
 }
 

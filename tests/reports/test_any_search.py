@@ -92,7 +92,8 @@ def own_loop(folder, **options):
         toolbox.register("mutate", grow)
     population = toolbox.population(n=3)
     for generation in dw.iter_generations(population, toolbox, 5, recorder=dw.Recorder(folder)):
-        children = algorithms.varOr(population, toolbox, 4, cxpb=0, mutpb=0.6)
+        children = algorithms.varOr(population, toolbox, 3, cxpb=0, mutpb=1)
+        children.append(toolbox.clone(population[0]))
         generation.evaluate(population + children)
         children += algorithms.varOr(children, toolbox, 2, cxpb=0, mutpb=1)
         generation.evaluate(children[4:])
@@ -171,7 +172,7 @@ def test_the_genes_of_each_birth(runs):
     assert len(copies) and (genes.loc[copies["id"]] == genes.loc[copies["parent"]].values).all(axis=None)
 
 
-def test_genes_that_are_no_array_and_attributes_that_are(runs):
+def test_genes_that_are_no_array_and_attributes_that_are(runs, words_only):
     run = runs["lists"]
     table = run.individuals.merge(run.birth_genes).query("operator == 'mutation'")
     lengths = table["genes"].str.split().map(len)
@@ -179,3 +180,4 @@ def test_genes_that_are_no_array_and_attributes_that_are(runs):
     champion = dw.load_run(run.path, network=Offsets).champion
     stored = run.birth_genes.set_index("id")["genes"][run.champion_id]
     assert champion.weights == Offsets().from_plain(stored)
+    assert f"Its genes: {stored} " in text(dw.write_report(run))  # without the network

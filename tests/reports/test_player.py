@@ -265,7 +265,7 @@ def late_objection(model):
         while len(rows) < 3 and fitting_words(model, rows):
             guess = dw.rank_guesses(model, rows)[0].word
             rows.append((guess, dw.feedback(guess, answer)))
-        if len(rows) == 3 and not fitting_words(model, rows):
+        if len(rows) == 3 and rows[2][0] != answer and not fitting_words(model, rows):
             return answer, rows, true
     raise AssertionError
 

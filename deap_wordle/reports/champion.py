@@ -1,13 +1,13 @@
 """The games that show how a champion plays."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.feedback import colours_of, feedback_codes
 from deap_wordle.game.words import Ints
-from deap_wordle.networks.attention import network
+from deap_wordle.networks.attention.network import attention_over_words
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally, deal_starts, evaluate_model
@@ -96,19 +96,11 @@ class ChampionGames:
                     break
         return boards
 
-    def attention(self, game: int) -> tuple[Board, list[dict[str, float]]]:
-        """A game's longest board, and the attention over words after each row but its last."""
-        boards = self.boards(game)
-        longest = max(boards, key=lambda board: len(board.rows))
-        rows: list[Any] = []
-        shown = []
-        for turn, (guess, _) in enumerate(longest.rows[:-1]):
-            colours = [one.rows[turn][1] if turn < len(one.rows) else None for one in boards]
-            rows.append((guess, tuple(colours)))
-            shown.append(
-                network.attention_over_words(self.model, rows, board=boards.index(longest))
-            )
-        return longest, shown
+    def attention(self, board: Board) -> list[dict[str, float]]:
+        """The attention over words after each of a board's rows but its last."""
+        # A board's attention depends on its own rows alone, so it stands in for the others.
+        rows = [(guess, (colours,) * self.rules.boards) for guess, colours in board.rows]
+        return [attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))]
 
     def lost_words(self) -> dict[str, list[str]]:
         """For each opener, the answers of the boards that were not solved."""

@@ -78,11 +78,11 @@ def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:
     ax.grid(False, axis="y")
 
 
-def add_legend(ax: Axes, lines: Mapping[str, Artist], **style: Any) -> None:
+def add_legend(ax: Axes, lines: Mapping[str, Artist]) -> None:
     """A legend of the lines with labels. Those stay as they are, though they hold `$` or `_`."""
     entries = {label: line for label, line in lines.items() if label}
     if entries:
-        legend = ax.legend(list(entries.values()), ["entry"] * len(entries), **style)
+        legend = ax.legend(list(entries.values()), ["entry"] * len(entries), ncols=2)
         for text, label in zip(legend.get_texts(), entries, strict=True):
             text.set(text=label, parse_math=False)
 
@@ -113,10 +113,7 @@ def draw(
         ax.set_title("", loc="left")
         key = ax.get_legend()
         if key:
-            labels = [text.get_text() for text in key.get_texts()]
-            lines = dict(zip(labels, key.legend_handles, strict=True))
-            add_legend(ax, lines, bbox_to_anchor=(1, 1), ncols=3 - (len(lines) > 3))
-            ax.get_legend().set_visible(legend)
+            key.set(bbox_to_anchor=(1, 1), visible=legend)
         image = BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     url = "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()

@@ -105,7 +105,7 @@ class Run:
         own = self.generations.set_index("generation").filter(regex=r"^stats\.").dropna(how="all")
         return _with_key(own.rename(columns=lambda name: name.removeprefix("stats.")), "stats")
 
-    @property
+    @cached_property
     def effort(self) -> pd.DataFrame:
         """By generation, the totals so far of evaluations, games, seconds and cpu_seconds."""
         table = self.generations[["generation", "evaluations", "games"]]
@@ -174,10 +174,8 @@ def _load(
     # A generation's summary is written last, so the other tables cover all that is read here.
     generations = upgrade_generations(read(tables.GENERATIONS), described.settings)
     count = len(generations)
-    scores, births, tests, genes = (
-        read(name).query(f"generation < {count}")
-        for name in (tables.SCORES, tables.INDIVIDUALS, tables.TESTS, tables.FITTEST_GENES)
-    )
+    later = map(read, (tables.SCORES, tables.INDIVIDUALS, tables.TESTS, tables.FITTEST_GENES))
+    scores, births, tests, genes = (table[table["generation"] < count] for table in later)
     statistics, attributes = _wide(read(tables.STATISTICS)), _wide(read(tables.ATTRIBUTES))
     if progress:
         tables.check_tables(path, progress.rows, objectives, progress.finished)
@@ -186,7 +184,7 @@ def _load(
     _expect(path / tables.INDIVIDUALS, births["id"], np.unique(scores["id"]))
 
     scores = upgrade_scores(scores).astype({"selected": bool})
-    last = births["id"].map(scores.query("selected").groupby("id")["generation"].max())
+    last = births["id"].map(scores[scores["selected"]].groupby("id")["generation"].max())
     death = (last + 1).fillna(births["generation"]).astype("Int64").mask(last == count - 1)
     if progress and progress.champion_id not in (None, *births["id"]):
         progress = None  # it is from before a resume that has rewound the tables
@@ -271,8 +269,10 @@ def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFram
         raise _damaged(path, -1, "it is not the header that the run wrote")
     if not isinstance(table.index, pd.RangeIndex):  # as pandas reads a first row that is too long
         raise _damaged(path, 0, "it has too many values")
-    typed = {column: _typed(path, column, table[column]) for column in table}
-    return pd.DataFrame(typed).reindex(columns=headers[name])
+    for column, kind in table.dtypes.items():
+        if column in _MAY_BE_EMPTY or kind != (int if column in _WHOLE else float):
+            table[column] = _typed(path, column, table[column])
+    return table.reindex(columns=headers[name]).copy()  # in one block, which pandas wants
 
 
 def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> "pd.Series[Any]":

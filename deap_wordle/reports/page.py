@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,6 @@ from deap_wordle.reports.text import templates
 from deap_wordle.runs.folder import REPORT
 
 _SIGNATURE = b'<meta name="generator" content="deap-wordle">'
-_ERAS = 5
 _MILESTONES = 10  # rows of the champion's descent
 _TEST_GAMES = 512  # of the fixed test with the own opener, at most
 
@@ -129,11 +127,7 @@ def _what_was_learned(run: Run) -> str | None:
 
 
 def _pedigree_contents(run: Run) -> dict[str, Any]:
-    last = len(run.generations) - 1
-    every = max(ceil(last / _ERAS), 5)
     plots = {"lineages": draw(pictures.plot_lineages, run)}
-    if last > every:
-        plots["eras"] = draw(pictures.plot_lineages, run, every=every)
     if run.search == "grid":
         plots["grid"] = draw(pictures.plot_grid, run)
         uneven = run.scores.groupby("generation")["exposure"].std()
@@ -144,7 +138,6 @@ def _pedigree_contents(run: Run) -> dict[str, Any]:
     places = np.linspace(0, len(line) - 1, min(len(line), _MILESTONES)).round().astype(int)
     return {
         "plots": plots,
-        "every": every,
         "latest": ancestry(run).iloc[-1],
         "operators": operator_success(run).to_dict("records"),
         "line": line,

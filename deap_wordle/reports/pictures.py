@@ -121,7 +121,7 @@ def plot_tallies(tallies: Mapping[str, Tally], game: str, *, ax: Axes | None = N
         games = np.array(list(tally.distribution.values()))
         lengths = list(tally.distribution)
         ax.bar(lengths, games / games.sum(), width, align="edge", color=colour, label=opener)
-    ax.legend()
+    ax.legend(ncols=2)
     ax.set(xlabel="guesses", ylabel="share of games")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return name_game(ax, game)

@@ -56,8 +56,8 @@ def test_gradients_and_an_unfinished_run_are_declared(real, known, tmp_path, wor
     [
         ([0.2, 0.9], [4.0, 4.0], "Yes: wins in a fixed test went from 20% to 90%"),
         ([0.0, 0.9], [nan, 4.0], "Yes: wins in a fixed test went from 0% to 90%"),
-        ([0.5, 0.55], [4.0, 3.9], "Not by more than chance"),
-        ([0.9, 0.5], [4.5, 3.0], "Not by more than chance"),
+        ([0.5, 0.55], [4.0, 3.9], "Not measurably"),
+        ([0.9, 0.5], [4.5, 3.0], "Not measurably"),
         ([1.0, 1.0], [4.0, 3.0], "Yes, to win sooner"),
     ],
 )
@@ -264,7 +264,7 @@ def test_the_page_follows_the_game(tmp_path, words_only, game):
     card = dw.evaluate_model(run.champion)
     assert f"of {game}, the champion wins {card.own_opener.win_rate:.1%} of 30 games" in page
     assert f"and {card.random_opener.win_rate:.1%} with a random opener" in page
-    assert f"Beside the solvers, at {game}" in page and "solver: greedy entropy" in page
+    assert f"Beside the solvers, on 30 games of {game}" in page and "solver: greedy entropy" in page
     assert "keeps greens" not in page and "wordle" not in page.split("Settings")[0][12:]
     for plot in dw.reports.plot_learning, dw.reports.plot_guesses, dw.reports.plot_genes:
         assert plot(run, ax=Figure().subplots()).get_title("left") == game

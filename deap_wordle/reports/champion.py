@@ -7,7 +7,7 @@ import numpy as np
 from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.feedback import colours_of, feedback_codes
 from deap_wordle.game.words import Ints
-from deap_wordle.networks.attention.network import attention_over_words
+from deap_wordle.networks.attention import network
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally, deal_starts, evaluate_model
@@ -100,7 +100,9 @@ class ChampionGames:
         """The attention over words after each of a board's rows but its last."""
         # A board's attention depends on its own rows alone, so it stands in for the others.
         rows = [(guess, (colours,) * self.rules.boards) for guess, colours in board.rows]
-        return [attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))]
+        return [
+            network.attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))
+        ]
 
     def lost_words(self) -> dict[str, list[str]]:
         """For each opener, the answers of the boards that were not solved."""

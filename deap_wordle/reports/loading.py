@@ -258,7 +258,7 @@ def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFram
                 BytesIO(data[: data.rfind(b"\n") + 1]),
                 dtype=dict.fromkeys(_TEXT, str),
                 keep_default_na=False,
-                na_values=[""],
+                na_values=dict.fromkeys({*headers[name]} - {*_TEXT}, ("", "nan")),
                 skip_blank_lines=False,
                 encoding_errors="replace",
                 **_EXACT_FLOATS,
@@ -275,7 +275,7 @@ def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFram
     return table.reindex(columns=headers[name]).copy()  # in one block, which pandas wants
 
 
-def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> Any:
     """A column's values, or an error that names the first line that cannot be right."""
     if name in _TEXT:
         values = []
@@ -285,15 +285,17 @@ def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> "pd.Series[Any]":
             except (ValueError, RecursionError):
                 raise _damaged(path, len(values), f"{name} cannot be {cell!r:.40}") from None
         return pd.Series(values, dtype=object)
-    numbers = pd.to_numeric(cells, "coerce")
-    wrong = numbers.isna() if name not in _WHOLE else (numbers % 1 != 0) | (numbers.abs() > 2**53)
+    numbers = np.asarray(pd.to_numeric(cells.to_numpy(), "coerce"), float)
+    fits = (
+        numbers.clip(-(2**53), 2**53).round() == numbers if name in _WHOLE else ~np.isnan(numbers)
+    )
     if name in _MAY_BE_EMPTY or name not in _WHOLE:
-        wrong &= cells.notna() & (cells != "nan")
-    if wrong.any():
-        raise _damaged(path, wrong.idxmax(), f"{name} cannot be {cells[wrong].iloc[0]!s:.40}")
-    if name in _WHOLE:
-        return numbers.astype("Int64" if name in _MAY_BE_EMPTY else int)
-    return numbers
+        fits |= pd.isna(cells.to_numpy())
+    if not fits.all():
+        raise _damaged(path, fits.argmin(), f"{name} cannot be {cells[fits.argmin()]!s:.40}")
+    if name in _MAY_BE_EMPTY:
+        return pd.array(numbers, "Int64")
+    return numbers.astype(int) if name in _WHOLE else numbers
 
 
 def _wide(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,6 @@ from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import colours_of
 from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.words import Ints
-
 from deap_wordle.policy.games import UNPLAYED, Boards, fresh_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play

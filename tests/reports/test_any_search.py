@@ -169,7 +169,9 @@ def test_the_genes_of_each_birth(runs):
     assert genes.index.tolist() == run.individuals["id"].tolist()
     assert list(genes) == list(run.genes)[1:] and genes.shape[1] == 97
     copies = run.individuals.query("operator == 'copy'")
-    assert len(copies) and (genes.loc[copies["id"]] == genes.loc[copies["parent"]].values).all(axis=None)
+    assert len(copies) and (genes.loc[copies["id"]] == genes.loc[copies["parent"]].values).all(
+        axis=None
+    )
 
 
 def test_genes_that_are_no_array_and_attributes_that_are(runs, words_only):

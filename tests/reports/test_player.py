@@ -9,7 +9,8 @@ import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.game.rules import Rules
 from deap_wordle.policy.advice import fitting_words
-from deap_wordle.reports import export_player, player as exporting
+from deap_wordle.reports import export_player
+from deap_wordle.reports import player as exporting
 
 RUSSIAN = """
     слово книга город земля время школа ветер берег океан песня театр лампа птица рыбка сосна

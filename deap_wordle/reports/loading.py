@@ -31,7 +31,10 @@ _TEXT: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["value", "genes"], json.loads),
 }
 _MAY_BE_EMPTY = {"parent", "mate", "offspring_max"}
-_WHOLE = {"generation", "id", "cell", "vocabulary", "exposure", "evaluations"} | _MAY_BE_EMPTY
+_WHOLE = _MAY_BE_EMPTY | {
+    *("generation", "id", "island", "cell", "row", "column"),
+    *("vocabulary", "exposure", "evaluations", "games"),
+}
 # From 3.1 on, pandas reads floats exactly and deprecates the option.
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if _OLD_PANDAS else {}

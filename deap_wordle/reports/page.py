@@ -191,12 +191,13 @@ def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
 def describe_prior(run: Run) -> str:
     """What was designed into a run: its preset's prior, and each setting that changes that."""
     settings, preset, network = run.settings, PRESETS.get(run.preset or ""), other_network(run)
+    encoding = settings.get("encoding")
     if network:
         text = f"The {network.name} network. {run.prior or 'Its class says what is designed.'}"
     elif preset is None:
         text = "The record does not say what was designed."
-    elif settings.get("encoding", preset.encoding) != preset.encoding:
-        text = f"The {run.preset} preset, but the {settings['encoding']} encoding says what is designed."
+    elif encoding not in (None, preset.encoding):
+        text = f"The {run.preset} preset, but the {encoding} encoding says what is designed."
     else:
         text = f"The {run.preset} preset. {run.prior}"
     if settings.get("injection") == "spelled" or settings.get("inject") == "inject_spelled":

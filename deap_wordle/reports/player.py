@@ -1,5 +1,6 @@
 """A model that anyone can try: one HTML file that needs no Python and no network."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import colours_of
-from deap_wordle.game.hard import demands, legal_words
+from deap_wordle.game.hard import legal_words
 from deap_wordle.game.words import Ints
-from deap_wordle.policy.games import UNPLAYED, Boards, fresh_games
+from deap_wordle.policy.games import fresh_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play
 from deap_wordle.policy.scorecard import Tally, deal_starts
+from deap_wordle.policy.trees import Level, game_scores, grow_trees
 from deap_wordle.reports.text import templates
 
 _RUNNERS_UP = 3
@@ -43,7 +45,7 @@ def export_player(
         if rules.boards > 1 or rules.is_random:
             why = "it stores a guess for every board, and several boards or luck give too many"
         raise InputError(f"a page cannot hold {rules.game}: {why}; use assist, or rank_guesses")
-    own = play(model, fresh_games(np.arange(len(model.words))), hard=hard)
+    tree, turns = game_tree(model, hard)
     games = deal_starts(model, hard=hard)["random_opener"]
     sample = np.random.default_rng(0).permutation(len(model.answers))[:_OPENED_GAMES]
     game = {
@@ -54,7 +56,7 @@ def export_player(
         "capitals": {letter: rules.upper(letter) for letter in rules.alphabet},
         "words": model.words,
         "answers": model.answers.tolist(),
-        "tree": game_tree(model, own.guesses, own.codes, hard),
+        "tree": tree,
     }
     page = (
         templates()
@@ -64,50 +66,48 @@ def export_player(
             model=model,
             game=game,
             hard=hard,
-            own=Tally.of(own.turns[model.answers], rules),
+            own=Tally.of(turns[model.answers], rules),
             opened=Tally.of(play(model, games.take(sample), hard=hard).turns, rules),
         )
     )
     write_text(path, page, replace=replace)
 
 
-def game_tree(model: Model, guesses: Ints, codes: Ints, hard: bool) -> Node:
-    """The tree of a model's games, from their `guesses` and `codes` (games, turns)."""
+def game_tree(model: Model, hard: bool) -> tuple[Node, Ints]:
+    """The tree of a game for each of a model's words, and the guesses (words,) that each took."""
     nodes: dict[tuple[int, ...], Node] = {}
-    embeddings, step = model.embeddings(), _CELLS // len(model.words) + 1
-    for turn in range(model.rules.turns):
-        (games,) = np.nonzero(guesses[:, turn] != UNPLAYED)
-        games = games[np.unique(codes[games, :turn], axis=0, return_index=True)[1]]
-        for start in range(0, len(games), step):
-            some = games[start : start + step]
-            paths = codes[some, :turn]
-            ranks = _rank(model, embeddings, guesses[some, : turn + 1], paths, hard)
-            for path, ranked in zip(map(tuple, paths.tolist()), ranks.tolist(), strict=True):
-                nodes[path] = list(dict.fromkeys(ranked)), {}
-                if path:
-                    nodes[path[:-1]][1][colours_of(path[-1], model.rules.length)] = nodes[path]
-    return nodes[()]
+    words, embeddings = model.vocabulary, model.embeddings()
+    step = _CELLS // len(words) + 1
 
+    def choose(level: Level) -> Ints:
+        parts = (slice(start, start + step) for start in range(0, len(level.codes), step))
+        ranks = np.vstack([_rank(model, embeddings, level, part) for part in parts])
+        for path, ranked in zip(map(tuple, level.codes.tolist()), ranks.tolist(), strict=True):
+            nodes[path] = list(dict.fromkeys(ranked)), {}
+            if path:
+                nodes[path[:-1]][1][colours_of(path[-1], words.rules.length)] = nodes[path]
+        return ranks[:, 0]
 
-def _rank(model: Model, embeddings: Any, guesses: Ints, codes: Ints, hard: bool) -> Ints:
-    """The last of each row of `guesses` (n, turn + 1), and the words that score next best.
-
-    The boards are the earlier guesses, with their `codes` (n, turn). If words run out, the last
-    guess fills the row (n, 4).
-    """
-    words, rows = model.vocabulary, np.arange(len(guesses))
-    boards = Boards(words.letters[guesses[:, :-1]], codes, words.rules)
-    played = np.zeros((len(rows), len(words)), bool)
-    played[rows, guesses.T[:-1]] = True
+    games = fresh_games(np.arange(len(words)))
     with one_thread():
-        weights: Any = model.read_weights()
-        scores = np.array(model.network.scores(weights, boards, embeddings, played), np.float32)
-    scores[rows, guesses.T] = -np.inf
-    if hard:
-        scores[~legal_words(words, demands(boards.letters, codes, words.rules))] = -np.inf
-    picks = [guesses[:, -1]]
+        (outcome,) = grow_trees(choose, 1, games, words, hard, at_once=len(words))
+    return nodes[()], outcome.turns
+
+
+def _rank(model: Model, embeddings: Any, level: Level, nodes: slice) -> Ints:
+    """The guess and the runners-up (nodes, 4). If words run out, the guess fills the row."""
+    masked = np.zeros((len(level.played[nodes]), len(model.words)), bool)
+    np.put_along_axis(masked, level.played[nodes], True, 1)
+    score: Any = partial(model.network.scores, model.read_weights())
+    scores = game_scores(score, level.boards(nodes), embeddings, masked)
+    if level.demanded is not None:
+        masked |= ~legal_words(model.vocabulary, level.demanded[nodes])
+    # A word that scores minus infinity may still be played, unlike one that is masked.
+    scores = np.maximum(scores, np.finfo(np.float32).min)
+    scores[masked] = -np.inf
+    rows, picks = np.arange(len(scores)), [scores.argmax(1)]
     for _ in range(_RUNNERS_UP):
+        scores[rows, picks[-1]] = -np.inf
         best = scores.argmax(1)
         picks.append(np.where(scores[rows, best] > -np.inf, best, picks[0]))
-        scores[rows, best] = -np.inf
     return np.transpose(picks)

@@ -177,7 +177,8 @@ def test_a_run_with_nothing_recorded(known, real, tmp_path, unrendered):
 def test_a_long_descent_is_shown_in_ten_rows(tmp_path, words_only):
     cells = [[(FOUNDER, 0)]] + [[((parent, None, "step"), 0)] for parent in range(40)]
     page = text(dw.write_report(write_run(tmp_path, cells, champion=40))).partition("came from")[2]
-    assert re.findall(r"(\d+) \1 (?:founder|step)", page) == ["0", "4", "9", "13", "18", "22", "27", "31", "36", "40"]
+    shown = re.findall(r"(\d+) \1 (?:founder|step)", page)
+    assert list(map(int, shown)) == [0, 4, 9, 13, 18, 22, 27, 31, 36, 40]
     assert "has 40 steps" in page
 
 

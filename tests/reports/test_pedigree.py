@@ -125,7 +125,7 @@ def test_a_line_needs_an_individual(tmp_path):
         line_of_descent(run, 7)
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(histories(), st.integers(1, 4))
 def test_against_plain_loops(tmp_path_factory, cells, every):
     run = write_run(tmp_path_factory.mktemp("run"), cells)

@@ -85,7 +85,7 @@ def screen():
 
 @pytest.fixture
 def visit(screens, screen):
-    """Opens a page. The test fails if that asks for anything else, logs an error, or is too wide."""
+    """Opens a page. The test fails if that asks the network, logs an error, or is too wide."""
     page, events = screens[screen], []
     listeners = {
         "request": lambda one: one.url.startswith(("data:", "file:")) or events.append(one.url),

@@ -145,7 +145,10 @@ def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(genes, own_loop, 
         assert evolve(broken, GENERATIONS, engine, **design) == expected
         assert outcome(broken) == outcome(whole)
         run = dw.load_run(broken)
-        assert run.scores.groupby("generation").size().tolist() == run.generations.nevals.tolist()
+        assert (
+            run.scores.groupby("generation").size().cumsum().tolist()
+            == run.generations.evaluations.tolist()
+        )
         assert set(run.scores.id) == set(run.individuals.id)
         assert tuple(run.shards.word) == expected[0][0].words
 

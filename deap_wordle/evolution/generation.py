@@ -42,7 +42,9 @@ class Generation:
     def __post_init__(self) -> None:
         self._is_open, self._calls = False, 0
         self._rows: dict[int, IndividualRecord] = {}  # by id
-        self._living: dict[int | None, tuple[Genome, Any]] = {}  # by id, with their versions
+        self._living: dict[int | None, Genome] = {}  # by id
+        # What each id was when it was last scored. Clones that lived on may differ by a shard.
+        self._versions: dict[int | None, list[Any]] = {}
         self._shocks: list[Shock] = []
 
     @property
@@ -63,7 +65,9 @@ class Generation:
             self._shocks = inject_all(
                 learners, self.stage, self.toolbox, self._place(), measure=True
             )
-        self._living = {one.id: (one, one.version()) for one in self.population[::-1]}
+        for one in self.population:
+            self._living.setdefault(one.id, one)
+            self._versions.setdefault(one.id, []).append(one.version())
         stream = self.toolbox.seed, Purpose.BREEDING, self.number, self.island
         with seeded(*stream), playing(self.toolbox, self.stage):
             self._is_open = True
@@ -96,7 +100,8 @@ class Generation:
                 genes = individual.genotype.genes if self.keeps_genes else None
                 row = row._replace(attributes=deepcopy(own), genes=genes)
             self._rows[row.id] = row._replace(result=result)
-            self._living[row.id] = individual, individual.version()
+            self._living[row.id], individual._scored_in = individual, self.number
+            self._versions.setdefault(row.id, []).append(individual.version())
 
     def _place(self) -> tuple[int, ...]:
         self._calls += 1
@@ -104,13 +109,12 @@ class Generation:
 
     def _is_unchanged(self, individual: Genome) -> bool:
         """Whether it is as it was when its id was last scored. A mere clone is."""
-        known = self._living.get(individual.id)
-        return bool(known and known[1] == individual.version())
+        return individual.version() in self._versions.get(individual.id, ())
 
     def _open_row(self, individual: Genome, exposure: Exposure) -> IndividualRecord:
         """Its row, as yet without a result. A newborn gets its id, and gives up its `origin`."""
         row, parents, unchanged = len(self._rows), None, self._is_unchanged(individual)
-        if individual.origin or not unchanged or self._living[individual.id][0] is not individual:
+        if individual.origin or not unchanged or self._living[individual.id] is not individual:
             origin = vars(individual).pop("origin", None) or Parents(individual.id)
             # An id that has not been given yet is another run's.
             parent, mate = (i if i in range(self.first_row + row) else None for i in origin[:2])
@@ -138,11 +142,11 @@ class Generation:
                     "each new or changed individual to generation.evaluate before it lives on"
                 )
             vars(one).pop("origin", None)  # of an operator that changed nothing
-        self.evaluate([one for one in self.population if one.id not in self._rows])
+        self.evaluate([one for one in self.population if one._scored_in != self.number])
 
     def candidates(self) -> list[Genome]:
         """All who were scored, whether or not they live on, and are still as they were."""
-        scored = [self._living[id_][0] for id_ in self._rows]
+        scored = [self._living[id_] for id_ in self._rows]
         return [one for one in scored if one.fitness.valid and self._is_unchanged(one)]
 
     def scored(self) -> Scored:

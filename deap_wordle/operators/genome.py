@@ -21,7 +21,7 @@ from deap_wordle.policy.network import Floats, NetworkChoice
 
 # A genome's own attributes: those that its clones share, and the rest. Any other is its user's.
 _SHARED = {"vocabulary", "traits", "network", "encoding", "origin", "_stored", "_editable"}
-_OWN = _SHARED | {"_genes", "fitness", "id"}
+_OWN = _SHARED | {"_genes", "fitness", "id", "_scored_in"}
 
 
 class Parents(NamedTuple):
@@ -49,6 +49,10 @@ class Stored:
     weights: Any  # None unless they were edited
     tails: Floats
 
+    def __eq__(self, other: Any) -> bool:
+        pairs = zip(*((one.genes, one.weights, one.tails) for one in (self, other)), strict=True)
+        return all(np.array_equal(*pair) for pair in pairs)
+
     @cached_property
     def not_finite(self) -> str | None:
         """The name of an array that holds a NaN or an infinity."""
@@ -75,6 +79,7 @@ class Genome(Model):
     fitness: Any
     id: int | None = None
     origin: Parents | None = None  # held only from breeding until the birth is recorded
+    _scored_in = -1  # the generation whose games its fitness rests on
     _stored: Stored
     _editable: Stored | None = None  # the arrays that `weights` and `tails` have handed out
 
@@ -206,7 +211,7 @@ class Genome(Model):
         return {name: value for name, value in vars(self).items() if name not in _OWN}
 
     def version(self) -> tuple[Any, ...]:
-        """A value that stays equal, in this process, until it or a clone of it is changed."""
+        """A value that is quick to compare, and equal for its clones until one is changed."""
         genes = self._genes
         if not self.encoding.size:
             genes = repr(self.encoding.to_plain(genes)).encode()

@@ -237,3 +237,35 @@ def test_what_is_no_population_is_named(toolbox, wrong):
 
     with pytest.raises(dw.InputError, match=r"is empty|a list of individuals"):
         own_loop(toolbox, body)
+
+
+def test_clones_that_live_on_are_unchanged_after_a_shard(toolbox):
+    def inject(one, words):
+        one.add_words(words, dw.random_stream().random((len(words), 38)))
+        return (one,)
+
+    def body(generation, population, toolbox):
+        if generation.number == 1:
+            generation.evaluate(population[1:2])
+            population[:] = [population[1]] * 3
+
+    toolbox.register("inject", inject)
+    generations, population, _ = own_loop(toolbox, body, 2, curriculum=dw.Schedule(shards={2: 30}))
+    assert [one.parents for one in generations[1]] == [None]
+    assert [one.parents and one.parents[:3] for one in generations[2]] == [
+        None,
+        *[(1, None, "copy")] * 2,
+    ]
+    assert len(set(map(id, population))) == 3
+
+
+def test_a_clone_from_before_its_parent_was_scored_is_scored_too(toolbox):
+    def body(generation, population, toolbox):
+        clone = toolbox.clone(population[0])
+        generation.evaluate(population)
+        population[1] = clone
+
+    toolbox.register("evaluate", lambda one: (dw.play_generation(one).games.answers.sum(), 0))
+    _, population, logbook = own_loop(toolbox, body)
+    assert logbook[0]["fitness_min"] != logbook[1]["fitness_min"] == logbook[1]["fitness_max"]
+    assert population[1].fitness == population[0].fitness

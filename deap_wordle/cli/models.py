@@ -7,6 +7,7 @@ import io
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
 from deap_wordle.wordfiles.forms import AUTO
+from deap_wordle.workflows.adapt import check_adaptable
 from deap_wordle.workflows.evaluate import answers_of, score, score_sample
 from deap_wordle.workflows.inputs import (
     check_new_file,
@@ -35,10 +37,11 @@ from deap_wordle.workflows.teach import teach as teach_model
 def evaluate(args: Namespace, settings: Settings) -> None:
     """score models, with their own opener and with a random one"""
     # All are opened first, so that a mistake in the last does not wait for the others' games.
-    players = [(name, *open_player(name and Path(name), settings)) for name in args.names or [""]]
+    players = [(path, *open_player(path, settings)) for path in _paths(args)]
     results = []
-    for name, model, listed in players:
-        unknown = _unknown_answers(model, name or "the model", listed, settings)
+    for path, model, listed in players:
+        name = str(path or "the model")
+        unknown = _unknown_answers(model, name, listed, settings)
         known = [word for word in listed if word in model.vocabulary.index]
         card = score(model, known, seed=settings.seed, hard=settings.hard, baselines=args.baselines)
         share, named = len(known) / len(listed), {"model": name} if players[1:] else {}
@@ -136,7 +139,8 @@ def teach(args: Namespace, settings: Settings) -> None:
 def adapt(args: Namespace, settings: Settings) -> None:
     """give an attention model another word list or game, with no training"""
     check_new_file(args.out)
-    _save_and_score(open_adapted(args.model, settings), args.out)
+    check_adaptable(open_model(args.model))
+    _save_and_score(open_player(args.model, settings)[0], args.out)
 
 
 def polish(args: Namespace, settings: Settings) -> None:
@@ -167,7 +171,7 @@ def _save_and_score(model: Model, out: Path) -> None:
 def words(args: Namespace, settings: Settings) -> None:
     """print a word list as it is read, or several joined"""
     listed = []
-    for path in [*map(Path, args.names)] or [None]:
+    for path in _paths(args):
         inputs = read_lists(replace(settings, words=path), notify)
         listed += inputs.words
         if AUTO in (settings.length, settings.alphabet):
@@ -175,3 +179,8 @@ def words(args: Namespace, settings: Settings) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that it reads back
     print(*dict.fromkeys(listed), sep="\n")
+
+
+def _paths(args: Namespace) -> Sequence[Path | None]:
+    """The files that were named, or else None for the default one."""
+    return [*map(Path, args.names)] or [None]

@@ -104,7 +104,7 @@ def _build_parser() -> _Parser:
     add("--out", **new_file | {"help": "a new file: .html plays, and .csv is a run's pedigree"})
     add("--tree", action="store_true", help="in a pedigree, keep first parents only")
 
-    add = command(models.play, *_GAME, "hard", words=answers, guesses=_ADDED)
+    add = command(models.play, *_GAME, "hard", words=answers, guesses=_ADDED, seed="draws any lies")
     add("names", nargs="+", metavar="ANSWER", help="one for each board")
     add("--model", type=Path, help=_DEFAULT_MODEL)
     add("--opener", metavar="WORD", help="force the first guess")

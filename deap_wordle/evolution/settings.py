@@ -79,7 +79,9 @@ class Settings:
     seed: int = _setting(int, "one seed gives one run", 0, usual=0, span=(0, 2**63 - 1))
 
     # The game.
-    game: str | None = _setting(str, "the game, usually wordle", choices=NAMED_GAMES)
+    game: str | None = _setting(
+        str, "the game (by default a model's own, or wordle)", choices=NAMED_GAMES
+    )
     boards: int | None = _setting(int, "boards, in place of the game's", span=(1, BOARDS[-1]))
     turns: int | None = _setting(int, "guesses, in place of the game's", span=(2, TURNS[-1]))
     words: Path | None = _setting(Path, "a word list (default: a bundled one)", kept=False)
@@ -180,8 +182,8 @@ class Settings:
         reading = Reading.of(self)
         if self.game != "mastermind":
             return reading
-        own: Any = {"length": MASTERMIND.length, "alphabet": MASTERMIND.alphabet}
-        return replace(reading, **{k: own[k] for k in own if getattr(self, k) in (None, AUTO)})
+        reading = replace(reading, length=self.length or AUTO, alphabet=self.alphabet or AUTO)
+        return reading.under(reading.rules(MASTERMIND))
 
     def rules(self, implied: Rules = STANDARD) -> Rules:
         """The rules that are asked for. Those `implied` stand in for "auto", and for no `game`."""

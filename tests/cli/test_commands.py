@@ -106,6 +106,11 @@ def test_the_bundled_champion_is_the_default_and_is_not_adapted(capsys):
     assert f"chooses among {len(dw.wide_words()):,} words" in err
 
 
+def test_an_empty_name_is_not_the_default_model(capsys):
+    assert command("evaluate", "") == 2
+    assert "not a run folder" in error_line(capsys)
+
+
 def test_a_job_ends_with_scores_on_a_sample_of_a_long_list(monkeypatch, output):
     monkeypatch.setattr("deap_wordle.workflows.evaluate.SAMPLE", 30)
     out, err = output("adapt general --out new.npz")
@@ -201,6 +206,7 @@ def test_words_prints_the_list_as_read(capsys):
         ("evaluate model.npz --guesses missing.txt", "missing.txt"),
         ("evaluate --words list.txt --words b.txt", "--words takes one value"),
         ("train --out run --guesses list.txt --guesses b.txt", "--guesses takes one value"),
+        ("adapt model.npz --out new.npz", "only an attention model"),
         ("play cat", "'cat' is not five letters"),
         ("play xyzzy", "teach"),
         ("play xyzzy --runners-up -1", "--runners-up"),

@@ -38,12 +38,12 @@ def progress_bar(task: str, total: int, unit: str, **options: Any) -> Any:
 
     A log gets a line every ten seconds, and one at each `refresh()`.
     """
-    options = {"delay": _QUICK_SECONDS, "miniters": 0, "leave": False} | options
+    usual: Any = {"delay": _QUICK_SECONDS, "miniters": 0, "leave": False}
     if sys.stderr.isatty():
-        options = {"bar_format": _COUNT + " |{bar}|", "dynamic_ncols": True} | options
+        usual |= {"bar_format": _COUNT + " |{bar}|", "dynamic_ncols": True}
     else:
-        options = {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS} | options
-    return tqdm(desc=task, total=total, unit=unit, **options)
+        usual |= {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS}
+    return tqdm(desc=task, total=total, unit=unit, **usual | options)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -112,9 +113,11 @@ def _evolve(
     def job(parallel_map: Callable[..., Any]) -> Any:
         toolbox.register("map", parallel_map)
         if inputs.from_model is None:
-            founders = toolbox.population(n=full.population)  # meanwhile, the workers start
+            founders = toolbox.population(n=full.population)
         else:
             founders = [toolbox.from_model(inputs.from_model) for _ in range(full.population)]
+        if toolbox.has_workers() and not quiet:  # they are still starting, so this time is free
+            import_module("deap_wordle.reports.page")
         with progress_bar(
             inputs.rules.game, total, "generations", initial=done, delay=0, disable=quiet
         ) as bar:

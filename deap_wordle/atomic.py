@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole or untouched."""
 
 import errno
-import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -50,12 +49,6 @@ def write_text(path: StrPath, text: str, *, replace: bool = True) -> None:
     """Write UTF-8 text atomically."""
     with atomic_write(path, replace=replace) as file:
         file.write(text.encode(errors="replace"))
-
-
-def remove_drafts(path: Path) -> None:
-    """Remove what killed processes left of their writes to `path`."""
-    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-        draft.unlink()
 
 
 @contextmanager

@@ -28,8 +28,18 @@ _ATTENTION = "attention", "attention-no-covariance", "attention-no-variance", "a
 #: The presets of format 1, by their name then, or by the function that made a script's founders.
 _FIRST_PRESETS = {"classic": "classic-1", "init_he_normal": "classic-1", "init_tied": "tuned"}
 #: The settings that only the code of their own release can be compared with.
-_OLD_DIGESTS = "encoding_sha256", "from_model_sha256"
-_OLD_OPERATORS = "preset", "individual", "evaluate", "inject", "mate", "mutate", "select", "spread"
+_OLD_DIGESTS = "encoding_sha256", "from_model_sha256", "search.size"
+_OLD_OPERATORS = (
+    "preset",
+    "individual",
+    "evaluate",
+    "inject",
+    "mate",
+    "mutate",
+    "select",
+    "spread",
+    "vary",
+)
 
 
 def upgrade_model(arrays: Values) -> Values:
@@ -52,28 +62,22 @@ def upgrade_about(about: Values) -> Values:
     preset = about.get("preset") or run.get("preset") or run.get("individual.0")
     if version == 1:
         preset = _FIRST_PRESETS.get(preset, run.get("preset"))
-    skipped: Sequence[str] = _OLD_DIGESTS
-    if preset == "classic-1" or version == 1 and "evaluate" in run:
-        skipped = *_OLD_DIGESTS, *_OLD_OPERATORS, "vary"
+    is_first_script = version == 1 and "evaluate" in run
+    skipped = _OLD_DIGESTS + _OLD_OPERATORS * (is_first_script or preset == "classic-1")
     named = json.dumps([run, about.get("founders")], sort_keys=True)
-    run = _BEFORE | run
-    return (
-        {"label": None, "founders": None}
-        | about
-        | {
-            "id": sha256(named.encode()).hexdigest()[:16],
-            "files_have_id": version >= 3,
-            "preset": preset,
-            "run": run,
-            "comparable": [k for k, v in run.items() if k.split(".")[0] not in skipped and v != "dict"],
-            "code": about.get("code") or {"all": about.get("code_sha256")},
-            "mixed": about.get("mixed")
-            or version < 3
-            and "evaluate" in run
-            and "code_sha256" not in about,
-            "gene_names": None,
-        }
-    )
+    later = {
+        "id": sha256(named.encode()).hexdigest()[:16],
+        "files_have_id": version >= 3,
+        "preset": preset,
+        "run": _BEFORE | run,
+        # An argument that was a dict is not among them, since only its type stood there.
+        "comparable": [
+            k for k in _BEFORE | run if not k.startswith(skipped) and run.get(k) != "dict"
+        ],
+        "gene_names": None,
+    }
+    code = {"all": about.get("code_sha256")}
+    return {"label": None, "founders": None, "code": code, "mixed": is_first_script} | about | later
 
 
 def upgrade_settings(table: Values) -> Values:
@@ -131,7 +135,7 @@ def upgrade_checkpoint(
     """The values of the checkpoint at `path`. `settings` and `encoding` are its run's."""
     if "state" in saved:
         return saved
-    state = {name: saved.get(name) for name in ("generation", "ngen", "history", "logbook")}
+    state: Values = {name: saved.get(name) for name in ("generation", "ngen", "history", "logbook")}
     if "records" in saved:  # formats 1 and 2
         state["logbook"] = rows = saved["records"]
         # They did not name their run, but another run's logbook has other fitnesses.
@@ -145,8 +149,8 @@ def upgrade_checkpoint(
         saved["groups"] = {
             "population": size,
             "hall_of_fame": len(saved["genomes"]) - size - centres,
+            "centre": centres,
         }
-        saved["groups"]["centre"] = centres
         saved["strategy"] = saved.get("strategy") is not None and {"rest": saved["strategy"]}
 
     def joined(owner: str) -> Any:

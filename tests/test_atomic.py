@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from deap_wordle.atomic import atomic_write, remove_drafts, write_text
+from deap_wordle.atomic import atomic_write, write_text
 from deap_wordle.errors import InputError
 
 
@@ -41,13 +41,6 @@ def test_a_special_file_is_not_replaced(tmp_path):
     with pytest.raises(OSError, match="Not a regular file"):
         write_text(tmp_path / "pipe", "text")
     assert (tmp_path / "pipe").is_fifo()
-
-
-def test_only_the_drafts_of_one_file_are_removed(tmp_path):
-    for name in ".[a].12.part", ".a.12.part", "[a]":
-        (tmp_path / name).touch()
-    remove_drafts(tmp_path / "[a]")
-    assert {file.name for file in tmp_path.iterdir()} == {".a.12.part", "[a]"}
 
 
 def test_a_new_file_is_made_only_if_it_is_still_absent(tmp_path):

@@ -42,7 +42,7 @@ def save_checkpoint(folder: Path, checkpoint: Checkpoint, run: str) -> None:
     state = vars(checkpoint.state) | {"curriculum": None, "strategy": None}
     stored: dict[int, Any] = {}
     text = json.dumps(to_plain(checkpoint._asdict() | {"state": state, "run": run}, stored))
-    arrays = dict(stored.values(), state=np.frombuffer(text.encode(), np.uint8))
+    arrays: dict[str, Any] = dict(stored.values(), state=np.frombuffer(text.encode(), np.uint8))
     is_small = sum(one.nbytes for one in arrays.values()) <= _COMPRESSED_BYTES
     save = np.savez_compressed if is_small else np.savez
     spare = folder / files.SPARE_CHECKPOINT

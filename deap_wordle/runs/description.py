@@ -94,7 +94,10 @@ class Description:
             check_number("population", run["population"], 1, 2**31, whole=True)
             check_number("the first weight", run["weights"][0], -np.inf)
             saved = cls(
-                settings=run, words=[], generations=progress and progress.generations, **stored
+                settings=run,
+                words=[],
+                generations=progress.generations if progress else None,
+                **stored,
             )
         if path.exists():
             saved.words = files.read_words(path, saved.rules)
@@ -105,9 +108,12 @@ class Description:
         return saved
 
     def write(self, folder: Path, gene_names: list[str]) -> None:
-        """Write `run.json`. A run that goes on keeps its id, and the versions that it began with."""
+        """Write `run.json`. A run that goes on keeps its id and its first versions."""
         path = folder / files.ABOUT
-        about = {"id": digest([self.settings, self.founders]), "versions": self.versions}
+        about: dict[str, Any] = {
+            "id": digest([self.settings, self.founders]),
+            "versions": self.versions,
+        }
         if path.exists():
             about = files.read_about(folder)
         about |= {name: getattr(self, name) for name in _AS_STORED if name != "versions"}
@@ -121,7 +127,7 @@ class Description:
 
     @property
     def design(self) -> str | None:
-        """A digest that runs share if only their seeds and labels differ, unless that is unknown."""
+        """A digest that runs share if only their seeds and labels differ; None if unknown."""
         if self.mixed:
             return None
         seed = self.settings["seed"]
@@ -176,7 +182,7 @@ class Description:
             old = self.versions.get(name, new)
             if old != new:
                 notes.append(
-                    f"The run began with {name} {old} (now {new}), so it may differ from an unbroken one."
+                    f"The run began with {name} {old} (now {new}), so its results may differ."
                 )
         return notes
 

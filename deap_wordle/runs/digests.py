@@ -52,10 +52,8 @@ def code_digests(
 
 def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """The names that both have, and whose digests can be compared and differ."""
-    pairs = {
-        name: saved[name] + now[name] for name in now if saved.get(name, now[name]) != now[name]
-    }
-    return [name for name, both in pairs.items() if both.count(_NO_FILE) != 1]
+    differ = [name for name in now if saved.get(name, now[name]) != now[name]]
+    return [name for name in differ if (_NO_FILE in saved[name]) == (_NO_FILE in now[name])]
 
 
 def digest_of_words(words: Iterable[str]) -> str:
@@ -170,7 +168,8 @@ def _with_globals(
     function: FunctionType, source: list[ast.AST], closure: dict[str, Any]
 ) -> dict[str, Any]:
     """The `closure`, the globals that a function names, and what it uses of the user's modules."""
-    names, codes = {}, [function.__code__]
+    names: dict[str, None] = {}
+    codes = [function.__code__]
     for code in codes:
         names |= dict.fromkeys(code.co_names)  # of globals, attributes and imports
         codes += [one for one in code.co_consts if isinstance(one, CodeType)]
@@ -208,5 +207,5 @@ def _is_users_file(file: str) -> bool:
 
 
 def _hash(parts: list[str]) -> str:
-    mark = _NO_FILE * any(part.startswith(_NO_FILE) for part in parts)
-    return mark + sha256("\0".join(parts).encode()).hexdigest()[:16]
+    mark = _NO_FILE * (_NO_FILE in str(parts))
+    return mark + digest_of_words(parts)[:16]

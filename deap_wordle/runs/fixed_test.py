@@ -91,12 +91,11 @@ def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> lis
 
 
 def _some_genes(fittest: Genome) -> dict[str, float]:
-    """Evenly spaced genes, by name. Those of a tree, or of a list whose length varies, have none."""
+    """Evenly spaced genes, by name. A tree, or a list whose length varies, has no names."""
     names: Sequence[str] = fittest.encoding.names
     count = len(names) if len(names) <= _ALL_GENES else _SOME_GENES
     places = np.linspace(0, len(names) - 1, count).round().astype(int)
-    genes = fittest.genotype.genes if count else ()
-    return {names[place]: float(f"{genes[place]:.6g}") for place in places}
+    return {names[place]: float(f"{fittest.genes[place]:.6g}") for place in places}
 
 
 def behaviour(outcome: Outcome) -> dict[str, float]:
@@ -115,25 +114,33 @@ def behaviour(outcome: Outcome) -> dict[str, float]:
     vocabulary = getattr(outcome, "vocabulary", None)
     if vocabulary is None:
         raise InputError("behaviour needs an Outcome of play_generation or play_population")
-    rules, chosen = vocabulary.rules, outcome.guesses != UNPLAYED
+    rules, guesses, codes = vocabulary.rules, outcome.guesses, outcome.codes
+    chosen = guesses != UNPLAYED
     if rules.boards > 1 or rules.is_random:
         return {}
     if outcome.games is not None:  # in hard mode, it picks in place of an illegal forced guess
         forced = outcome.games.openers[:, : rules.turns]
-        chosen[:, : forced.shape[1]] &= forced != outcome.guesses[:, : forced.shape[1]]
+        chosen[:, : forced.shape[1]] &= forced != guesses[:, : forced.shape[1]]
 
     def share(shows: Flags, could: Any = True) -> float:
         counted = shows[chosen[:, 1:] & (could != 0)]
         return float(counted.mean()) if len(counted) else nan
 
-    probes = {"probes": share(ruled_out(outcome)[:, 1:])}
+    # A guess is ruled out if, as the answer, it would have given an earlier row other colours.
+    ruled_out = [
+        (feedback_codes(vocabulary, guesses[:, :turn], guesses[:, [turn]]) != codes[:, :turn]).any(
+            1
+        )
+        for turn in range(1, rules.turns)
+    ]
+    probes = {"probes": share(np.column_stack(ruled_out))}
     if not rules.is_wordle:
         return probes
     # Sets of letters as bit masks, (games, turns, positions). NumPy's integers hold only 64.
     kind = np.uint64 if len(rules.alphabet) <= 64 else object
-    letters = 1 << vocabulary.letters[outcome.guesses].astype(kind)
+    letters = 1 << vocabulary.letters[guesses].astype(kind)
     colours, union = (
-        tile_colours(outcome.codes, rules.length),
+        tile_colours(codes, rules.length),
         partial(np.bitwise_or.reduce, axis=-1),
     )
     green, yellow, grey = (
@@ -149,17 +156,3 @@ def behaviour(outcome: Outcome) -> dict[str, float]:
         "reuses_yellows": share(hinted & ~used == 0, hinted),
         "moves_yellows": share(union(yellow & guess) == 0, hinted & used),
     } | probes
-
-
-def ruled_out(outcome: Outcome) -> Flags:
-    """Whether the rows above each guess show that it is not the answer: shape (games, turns).
-
-    The game must have one board, and a marking that is not random.
-    """
-    assert outcome.vocabulary is not None
-    guesses, found = outcome.guesses, np.zeros(outcome.guesses.shape, bool)
-    for turn in range(1, guesses.shape[1]):
-        live = guesses[:, turn] != UNPLAYED
-        codes = feedback_codes(outcome.vocabulary, guesses[live, :turn], guesses[live, turn, None])
-        found[live, turn] = (codes != outcome.codes[live, :turn]).any(1)
-    return found

@@ -90,10 +90,10 @@ def naming_damage(path: Path, remedy: str = "restore it from a copy") -> Iterato
         raise InputError(f"{path}{line}: damaged; {remedy}") from error
 
 
-def read_json(path: Path, remedy: str = "restore it from a copy") -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     """A JSON file's object."""
     text = read_text(path, max_bytes=_MAX_BYTES)
-    with naming_damage(path, remedy):
+    with naming_damage(path):
         return {**json.loads(text)}
 
 
@@ -117,8 +117,8 @@ def write_words(path: Path, words: Iterable[str]) -> None:
 
 def holds_run(folder: Path) -> bool:
     """Whether a run has begun here. `train` writes its settings last of its inputs."""
-    return (
-        (folder / ABOUT).exists() or (folder / SETTINGS_FILE).exists() and (folder / WORDS).exists()
+    return (folder / ABOUT).exists() or (
+        (folder / SETTINGS_FILE).exists() and (folder / WORDS).exists()
     )
 
 

@@ -66,7 +66,7 @@ class Recorder:
         folder: StrPath,
         *,
         label: str | None = None,
-        notify: Callable[[str], object] = _print_message,
+        notify: Callable[[str], Any] = _print_message,
         test_every: int | None = None,
         genes: bool | None = None,
     ) -> None:
@@ -82,7 +82,7 @@ class Recorder:
 
     @classmethod
     def of_settings(
-        cls, folder: Path, full: Settings, inputs: Inputs, notify: Callable[[str], object]
+        cls, folder: Path, full: Settings, inputs: Inputs, notify: Callable[[str], Any]
     ) -> "Recorder":
         """The recorder of `train`. It also keeps the settings, and each file that they name."""
         recorder = cls(folder, label=full.label, notify=notify, test_every=full.test_every)
@@ -165,7 +165,8 @@ class Recorder:
         self._id, self._saved = files.read_about(folder)["id"], None
         if is_new:
             self._latest = Checkpoint(fresh, tables.start_tables(folder, objectives), {})
-            return self._save()
+            self._save()
+            return
 
         saved = Description.read(folder)
         started = perf_counter()
@@ -245,7 +246,8 @@ class Recorder:
         """Write the champion and the progress. Until there is a `winner`, the fittest stands in."""
         state, path = self._latest.state, self.folder / files.PROGRESS
         if state.generation < 0:
-            return path.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+            return
         champion, file = state.leader if winner is None else winner, self.folder / files.CHAMPION
         progress = vars(
             files.Progress(state.generation, self._ngen, False, champion.id, rows, self._id)
@@ -276,10 +278,6 @@ class Recorder:
         with suppress(OSError, MemoryError, InputError):  # the error that ended the run is shown
             self._save()
         generation, remedy = self._saved.state.generation, files.how_to_resume(self.folder)
-        if self._train:  # the folder keeps neither of these, since it may move to another machine
-            workers, hosts = self._train[0].workers, self._train[0].hosts
-            remedy += f" --workers {workers}" if workers else ""
-            remedy += f" --hosts {files.shell_path(hosts)}" if hosts else ""
         at = "its start" if generation < 0 else f"generation {generation}"
         with suppress(OSError):
             self._notify(f"The run is saved at {at}. To go on, {remedy}")

@@ -181,7 +181,7 @@ def _read(path: Path, rules: Rules) -> Any:
 
 
 def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
-    """The settings in full and the inputs of a run of `train`, with any changes that are not None."""
+    """The full settings and the inputs of a run of `train`, with the changes that are not None."""
     path = folder / files.SETTINGS_FILE
     if (folder / files.ABOUT).exists() or not files.holds_run(folder):
         files.read_about(folder)  # names a folder of another kind, or of a newer format
@@ -190,15 +190,14 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
             f"{folder} has no {path.name}: if a script recorded it, run that script again"
         )
     given = {name: value for name, value in changes.items() if value is not None}
-    file = TomlFile(path)
-    settings = Settings(**file.settings(upgrade_settings(file.table)) | given)
-    rules = settings.rules()
-    copies = {"words": _read(folder / files.WORDS, rules)}
+    toml = TomlFile(path)
+    settings = Settings(**toml.settings(upgrade_settings(toml.table)) | given)
+    rules, copies = settings.rules(), {}
     for name, file in (_COPIES | {"words": files.WORDS}).items():
         named = getattr(settings, name)
-        if isinstance(named, Path) and named != folder / file:
-            raise InputError(f"{path}: {name} must stay {file!r}")
-        if isinstance(named, Path) and name not in copies:
+        if isinstance(named, Path) or name == "words":
+            if named != folder / file:
+                raise InputError(f"{path}: {name} must stay {file!r}")
             copies[name] = _read(named, rules)
     inputs = Inputs(rules=rules, **copies)
     return inputs.complete(settings), inputs
@@ -206,7 +205,7 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
 
 def describe_settings(full: Settings, inputs: Inputs, toolbox: Toolbox) -> Description:
     """A run of `train`. Its settings decide its code and its founders."""
-    settings = describe_toolbox(toolbox) | {"weights": [1.0]} | full.essential()
+    settings: dict[str, Any] = describe_toolbox(toolbox) | {"weights": [1.0]} | full.essential()
     if inputs.order:
         settings["order_sha256"] = digest_of_words(inputs.order)
     if inputs.from_model is not None:

@@ -85,13 +85,13 @@ def name_cell(name: str) -> str:
     return name if re.fullmatch(_HARMLESS, name, re.ASCII) else value_cell(name)
 
 
-def word_cell(word: str) -> str:
+def _word_cell(word: str) -> str:
     """A word of letters as it is. A spreadsheet would take some others for numbers or formulas."""
     return word if word.isalpha() and word not in ("true", "false") else value_cell(word)
 
 
 def read_name(cell: str) -> str:
-    """The inverse of `name_cell` and of `word_cell`."""
+    """The inverse of `name_cell` and of `_word_cell`."""
     with suppress(ValueError):
         return str(json.loads(cell)) if cell.startswith('"') else cell
     return cell
@@ -128,24 +128,15 @@ def new_rows(
     rows: Rows,
 ) -> NewRows:
     """The rows of the generations that led to `state`, which share the `timings`."""
-    shards: list[Sequence[Any]] = []
-    done, words = rows.get(SHARDS, 0), state.vocabulary.words
-    for generation, known in state.history:
-        shards += [(word_cell(word), generation) for word in words[done + len(shards) : known]]
-    return {SHARDS: shards} | generation_rows(
-        state.logbook[-len(generations) :], generations, timings
-    )
-
-
-def generation_rows(
-    logbook: Sequence[dict[str, Any]],
-    generations: Sequence[Sequence[IndividualRecord]],
-    timings: Mapping[str, float],
-) -> NewRows:
-    """The same, but for the shards, from those generations' rows of the logbook."""
     # A generation's summary is written last, so a reader that sees it finds the rest.
-    order = STATISTICS, ATTRIBUTES, GENES, INDIVIDUALS, SCORES, GENERATIONS
+    order = SHARDS, STATISTICS, ATTRIBUTES, GENES, INDIVIDUALS, SCORES, GENERATIONS
     new: NewRows = {name: [] for name in order}
+    done, logbook = rows.get(SHARDS, 0), state.logbook[-len(generations) :]
+    for generation, known in state.history:
+        new[SHARDS] += [
+            (_word_cell(word), generation) for word in state.vocabulary.words[done:known]
+        ]
+        done = max(done, known)
     each = {name: round(seconds / len(logbook), 4) for name, seconds in timings.items()}
     for logged, individuals in zip(logbook, generations, strict=True):
         generation = logged["gen"]
@@ -176,6 +167,11 @@ def generation_rows(
     return new
 
 
+def _start_table(folder: Path, name: str, objectives: int = 1) -> Rows:
+    write_text(folder / name, ",".join(table_columns(objectives)[name]) + "\n")
+    return {name: 0, f"{name}.crc32": 0}
+
+
 def start_tables(folder: Path, objectives: int) -> Rows:
     """Write the main tables' headers, and remove any other table."""
     rewind_tables(folder, {})
@@ -183,11 +179,6 @@ def start_tables(folder: Path, objectives: int) -> Rows:
     for name in MAIN_TABLES:
         rows |= _start_table(folder, name, objectives)
     return rows
-
-
-def _start_table(folder: Path, name: str, objectives: int = 1) -> Rows:
-    write_text(folder / name, ",".join(table_columns(objectives)[name]) + "\n")
-    return {name: 0, f"{name}.crc32": 0}
 
 
 def add_rows(folder: Path, rows: Rows, added: NewRows) -> Rows:

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 from collections import defaultdict
 
 import numpy as np
@@ -53,7 +54,7 @@ def plain_habits(games, rules, forced=1):
         Rules(12, "0-9a-zа-ы", 4),
         Rules(4, "a-zñ", 2),
         Rules(3, "0-9a-zа-яա-ֆ"),
-    ],  # noqa: RUF001
+    ],
     ids=lambda rules: f"{rules.length}x{len(rules.alphabet)}",
 )
 def test_habits_agree_with_a_plain_count(rules):

@@ -45,9 +45,9 @@ def whole(tmp_path_factory):
 @pytest.mark.parametrize("stop", ["break", "error", "signal"])
 def test_leaving_keeps_the_last_whole_generation(whole, tmp_path, stop):
     raised = {"error": ZeroDivisionError, "signal": SystemExit}.get(stop)
-    with interrupted_at(3) if stop == "signal" else nullcontext():
-        with pytest.raises(raised) if raised else nullcontext():
-            loop(tmp_path, stop)
+    stopping = interrupted_at(3) if stop == "signal" else nullcontext()
+    with stopping, pytest.raises(raised) if raised else nullcontext():
+        loop(tmp_path, stop)
     run = dw.load_run(tmp_path)
     assert (len(run.generations), run.finished, run.search) == (4, False, "own loop")
     assert loop(tmp_path) == whole[1:]

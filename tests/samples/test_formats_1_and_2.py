@@ -49,6 +49,7 @@ def go_on(run, generations):
     if run.name.endswith("-script"):
         return getattr(scripts, run.name.removesuffix("-script"))(run, generations)
     assert command("resume", run, "--generations", generations) == 0
+    return None
 
 
 def digest(model):

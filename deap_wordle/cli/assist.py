@@ -16,7 +16,6 @@ from deap_wordle.game.words import name_some
 from deap_wordle.policy.advice import (
     clean_guess,
     fitting_words,
-    is_legal,
     likely_slips,
     rank_guesses,
 )
@@ -142,11 +141,6 @@ class _Assistant:
         word, typed = played or word, typed if played else self.typed + typed
         if not word:
             raise InputError("Type the word that you played, and then its colours")
-        if self.hard and not is_legal(word, [(one, row[1]) for one, row in rows], self.rules):
-            raise InputError(
-                f"Hard mode forbids {self.rules.upper(word)}: each green stays in its place, and "
-                "each yellow is played again. If the game took it, fix the row that is wrong"
-            )
         if len(typed) < len(boards):
             self.played, self.typed = word, typed
         else:

@@ -14,7 +14,7 @@ from pathlib import Path
 from deap_wordle.cli.text import row_text, scorecard_text, win_rates
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import Settings
-from deap_wordle.game.words import clean_words, name_some, word_commonness
+from deap_wordle.game.words import name_some, word_commonness
 from deap_wordle.networks.published.polish import polish as polish_model
 from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import save_model
@@ -40,45 +40,36 @@ def evaluate(args: Namespace, settings: Settings) -> None:
     players = [(path, *open_player(path, settings)) for path in _paths(args)]
     results = []
     for path, model, listed in players:
-        name = str(path or "the model")
-        unknown = _unknown_answers(model, name, listed, settings)
-        known = [word for word in listed if word in model.vocabulary.index]
+        known = [word for word in listed if word in model.vocabulary.index] or listed
         card = score(model, known, seed=settings.seed, hard=settings.hard, baselines=args.baselines)
-        share, named = len(known) / len(listed), {"model": name} if players[1:] else {}
+        _explain(model, path or "the model", listed, settings)
+        unknown, share = model.vocabulary.lacks(listed), len(known) / len(listed)
         whole = {start: tally.win_rate * share for start, tally in card.tallies.items()}
         whole["words"] = len(listed)
-        results.append(named | card.as_json() | {"unknown_words": unknown, "whole_list": whole})
-        if not args.json:
-            print(f"\n{name}: " * bool(named) + scorecard_text(card))
-        if unknown and not args.json:
+        result = card.as_json() | {"unknown_words": unknown, "whole_list": whole}
+        results.append({"model": str(path)} | result)
+        if args.json:
+            continue
+        print(f"\n{path}: " if players[1:] else "", scorecard_text(card), sep="")
+        if unknown:
             print(
                 f"\nWins over the whole list of {len(listed):,}, unknown words counted as lost: "
                 f"{win_rates(card, share)}\n"
-                f"\nNot played, because the model does not know them: {', '.join(unknown)}"
+                f"\nNot played, until teach adds them: {', '.join(unknown)}"
             )
     if args.json:
-        print(json.dumps(results if named else results[0], indent=2))
+        print(json.dumps(results if players[1:] else result, indent=2))
 
 
-def _unknown_answers(model: Model, name: str, listed: list[str], settings: Settings) -> list[str]:
-    """The listed answers that the model lacks. It says what else the scores will depend on."""
-    unknown = model.vocabulary.lacks(listed)
-    problem = (
-        f"{name} does not know {len(unknown):,} of the {len(listed):,} words: "
-        f"{name_some(unknown)}; add them with teach"
-    )
-    if unknown == listed:
-        raise InputError(problem)
-    if unknown:
-        notify(f"Warning: {problem}. They count only in the wins over the whole list.")
-    marked = sorted(model.guess_only.intersection(listed))
-    if marked:
-        notify(f"Warning: {name} takes {name_some(marked)} for guess-only; teach makes answers.")
+def _explain(model: Model, name: object, listed: list[str], settings: Settings) -> None:
+    """Say what the scores depend on, and the user may not expect."""
     if settings.words:
         notify(f"Note: {name} chooses among {len(model.words):,} words.")
+    marked = sorted(model.guess_only.intersection(listed))
+    if marked:
+        notify(f"Note: {name} takes {name_some(marked)} for guess-only; teach makes them answers.")
     if model.traits.hard and not settings.hard:
         notify(f"Note: {name} was trained in hard mode, which --hard turns on.")
-    return unknown
 
 
 def play(args: Namespace, settings: Settings) -> None:
@@ -86,7 +77,7 @@ def play(args: Namespace, settings: Settings) -> None:
     check_number("--runners-up", args.runners_up, 0, whole=True)
     model = open_adapted(args.model, settings)
     rules, spell = model.rules, settings.reading().spell
-    answers = [spell(word, rules) for word in " ".join(args.names).replace(",", " ").split()]
+    answers = [spell(word, rules) for word in args.names]
     if len(answers) != rules.boards:
         raise InputError(f"{rules.game} needs {rules.boards} answer(s), not {len(answers)}")
     unknown = model.vocabulary.lacks(answers)
@@ -113,21 +104,20 @@ def teach(args: Namespace, settings: Settings) -> None:
     lists = read_lists(settings, notify, model)
     listed = lists.words if settings.words else []
     typed = [settings.reading().spell(word, model.rules) for word in args.names]
-    given = dict.fromkeys(clean_words(typed + listed, model.rules))
-    if not given and not settings.guesses:
+    if not (typed or listed or settings.guesses):
         raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
-    old = set(answers_of(model))
-    new = [word for word in given if word not in old]
-    if len(new) < len(given):
-        notify(f"Skipped what the model already knows: {name_some([w for w in given if w in old])}")
+    old = answers_of(model)
     with long_step("Injecting the new words."):
-        taught = teach_model(model, new, guesses=lists.guesses, injection=settings.injection)
+        taught = teach_model(
+            model, typed + listed, guesses=lists.guesses, injection=settings.injection
+        )
     save_model(taught, args.out, replace=False)
-    if settings.guesses:
-        notify(f"Added {len(taught.guess_only - model.guess_only):,} guess-only words.")
+    new = sorted(set(answers_of(taught)).difference(old))
+    guesses = taught.guess_only - model.guess_only
+    notify(f"New to the model: {len(new):,} answers and {len(guesses):,} guess-only words.")
     for label, player, answers in (
-        ("old words before", model, answers_of(model)),
-        ("old words after", taught, answers_of(model)),
+        ("old words before", model, old),
+        ("old words after", taught, old),
         ("new words", taught, new),
     ):
         if len(answers) >= model.rules.boards:

@@ -98,11 +98,10 @@ def test_guess_only_words_that_fit_are_named(talk, trained_genome):
     assert "guess-only words do: xyzzy" in talk("xyzza gggg-", model="more.npz").err
 
 
-def test_hard_mode_suggests_and_takes_only_legal_words(talk, dense_genome):
+def test_hard_mode_suggests_only_legal_words(talk, dense_genome):
     dw.save_model(dense_genome, "poor.npz")
-    out, err = talk("crane --y-g", "moist -----", model="poor.npz", flags=["--hard"])
+    out, _ = talk("crane --y-g", model="poor.npz", flags=["--hard"])
     assert reference.is_legal(suggestions(out)[1], [("crane", "--Y-G")])
-    assert "Hard mode forbids MOIST" in err and "MOIST" not in out
 
 
 def test_quit_and_the_end_of_input_leave_a_clean_line(talk):

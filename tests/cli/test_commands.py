@@ -32,7 +32,7 @@ def test_evaluate_names_the_words_that_it_cannot_play(some_words, capsys):
     assert command(*line, "--json") == 0
     out, err = capsys.readouterr()
     assert (json.loads(out)["words"], json.loads(out)["unknown_words"]) == (3, ["xyzzy"])
-    assert "xyzzy" in err and "skipped 1 invalid entry" in err
+    assert "skipped 1 invalid entry" in err
     wins = 3 * json.loads(out)["own_opener"]["win_rate"] / 4
     assert json.loads(out)["whole_list"]["own_opener"] == pytest.approx(wins)
     assert command(*line) == 0
@@ -159,7 +159,7 @@ def test_teach_adds_new_words_after_the_old_and_leaves_its_input(model_file, som
     line = "teach", model_file, "XYZZY", "--out", "new.npz", "plugh", "--words", "list.txt"
     assert command(*line, "--injection", "Median") == 0
     out, err = capsys.readouterr()
-    assert "old words after (200)" in out and "new words (3)" in out and some_words[0] in err
+    assert "old words after (200)" in out and "new words (3)" in out and "3 answers and 0" in err
     new, words = dw.load_model("new.npz"), ["xyzzy", "plugh", "qwert"]
     assert new.words == (*old.words, *words)
     assert new == dw.teach(old, words, injection="median") != dw.teach(old, words)
@@ -201,7 +201,7 @@ def test_words_prints_the_list_as_read(capsys):
         ("evaluate list.txt", "list.txt: damaged, or not a deap-wordle model"),
         ("evaluate .", "not a run folder"),
         ("evaluate model.npz other.npz", "other.npz: No such file"),
-        ("evaluate model.npz --words list.txt", "xyzzy; add them with teach"),
+        ("evaluate model.npz --words list.txt", "does not know xyzzy"),
         ("evaluate model.npz --seed -1", "seed"),
         ("evaluate model.npz --guesses missing.txt", "missing.txt"),
         ("evaluate --words list.txt --words b.txt", "--words takes one value"),

@@ -1,18 +1,13 @@
 """The two loops that users call: their own, and ours."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-
-from deap import cma
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.curricula import Curriculum, Schedule
 from deap_wordle.evolution.generation import Generation
 from deap_wordle.evolution.loop import Loop
 from deap_wordle.evolution.searches.breeding import breed
-from deap_wordle.evolution.searches.es import EvolutionStrategy
-from deap_wordle.evolution.searches.registry import RandomSearch
 from deap_wordle.evolution.searches.strategy import check_strategy, sample
 from deap_wordle.evolution.state import Recording
 from deap_wordle.evolution.toolbox import Toolbox
@@ -91,11 +86,8 @@ def ea_curriculum(
             raise InputError("give schedule or curriculum, not both: Replay takes its own schedule")
         curriculum = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
     if strategy is not None and isinstance(toolbox, Toolbox):
-        check_strategy(strategy, toolbox, islands)
+        check_strategy(strategy, islands)
         population[:] = population or [toolbox.individual()]
-        if isinstance(strategy, cma.Strategy | EvolutionStrategy | RandomSearch):  # none breeds
-            for note in toolbox.settings.notes(type(strategy).__name__):
-                warnings.warn(note, stacklevel=2)
 
     def watch(generation: Generation) -> bool | None:
         if verbose:

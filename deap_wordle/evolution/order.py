@@ -1,11 +1,10 @@
 """The order in which words wait to be taught."""
 
 from collections.abc import Iterable, Sequence
-
-import numpy as np
+from itertools import chain
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary, clean_words, name_some
 from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.operators.genome import Genome
@@ -16,30 +15,27 @@ def teaching_order(
     guesses: Iterable[str],
     order: str | Iterable[str],
     seed: int,
-    rules: Rules = STANDARD,
+    rules: Rules,
 ) -> Vocabulary:
     """All the words, in the order that they are taught. Guess-only ones are spaced evenly.
 
     `order` is `shuffled`, `file`, or the words to take first, after which the rest follow as given.
     """
     listed = Vocabulary.of(answers, (), rules)
-    kinds: list[Sequence[str]] = [listed.words, listed.lacks(clean_words(guesses, rules))]
-    if not isinstance(order, str):
-        first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order, rules)))}
-        if unknown := sorted(first.keys() - {*kinds[0], *kinds[1]}):
-            raise InputError(f"the order names words that the list lacks: {name_some(unknown)}")
-        kinds = [sorted(words, key=lambda word: first.get(word, len(first))) for words in kinds]
-    elif order == "shuffled":
-        streams = (derive_stream(seed, Purpose.WORD_ORDER, *place) for place in ((), (1,)))
-        kinds = [
-            [words[i] for i in rng.permutation(len(words))]
-            for words, rng in zip(kinds, streams, strict=True)
-        ]
-    else:
+    kinds = [list(listed.words), listed.lacks(clean_words(guesses, rules))]
+    if isinstance(order, str):
         check_choice("order (or a list of words)", order, ("shuffled", "file"))
-    shares = np.concatenate([np.arange(len(words)) / max(len(words), 1) for words in kinds])
-    both = [*kinds[0], *kinds[1]]
-    return Vocabulary.of((both[i] for i in shares.argsort(kind="stable")), kinds[1], rules)
+        for words, place in zip(kinds, [(), (1,)], strict=True):
+            if order == "shuffled":
+                derive_stream(seed, Purpose.WORD_ORDER, *place).shuffle(words)
+    else:
+        first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order, rules)))}
+        if unknown := sorted(first.keys() - chain(*kinds)):
+            raise InputError(f"the order names words that the list lacks: {name_some(unknown)}")
+        for words in kinds:
+            words.sort(key=lambda word: first.get(word, len(first)))
+    shares = {word: place / len(words) for words in kinds for place, word in enumerate(words)}
+    return Vocabulary.of(sorted(shares, key=shares.__getitem__), kinds[1], rules)
 
 
 def words_to_teach(founders: Sequence[Genome], listed: Vocabulary) -> tuple[Vocabulary, int]:

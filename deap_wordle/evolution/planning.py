@@ -1,7 +1,7 @@
 """The loop's side of a curriculum: it asks for each stage, and checks the answers."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,8 @@ def plan_stages(
 
     def progress(generation: int, known: Vocabulary) -> TrainingProgress:
         shares = np.pad(np.fmax(losses, 0), (0, len(known) - len(losses)))[known.answers]
-        lists = known.words, *_answers_and_waiting(known, words)
+        answers = tuple(compress(known.words, known.is_answer.tolist()))
+        lists = known.words, answers, tuple(known.lacks(words.words))
         return TrainingProgress(generation, state.ngen, start, *lists, logbook, shares, best)
 
     stages = []
@@ -77,10 +78,3 @@ def _weights(
             f"generation {progress.generation} it did not"
         )
     return np.bincount(known.answers, given / given.max(), len(known)).astype(float)
-
-
-@lru_cache(maxsize=2)
-def _answers_and_waiting(
-    known: Vocabulary, words: Vocabulary
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    return tuple(known.words[i] for i in known.answers), tuple(known.lacks(words.words))

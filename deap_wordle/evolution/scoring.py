@@ -136,8 +136,9 @@ def _fitnesses(evaluate: Any, individuals: list[Genome]) -> list[tuple[float, ..
         raise InputError(
             f"evaluate must give each individual a tuple of {count} number(s), not {values!r:.200}"
         )
-    if not np.isfinite(np.asarray(values, float)).all():
+    fitnesses = np.asarray(values, float)
+    if not np.isfinite(fitnesses).all():
         raise InputError(f"evaluate gave {values!r:.200}{when()}: a NaN or infinity has no rank")
     for individual in individuals:
         individual.check_finite(function_name(evaluate))
-    return list(map(tuple, np.asarray(values, float).tolist()))
+    return list(map(tuple, fitnesses.tolist()))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from deap import base
 
-from deap_wordle.evolution.workers import dumps, has_workers
+from deap_wordle.evolution.workers import dumps
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import loop_stream
@@ -73,16 +73,12 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         old = getattr(self, alias)
         self.register(alias, Decorated(old.func, decorators), *old.args, **old.keywords)
 
-    def has_workers(self) -> bool:
-        """Whether `map` is any but the built-in one."""
-        return has_workers(self.map)
-
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"map": map}  # a worker does its own tasks by itself
 
 
 class _Variation(partial[Any]):
-    """`mate` or `mutate`. In a loop, it gives each child an `origin`, and checks its genes."""
+    """`mate` or `mutate`. In a loop, it gives each child an `origin`."""
 
     arity: int
 
@@ -99,8 +95,6 @@ class _Variation(partial[Any]):
             raise
         children = returned if isinstance(returned, tuple | list) else parents
         note_variation(name, *children, origins=origins)
-        for child in children:
-            child.check_finite(name)
         return returned
 
 

@@ -329,24 +329,21 @@ def note_variation(function: str, *children: Any, origins: Sequence[Parents] = (
 
 def individual_class(weights: Sequence[float] = (1.0,)) -> type[Genome]:
     """The `creator` class of genomes with these fitness weights, made once in a process."""
-    return _classes(tuple(map(float, weights)))["Individual"]  # type: ignore[no-any-return]
+    return _created(Genome, tuple(map(float, weights)))
 
 
 @cache
-def _classes(weights: tuple[float, ...]) -> dict[str, Any]:
-    suffix = "_".join(map(repr, weights)).replace("-", "m").replace(".", "p")
-    classes = {}
-
-    def create(kind: str, parent: type, **members: Any) -> Any:
-        creator.create(f"Wordle{kind}_{suffix}", parent, **members)
-        classes[kind] = getattr(creator, f"Wordle{kind}_{suffix}")
-        # DEAP would send the class along, and build it anew for every individual.
-        copyreg.pickle(classes[kind], lambda one: (_blank, (weights, kind), one.__getstate__()))
-        return classes[kind]
-
-    create("Individual", Genome, fitness=create("Fitness", base.Fitness, weights=weights))
-    return classes
+def _created(parent: type, weights: tuple[float, ...]) -> type[Any]:
+    name = f"Wordle{parent.__name__}_" + "_".join(map(repr, weights)).replace(".", "p")
+    members = (
+        {"fitness": _created(base.Fitness, weights)} if parent is Genome else {"weights": weights}
+    )
+    creator.create(name, parent, **members)
+    created: type = getattr(creator, name)
+    # DEAP would send the class along, and build it anew for every individual.
+    copyreg.pickle(created, lambda one: (_blank, (parent, weights), one.__getstate__()))
+    return created
 
 
-def _blank(weights: tuple[float, ...], kind: str) -> Any:
-    return object.__new__(_classes(weights)[kind])
+def _blank(parent: type, weights: tuple[float, ...]) -> Any:
+    return object.__new__(_created(parent, weights))

@@ -107,7 +107,7 @@ class HintBoards:
         """Each word's latent on one of its boards: shape (words, latent size)."""
         members, boards = zip(*self._groups[board], strict=True)
         latents = np.concatenate([model.latents(some) for some in boards])
-        return latents if len(members) == 1 else latents[np.concatenate(members).argsort()]
+        return latents[np.concatenate(members).argsort()]
 
     def mean(self, model: Model) -> NDArray[np.float64]:
         """The mean of those over the boards: shape (words, latent size)."""

@@ -30,6 +30,7 @@ from deap_wordle.policy.play import one_thread
 
 M = TypeVar("M", bound=Model)
 Doubles = NDArray[np.float64]
+Words = tuple[str, ...]
 
 _FIT_WORDS = 1000  # more known words than this cost time and add nothing to the fit
 _FIT_INPUTS = 1024  # of all the boards that are consulted; the fit's time grows with their cube
@@ -110,7 +111,7 @@ def _inject(
     individual: M,
     words: Iterable[str],
     hints: Hints,
-    make_tails: Callable[[Model, tuple[str, ...], Hints], Doubles],
+    make_tails: Callable[[Model, Words, Hints], Doubles],
 ) -> tuple[M]:
     if new := individual.vocabulary.plus(words).words[len(individual.words) :]:
         with one_thread(), np.errstate(all="ignore"):
@@ -121,20 +122,20 @@ def _inject(
     return (individual,)
 
 
-def _spelled_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
+def _spelled_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     return np.asarray(model.network.spelled_tails(Vocabulary("".join(words), model.rules)), float)
 
 
-def _raw_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
+def _raw_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     return hint_boards(words, hints, model.rules).mean(model)[:, -model.network.tail_size :]
 
 
-def _median_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
+def _median_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     tails = _raw_tails(model, words, hints)
     return tails * (np.median(tail_lengths(model.read_tails())) / tail_lengths(tails))[:, None]
 
 
-def _calibrated_tails(model: Model, words: tuple[str, ...], hints: Hints) -> Doubles:
+def _calibrated_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     spaced = slice(None, None, -(-len(model.words) // _FIT_WORDS))
     known = model.read_tails()[spaced]
     boards, width = hint_boards(model.words[spaced] + words, hints, model.rules), known.shape[1]

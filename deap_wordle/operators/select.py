@@ -1,6 +1,6 @@
 """Selection."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
@@ -28,14 +28,14 @@ def select_ranked(
     They come in pairs of two different individuals, so that mates differ. Equals are ranked at
     random.
     """
-    return _draw_pairs(individuals, k, lambda n: -pressure * np.log(np.arange(1, n + 1)), rng)
+    return _draw_pairs(individuals, k, -pressure * _log_ranks(individuals), rng)
 
 
 def select_sqrt_rank(
     individuals: Sequence[Genome], k: int, *, rng: np.random.Generator | None = None
 ) -> list[Genome]:
     """The published selection: pairs as above, with weight √rank, where the worst has rank 1."""
-    return _draw_pairs(individuals, k, lambda n: np.log(np.arange(n, 0, -1)) / 2, rng)
+    return _draw_pairs(individuals, k, _log_ranks(individuals)[::-1] / 2, rng)
 
 
 def select_roulette(
@@ -46,37 +46,33 @@ def select_roulette(
     rng: np.random.Generator | None = None,
 ) -> list[Genome]:
     """The earlier published selection: by the first fitness value, counted as at least `floor`."""
-    if k == 0:
-        return []
     _check(individuals)
     weights = np.maximum([individual.fitness.wvalues[0] for individual in individuals], floor)
     drawn = random_stream(rng).choice(len(individuals), k, p=weights / weights.sum())
     return [individuals[i] for i in drawn]
 
 
+def _log_ranks(individuals: Sequence[Genome]) -> NDArray[np.float64]:
+    return np.log(np.arange(len(individuals)) + 1.0)
+
+
 def _draw_pairs(
     individuals: Sequence[Genome],
     k: int,
-    log_weights: Callable[[int], NDArray[np.float64]],
+    logs: NDArray[np.float64],
     rng: np.random.Generator | None,
 ) -> list[Genome]:
-    """`log_weights(n)` has shape (n,), from the best to the worst."""
-    if k == 0:
-        return []
+    """`logs` (individuals,) are those of the weights, from the best to the worst."""
     _check(individuals)
     rng = random_stream(rng)
     ranked = best_first([individuals[i] for i in rng.permutation(len(individuals))])
-    logs = log_weights(len(ranked))
     chosen: list[Genome] = []
     while len(chosen) < k:
         # The top two after Gumbel noise are a weighted draw without replacement.
-        pair = np.argsort(-logs - rng.gumbel(size=len(ranked)))[:2]
-        chosen += [ranked[rank] for rank in pair]
+        chosen += [ranked[rank] for rank in np.argsort(-logs - rng.gumbel(size=len(logs)))[:2]]
     return chosen[:k]
 
 
 def _check(individuals: Sequence[Genome]) -> None:
-    if not individuals:
-        raise InputError("there are no individuals to select from")
-    if any(isnan(value) for individual in individuals for value in individual.fitness.wvalues):
-        raise InputError("a fitness is NaN, which cannot be ranked")
+    if not individuals or any(isnan(sum(one.fitness.wvalues)) for one in individuals):
+        raise InputError("selection needs one or more individuals, and no fitness that is NaN")

@@ -58,8 +58,6 @@ def mate_blend(
 
 def shared_words(first: Genome, second: Genome) -> tuple[Ints, Ints]:
     """Where the words that both know stand in each: shapes (n,)."""
-    if first.vocabulary == second.vocabulary:
-        return np.arange(len(first.words)), np.arange(len(first.words))
     shared = [word for word in first.words if word in second.vocabulary.index]
     return first.vocabulary.numbers(shared), second.vocabulary.numbers(shared)
 

@@ -24,7 +24,7 @@ def run(words, *registration, strategy=None, **arguments):
     ],
 )
 def test_a_bounded_operator_on_genes_out_of_bounds_is_named(some_words, alias, operator, arguments):
-    with pytest.raises(dw.InputError, match=f"{operator.__name__} gave genes .* in generation 1"):
+    with pytest.raises(dw.InputError, match=f"{operator.__name__}.* gave genes .* in generation 1"):
         run(some_words, alias, operator, eta=0.5, **arguments)
 
 

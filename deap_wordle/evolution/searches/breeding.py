@@ -14,7 +14,7 @@ from deap_wordle.evolution.records import Scored
 from deap_wordle.evolution.stage import Stage, playing
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Decorated, Toolbox
-from deap_wordle.evolution.workers import map_batches
+from deap_wordle.evolution.workers import has_workers, map_batches
 from deap_wordle.operators.context import one_at_a_time
 from deap_wordle.operators.genome import Genome, Parents
 from deap_wordle.operators.select import best_first
@@ -65,7 +65,7 @@ def breed_islands(
         for i in range(count)
     ]
     work = partial(_breed_island, stages, state.evaluations, size, keep_genes)
-    if toolbox.has_workers() and _can_travel(toolbox):
+    if has_workers(toolbox.map) and _can_travel(toolbox):
         cure = "give at least as many islands, or islands=1"
         task = partial(_run_task, work, toolbox)
         replies = map_batches(toolbox.map, task, islands, most=1, if_idle=cure)

@@ -1,5 +1,6 @@
 """Our strategies, by the names that settings use."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -57,25 +58,10 @@ class RandomSearch:
 
     def set_state(self, state: dict[str, Any]) -> None:
         """The inverse of `get_state`."""
-        encoding, kept = self.encoding, state["kept"]
-        kept = (
-            kept.reshape(len(kept), encoding.size)
-            if encoding.size
-            else map(encoding.from_plain, kept)
-        )
-        self.kept, self.lambda_ = list(kept), state.get("lambda_", self.lambda_)
-
-
-def check_search(name: str, genes: int) -> None:
-    """Raise an error unless the search exists, and can take so many genes."""
-    check_choice("search", name, SEARCHES)
-    if name in ("es", "cma") and not genes:
-        raise InputError(f"{name} needs a fixed number of real genes: use grid or random")
-    if name == "cma" and genes > _CMA_GENES:
-        raise InputError(
-            f"cma takes at most {_CMA_GENES:,} genes, and this encoding has {genes:,}: "
-            "use the search es, or a smaller encoding"
-        )
+        self.kept = list(state["kept"])
+        if not self.encoding.size:
+            self.kept = list(map(self.encoding.from_plain, self.kept))
+        self.lambda_ = state.get("lambda_", self.lambda_)
 
 
 def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: float) -> Any:
@@ -86,8 +72,17 @@ def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: flo
     The toolbox's preset gives their defaults.
     """
     encoding = toolbox.encoding
-    check_search(name, encoding.size)
+    check_choice("search", name, SEARCHES)
+    if name in ("es", "cma") and not encoding.size:
+        raise InputError(f"{name} needs a fixed number of real genes: use grid or random")
+    if name == "cma" and encoding.size > _CMA_GENES:
+        raise InputError(
+            f"cma takes at most {_CMA_GENES:,} genes, and this encoding has {encoding.size:,}: "
+            "use the search es, or a smaller encoding"
+        )
     check_number("the population", n, 2, whole=True)
+    for note in toolbox.settings.notes(name):
+        warnings.warn(note, stacklevel=2)
     given = {"sigma": encoding.scale} | toolbox.settings.search_arguments(name) | arguments
     if name == "es":
         return EvolutionStrategy(encoding.size, n, ngen, **{"rate": 0.2 * encoding.scale} | given)

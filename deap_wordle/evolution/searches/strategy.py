@@ -12,14 +12,14 @@ from deap import cma
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.generation import Generation, distinct
 from deap_wordle.evolution.stage import playing
-from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.genome import Genome, Parents, not_finite_error
 from deap_wordle.operators.select import best_first
 
 # All that `Strategy.update` changes, then what a callback may, through `computeParams`.
-_CMA_ARRAYS = ["centroid", "pc", "ps", "C", "B", "BD", "diagD"]
-_CMA_STATE = [*_CMA_ARRAYS, "sigma", "cond", "update_count"]
-_CMA_STATE += ["lambda_", "mu", "weights", "mueff", "cc", "cs", "ccov1", "ccovmu", "damps"]
+_CMA_STATE = (
+    *("centroid", "sigma", "pc", "ps", "C", "B", "BD", "diagD", "cond", "update_count"),
+    *("lambda_", "mu", "weights", "mueff", "cc", "cs", "ccov1", "ccovmu", "damps"),
+)
 
 
 def sample(generation: Generation, strategy: Any, centre: Genome | None) -> Genome:
@@ -58,7 +58,7 @@ def sample(generation: Generation, strategy: Any, centre: Genome | None) -> Geno
     return centre
 
 
-def check_strategy(strategy: Any, toolbox: Toolbox, islands: int) -> None:
+def check_strategy(strategy: Any, islands: int) -> None:
     """Raise an error unless the loop can run this strategy."""
     if not all(callable(getattr(strategy, name, None)) for name in ("generate", "update")):
         raise InputError(
@@ -67,12 +67,6 @@ def check_strategy(strategy: Any, toolbox: Toolbox, islands: int) -> None:
         )
     if islands > 1:
         raise InputError("a strategy has one population: leave islands at 1")
-    size = toolbox.encoding.size
-    if size and len(getattr(strategy, "centroid", ())) not in (0, size):
-        raise InputError(
-            f"the strategy has {len(strategy.centroid):,} genes, and the encoding {size:,}: "
-            "make it with toolbox.encoding.size"
-        )
 
 
 def save_strategy(strategy: Any) -> dict[str, Any] | None:
@@ -93,10 +87,5 @@ def restore_strategy(strategy: Any, saved: dict[str, Any] | None) -> None:
             f"this run cannot resume: its strategy, {type(strategy).__name__}, saved no state. "
             "Give it get_state() and set_state(state), and start a run in another folder"
         )
-    if hasattr(strategy, "set_state"):
-        strategy.set_state(deepcopy(saved))
-        return
-    for name in _CMA_ARRAYS:
-        if np.shape(saved[name]) != np.shape(getattr(strategy, name)):
-            raise ValueError(f"the strategy's {name} has the shape {np.shape(saved[name])}")
-    vars(strategy).update(deepcopy(saved))
+    set_state = strategy.set_state if hasattr(strategy, "set_state") else vars(strategy).update
+    set_state(deepcopy(saved))

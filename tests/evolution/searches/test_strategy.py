@@ -90,7 +90,7 @@ def test_what_cannot_be_searched_is_named(some_words):
     for options, cause in [
         ({"strategy": "es"}, "needs generate"),
         ({"strategy": Walk(3), "islands": 2}, "islands"),
-        ({"strategy": cma.Strategy([0.0] * 5, 1)}, "has 5 genes"),
+        ({"strategy": cma.Strategy([0.0] * 5, 1)}, r"genes of shape \(150272,\), not \(5,\)"),
     ]:
         with pytest.raises(dw.InputError, match=cause):
             dw.ea_curriculum(toolbox.population(n=4), toolbox, 1, **options)

@@ -130,7 +130,6 @@ def test_a_setting_that_the_search_ignores_gets_a_note(train, capsys):
 
 def test_so_it_does_in_a_script():
     toolbox = dw.make_toolbox(WORDS[:5], games=2, selection="roulette")
-    strategy = dw.make_search("es", toolbox, 2, 0)
     with pytest.warns(UserWarning, match="ignores selection") as caught:
-        dw.ea_curriculum(toolbox.population(n=2), toolbox, 0, strategy=strategy)
+        dw.make_search("es", toolbox, 2, 0)
     assert caught[0].filename == __file__

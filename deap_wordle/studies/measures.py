@@ -37,7 +37,7 @@ class Measure(NamedTuple):
         """A difference as text, in points for a share. It never rounds to a false zero."""
         if not isfinite(value):
             return "-"
-        size = abs(value) * (100 if self.is_share else 1)
+        size = round(abs(value), 12) * (100 if self.is_share else 1)
         text = f"{size:.1f}" if self.is_share else self.show(size)
         return ("-" if value < 0 else "+") + (text if text.strip("0.") else f"{size:.1g}")
 
@@ -87,7 +87,7 @@ def built_in_measures(target: float | None, word_lists: Iterable[str]) -> dict[s
     measures = MEASURES | (TARGET_MEASURES if target else {})
     for name in word_lists:
         for score, measure in LIST_MEASURES.items():
-            title = f"{measure.title} on {'held-out words' if name == HOLDOUT else name}"
+            title = f"{measure.title} on {name}"
             measures[list_column(score, name)] = measure._replace(title=title)
     return measures
 

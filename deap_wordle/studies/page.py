@@ -59,8 +59,7 @@ def plot_curves(
     if name == "win_rate" and study.target:
         ax.axhline(study.target, color=GREY, linestyle=":")
         # At the left, where no curve is that high yet. A page has no legend here.
-        label = f" target, {100 * study.target:g}%"
-        ax.annotate(label, (0, study.target - 0.01), va="top")
+        ax.text(0, study.target, f" target, {100 * study.target:g}%", va="bottom")
     return ax
 
 

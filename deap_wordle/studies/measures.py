@@ -87,8 +87,9 @@ def built_in_measures(target: float | None, word_lists: Iterable[str]) -> dict[s
     measures = MEASURES | (TARGET_MEASURES if target else {})
     for name in word_lists:
         for score, measure in LIST_MEASURES.items():
-            title = f"{measure.title} on {name}"
-            measures[list_column(score, name)] = measure._replace(title=title)
+            measures[list_column(score, name)] = measure._replace(
+                title=f"{measure.title} on {name}"
+            )
     return measures
 
 
@@ -119,6 +120,7 @@ def is_name(name: Any) -> bool:
 def check_measure(name: str, known: Collection[str]) -> None:
     """Raise an error, which says what the study lacks, unless `name` is among the `known`."""
     if name not in known:
-        needs = {"_to_target": "target", "holdout_": "holdout", ".": "test_words"}
-        advice = "".join(f"; that one needs the study's {needs[s]}" for s in needs if s in name)
-        raise InputError(f"a measure must be one of {', '.join(known)}, not {name!r}{advice}")
+        raise InputError(
+            f"a measure must be one of {', '.join(known)}, not {name!r}; "
+            "others need the study's target, holdout or test_words"
+        )

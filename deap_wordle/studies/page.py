@@ -163,15 +163,14 @@ def _plots(study: Study) -> dict[str, Any]:
     timed = study.target or "cpu_seconds" in study.measures
     if timed and not study.results["cpu_seconds"].hasnans:
         curves["time"] = draw(plot_curves, study, x="cpu_seconds", legend=False)
-    known = study.medians.dropna(axis=1, how="all").columns  # others mean nothing in these runs
-    measures = known.intersection(study.measures)
-    further = known[known.str.match("win_rate|random_opener_win_rate$|holdout_win|games_to")]
+    # A measure that no run has means nothing in their game.
+    measures = study.medians[study.measures].dropna(axis=1, how="all").columns
     longest = max(map(len, study.arms))
     left = 0.05 + 0.018 * min(longest, _NAME_WIDTH)
     height = 1.6 + (0.3 + 0.2 * (longest // _NAME_WIDTH)) * len(study.arms)
     dots = {
         name: draw(plot_seeds, study, name, left=left, height=height)
-        for name in measures.union(further, sort=False)
+        for name in dict.fromkeys([*measures, *SCORES[:2]])
     }
     sweeps = [
         (name, x, draw(plot_sweep, study, name, x=x))

@@ -18,8 +18,6 @@ from deap_wordle.studies.intervals import Difference, Observation, compare_arms,
 from deap_wordle.studies.measures import (
     FIRST_COLUMNS,
     LAST_COLUMNS,
-    MEASURES,
-    SCORES,
     Measure,
     Measures,
     OneMeasure,
@@ -104,10 +102,8 @@ class StudyResults:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each arm: its comparison on the first measure, and its medians of others."""
-        hidden = MEASURES.keys() - {*SCORES, "games", "seconds"}
-        first = self.comparisons.head(len(self.arms))
-        return first.join(self.medians.drop(columns=[*hidden, *first], errors="ignore"), on="arm")
+        """A row for each arm: its comparison on the first measure, and its `medians`."""
+        return self.comparisons.head(len(self.arms)).join(self.medians, on="arm", rsuffix=".own")
 
     @cached_property
     def curves(self) -> pd.DataFrame:

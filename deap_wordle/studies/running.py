@@ -20,7 +20,6 @@ from deap_wordle.errors import InputError, check_label
 from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
-from deap_wordle.reports.text import percent
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import locked
 from deap_wordle.runs.signals import Interrupted
@@ -113,7 +112,7 @@ def run_study(
     seeds, sources = check_seeds(seeds), name_word_lists(test_words)
     target, holdout = check_share("target", target), check_share("holdout", holdout)
     lists = [HOLDOUT] * bool(holdout) + list(sources)
-    named = name_measures(check_measures(measures, target, lists))
+    named = name_measures(check_measures(measures, target, holdout, sources))
     manifest = Manifest(list(arms), seeds, list(named), target, lists, swept)
     machines = read_hosts(hosts) if hosts else None
     travels = place_workers(workers, machines) or map
@@ -310,7 +309,8 @@ def _run_tasks(engine: Any, tasks: list[Task], total: int, notify: Notify, verbo
                 if not tasks[0].sign.exists():
                     raise InputError(f"{run.home.parent} was removed or replaced while it ran")
                 _receive(run, files)
-                notify(f"{number}/{total} runs: {run.arm}, seed {run.seed} {_outcome(run)}")
+                outcome = f"failed: {run.read_error()}" if run.error.exists() else "is done"
+                notify(f"{number}/{total} runs: {run.arm}, seed {run.seed} {outcome}")
                 bar.update()
     except WorkerError as error:  # it comes after all the results, so what is left has crashed
         for run in (task.run for task in others):
@@ -329,11 +329,3 @@ def _receive(run: StudyRun, files: dict[Path, bytes]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as file:
             file.write(content)
-
-
-def _outcome(run: StudyRun) -> str:
-    if run.error.exists():
-        return f"failed: {run.read_error()}"
-    values = run.read_result().values
-    own, forced = percent(values["win_rate"]), percent(values["random_opener_win_rate"])
-    return f"won {own} (own opener), {forced} (random opener)"

@@ -172,4 +172,4 @@ def load_study(folder: StrPath, *, network: Any = None, marking: Any = None) -> 
 
 
 def _each(counts: "pd.Series[float]") -> str:
-    return ", ".join(f"{arm} {count:,.0f}" for arm, count in counts.dropna().items())
+    return ", ".join(f"{arm} ({count:,.0f})" for arm, count in counts.dropna().items())

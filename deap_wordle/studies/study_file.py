@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import islice, product
@@ -41,7 +41,7 @@ _RESERVED = {
 )
 
 
-def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
+def read_study(path: Path, changes: dict[str, Any] = {}) -> dict[str, Any]:
     """The arguments of `run_study`, with `changes` to every arm. Paths start from the file."""
     file = TomlFile(path)
     keys: dict[str, str] = {}  # as they were typed, by their plain names
@@ -49,37 +49,33 @@ def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
         if keys.setdefault(_plain(key), key) != key:
             raise file.error(f"{_plain(key)} is set twice", key)
     asked: dict[str, Any] = {}
-
-    def take(name: str, check: Callable[[Any], Any]) -> None:
-        if name in keys:
-            try:
-                asked[name] = check(file.table.pop(keys[name]))
-            except InputError as error:
-                raise file.error(error, keys[name]) from error
-
-    take("seeds", check_seeds)
-    take("target", partial(check_share, "target"))
-    take("holdout", partial(check_share, "holdout"))
-    take("test_words", partial(name_word_lists, folder=path.parent))
-    lists = [HOLDOUT] * ("holdout" in asked) + list(asked.get("test_words", ()))
-    take("measures", partial(check_measures, target=asked.get("target"), word_lists=lists))
+    checks: dict[str, Any] = {
+        "seeds": check_seeds,
+        "target": partial(check_share, "target"),
+        "holdout": partial(check_share, "holdout"),
+        "test_words": partial(name_word_lists, folder=path.parent),
+        "measures": lambda measures: check_measures(measures, **asked),
+    }
+    for name in filter(keys.get, checks):
+        try:
+            asked[name] = checks[name](file.table.pop(keys[name]))
+        except InputError as error:
+            raise file.error(error, keys[name]) from error
     under = keys.get("sweep") or keys.get("arms", "arms")
-    if keys.keys() >= {"arms", "sweep"}:
-        raise file.error("a study has [arms.NAME] or a [sweep], and not both", under)
     tables = file.table.pop(under, None)
-    shared = _settings(file, file.table)
-    if not isinstance(tables, dict) or not tables:
+    if not (isinstance(tables, dict) and tables) or keys.keys() >= {"arms", "sweep"}:
         raise file.error(
-            "a study needs arms, each a table as in [arms.control], or a [sweep] of lists, as in "
-            "sigma = [1.0, 0.5]",
+            "a study needs arms, each a table as in [arms.control], or else a [sweep] of lists, "
+            "as in sigma = [1.0, 0.5]",
             under,
         )
+    shared = _settings(file, file.table)
     if "sweep" in keys:
-        return asked | {"arms": shared | {**changes}, "sweep": _sweep(file, tables, under, changes)}
+        return asked | {"arms": shared | changes, "sweep": _sweep(file, tables, under, changes)}
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise file.error(f"{name} must be under an arm, as in [arms.control]", under, name)
-        tables[name] = override(shared, _settings(file, table, under, name)) | {**changes}
+        tables[name] = override(shared, _settings(file, table, under, name)) | changes
     return asked | {"arms": tables}
 
 
@@ -90,27 +86,26 @@ def _plain(key: str) -> str:
 def _settings(file: TomlFile, table: dict[str, Any], *under: str) -> dict[str, Any]:
     for key, value in table.items():
         if _plain(key) in _RESERVED:
-            who = ("a study", "a sweep", "an arm")[len(under)]
-            raise file.error(f"{who} cannot set {key}: {_RESERVED[_plain(key)]}", *under, key)
+            raise file.error(f"an arm cannot set {key}: {_RESERVED[_plain(key)]}", *under, key)
         if isinstance(value, dict) and not under and _plain(key) != "shards":
             raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
     return file.settings(table, *under)
 
 
-def _sweep(
-    file: TomlFile, table: dict[str, Any], under: str, changes: Mapping[str, Any]
-) -> dict[str, Any]:
+def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> dict[str, Any]:
     swept: dict[str, Any] = {}
     for key, values in table.items():
-        listed = values if isinstance(values, list) else [values]
-        parsed = [_settings(file, {key: value}, under).popitem()[1] for value in listed]
-        try:
-            name = _add_axis(swept, key, parsed if listed is values else values, parse=True)
-            if name in changes:
-                raise InputError(f"{name} is swept, so a flag cannot replace it")
-        except InputError as error:
-            raise file.error(error, under, key) from error
-    return {name: list(axis.values()) for name, axis in swept.items()}
+        if not (isinstance(values, list) and values):
+            raise file.error(
+                f"{key} is swept, so it needs a list of values, as in [1, 2]", under, key
+            )
+        names, parsed = zip(
+            *(_settings(file, {key: one}, under).popitem() for one in values), strict=True
+        )
+        if names[0] in swept | changes:
+            raise file.error(f"{key} is swept, so no flag or second line can set it", under, key)
+        swept[names[0]] = parsed
+    return swept
 
 
 def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -118,13 +113,15 @@ def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]
 
     `shared` is a dict of the other settings, or a function that takes the swept ones as keywords.
     """
-    if not (isinstance(sweep, Mapping) and sweep):
-        raise InputError("a sweep gives settings their lists of values, as in sigma = [1.0, 0.5]")
-    if not (callable(shared) or isinstance(shared, Mapping)):
-        raise InputError("with a sweep, give the shared settings or one function in place of arms")
-    axes: dict[str, Any] = {}
-    for key, values in sweep.items():
-        _add_axis(axes, key, values, parse=not callable(shared))
+    if not (
+        isinstance(sweep, Mapping) and sweep and (callable(shared) or isinstance(shared, Mapping))
+    ):
+        raise InputError(
+            'a sweep is like {"sigma": [1, 2]}, with shared settings or one function as the arms'
+        )
+    axes = dict(_axis(*item, parse=not callable(shared)) for item in sweep.items())
+    if len(axes) < len(sweep):
+        raise InputError("a setting is swept twice")
     size = prod(map(len, axes.values()))
     if size > MAX_ARMS:
         raise InputError(f"the sweep has {size:,} combinations, and the limit is {MAX_ARMS:,}")
@@ -138,18 +135,16 @@ def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]
     return arms, swept
 
 
-def _add_axis(axes: dict[str, Any], key: str, values: Any, *, parse: bool) -> str:
-    """Add a setting's values, by the number or text that stands for each. Returns its name."""
+def _axis(key: str, values: Any, *, parse: bool) -> tuple[str, dict[Any, Any]]:
+    """A swept setting's name, and its values by the number or text that stands for each."""
     values = [_unboxed(one) for one in islice(values, MAX_ARMS + 1)] if _is_list(values) else []
     if not values:
         raise InputError(f"{key} is swept, so it needs a list of values in [square brackets]")
     if parse:
         key, values = arm_setting(key, None)[0], [arm_setting(key, one)[1] for one in values]
-    if key in axes:
-        raise InputError(f"{key} is swept twice")
     # A file goes by as much of its path as tells it from the others, wherever the study is run.
     folders = [value.absolute().parent for value in values if isinstance(value, Path)]
-    axes[key] = {}
+    axis = {}
     for value in values:
         label = value
         if isinstance(value, Path):
@@ -158,10 +153,10 @@ def _add_axis(axes: dict[str, Any], key: str, values: Any, *, parse: bool) -> st
             label = " ".join(f"{at}:{size}" for at, size in value.items())
         elif not isinstance(value, str | int | float):
             label = getattr(value, "__name__", str(value))
-        if label in axes[key]:
+        if label in axis:
             raise InputError(f"the sweep gives {key} the value {label} twice")
-        axes[key][label] = value
-    return key
+        axis[label] = value
+    return key, axis
 
 
 def arm_setting(key: str, value: Any) -> tuple[str, Any]:
@@ -210,9 +205,11 @@ def check_share(name: str, value: Any) -> float | None:
     raise InputError(f"{name} must be a share between 0 and 1, as 0.9 is for 90%, not {value!r}")
 
 
-def check_measures(measures: Any, target: float | None, word_lists: Iterable[str]) -> Any:
+def check_measures(
+    measures: Any, target: float | None = None, holdout: Any = None, test_words: Any = (), **_: Any
+) -> Any:
     """The measures, if each name is one that such a study has, and no function takes one."""
-    built_in = built_in_measures(target, word_lists)
+    built_in = built_in_measures(target, [HOLDOUT] * bool(holdout) + list(test_words))
     for name, measure in name_measures(measures).items():
         if not callable(measure):
             check_measure(name, built_in)

@@ -25,7 +25,9 @@ ARMS = {"settings": TINY, "function": lambda seed, recorder: evolve(seed, record
 
 def assert_same(study, other):
     for table in "results", "curves":
-        untimed = (getattr(one, table).filter(regex="^(?!path|.*seconds)") for one in (study, other))
+        untimed = (
+            getattr(one, table).filter(regex="^(?!path|.*seconds)") for one in (study, other)
+        )
         pd.testing.assert_frame_equal(*untimed, check_exact=True)
     for key, run in study.runs.items():
         pd.testing.assert_frame_equal(run.scores, other.runs[key].scores, check_exact=True)

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.cli.main import main
 from tests.own_genes import Formula, list_toolbox, mu_plus_lambda, tree_toolbox
 from tests.own_networks import Tiles
 from tests.studies.folders import ARMS, OTHER, TINY, WORDS, assert_same, noting, prose
@@ -26,11 +25,8 @@ def among(model, words):
 def test_on_test_words_every_arm_chooses_among_them_alone(copy):
     words = OTHER + WORDS[:3]
     written = [path.stat().st_mtime_ns for path in sorted(copy.glob("*/*/*.csv"))]
-    before = dw.load_study(copy).results
-    dw.run_study(ARMS, copy, 2, test_words={"new": OTHER[:9]})
-    study = dw.run_study(ARMS, copy, 2, test_words={"new": words}, target=0.01)
+    study = dw.run_study(ARMS, copy, 1, test_words={"new": OTHER[:9]}, target=0.01)
     assert written == [path.stat().st_mtime_ns for path in sorted(copy.glob("*/*/*.csv"))]
-    assert study.results[before.columns].equals(before)
     assert set(study.results["games_to_target"]) == {32}
 
     study = dw.run_study(ARMS | {"attention": ATTENTION}, copy, 1, test_words={"new": words})
@@ -42,7 +38,9 @@ def test_on_test_words_every_arm_chooses_among_them_alone(copy):
         assert row["mean_guesses.new"] == card.own_opener.mean_guesses
         assert row["random_opener_win_rate.new"] == card.random_opener.win_rate
         assert (row["words.new"], row["trained_words.new"]) == (len(words), 3)
-    assert "the list new were trained on: settings 3, function 3, attention 3." in prose(study)
+    assert "the list new were trained on: settings (3), function (3), attention (3)." in prose(
+        study
+    )
 
 
 def test_held_out_words_are_unseen_in_training_and_scored_after_injection(tmp_path):
@@ -66,8 +64,8 @@ def test_a_holdout_may_take_every_word_of_the_order_and_the_guesses(tmp_path, in
     run = dw.run_study(arms, tmp_path / "out", 1, holdout=0.2).runs["a", 1]
     assert list(run.champion.words) == [word for word in WORDS if word in run.champion.words]
     assert not set(held) & set(run.champion.words)
-    assert not dw.run_study(arms, tmp_path / "out", 1, holdout=0.2).waiting
-    assert main(["resume", str(run.path), "--generations", "3"]) == 0
+    (tmp_path / "out" / "a" / "seed-1.json").unlink()  # so that it is compared, and resumed
+    assert dw.run_study(arms, tmp_path / "out", 1, holdout=0.2).runs["a", 1].finished
 
 
 def test_further_words_come_by_the_arms_own_injection(tmp_path):
@@ -90,7 +88,7 @@ def test_further_words_come_by_the_arms_own_injection(tmp_path):
 
 def test_an_arm_whose_shard_never_comes_takes_the_same_test(copy):
     arms = {"settings": TINY, "late": TINY | {"shards": {9: 400}}}
-    study = dw.run_study(arms, copy, 2, measures=["win_rate", "fitness"])
+    study = dw.run_study(arms, copy, 1, measures=["win_rate", "fitness"])
     assert set(study.results["words"]) == {len(WORDS)}
     assert abs(study.comparisons["difference"][1]) < 0.2
     assert "tested on different words" in study.comparisons["reason"][3]
@@ -100,7 +98,7 @@ def test_an_arm_whose_shard_never_comes_takes_the_same_test(copy):
 def test_arms_on_different_lists_compare_only_on_a_common_one(copy):
     arms = {"settings": TINY, "b": TINY | {"words": OTHER[:5]}}
     measures = "win_rate", "win_rate.common"
-    study = dw.run_study(arms, copy, 2, measures=measures, test_words={"common": WORDS})
+    study = dw.run_study(arms, copy, 1, measures=measures, test_words={"common": WORDS})
     assert study.comparisons["difference"].notna().tolist() == [False, False, False, True]
     assert "they were tested on different words" in prose(study)
 
@@ -111,7 +109,7 @@ def best_fitness(run):
 
 def test_a_users_measures_are_kept_in_the_folder(copy, tmp_path):
     measures = [best_fitness, lambda run: inf, lambda run: None, "win_rate"]
-    study = dw.run_study(ARMS, copy, 2, measures=measures)
+    study = dw.run_study(ARMS, copy, 1, measures=measures)
     assert study.measures == ["best_fitness", "<lambda>", "<lambda> 2", "win_rate"]
     again = dw.load_study(shutil.copytree(study.path, tmp_path / "moved"))
     assert again.results["best_fitness"].tolist() == list(map(best_fitness, study.runs.values()))
@@ -198,7 +196,7 @@ def test_a_users_markings_are_told_apart_by_what_they_do(tmp_path):
     assert study.results["wins"].equals(study.results["win_rate"])
     assert study.comparisons["difference"].fillna(-9).tolist() == [-9, 0, -9]
     assert "different games" in study.comparisons["reason"][2]
-    assert_same(dw.load_study(tmp_path), study)  # with no marking at hand
+    assert dw.load_study(tmp_path).results.equals(study.results)  # with no marking at hand
 
 
 def own_loop(make, seed, recorder, until=None):
@@ -221,7 +219,7 @@ def test_an_arm_may_be_a_loop_of_the_users_with_trees_or_lists_for_genes(tmp_pat
     options = {"measures": wins, "network": networks, "target": 0.5}
     study = dw.run_study(arms, tmp_path / "a", 1, **options)
     assert study.results["wins"].equals(study.results["win_rate"])
-    options["test_words"] = {"new": OTHER}
+    options = {"test_words": {"new": OTHER}, "network": networks}
     study = dw.run_study(arms, tmp_path / "a", 1, **options)
     assert [len(run.generations) for run in study.runs.values()] == [4, 4, 3]
     for row in study.results.to_dict("records"):

@@ -54,8 +54,8 @@ def test_a_result_of_format_1_on_a_part_of_the_list_is_blocked_then_scored_again
 def test_scores_of_format_2_from_two_tasks_give_no_verdict_until_they_are_scored_again(copy):
     arms = ARMS | {"attention": TINY | {"preset": "attention"}}
     options = {"test_words": {"other": OTHER}, "measures": "win_rate.other"}
-    right = dw.run_study(arms, copy, 2, **options).results
-    for path in copy.glob("*/*.json"):
+    right = dw.run_study(arms, copy, 1, **options).results
+    for path in copy.glob("*/seed-1.json"):
         tested_on = json.loads(path.read_text())["tested_on"]
         other = {"answers": tested_on["win_rate.other"], "win_rate": len(path.parent.name) / 10}
         as_older(path, answers=tested_on["win_rate"], others={"other": other}, owner="0", own={})
@@ -63,7 +63,7 @@ def test_scores_of_format_2_from_two_tasks_give_no_verdict_until_they_are_scored
     assert older["median"].tolist() == [0.8, 0.8, 0.9]
     assert older["difference"].notna().tolist() == [False, True, False]
     assert "run an older study again" in older["reason"][2]
-    assert dw.run_study(arms, copy, 2, **options).results.equals(right)
+    assert dw.run_study(arms, copy, 1, **options).results.equals(right)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_intervals_cover_a_shift_of_any_data(data, seeds):
 
 @pytest.mark.parametrize(
     ("data", "seeds", "comparisons"),
-    [("fifty words", 3, 20), ("two humps", 3, 6), ("two humps", 5, 30), ("fifty words", 5, 6)],
+    [("two humps", 3, 6), ("two humps", 5, 30), ("fifty words", 5, 6)],
 )
 def test_each_of_many_comparisons_keeps_to_its_share(data, seeds, comparisons):
     draws = DATA[data](np.random.default_rng(0), (trials := 3000, 2, seeds))

@@ -160,7 +160,7 @@ def test_the_page_reads_on_a_phone_and_a_desk(browser, swept):
         urls = page.evaluate("[...document.images].filter(i => i.naturalWidth).map(i => i.src)")
         page.close()
     drawn = [re.findall(">([^<]+)</text>", b64decode(url.split(",")[1]).decode()) for url in urls]
-    assert len(drawn) == 10
+    assert len(drawn) == 8
     assert all("wordle" in texts for texts in drawn)
     assert sum("target, 90%" in "".join(texts) for texts in drawn) == 2
     assert not [text for texts in drawn for text in texts if re.match(r"[-\u2212]\d|\d+m$", text)]

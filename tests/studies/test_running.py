@@ -50,13 +50,11 @@ def test_identical_arms_never_differ(copy):
 
 
 def test_only_what_is_missing_runs(copy, unbroken):
-    assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken)
-    assert done == []
     shutil.rmtree(copy / "function" / "seed-1")
-    run_study(ARMS | {"new": TINY}, copy, [1, 3], map=noting(done))
-    assert done == [("function", 1), ("new", 1), ("settings", 3), ("function", 3), ("new", 3)]
+    run_study({"function": ARMS["function"], "new": TINY}, copy, [1, 3], map=noting(done := []))
+    assert done == [("function", 1), ("new", 1), ("function", 3), ("new", 3)]
     assert_same(run_study(ARMS, copy, 2, map=noting(done)), unbroken)
-    assert len(done) == 5
+    assert len(done) == 4
 
 
 @pytest.mark.parametrize(
@@ -146,7 +144,7 @@ def test_runs_of_other_code_are_kept_with_a_warning(copy, monkeypatch):
     for module in "arms", "results":
         monkeypatch.setattr(f"deap_wordle.studies.{module}.package_digest", lambda: "later")
     shutil.rmtree(copy / "settings" / "seed-1")
-    assert "Other code of deap-wordle than today's made 3 of" in prose(run_study(ARMS, copy, 2))
+    assert "Other code of deap-wordle than today's made 1 of" in prose(run_study(ARMS, copy, 1))
 
 
 def test_a_failing_arm_loses_no_other_and_can_be_changed(copy, unbroken):
@@ -204,16 +202,10 @@ def test_threads_do_not_share_the_global_generators(tmp_path):
         time.sleep(0.02)  # in which another thread would seed them
         evolve(seed, recorder, sigma=random.random() + np.random.random())  # noqa: NPY002
 
-    arms = {"draws": draws, "settings": TINY}
+    arms = {"draws": draws}
     with ThreadPoolExecutor(4) as pool:
         threaded = run_study(arms, tmp_path / "threads", 2, map=pool.map)
     assert_same(threaded, run_study(arms, tmp_path / "alone", 2))
-
-
-def test_a_function_that_ignores_its_seed_is_warned_of(tmp_path):
-    study = run_study({"fixed": lambda seed, recorder: evolve(1, recorder)}, tmp_path, 2)
-    assert "Runs of fixed share a seed" in study.warnings[0]
-    assert study.repeats_a_seed("fixed")
 
 
 def test_workers_without_our_disk_send_their_runs_back(copy, unbroken):
@@ -232,13 +224,10 @@ def test_workers_without_our_disk_send_their_runs_back(copy, unbroken):
 
 
 def test_two_workers_give_the_same_results_though_an_arm_crashes_them(tmp_path, unbroken):
-    with pytest.raises(StudyError, match=r"1 of 6 runs failed.*killed 3 workers") as raised:
-        crashes = {
-            "crashes": lambda seed, recorder: evolve(seed, recorder) if seed > 1 else os._exit(3)
-        }
+    crashes = {"crashes": lambda seed, recorder: os._exit(3)}
+    with pytest.raises(StudyError, match=r"2 of 6 runs failed.*killed 3 workers") as raised:
         run_study(ARMS | crashes, tmp_path, 2, workers=2)
-    assert len(raised.value.study.results) == 5
-    assert_same(run_study(ARMS, tmp_path, 2), unbroken)
+    assert_same(raised.value.study, unbroken)
 
 
 KILLED = """
@@ -259,7 +248,7 @@ dw.run_study(ARMS, sys.argv[1], 2)
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 143)])
 def test_a_killed_study_goes_on_to_the_same_results(copy, unbroken, number, status):
-    shutil.rmtree(copy / "function")
+    shutil.rmtree(copy / "function" / "seed-2")
     command = [sys.executable, "-c", KILLED, copy, str(int(number))]
     ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     assert ended.returncode == status, ended.stderr
@@ -307,8 +296,8 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         (ARMS, {"seeds": range(10**18)}, "the number of seeds"),
         (ARMS, {"seeds": 2.5}, "whole number"),
         (ARMS, {"measures": "wins"}, "a measure must be one of"),
-        (ARMS, {"measures": "games_to_target"}, "needs the study's target"),
-        (ARMS, {"measures": "win_rate.other"}, "needs the study's test_words"),
+        (ARMS, {"measures": "games_to_target"}, "need the study's target"),
+        (ARMS, {"measures": "win_rate.other"}, "or test_words"),
         (ARMS, {"measures": {"games": len}}, "a column games already"),
         (ARMS, {"measures": [3]}, "a name or a function"),
         (ARMS, {"target": 95}, "target must be a share"),

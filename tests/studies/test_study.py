@@ -66,6 +66,7 @@ def test_an_open_difference_is_given_with_its_interval(tmp_path, run):
     assert re.search(r"anywhere from -\d+\.\d to \+\d+\.\d points", prose(study))
     study.runs["b", 2].settings["seed"] = 1
     assert study.compare("win_rate")["reason"][1] == "runs of b share a seed"
+    assert "Runs of b share a seed" in study.warnings[0]
 
 
 def test_any_measure_against_any_control(study):
@@ -97,8 +98,8 @@ def test_an_unfair_comparison_is_warned_of(tmp_path, run):
     helped = {"words": 50, "known_words": 50, "gradients": True, "random_legal_win_rate": 0.6}
     study = write_study(tmp_path, {"a": [0.5], "b": [0.6]}, run, b=helped | {"games": 99})
     assert study.warnings == [
-        "The arms played different numbers of games: a 96, b 99.",
-        "The arms were tested on different numbers of words: a 60, b 50.",
+        "The arms played different numbers of games: a (96), b (99).",
+        "The arms were tested on different numbers of words: a (60), b (50).",
         "b plays in hard mode, where random legal words win 60.0%.",
         "b was trained with gradients.",
     ]

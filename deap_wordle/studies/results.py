@@ -103,7 +103,8 @@ class StudyResults:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each arm: its comparison on the first measure, and its `medians`."""
-        return self.comparisons.head(len(self.arms)).join(self.medians, on="arm", rsuffix=".own")
+        first = self.comparisons.head(len(self.arms))
+        return first.join(self.medians.drop(columns=list(first), errors="ignore"), on="arm")
 
     @cached_property
     def curves(self) -> pd.DataFrame:

@@ -41,7 +41,7 @@ _RESERVED = {
 )
 
 
-def read_study(path: Path, changes: dict[str, Any] = {}) -> dict[str, Any]:
+def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
     """The arguments of `run_study`, with `changes` to every arm. Paths start from the file."""
     file = TomlFile(path)
     keys: dict[str, str] = {}  # as they were typed, by their plain names
@@ -71,11 +71,11 @@ def read_study(path: Path, changes: dict[str, Any] = {}) -> dict[str, Any]:
         )
     shared = _settings(file, file.table)
     if "sweep" in keys:
-        return asked | {"arms": shared | changes, "sweep": _sweep(file, tables, under, changes)}
+        return asked | {"arms": shared | {**changes}, "sweep": _sweep(file, tables, under, changes)}
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise file.error(f"{name} must be under an arm, as in [arms.control]", under, name)
-        tables[name] = override(shared, _settings(file, table, under, name)) | changes
+        tables[name] = override(shared, _settings(file, table, under, name)) | {**changes}
     return asked | {"arms": tables}
 
 
@@ -102,7 +102,7 @@ def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> d
         names, parsed = zip(
             *(_settings(file, {key: one}, under).popitem() for one in values), strict=True
         )
-        if names[0] in swept | changes:
+        if names[0] in (*swept, *changes):
             raise file.error(f"{key} is swept, so no flag or second line can set it", under, key)
         swept[names[0]] = parsed
     return swept

@@ -86,7 +86,7 @@ def test_no_cut_or_mistyped_record_gives_a_traceback(tmp_path, run, file):
     path = write_study(tmp_path / "out", {"a": [0.5]}, run).path / file
     values = json.loads(whole := path.read_text())
     texts = [whole[:end] for end in np.random.default_rng(0).integers(len(whole) - 2, size=5)]
-    texts += [json.dumps(values | {key: odd}) for key in values for odd in ([[]], {"a": 1})]
+    texts += [json.dumps(values | {key: odd}) for key in values for odd in ([[]], {"z": "x"})]
     for damaged in *texts, "[" * 100_000, "[]", "null":
         path.write_text(damaged)
         with pytest.raises(dw.InputError, match=path.stem):

@@ -13,7 +13,7 @@ import deap_wordle as dw
 from deap_wordle import reports
 from deap_wordle.cli.main import main
 from deap_wordle.reports.figures import draw
-from tests.studies.folders import OTHER, WORDS, evolve, write_study
+from tests.studies.folders import OTHER, TINY, WORDS, evolve, prose, write_study
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -71,16 +71,18 @@ def test_the_way_to_the_target_is_read_off_the_fixed_test(swept):
     for row in swept.results.itertuples():
         run = swept.runs[row.arm, row.seed]
         assert run.tests["generation"].tolist() == [0, 2, 4]
-        reached = [test.generation for test in run.tests.itertuples() if test.win_rate >= 0.9]
-        if not reached:
-            assert row.games_to_target == row.seconds_to_target == inf
-            continue
-        assert row.games_to_target == (reached[0] + 1) * row.population * 16
-        spent = run.generations["cpu_seconds"][: reached[0] + 1].sum()
+        first = min(run.tests.query("win_rate >= 0.9")["generation"], default=inf)
+        assert row.games_to_target == (first + 1) * row.population * 16
+        spent = run.generations["cpu_seconds"].cumsum().get(first, inf)
         assert row.seconds_to_target == pytest.approx(spent)
-    never = np.isinf(swept.results["games_to_target"])
-    assert 0 < never.sum() == swept.comparisons["censored"].sum() < len(never)
+    assert swept.results["games_to_target"].nunique() > 1
     assert {"holdout_win_rate", "win_rate.other", "games_to_target"} < set(swept.summary)
+
+
+def test_a_target_that_is_never_reached(copy):
+    study = dw.run_study({"a": TINY | {"injection": "raw"}}, copy, 1, target=1)
+    assert study.summary["games_to_target"][0] == inf
+    assert "a 1 never never 0" in prose(study)
 
 
 def test_a_curve_does_not_fall_when_its_best_seed_ends(tmp_path):

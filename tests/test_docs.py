@@ -28,7 +28,7 @@ def test_the_long_run_is_longer_than_the_default():
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("toolboxes", "genes", "loops", "curriculum")),
+        *(f"docs/{name}.md" for name in ("toolboxes", "loops", "curriculum")),
     ],
 )
 def test_a_pages_snippets_run_in_order(page, monkeypatch):

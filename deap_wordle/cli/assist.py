@@ -12,7 +12,6 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.feedback import code_of, colours_of
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import name_some
 from deap_wordle.policy.advice import (
     clean_guess,
     fitting_words,
@@ -20,7 +19,7 @@ from deap_wordle.policy.advice import (
     rank_guesses,
 )
 from deap_wordle.policy.model import Model
-from deap_wordle.workflows.inputs import open_adapted
+from deap_wordle.workflows.inputs import open_player
 from deap_wordle.workflows.progress import notify
 
 _HELP = """\
@@ -43,8 +42,9 @@ Rows = list[tuple[str, dict[int, str]]]
 
 def assist(args: Namespace, settings: Settings) -> None:
     """get suggestions for a real puzzle"""
+    model, _ = open_player(args.model, settings, adapts=bool(settings.words))
     with suppress(EOFError):
-        _Assistant(open_adapted(args.model, settings), settings).run()
+        _Assistant(model, settings).run()
 
 
 class _Assistant:
@@ -185,11 +185,9 @@ class _Assistant:
         """If no answer fits a board, say what could explain that, and how to go on."""
         rows, refused = self.history[-1]
         marked = [(word, colours[board].rstrip("?")) for word, colours in rows]
-        fitting = set(fitting_words(self.model, marked)) - refused
-        if fitting - self.model.guess_only:
+        if set(fitting_words(self.model, marked)) - refused - self.model.guess_only:
             return
-        also = f" These guess-only words do: {name_some(sorted(fitting))}." if fitting else ""
-        notify(f"Warning: no answer that the model knows fits board {board}.{also}")
+        notify(f"Warning: no answer that the model knows fits board {board}.")
         for row, meant in likely_slips(self.model, marked)[:3]:
             word, colours = rows[row]
             fixed = " ".join((colours | {board: meant}).values())

@@ -21,11 +21,9 @@ from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.workflows.adapt import check_adaptable
 from deap_wordle.workflows.evaluate import answers_of, score, score_sample
 from deap_wordle.workflows.inputs import (
     check_new_file,
-    open_adapted,
     open_model,
     open_player,
     read_lists,
@@ -75,7 +73,7 @@ def _explain(model: Model, name: object, listed: list[str], settings: Settings) 
 def play(args: Namespace, settings: Settings) -> None:
     """watch a model play one game"""
     check_number("--runners-up", args.runners_up, 0, whole=True)
-    model = open_adapted(args.model, settings)
+    model, _ = open_player(args.model, settings, adapts=bool(settings.words))
     rules, spell = model.rules, settings.reading().spell
     answers = [spell(word, rules) for word in args.names]
     if len(answers) != rules.boards:
@@ -129,8 +127,8 @@ def teach(args: Namespace, settings: Settings) -> None:
 def adapt(args: Namespace, settings: Settings) -> None:
     """give an attention model another word list or game, with no training"""
     check_new_file(args.out)
-    check_adaptable(open_model(args.model))
-    _save_and_score(open_player(args.model, settings)[0], args.out)
+    model, _ = open_player(args.model, settings, adapts=True)
+    _save_and_score(model, args.out)
 
 
 def polish(args: Namespace, settings: Settings) -> None:

@@ -152,9 +152,7 @@ def _add_setting(parser: argparse.ArgumentParser, name: str, about: str) -> None
 def _help(name: str, *, with_defaults: bool) -> str:
     """What a setting is, its choices, and its usual value beside those of the presets."""
     setting = SETTINGS[name]
-    about = setting.about
-    if setting.choices:
-        about += (": " if setting.is_name else ", or ") + ", ".join(setting.choices)
+    about = f"{setting.about}: {', '.join(setting.choices)}" if setting.choices else setting.about
     defaults = {"default": setting.usual} | {k: v.settings.get(name) for k, v in PRESETS.items()}
     shown = "; ".join(f"{key}: {value}" for key, value in defaults.items() if value is not None)
     return f"{about} ({shown})" if shown and with_defaults else about

@@ -5,6 +5,7 @@ A command's docstring is its line in `--help`. What is slow to load is imported 
 
 import re
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,14 +64,11 @@ def study(args: Namespace, settings: Settings) -> int:
 
 
 def _parse_seeds(text: str) -> int | range | list[int]:
-    number = r" *\d{1,19} *"
-    numbers = [int(digits) for digits in re.findall(r"\d{1,19}", text)]
-    if re.fullmatch(number, text):
-        return numbers[0]
-    if re.fullmatch(f"{number}-{number}", text):
-        return range(numbers[0], numbers[1] + 1)
-    if re.fullmatch(f"({number},)+({number})?", text):
-        return numbers
+    with suppress(ValueError):
+        if "," in text:
+            return [int(seed) for seed in text.strip(", ").split(",")]
+        first, dash, last = text.partition("-")
+        return range(int(first), int(last) + 1) if dash else int(first)
     raise InputError(f"--seeds must be a count, a list as 1,3,7 or a range as 6-10, not {text!r}")
 
 
@@ -110,35 +108,26 @@ def report(args: Namespace, settings: Settings) -> None:
 
 def export(args: Namespace, settings: Settings) -> None:
     """write a model as a page that plays, or a run's pedigree as CSV"""
-    check_new_file(args.out)
-    suffix = args.out.suffix.lower()
-    if suffix in (".html", ".htm"):
-        _export_player(args, settings.hard)
-    elif suffix not in (".csv", ".txt", ""):
-        raise InputError(
-            f"{args.out}: export cannot write {suffix}; end the name with .html for a page that "
-            "plays, or with .csv for a run's pedigree"
-        )
-    elif settings.hard:
-        raise InputError("--hard is for a page that plays: leave it out, or end --out with .html")
-    elif args.model.is_file():
-        raise InputError(
-            f"{args.model}: only a run's folder has a pedigree; for a model, end --out with .html"
-        )
-    else:
-        from deap_wordle.reports import export_phylogeny, load_run
-
-        export_phylogeny(load_run(args.model), args.out, tree=args.tree, replace=False)
-    print(args.out)
-
-
-def _export_player(args: Namespace, hard: bool) -> None:
+    from deap_wordle import reports
     from deap_wordle.reports.player import export_player
 
-    if args.tree:
-        raise InputError("--tree is for a pedigree: leave it out, or end --out with .csv")
-    name = args.model.absolute().name.removesuffix(".npz")
-    if not args.model.exists():
-        name = f"The {name} champion"
-    with long_step("Playing every word."):
-        export_player(open_model(args.model), args.out, name=name, hard=hard, replace=False)
+    check_new_file(args.out)
+    source, suffix = args.model, args.out.suffix.lower()
+    if suffix in (".html", ".htm") and not args.tree:
+        name = (
+            source.absolute().name.removesuffix(".npz")
+            if source.exists()
+            else f"The {source} champion"
+        )
+        with long_step("Playing every word."):
+            export_player(
+                open_model(source), args.out, name=name, hard=settings.hard, replace=False
+            )
+    elif suffix in (".csv", ".txt", "") and not settings.hard and not source.is_file():
+        reports.export_phylogeny(reports.load_run(source), args.out, tree=args.tree, replace=False)
+    else:
+        raise InputError(
+            f"export cannot write {args.out} from {source}: it writes a model to .html, where "
+            "--hard applies, or the pedigree of a run's folder to .csv, where --tree does"
+        )
+    print(args.out)

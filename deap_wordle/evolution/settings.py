@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, fields, replace
 from itertools import product
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from deap_wordle.errors import check_choice, check_label, check_number
 from deap_wordle.evolution.curricula import Curriculum, Replay, Schedule
@@ -28,6 +28,11 @@ from deap_wordle.wordfiles.forms import AUTO, Reading
 
 MAX_GENERATIONS = 1_000_000
 _GRID = ("grid",)
+_ENDS = {
+    "shards": ["shard_every", "shard_size"],
+    "shard_every": ["shards"],
+    "shard_size": ["shards"],
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Setting:
     """What one setting is."""
 
     kind: type
-    about: str  # its line in `--help`
+    about: str  # its line in `--help`, which the choices follow
     usual: Any = None  # its value if neither the user nor the preset gives one
     span: tuple[float, float] = (1, inf)  # of a number
     choices: Collection[str] = ()  # all that a name may be, or what may stand for another value
@@ -45,129 +50,121 @@ class Setting:
     alias: str | None = None
     metavar: str | None = None  # text that has one is free, and no name
 
-    @property
-    def is_name(self) -> bool:
-        """Whether its value must be one of `choices`."""
-        return self.kind is str and not self.metavar and bool(self.choices)
-
     def is_used_by(self, search: Any) -> bool:
         """Whether a search of this name uses the setting."""
         return not self.searches or search in self.searches
 
     def check(self, name: str, value: Any) -> None:
         """Raise an error unless `value` is one that the setting `name` may have."""
-        if self.is_name:
+        if self.kind is str and self.choices and not self.metavar:
             check_choice(name, value, self.choices)
         elif self.kind in (int, float) and not (isinstance(value, str) and value in self.choices):
             name += "".join(f" (or {choice!r})" for choice in self.choices)
             check_number(name, value, *self.span, whole=self.kind is int)
 
 
-def _setting(kind: type, about: str, default: Any = None, **more: Any) -> Any:
-    return field(default=default, metadata={"setting": Setting(kind, about, **more)})
+def _setting(about: str, default: Any = None, **more: Any) -> Any:
+    return field(default=default, metadata={"about": about, **more})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The settings of a run. None leaves one to the preset."""
 
-    out: Path | None = _setting(Path, "the folder for the new run", kept=False, metavar="DIR")
-    label: str | None = _setting(str, "the run's group in reports", metavar="TEXT")
+    out: Path | None = _setting("the folder for the new run", kept=False, metavar="DIR")
+    label: str | None = _setting("the run's group in reports", metavar="TEXT")
     preset: str = _setting(
-        str, "the operators, and other defaults", "tuned", usual="tuned", choices=PRESETS
+        "the operators, and other defaults", "tuned", usual="tuned", choices=PRESETS
     )
-    seed: int = _setting(int, "one seed gives one run", 0, usual=0, span=(0, 2**63 - 1))
+    seed: int = _setting("one seed gives one run", 0, usual=0, span=(0, 2**63 - 1))
 
     # The game.
     game: str | None = _setting(
-        str, "the game (by default a model's own, or wordle)", choices=NAMED_GAMES
+        "the game (by default a model's own, or wordle)", choices=NAMED_GAMES
     )
-    boards: int | None = _setting(int, "boards, in place of the game's", span=(1, BOARDS[-1]))
-    turns: int | None = _setting(int, "guesses, in place of the game's", span=(2, TURNS[-1]))
-    words: Path | None = _setting(Path, "a word list (default: a bundled one)", kept=False)
-    column: str | None = _setting(str, "the list's column: heading, number or 'all'", kept=False)
-    charset: str | None = _setting(str, "the lists' encoding, such as cp1252", kept=False)
-    skip_invalid: bool = _setting(bool, "drop entries that are not words", False, kept=False)
-    fold_accents: bool = _setting(bool, "drop accents that the alphabet lacks", False, kept=False)
+    boards: int | None = _setting("boards, in place of the game's", span=(1, BOARDS[-1]))
+    turns: int | None = _setting("guesses, in place of the game's", span=(2, TURNS[-1]))
+    words: Path | None = _setting("a word list (default: a bundled one)", kept=False)
+    column: str | None = _setting("the list's column: heading, number or 'all'", kept=False)
+    charset: str | None = _setting("the lists' encoding, such as cp1252", kept=False)
+    skip_invalid: bool = _setting("drop entries that are not words", False, kept=False)
+    fold_accents: bool = _setting("drop accents that the alphabet lacks", False, kept=False)
     length: int | str | None = _setting(
-        int, "letters in a word, usually 5", span=(LENGTHS[0], LENGTHS[-1]), choices=(AUTO,)
+        "letters in a word, usually 5, or", span=(LENGTHS[0], LENGTHS[-1]), choices=(AUTO,)
     )
     alphabet: str | None = _setting(
-        str, "letters and ranges, as in a-zñ; usually a-z", choices=(AUTO,), metavar="LETTERS"
+        "letters and ranges, as in a-zñ; usually a-z, or", choices=(AUTO,), metavar="LETTERS"
     )
     guesses: Path | None = _setting(
-        Path, "words that may be played and are never the answer", copy="guesses.txt"
+        "words that may be played and are never the answer", copy="guesses.txt"
     )
-    hard: bool = _setting(bool, "play in hard mode", False)
+    hard: bool = _setting("play in hard mode", False)
 
     # The players.
-    network: str | None = _setting(str, "the network", choices=NETWORKS)
-    encoding: str | None = _setting(str, "the genes", choices=encoding_names(default_network()))
+    network: str | None = _setting("the network", choices=NETWORKS)
+    encoding: str | None = _setting("the genes", choices=encoding_names(default_network()))
     from_model: Path | None = _setting(
-        Path, "a model or a run to start from", copy="start.npz", alias="from", metavar="MODEL"
+        "a model or a run to start from", copy="start.npz", alias="from", metavar="MODEL"
     )
 
     # The search.
-    search: str | None = _setting(str, "how to breed", usual="grid", choices=SEARCHES)
+    search: str | None = _setting("how to breed", usual="grid", choices=SEARCHES)
     generations: int | None = _setting(
-        int, "generations to breed after the founders", usual=80, span=(1, MAX_GENERATIONS)
+        "generations to breed after the founders", usual=80, span=(1, MAX_GENERATIONS)
     )
-    population: int | None = _setting(int, "the number of genomes", usual=64, span=(2, inf))
-    islands: int | None = _setting(int, "separate grids (tuned: one for 16 genomes)")
+    population: int | None = _setting("the number of genomes", usual=64, span=(2, inf))
+    islands: int | None = _setting("separate grids (tuned: one for 16 genomes)")
     migration_interval: int | None = _setting(
-        int, "generations between migrations", usual=5, searches=_GRID
+        "generations between migrations", usual=5, searches=_GRID
     )
     selection: str | None = _setting(
-        str, "of parents", usual="ranked", choices=("ranked", "roulette"), searches=_GRID
+        "of parents", usual="ranked", choices=("ranked", "roulette"), searches=_GRID
     )
     cxpb: float | None = _setting(
-        float, "the probability of crossover", usual=1.0, span=(0, 1), searches=_GRID
+        "the probability of crossover", usual=1.0, span=(0, 1), searches=_GRID
     )
     mutpb: float | None = _setting(
-        float, "the probability of mutation", usual=1.0, span=(0, 1), searches=_GRID
+        "the probability of mutation", usual=1.0, span=(0, 1), searches=_GRID
     )
     sigma: float | None = _setting(
-        float, "the deviation of samples, in es and cma", span=(1e-6, inf), searches=("es", "cma")
+        "the deviation of samples, in es and cma", span=(1e-6, inf), searches=("es", "cma")
     )
-    rate: float | None = _setting(float, "the learning rate of es", span=(0, inf), searches=("es",))
-    decay: float | None = _setting(float, "the weight decay of es", span=(0, 1), searches=("es",))
+    rate: float | None = _setting("the learning rate of es", span=(0, inf), searches=("es",))
+    decay: float | None = _setting("the weight decay of es", span=(0, 1), searches=("es",))
 
     # The curriculum.
     start_words: int | str | None = _setting(
-        int, "the first vocabulary's size", usual=50, choices=("all",)
+        "the first vocabulary's size, or", usual=50, choices=("all",)
     )
-    order: str | Path | None = _setting(
-        Path,
-        "a list of words to teach first",
+    order: Path | str | None = _setting(
+        "a list of words to teach first, or",
         usual="shuffled",
         choices=("shuffled", "file"),
         copy="order.txt",
         metavar="ORDER",
     )
-    shard_every: int | None = _setting(int, "generations between shards")
-    shard_size: int | None = _setting(int, "words in a shard")
-    shards: dict[int, int] | None = _setting(dict, "GENERATION:WORDS,... as a schedule")
-    shard_win_rate: float | None = _setting(
-        float, "hold shards until this median win rate", span=(0, 1)
-    )
+    shard_every: int | None = _setting("generations between shards")
+    shard_size: int | None = _setting("words in a shard")
+    shards: dict[int, int] | None = _setting("GENERATION:WORDS,... as a schedule")
+    shard_win_rate: float | None = _setting("hold shards until this median win rate", span=(0, 1))
     replay: float | None = _setting(
-        float, "an answer's weight is 1 + STRENGTH * its losses", span=(0, 1e12), metavar="STRENGTH"
+        "an answer's weight is 1 + STRENGTH * its losses", span=(0, 1e12), metavar="STRENGTH"
     )
-    injection: str | None = _setting(str, "how a new word gets its tail", choices=INJECTIONS)
-    hints: str | None = _setting(str, "the hint boards", usual="rotations", choices=HINTS)
+    injection: str | None = _setting("how a new word gets its tail", choices=INJECTIONS)
+    hints: str | None = _setting("the hint boards", usual="rotations", choices=HINTS)
     spread: str | None = _setting(
-        str, "a shard's reach", usual="global", choices=SPREADS, searches=_GRID
+        "a shard's reach", usual="global", choices=SPREADS, searches=_GRID
     )
 
     # Scoring.
-    games: int | None = _setting(int, "games in each generation's sample", span=(1, MAX_GAMES))
+    games: int | None = _setting("games in each generation's sample", span=(1, MAX_GAMES))
     colour_credit: float | None = _setting(
-        float, "the weight in fitness of colours found", usual=0.0, span=(0, inf)
+        "the weight in fitness of colours found", usual=0.0, span=(0, inf)
     )
-    test_every: int | None = _setting(int, "generations between fixed tests")
+    test_every: int | None = _setting("generations between fixed tests")
 
-    workers: int | None = _setting(int, "processes that compute, this one too", kept=False)
-    hosts: Path | None = _setting(Path, "a file of ssh hosts, with a count or 'all'", kept=False)
+    workers: int | None = _setting("processes that compute, this one too", kept=False)
+    hosts: Path | None = _setting("a file of ssh hosts, with a count or 'all'", kept=False)
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -243,8 +240,8 @@ class Settings:
 
     def search_arguments(self, search: str) -> dict[str, Any]:
         """A search's own arguments, as these settings or their preset give them."""
-        essential = replace(self, search=search).in_full().essential()
-        return {k: v for k, v in essential.items() if not SETTINGS[k].is_used_by("grid")}
+        full = replace(self, search=search).in_full()._given()
+        return {name: value for name, value in full.items() if search in SETTINGS[name].searches}
 
     def notes(self, search: str | None = None) -> list[str]:
         """A line for the user if they have set anything that the search ignores."""
@@ -256,11 +253,16 @@ class Settings:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-SETTINGS: dict[str, Setting] = {one.name: one.metadata["setting"] for one in fields(Settings)}
+def _kind(annotation: Any) -> Any:
+    """The first of a field's types: `int` for `int | str | None`."""
+    first, *_ = get_args(annotation) or [annotation]
+    return get_origin(first) or first
+
+
+SETTINGS = {one.name: Setting(_kind(one.type), **one.metadata) for one in fields(Settings)}
 
 
 def override(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """The values with the changes, in which one way to schedule shards ends the other."""
-    ended = {"shard_every", "shard_size"} if "shards" in changes else set()
-    ended |= {"shards"} if changes.keys() & {"shard_every", "shard_size"} else set()
+    ended = {name for changed in changes for name in _ENDS.get(changed, ())}
     return {name: value for name, value in values.items() if name not in ended} | changes

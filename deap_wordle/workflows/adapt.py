@@ -1,6 +1,5 @@
 """Giving an attention model another word list, under any rules."""
 
-import os
 from collections.abc import Iterable
 from copy import deepcopy
 
@@ -28,10 +27,14 @@ def adapt(
     >>> adapt("general", ["мир", "дом", "дым"]).rules.alphabet
     'диморы'
     """
-    if not isinstance(model, Model):
-        is_general = model == GENERAL and not os.path.isfile(model)
-        model = general_model(rules or STANDARD) if is_general else load_model(model)
-    check_adaptable(model)
+    if model == GENERAL:
+        model = GENERAL_MODELS.get(str((rules or STANDARD).marking), GENERAL)
+    model = model if isinstance(model, Model) else load_model(model)
+    if not is_adaptable(model):
+        raise InputError(
+            "only an attention model can be adapted, and this one's network is "
+            f"{model.network.name}: use the model general, or add words with teach"
+        )
     words, guesses = _listed(words), _listed(() if guesses is None else guesses)
     rules = rules or model.rules.with_letters(Rules.of(words + guesses))
     words, guesses = clean_words(words, rules), clean_words(guesses, rules)
@@ -41,23 +44,9 @@ def adapt(
     return Model(weights, tails, vocabulary, model.traits, deepcopy(model.genotype), network)
 
 
-def general_model(rules: Rules) -> Model:
-    """The bundled attention model that was evolved under the rules' marking, or else Wordle's."""
-    return load_model(GENERAL_MODELS.get(str(rules.marking), GENERAL))
-
-
 def is_adaptable(model: Model) -> bool:
     """Whether the model's weights suit any list."""
     return isinstance(model.network, Attention)
-
-
-def check_adaptable(model: Model) -> None:
-    """Raise an error unless they do."""
-    if not is_adaptable(model):
-        raise InputError(
-            "only an attention model can be adapted, and this one's network is "
-            f"{model.network.name}: use the model general, or add words with teach"
-        )
 
 
 def _listed(words: Iterable[str]) -> list[str]:

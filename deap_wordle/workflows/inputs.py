@@ -10,13 +10,13 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, wide_words
-from deap_wordle.policy.files import GENERAL, load_model
+from deap_wordle.policy.files import GENERAL, GENERAL_MODELS, load_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.folder import CHAMPION, read_champion
 from deap_wordle.runs.settings_file import Inputs
 from deap_wordle.wordfiles.forms import AUTO
 from deap_wordle.wordfiles.wordlists import Notify, load_other_words, load_with_guesses, load_words
-from deap_wordle.workflows.adapt import adapt, check_adaptable, general_model, is_adaptable
+from deap_wordle.workflows.adapt import adapt, is_adaptable
 from deap_wordle.workflows.evaluate import answers_of
 from deap_wordle.workflows.progress import notify
 from deap_wordle.workflows.teach import teach
@@ -29,26 +29,29 @@ def open_model(path: Path, game: str | None = None) -> Model:
     if path == _BUNDLED and not path.exists():
         return load_model()
     if path == Path(GENERAL) and not path.exists():
-        return general_model(Rules.named(game or "wordle"))
+        return load_model(GENERAL_MODELS[str(Rules.named(game or "wordle").marking)])
     if path.is_dir():
         return read_champion(path)
     return read_champion(path.parent) if path.name == CHAMPION else load_model(path)
 
 
-def open_player(path: Path | None, settings: Settings) -> tuple[Model, list[str]]:
+def open_player(
+    path: Path | None, settings: Settings, *, adapts: bool = False
+) -> tuple[Model, list[str]]:
     """A model for the game and the lists of the settings, and the answers that it is to play.
 
-    An attention model is adapted to the answers. Any other keeps its own, and may lack some.
-    With no path it is the bundled champion or, in a game that it cannot play, `general` on the
-    champion's words.
+    An attention model is adapted to the answers. Any other keeps its own and may lack some, or is
+    refused if the job `adapts`. With no path it is the bundled champion or, for what that cannot
+    play, `general` on the champion's words.
     """
     asked = STANDARD if path else settings.rules()
-    if replace(asked, turns=max(asked.turns, STANDARD.turns)) == STANDARD:
+    if path or (not adapts and replace(asked, turns=max(asked.turns, STANDARD.turns)) == STANDARD):
         model = open_model(path or _BUNDLED, settings.game)
     else:
-        model = adapt(general_model(asked), wide_words())
-    lists = read_lists(settings, notify, model, adapts=is_adaptable(model))
-    if (settings.words and is_adaptable(model)) or _has_other_letters(model, lists.rules):
+        model = adapt(GENERAL, wide_words(), rules=asked.with_letters(STANDARD))
+    adapts = adapts or bool(settings.words and is_adaptable(model))
+    lists = read_lists(settings, notify, model, adapts=adapts or is_adaptable(model))
+    if adapts or _has_other_letters(model, lists.rules):
         return adapt(model, lists.words, guesses=lists.guesses, rules=lists.rules), lists.words
     model, answers = model.with_rules(lists.rules), set(lists.words)
     new = [word for word in model.vocabulary.lacks(lists.guesses or ()) if word not in answers]
@@ -56,14 +59,6 @@ def open_player(path: Path | None, settings: Settings) -> tuple[Model, list[str]
         notify(f"Adding {len(new):,} guess-only words by injection.")
         model = teach(model, guesses=new)
     return model, lists.words
-
-
-def open_adapted(path: Path | None, settings: Settings) -> Model:
-    """The same, where the model must take the answers for its own. So `general` is the default."""
-    if settings.words:
-        path = path or Path(GENERAL)
-        check_adaptable(open_model(path))
-    return open_player(path, settings)[0]
 
 
 def read_inputs(settings: Settings, notify: Notify, **lists: Iterable[str]) -> Inputs:
@@ -83,8 +78,6 @@ def read_inputs(settings: Settings, notify: Notify, **lists: Iterable[str]) -> I
     elif answers.isdisjoint(answers_of(model)):
         model = teach(model, inputs.words)
     kept = [word for word in model.words if (word in answers) != (word in model.guess_only)]
-    if len(kept) < len(model.words):
-        notify(f"The starting model keeps the {len(kept):,} of its words that suit the list.")
     vocabulary = Vocabulary.of(kept, model.guess_only - answers, inputs.rules)
     tails = model.read_tails()[model.vocabulary.numbers(kept)]
     start = Model(
@@ -149,7 +142,5 @@ def check_new_file(path: Path) -> None:
     """Raise an error, before any work is done, unless a new file can be made at `path`."""
     if os.path.lexists(path):
         raise InputError(f"{path} already exists: choose another name, or remove it")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path}: the folder {path.parent} cannot be written to; choose another")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(f"{path}: there is no folder {path.parent} that can be written to")

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 _COUNT = "{desc}: {n:,.0f}/{total:,} {unit}{postfix}, {remaining} left"
 _QUICK_SECONDS = 1  # a job that ends sooner shows nothing
-_LOG_SECONDS = 10
+_LOG_SECONDS = 5
 
 
 def notify(message: str) -> None:
@@ -36,7 +36,7 @@ class _Log(io.StringIO):
 def progress_bar(task: str, total: int, unit: str, **options: Any) -> Any:
     """A tqdm bar, for use in a `with`. `options` are tqdm's, such as `initial` and `disable`.
 
-    A log gets a line every ten seconds, and one at each `refresh()`.
+    A log gets a line every five seconds.
     """
     usual: Any = {"delay": _QUICK_SECONDS, "miniters": 0, "leave": False}
     if sys.stderr.isatty():

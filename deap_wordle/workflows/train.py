@@ -27,7 +27,6 @@ from deap_wordle.workflows.progress import notify, progress_bar
 
 #: Each host imports these once, before it forks its workers.
 PRELOAD = "deap_wordle.evolution.assembly", "deap_wordle.evolution.loop"
-_LOG_LINES = 20
 
 
 def train(settings: Settings, *, quiet: bool = False, inputs: Inputs | None = None) -> Path:
@@ -41,12 +40,6 @@ def train(settings: Settings, *, quiet: bool = False, inputs: Inputs | None = No
     inputs.check_room(settings.out)  # before the lock's file is made, and again once it is held
     for note in settings.notes():
         say(note)
-    genes, ours = getattr(inputs.from_model, "genotype", None), toolbox.encoding.name
-    if genes and ours not in (genes.encoding, "direct"):
-        say(
-            f"The starting model has {genes.encoding} genes and this run has {ours} ones, which "
-            "will add to its weights. To go on with its own genes, give the preset that bred it."
-        )
     recorder = Recorder.of_settings(settings.out, full, inputs, say)
     with recorder.locked():
         inputs.check_room(settings.out)
@@ -70,9 +63,8 @@ def resume(path: Path, *, quiet: bool = False, **changes: Any) -> Path:
     return path
 
 
-def describe_run(settings: Settings, inputs: Inputs) -> Description:
-    """The run that `train` would record. It raises an error if the settings cannot run together."""
-    full = inputs.complete(settings)
+def describe_run(full: Settings, inputs: Inputs) -> Description:
+    """The run that `train` would record, for settings in full."""
     return describe_settings(full, inputs, toolbox_for(full, inputs))
 
 
@@ -105,7 +97,12 @@ def _hosts(settings: Settings) -> list[Host] | None:
 
 
 def _evolve(
-    full: Any, inputs: Inputs, toolbox: Toolbox, recorder: Any, hosts: Any, quiet: bool
+    full: Any,
+    inputs: Inputs,
+    toolbox: Toolbox,
+    recorder: Recorder,
+    hosts: list[Host] | None,
+    quiet: bool,
 ) -> None:
     say, total = _ignore if quiet else notify, full.generations
     saved = read_progress(recorder.folder, if_damaged_none=True)
@@ -146,12 +143,9 @@ def _evolve(
 
 
 def _show(generation: Generation, bar: Any) -> None:
-    record, number = generation.record, generation.number
-    status = f"{record['vocabulary']:,} words, median win rate {record['win_rate_median']:.1%}"
-    bar.set_postfix_str(status, refresh=False)
-    is_due = (bar.total - number) % max(bar.total // _LOG_LINES, 1) == 0
-    if not bar.update(number - bar.n) and is_due:
-        bar.refresh()
+    words, wins = generation.record["vocabulary"], generation.record["win_rate_median"]
+    bar.set_postfix_str(f"{words:,} words, median win rate {wins:.1%}", refresh=False)
+    bar.update(generation.number - bar.n)
 
 
 def _ignore(message: str) -> None:

@@ -93,9 +93,9 @@ def test_a_bad_fix_is_asked_again(talk, reply):
     assert "Try again" in err and out == talk("-----").out
 
 
-def test_guess_only_words_that_fit_are_named(talk, trained_genome):
+def test_a_guess_only_word_is_no_answer_that_fits(talk, trained_genome):
     dw.save_model(dw.teach(trained_genome, guesses=["xyzzy"]), "more.npz")
-    assert "guess-only words do: xyzzy" in talk("xyzza gggg-", model="more.npz").err
+    assert "no answer that the model knows" in talk("xyzza gggg-", model="more.npz").err
 
 
 def test_hard_mode_suggests_only_legal_words(talk, dense_genome):

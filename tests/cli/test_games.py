@@ -41,7 +41,7 @@ def suggestions(out):
 )
 def test_a_run_keeps_its_game(output, flags, rules):
     out, err = output(f"train --out whole {TINY} {flags}")
-    assert out.startswith(f"{rules.game}, ") and f"{rules.game}: 2/2 generations" in err
+    assert out.startswith(f"{rules.game}, ") and f"{rules.game}: 0/2 generations" in err
     with interrupted_at(0):
         assert command(*f"train --out run {TINY} {flags}".split()) == 130
     output("resume run")

@@ -103,12 +103,6 @@ def test_a_signal_to_the_whole_process_group_saves_the_run(tmp_path, signum, wor
     assert "deap-wordle resume" in err.splitlines()[-1] and "Traceback" not in err
 
 
-def test_a_log_gets_about_twenty_lines(tmp_path, capsys):
-    assert command(*train_line(tmp_path / "run", 45, population=2, games=2)) == 0
-    lines = [line for line in capsys.readouterr().err.splitlines() if "generations" in line]
-    assert 20 <= len(lines) < 30 and lines[-1].startswith("wordle: 45/45 generations, ")
-
-
 @posix
 @pytest.mark.parametrize(
     ("line", "status"),

@@ -36,7 +36,8 @@ def finished(unbroken, run, capsys):
     return run
 
 
-def test_train_prints_results_and_logs_progress(run, capsys):
+def test_train_prints_results_and_logs_progress(run, capsys, monkeypatch):
+    monkeypatch.setattr("deap_wordle.workflows.progress._LOG_SECONDS", 0)
     assert command(*train_line(run)) == 0
     out, err = capsys.readouterr()
     assert f"Champion: {run / 'champion.npz'}" in out and "generation" not in out

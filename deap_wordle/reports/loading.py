@@ -204,7 +204,7 @@ def _load(
         scores=scores,
         tests=generations[["generation", "evaluations", "games"]].merge(tests),
         genes=_with_key(_wide(genes), "gene"),
-        champion_id=progress and progress.champion_id,
+        champion_id=progress.champion_id if progress else None,
         finished=bool(progress and progress.finished and progress.generation == count - 1),
         _read=read,
         _read_champion=champion,
@@ -257,7 +257,7 @@ def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFram
         raise _damaged(path, data.count(b"\n", 0, data.find(b"\0")) - 1, "it is not text")
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table = pd.read_csv(
+            table: pd.DataFrame = pd.read_csv(
                 BytesIO(data[: data.rfind(b"\n") + 1]),
                 dtype=dict.fromkeys(_TEXT, str),
                 keep_default_na=False,

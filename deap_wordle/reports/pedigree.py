@@ -67,7 +67,8 @@ def ancestry(run: Run) -> pd.DataFrame:
         table[name] = len(ends) - ends.searchsorted(now)
 
     # A line's common ancestor only ever moves down, to the child whose line lasts longest.
-    heir, common_until = {}, pedigree.last_alive.tolist()
+    heir: dict[int, int] = {}
+    common_until = pedigree.last_alive.tolist()
     for child in np.argsort(-by_line, kind="stable").tolist():
         parent = pedigree.parent[child]
         if parent != NOBODY and heir.setdefault(parent, child) != child:

@@ -28,13 +28,13 @@ def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None)
     era = shares["generation"] // (every or np.inf)
     sizes = shares.groupby([era, "ancestor"])["share"].sum()
     ranks = sizes.groupby("generation").rank("first", ascending=False).clip(upper=len(_BANDS)) - 1
-    band = ranks.reindex(list(zip(era, shares["ancestor"], strict=True))).to_numpy()
-    table = shares.pivot_table("share", "generation", band, "sum").reindex(columns=_BANDS).fillna(0)
+    shares["band"] = ranks.reindex(list(zip(era, shares["ancestor"], strict=True))).to_numpy()
+    table = shares.pivot_table("share", "generation", "band", "sum").reindex(columns=_BANDS)
     table = table.iloc[:: len(table) // _STEPS + 1]
     ax = plot_curve({"": {run: shares["share"][:0]}}, "share of the population", share=True, ax=ax)
     colours = np.take([*palette(len(_BANDS) - 1), "#d5d8dc"], _BANDS)
     edges = [*table.index, len(run.generations)]
-    heights = table.reindex(edges).ffill().T
+    heights = table.fillna(0).reindex(edges).ffill().T
     ax.stackplot(edges, heights, colors=colours, step="mid", linewidth=0, alpha=0.9)
     ax.set_ylim(0, 1)
     return ax

@@ -98,7 +98,8 @@ def _rank(model: Model, embeddings: Any, level: Level, nodes: slice) -> Ints:
     """The guess and the runners-up (nodes, 4). If words run out, the guess fills the row."""
     masked = np.zeros((len(level.played[nodes]), len(model.words)), bool)
     np.put_along_axis(masked, level.played[nodes], True, 1)
-    score: Any = partial(model.network.scores, model.read_weights())
+    weights: Any = model.read_weights()
+    score = partial(model.network.scores, weights)
     scores = game_scores(score, level.boards(nodes), embeddings, masked)
     if level.demanded is not None:
         masked |= ~legal_words(model.vocabulary, level.demanded[nodes])

@@ -104,13 +104,6 @@ class ChampionGames:
             network.attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))
         ]
 
-    def lost_words(self) -> dict[str, list[str]]:
-        """For each opener, the answers of the boards that were not solved."""
-        return {
-            opener: [self.model.words[at] for at in np.unique(games.answers[~one.solved[:, -1]])]
-            for opener, games, one in zip(OPENERS, self.games, self.outcomes, strict=True)
-        }
-
     def rescue(self) -> Rescue | None:
         """The latest probe that made a win certain, among the longest wins.
 

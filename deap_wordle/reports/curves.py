@@ -42,8 +42,6 @@ def curve_of(run: Run, column: str) -> "pd.Series[Any]":
     """A column of a run's `tests` or `generations`, by generation."""
     if column == "fitness_best":
         column = "fitness_max" if run.direction > 0 else "fitness_min"
-    if column in ("exposure_max", "exposure_min"):
-        return run.scores.groupby("generation")["exposure"].agg(column[-3:])
     check_choice("column", column, [*TESTED, *run.generations])
     table = run.tests if column in TESTED else run.generations
     return table.set_index("generation", drop=False)[column]
@@ -174,21 +172,14 @@ def plot_diversity(runs: Runs, *, x: str = "generation", ax: Axes | None = None)
 
 
 def plot_exposure(runs: Runs, *, x: str = "generation", ax: Axes | None = None) -> Axes:
-    """The mean words that individuals are tested on and, if one run's differ, the extremes."""
-    runs, columns = gather_runs(runs), {"exposure_mean": ""}
-    if not curve_of(runs[0], "exposure_max").equals(curve_of(runs[0], "exposure_min")):
-        columns = {"exposure_mean": "mean", "exposure_max": "most", "exposure_min": "fewest"}
-    return _from_zero(_plot(runs, "words tested on", columns, x=x, ax=ax))
+    """The mean number of words that individuals are tested on."""
+    return _from_zero(_plot(runs, "words tested on", {"exposure_mean": ""}, x=x, ax=ax))
 
 
 def plot_tail_lengths(runs: Runs, *, x: str = "generation", ax: Axes | None = None) -> Axes:
     """The mean length of all tails and, for a single run, the median of each shard's new ones."""
-    runs, columns = gather_runs(runs), {"tail_length": "all tails", "new_tail_length": "new tails"}
-    ax = _plot(runs, "tail length", columns, x=x, ax=ax)
-    if len(runs) == 1 and runs[0].generations["new_tail_length"].count():
-        for line in ax.lines[-1], ax.get_legend().get_lines()[-1]:  # type: ignore[union-attr]
-            line.set(linestyle="", marker="o", markersize=4)
-    return _from_zero(ax)
+    columns = {"tail_length": "all tails", "new_tail_length": "each shard's new tails"}
+    return _from_zero(_plot(runs, "tail length", columns, x=x, ax=ax))
 
 
 def _from_zero(ax: Axes) -> Axes:

@@ -2,7 +2,7 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -14,7 +14,6 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 GREY = "#8a9099"
-LONGEST_NAME = 28  # characters beside an axis
 _COLOURS = ["#2f7d4f", "#d0901a", "#3b6fb6", "#b8483e", "#7d5ba6", "#2a9fa8", "#c96fa5", "#6b5b45"]
 _WIDTH = 5  # inches, at 100 of the page's pixels each
 _STYLE: dict[str, Any] = {
@@ -67,15 +66,6 @@ def name_game(ax: Axes, game: str) -> Axes:
     """Say which game a plot is of."""
     ax.set_title(game, loc="left", fontsize="medium", parse_math=False)
     return ax
-
-
-def name_rows(ax: Axes, names: Sequence[str], **style: Any) -> None:
-    """Label the rows 0, 1 and so on, from the top down. The names stay text."""
-    half = LONGEST_NAME // 2
-    short = [n if len(n) <= LONGEST_NAME else f"{n[: half - 1]}\u2026{n[-half:]}" for n in names]
-    ax.set_yticks(range(len(names)), short, parse_math=False, **style)
-    ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.grid(False, axis="y")
 
 
 def add_legend(ax: Axes, lines: Mapping[str, Artist]) -> None:

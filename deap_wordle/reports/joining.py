@@ -76,27 +76,17 @@ def group_runs(runs: Runs) -> dict[str, list[Run]]:
             settings = sorted((shown_settings(run) | {"seed": None}).items())
             key = run.label, repr(settings), progress and progress.generations
         groups.setdefault(key, []).append(run)
+    differing = differing_settings([members[0] for members in groups.values()])
     named: dict[str, list[Run]] = {}
-    for members in groups.values():
-        first = members[0]
-        rivals = [other for other, *_ in groups.values() if other.label == first.label]
-        labels = {other.label for other, *_ in groups.values()} - {first.label}
-        name = _name(members, rivals)
-        while name in named or name in labels:
-            name += "\N{PRIME}"
-        named[name] = members
+    for run, *others in groups.values():
+        name = f"{run.name} and {len(others)} more" if others else run.name
+        if others and 0 < len(differing) <= 2:
+            name = ", ".join(f"{key}={run.settings.get(key)}" for key in differing)
+        name = run.label or name
+        while name in named:
+            name += f" ({run.name})"
+        named[name] = [run, *others]
     return named
-
-
-def _name(members: list[Run], rivals: list[Run]) -> str:
-    """A group's name among `rivals`, which has a run of each group with the same label."""
-    (run, *others), differing = members, differing_settings(rivals)
-    values = [f"{key}={run.settings[key]}" for key in differing if key in run.settings]
-    by_settings = ", ".join(values) if len(differing) <= 2 else ""
-    by_name = f"{run.name} and {len(others)} more" if others else run.name
-    if run.label:
-        return run.label if len(rivals) == 1 else f"{run.label} ({by_settings or by_name})"
-    return by_settings if by_settings and others else by_name
 
 
 def differing_settings(runs: list[Run]) -> list[str]:

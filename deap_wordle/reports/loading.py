@@ -1,7 +1,7 @@
 """A run folder, or a DEAP logbook, as DataFrames."""
 
 import json
-import warnings
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -23,17 +23,19 @@ from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Network, NetworkChoice
 from deap_wordle.runs import tables
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.folder import CHAMPION, Progress, read_about, read_champion, read_progress
+from deap_wordle.runs.folder import CHAMPION, read_about, read_champion, read_progress
 
 #: How to read a cell of each column that holds text.
 _TEXT: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["operator", "functions", "name", "word"], tables.read_name),
     **dict.fromkeys(["value", "genes"], json.loads),
 }
-_MAY_BE_EMPTY = {"parent", "mate", "offspring_max"}
-_WHOLE = _MAY_BE_EMPTY | {
-    *("generation", "id", "island", "cell", "row", "column"),
-    *("vocabulary", "exposure", "evaluations", "games"),
+#: Every other column holds floats.
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(["generation", "id", "island", "cell", "row", "column"], int),
+    **dict.fromkeys(["vocabulary", "exposure", "evaluations", "games"], int),
+    **dict.fromkeys(["parent", "mate", "offspring_max"], "Int64"),
+    **dict.fromkeys(_TEXT, str),
 }
 # From 3.1 on, pandas reads floats exactly and deprecates the option.
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
@@ -160,20 +162,8 @@ def load_run(
     """
     path = Path(folder)
     described, progress = Description.read(path), read_progress(path)
-    champion = partial(read_champion, path.resolve(), network, marking)
-    try:
-        return _load(path, described, progress, champion)
-    except InputError:
-        if read_progress(path) == progress:
-            raise
-    return _load(path, described, read_progress(path), champion)  # a resume has rewound the tables
-
-
-def _load(
-    path: Path, described: Description, progress: Progress | None, champion: Callable[[], Model]
-) -> Run:
-    objectives = len(described.settings["weights"])
-    read = partial(_read_table, path.resolve(), tables.table_columns(objectives))
+    path, objectives = path.resolve(), len(described.settings["weights"])
+    read = partial(_read_table, path, tables.table_columns(objectives))
     # A generation's summary is written last, so the other tables cover all that is read here.
     generations = upgrade_generations(read(tables.GENERATIONS), described.settings)
     count = len(generations)
@@ -182,18 +172,16 @@ def _load(
     statistics, attributes = _wide(read(tables.STATISTICS)), _wide(read(tables.ATTRIBUTES))
     if progress:
         tables.check_tables(path, progress.rows, objectives, progress.finished)
-    _expect(path / tables.GENERATIONS, generations["generation"], range(count))
-    _expect(path / tables.SCORES, scores["generation"].drop_duplicates(), range(count))
-    _expect(path / tables.INDIVIDUALS, births["id"], np.unique(scores["id"]))
+    for name, table in ("generation", generations), ("id", births):
+        if not np.array_equal(table[name], np.unique(scores[name])):
+            raise InputError(f"{path}: its tables disagree on their {name}s; {tables.REMEDY}")
 
     scores = upgrade_scores(scores).astype({"selected": bool})
     last = births["id"].map(scores[scores["selected"]].groupby("id")["generation"].max())
     death = (last + 1).fillna(births["generation"]).astype("Int64").mask(last == count - 1)
-    if progress and progress.champion_id not in (None, *births["id"]):
-        progress = None  # it is from before a resume that has rewound the tables
     return Run(
-        name=path.resolve().name,
-        path=path.resolve(),
+        name=path.name,
+        path=path,
         settings=described.settings,
         rules=described.rules,
         label=described.label,
@@ -207,7 +195,7 @@ def _load(
         champion_id=progress.champion_id if progress else None,
         finished=bool(progress and progress.finished and progress.generation == count - 1),
         _read=read,
-        _read_champion=champion,
+        _read_champion=partial(read_champion, path, network, marking),
     )
 
 
@@ -238,67 +226,47 @@ def _records(logbook: Any) -> list[dict[str, Any]]:
             for record, row in records:
                 # DEAP copies a record's keys into its chapters, which shows whose each entry is.
                 # They are compared as text, because a value may be NaN or an array.
-                if len(chapter) == len(logbook) or repr(record) == repr(
-                    {k: entry.get(k) for k in record}
-                ):
+                if all(repr(entry.get(key)) == repr(record[key]) for key in record):
                     row |= {f"{name}.{k}": value for k, value in entry.items() if k not in record}
                     break
     return rows
 
 
-def _read_table(folder: Path, headers: dict[str, Any], name: str) -> pd.DataFrame:
-    """The whole lines of a table, which may be growing. A column that it lacks is empty."""
-    path, data = folder / name, ",".join(headers[name]).encode() + b"\n"
-    if path.exists():
-        data = path.read_bytes()
-    elif name in tables.MAIN_TABLES:
+def _read_table(folder: Path, headers: dict[str, tuple[str, ...]], name: str) -> pd.DataFrame:
+    """The whole lines of a table, which may be growing, or an error that names a damaged one."""
+    path, columns = folder / name, headers[name]
+    if name in tables.MAIN_TABLES and not path.exists():
         raise InputError(f"{path}: missing; {tables.REMEDY}")
-    if b"\0" in data:  # a power cut leaves these, and pandas passes over them
-        raise _damaged(path, data.count(b"\n", 0, data.find(b"\0")) - 1, "it is not text")
+    data = path.read_bytes() if path.exists() else f"{','.join(columns)}\n".encode()
+    lines = data.split(b"\n")[:-1]
+    table = _parse(lines, columns)
+    if table is None:
+        ends = range(1, len(lines))
+        line = 1 + bisect(ends, False, key=lambda end: _parse(lines[:end], columns) is None)
+        raise InputError(f"{path}, line {line}: damaged; {tables.REMEDY}")
+    return table
+
+
+def _parse(lines: list[bytes], columns: Sequence[str]) -> pd.DataFrame | None:
+    """A header and rows as a table, or None if any is wrong. Columns that it lacks are empty."""
+    data = b"\n".join(lines)
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table: pd.DataFrame = pd.read_csv(
-                BytesIO(data[: data.rfind(b"\n") + 1]),
-                dtype=dict.fromkeys(_TEXT, str),
-                keep_default_na=False,
-                na_values=dict.fromkeys({*headers[name]} - {*_TEXT}, ("", "nan")),
-                skip_blank_lines=False,
-                encoding_errors="replace",
-                **_EXACT_FLOATS,
-            )
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"{path}: damaged ({str(error).strip()}); {tables.REMEDY}") from error
-    if list(table) != list(headers[name][: table.shape[1]]):
-        raise _damaged(path, -1, "it is not the header that the run wrote")
-    if not isinstance(table.index, pd.RangeIndex):  # as pandas reads a first row that is too long
-        raise _damaged(path, 0, "it has too many values")
-    for column, kind in table.dtypes.items():
-        if column in _MAY_BE_EMPTY or kind != (int if column in _WHOLE else float):
-            table[column] = _typed(path, column, table[column])
-    return table.reindex(columns=headers[name]).copy()  # in one block, which pandas wants
-
-
-def _typed(path: Path, name: Any, cells: "pd.Series[Any]") -> Any:
-    """A column's values, or an error that names the first line that cannot be right."""
-    if name in _TEXT:
-        values = []
-        for cell in cells.fillna("").tolist():
-            try:
-                values.append(_TEXT[name](cell))
-            except (ValueError, RecursionError):
-                raise _damaged(path, len(values), f"{name} cannot be {cell!r:.40}") from None
-        return pd.Series(values, dtype=object)
-    numbers = np.asarray(pd.to_numeric(cells.to_numpy(), "coerce"), float)
-    fits = (
-        numbers.clip(-(2**53), 2**53).round() == numbers if name in _WHOLE else ~np.isnan(numbers)
-    )
-    if name in _MAY_BE_EMPTY or name not in _WHOLE:
-        fits |= pd.isna(cells.to_numpy())
-    if not fits.all():
-        raise _damaged(path, fits.argmin(), f"{name} cannot be {cells[fits.argmin()]!s:.40}")
-    if name in _MAY_BE_EMPTY:
-        return pd.array(numbers, "Int64")
-    return numbers.astype(int) if name in _WHOLE else numbers
+        table: pd.DataFrame = pd.read_csv(
+            BytesIO(data),
+            dtype=dict.fromkeys(columns, float) | _TYPES,
+            keep_default_na=False,
+            na_values=dict.fromkeys({*columns} - {*_TEXT}, ("", "nan")),
+            **_EXACT_FLOATS,
+        )
+        for name in _TEXT.keys() & table:
+            table[name] = pd.Series(map(_TEXT[name], table[name].fillna("")), dtype=object)
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return None
+    # pandas passes over the zeros that a power cut leaves, and takes a spare value for an index.
+    is_whole = b"\0" not in data and isinstance(table.index, pd.RangeIndex)
+    if is_whole and tuple(table) == columns[: table.shape[1]]:
+        return table.reindex(columns=columns).copy()  # in one block, which pandas wants
+    return None
 
 
 def _wide(table: pd.DataFrame) -> pd.DataFrame:
@@ -312,13 +280,3 @@ def _wide(table: pd.DataFrame) -> pd.DataFrame:
 def _with_key(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
     """The index as a column. A user's column of the same name gives way, and takes a prefix."""
     return table.rename(columns={table.index.name: f"{prefix}.{table.index.name}"}).reset_index()
-
-
-def _expect(path: Path, column: "pd.Series[Any]", values: Sequence[int] | Any) -> None:
-    if not np.array_equal(column, values):
-        raise InputError(f"{path}: damaged (its {column.name}s are wrong); {tables.REMEDY}")
-
-
-def _damaged(path: Path, row: Any, why: str) -> InputError:
-    """The error for a table's `row`, counted from 0 below the header."""
-    return InputError(f"{path}, line {row + 2}: damaged ({why}); {tables.REMEDY}")

@@ -14,7 +14,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.reports import curves, pictures
 from deap_wordle.reports.champion import ChampionGames
-from deap_wordle.reports.figures import LONGEST_NAME, draw, palette
+from deap_wordle.reports.figures import draw, palette
 from deap_wordle.reports.joining import (
     Runs,
     differing_settings,
@@ -88,9 +88,8 @@ def _run_contents(run: Run) -> dict[str, Any]:
     onsets = habit_onsets(run).to_dict("records")
     if onsets:
         plots["habits"] = draw(curves.plot_habits, run)
-    if run.genes.select_dtypes("number").shape[1] > 1:
-        longest = min(max(map(len, run.genes.columns)), LONGEST_NAME)
-        plots["genes"] = draw(pictures.plot_genes, run, left=0.03 + 0.0125 * longest)
+    if len(run.genes) > 1:
+        plots["genes"] = draw(pictures.plot_genes, run, left=0.3)
     if played:
         plots["guesses"] = draw(pictures.plot_tallies, played.tallies, run.game)
         contents |= {"players": played.beside_solvers(), "samples": played.sample_games()}
@@ -130,18 +129,13 @@ def _pedigree_contents(run: Run) -> dict[str, Any]:
     plots = {"lineages": draw(pictures.plot_lineages, run)}
     if run.search == "grid":
         plots["grid"] = draw(pictures.plot_grid, run)
-        uneven = run.scores.groupby("generation")["exposure"].std()
-        if uneven.max() > 0:
-            when = uneven.idxmax()
-            plots["spread"] = draw(pictures.plot_grid, run, value="exposure", generation=when)
     line = [] if run.champion_id is None else line_of_descent(run).to_dict("records")
-    places = np.linspace(0, len(line) - 1, min(len(line), _MILESTONES)).round().astype(int)
     return {
         "plots": plots,
         "latest": ancestry(run).iloc[-1],
         "operators": operator_success(run).to_dict("records"),
         "line": line,
-        "milestones": [line[place] for place in places],
+        "milestones": line[: -1 : len(line) // _MILESTONES + 1] + line[-1:],
     }
 
 
@@ -172,8 +166,6 @@ def _curves(runs: list[Run]) -> dict[str, Any]:
         plots["childless"] = curves.plot_childless
     if any(len(run.tests) for run in runs):
         plots["learning"] = curves.plot_learning
-        if not alone and not any(run.effort["games"].hasnans for run in runs):
-            plots["effort"] = partial(curves.plot_learning, x="games")
     if not alone and any(run.tests["probes"].count() for run in runs):
         plots["probes"] = partial(curves.plot_learning, column="probes")
     return {name: draw(plot, runs, legend=alone) for name, plot in plots.items()}

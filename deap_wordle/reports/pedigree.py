@@ -130,12 +130,10 @@ def line_of_descent(run: Run, individual: int | None = None) -> pd.DataFrame:
     positive if the child is the better, and NaN if they were tested on different words.
     """
     wanted = run.champion_id if individual is None else individual
-    if wanted is None:
-        why = "its champion is a centroid" if run.finished else "it has no champion yet"
-        raise InputError(f"{run.path}: {why}, so name an id")
     pedigree = Pedigree(run)
     if wanted not in pedigree.ids:
-        raise InputError(f"{run.path} has no individual {wanted!r}")
+        lacked = "champion with an id, so name one" if wanted is None else f"individual {wanted!r}"
+        raise InputError(f"{run.path} has no {lacked}")
     line = [pedigree.ids.get_loc(wanted)]
     while pedigree.parent[line[-1]] != NOBODY:
         line.append(pedigree.parent[line[-1]])

@@ -1,18 +1,18 @@
 """Plots of a single run that are no curves: its lineages, grid, genes and champion."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil, isqrt
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
+from matplotlib.ticker import PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice, check_number, suggestion
+from deap_wordle.evolution.grid import grid_columns
 from deap_wordle.policy.scorecard import Tally
 from deap_wordle.reports.champion import ChampionGames
 from deap_wordle.reports.curves import plot_curve
-from deap_wordle.reports.figures import axes_or_current, name_game, name_rows, palette
+from deap_wordle.reports.figures import axes_or_current, name_game, palette
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.pedigree import lineage_shares
 
@@ -45,36 +45,24 @@ def plot_grid(
 ) -> Axes:
     """Each cell's "fitness", "win_rate", "exposure" or "fitness_2" and so on.
 
-    It shows the last generation by default. Islands lie side by side, in reading order. Where
+    It shows the last generation by default. Islands lie side by side. Where
     there is no grid, the selected individuals fill a square.
     """
     check_choice("value", value, list(run.scores.columns[3:]))
     last = len(run.generations) - 1
-    if last < 0:
-        raise InputError(f"{run.path} has not recorded a generation yet")
     generation = last if generation is None else generation
     check_number("generation", generation, 0, last, whole=True)
-    values = run.scores[value][run.scores["selected"] & (run.scores["generation"] == generation)]
-    y, x = np.divmod(np.arange(len(values)), isqrt(len(values) - 1) + 1)
+    values = run.scores.query(f"selected and generation == {generation}")[value]
+    y, x = np.divmod(np.arange(len(values)), grid_columns(len(values)))
     if run.search == "grid" and len(values) == run.population:
-        island, row, column = run.individuals[["island", "row", "column"]][: len(y)].to_numpy().T
-        islands = island.max() + 1
-        down, across = np.divmod(island, ceil(islands / isqrt(islands)))
-        y, x = down * (row.max() + 2) + row, across * (column.max() + 2) + column
+        island, y, column = run.individuals[["island", "row", "column"]][: len(y)].to_numpy().T
+        x = island * (column.max() + 2) + column
     cells = np.full((y.max() + 1, x.max() + 1), np.nan)
     cells[y, x] = values
     ax = axes_or_current(ax)
-    mesh = ax.pcolormesh(
-        np.ma.masked_invalid(cells),
-        cmap=_SHADES.reversed() if value == "fitness" and run.direction < 0 else _SHADES,
-        edgecolors="white",
-        linewidth=0.5 if cells.size < 1600 else 0,
-        rasterized=cells.size > 400,
-    )
-    ax.figure.colorbar(mesh, ax=ax, label=value.replace("_", " "), ticks=MaxNLocator(5))
-    ax.set(xlabel=f"generation {generation}", xticks=[], yticks=[], aspect=1, frame_on=False)
-    ax.set_anchor("C")
-    ax.invert_yaxis()
+    mesh = ax.imshow(cells, cmap=_SHADES, interpolation="none")
+    ax.figure.colorbar(mesh, label=value.replace("_", " "))
+    ax.set(xlabel=f"generation {generation}", xticks=[], yticks=[], frame_on=False)
     return name_game(ax, run.game)
 
 
@@ -90,18 +78,16 @@ def plot_genes(run: Run, genes: int | Sequence[str] = 16, *, ax: Axes | None = N
                 raise InputError(f"there is no gene {name!r}; {suggestion(name, table.columns)}")
     else:
         check_number("genes", genes, 1, whole=True)
-        furthest = (table.iloc[-1] - table.iloc[0]).abs().nlargest(genes).index
-        names = [name for name in table.columns if name in furthest]
-    ax, values = axes_or_current(ax), np.ma.masked_invalid(table[names].T)
-    reach = np.abs(values).filled(0).max(initial=1e-9)
-    times = table.index.to_numpy()
-    edges = [times[0] - 0.5, *(times[1:] + times[:-1]) / 2, times[-1] + 0.5]
-    rows = np.arange(len(names) + 1) - 0.5
-    mesh = ax.pcolormesh(edges, rows, values, cmap="BrBG", vmin=-reach, vmax=reach, rasterized=True)
-    ax.figure.colorbar(mesh, ax=ax, fraction=0.12, pad=0.03, aspect=30, ticks=MaxNLocator(5))
-    name_rows(ax, names, fontsize="x-small")
-    ax.set_xlabel("generation")
-    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        names = list((table.iloc[-1] - table.iloc[0]).abs().nlargest(genes).index)
+    # An empty row below the last gives the rows a height, even if there is one.
+    ax, rows = axes_or_current(ax), range(len(names) + 1)
+    values = table[names].T.reindex([*names, None])
+    mesh = ax.pcolormesh(
+        table.index, rows, values, cmap="BrBG", norm=CenteredNorm(), rasterized=True
+    )
+    ax.figure.colorbar(mesh)
+    ax.set_yticks(rows[:-1], names, parse_math=False, fontsize="x-small")
+    ax.set(xlabel="generation", ylim=(len(names) - 0.5, -0.5))
     return name_game(ax, run.game)
 
 

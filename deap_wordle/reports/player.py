@@ -41,13 +41,13 @@ def export_player(
     """
     rules = model.rules
     if rules.boards > 1 or rules.marking not in ("wordle", "counts"):
-        why = "it has no code for a marking of your own"
-        if rules.boards > 1 or rules.is_random:
-            why = "it stores a guess for every board, and several boards or luck give too many"
-        raise InputError(f"a page cannot hold {rules.game}: {why}; use assist, or rank_guesses")
+        raise InputError(
+            f"a page cannot hold {rules.game}: it stores a guess for every board, so it needs one "
+            "board, with no luck and no marking of your own; use assist, or rank_guesses"
+        )
     tree, turns = game_tree(model, hard)
     games = deal_starts(model, hard=hard)["random_opener"]
-    sample = np.random.default_rng(0).permutation(len(model.answers))[:_OPENED_GAMES]
+    games = games.take(slice(0, None, len(model.answers) // _OPENED_GAMES + 1))
     game = {
         "length": rules.length,
         "turns": rules.turns,
@@ -67,7 +67,7 @@ def export_player(
             game=game,
             hard=hard,
             own=Tally.of(turns[model.answers], rules),
-            opened=Tally.of(play(model, games.take(sample), hard=hard).turns, rules),
+            opened=Tally.of(play(model, games, hard=hard).turns, rules),
         )
     )
     write_text(path, page, replace=replace)

@@ -126,7 +126,7 @@ def test_all_of_reports_works(runs, name, tmp_path):
     shares = reports.lineage_shares(run).groupby("generation")["share"].sum()
     assert shares.tolist() == pytest.approx([1] * len(run.generations))
     assert reports.line_of_descent(run, run.scores["id"].iloc[-1])["generation"][0] == 0
-    cells = reports.plot_grid(run, ax=Figure().subplots()).collections[0].get_array().compressed()
+    cells = reports.plot_grid(run, ax=Figure().subplots()).images[0].get_array().compressed()
     assert cells.tolist() == run.scores.query("selected")["fitness"].iloc[-len(cells) :].tolist()
     children = reports.offspring_counts(run).groupby("generation")["children"]
     assert children.max().tolist() == run.generations["offspring_max"][1:].tolist()

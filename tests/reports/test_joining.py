@@ -29,7 +29,7 @@ def test_groups_follow_labels_but_never_join_other_settings(tmp_path):
     runs = [run("a", "mine", seed=1), run("b", "yours", seed=1), run("c", "mine", seed=2)]
     assert [row[:2] for row in labels(runs)] == [["a", "mine"], ["c", "mine"], ["b", "yours"]]
     runs = [run("d", "x", games=8), run("e", "x", games=9), run("mine", None), *runs]
-    groups = ["x (games=8)", "x (games=9)", "mine\N{PRIME}", "mine", "mine", "yours"]
+    groups = ["x", "x (e)", "mine", "mine (a)", "mine (a)", "yours"]
     assert [group for _, group, _ in labels(runs)] == groups
 
 

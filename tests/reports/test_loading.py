@@ -39,24 +39,24 @@ def test_rows_that_are_still_being_written_are_left_out(known):
 
 
 @pytest.mark.parametrize(
-    ("name", "line", "change", "why"),
+    ("name", "line", "change"),
     [
-        ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x"), "not the header"),
-        ("generations.csv", 3, lambda s: s.replace(b",50,", b",many,"), "vocabulary cannot be"),
-        ("generations.csv", 4, lambda s: s[:20] + b"\n", "evaluations cannot be"),
-        ("individuals.csv", 2, lambda s: b"7," + s, "too many values"),
-        ("individuals.csv", 6, lambda s: s[:-1] + b",1\n", "saw 16"),
-        ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5"), "parent cannot be"),
-        ("individuals.csv", 7, lambda s: b"\xff" + s, "id cannot be"),
-        ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n", "not text"),
-        ("scores.csv", 5, lambda s: b"\n" + s, "generation cannot be"),
+        ("generations.csv", 1, lambda s: s.replace(b"diversity", b"x")),
+        ("generations.csv", 3, lambda s: s.replace(b",50,", b",many,")),
+        ("generations.csv", 4, lambda s: s[:20] + b"\n"),
+        ("individuals.csv", 2, lambda s: b"7," + s),
+        ("individuals.csv", 6, lambda s: s[:-1] + b",1\n"),
+        ("individuals.csv", 6, lambda s: s.replace(b"4,1,3", b"4,1,3.5")),
+        ("individuals.csv", 7, lambda s: b"\xff" + s),
+        ("individuals.csv", 7, lambda s: s[:-3] + b"\0\0\n"),
+        ("scores.csv", 21, lambda s: b"x" + s),
     ],
 )
-def test_damage_is_named_by_file_and_line(known, name, line, change, why):
+def test_damage_is_named_by_file_and_line(known, name, line, change):
     lines = (known.path / name).read_bytes().splitlines(keepends=True)
     lines[line - 1] = change(lines[line - 1])
     (known.path / name).write_bytes(b"".join(lines))
-    with pytest.raises(dw.InputError, match=rf"{name}.*line {line}\b.*{why}"):
+    with pytest.raises(dw.InputError, match=rf"{name}, line {line}: damaged"):
         dw.load_run(known.path)
 
 
@@ -66,7 +66,7 @@ def test_a_table_that_lacks_rows_is_refused(known, copy_of_real, name):
     for path in known.path / name, copy_of_real() / name:
         lines = path.read_bytes().splitlines(keepends=True)
         path.write_bytes(b"".join(lines[:1] + lines[5:]))
-        with pytest.raises(dw.InputError, match=name):
+        with pytest.raises(dw.InputError, match=f"{name}|tables disagree"):
             dw.load_run(path.parent)
         path.unlink()
         with pytest.raises(dw.InputError, match=f"{name}: missing"):

@@ -107,7 +107,6 @@ def test_the_solvers_play_the_champions_games(real):
     ("options", "phrase"),
     [
         ({"ngen": 0, "size": 2, "words": 1, "games": 4}, "No shard has arrived"),
-        ({"ngen": 2, "size": 9, "spread": "spatial", "games": 4}, "A shard on its way"),
         (
             {"ngen": 2, "size": 3, "weights": (-1.0, 1.0), "games": 8, "words": 20},
             "Lower is better",
@@ -174,11 +173,11 @@ def test_a_run_with_nothing_recorded(known, real, tmp_path, unrendered):
     assert "known has no champion yet" in text(dw.write_report([known.path, real], tmp_path / "2"))
 
 
-def test_a_long_descent_is_shown_in_ten_rows(tmp_path, words_only):
+def test_a_long_descent_is_shown_in_a_few_rows(tmp_path, words_only):
     cells = [[(FOUNDER, 0)]] + [[((parent, None, "step"), 0)] for parent in range(40)]
     page = text(dw.write_report(write_run(tmp_path, cells, champion=40))).partition("came from")[2]
     shown = re.findall(r"(\d+) \1 (?:founder|step)", page)
-    assert list(map(int, shown)) == [0, 4, 9, 13, 18, 22, 27, 31, 36, 40]
+    assert list(map(int, shown)) == list(range(0, 41, 5))
     assert "has 40 steps" in page
 
 

@@ -119,7 +119,7 @@ def test_success_by_any_column(known):
 
 def test_a_line_needs_an_individual(tmp_path):
     run = write_run(tmp_path, KNOWN)
-    with pytest.raises(InputError, match="no champion yet"):
+    with pytest.raises(InputError, match="no champion with an id"):
         line_of_descent(run)
     with pytest.raises(InputError, match="no individual 7"):
         line_of_descent(run, 7)

@@ -374,7 +374,7 @@ def test_under_counts_the_pegs_go_in_any_order(visit, tmp_path):
     [
         (Rules.named("quordle"), "quordle: it stores a guess for every board"),
         (Rules.named("fibble"), "fibble: it stores a guess for every board"),
-        (Rules(marking=lambda a, b, rng: 2 * (a != b)), "no code for a marking of your own"),
+        (Rules(marking=lambda a, b, rng: 2 * (a != b)), "own lambda: .* no marking of your own"),
     ],
 )
 def test_a_game_that_the_page_cannot_hold_is_refused(tmp_path, rules, reason):

@@ -1,5 +1,6 @@
 """The games that show how a champion plays."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from deap_wordle.networks.attention import network
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally, deal_starts, evaluate_model
+from deap_wordle.reports.loading import Run
 
 OPENERS = {"own opener": "own_opener", "random opener": "random_opener"}
 # Solvers are slow, and the page is part of every run. A slow game gets fewer games than this.
@@ -77,23 +79,23 @@ class ChampionGames:
             for label, turns in results.items()
         ]
 
-    def sample_games(self, count: int = 4) -> list[int]:
-        """Games of lengths from the quickest to the longest. A lucky first guess shows nothing."""
+    def sample_games(self) -> list[int]:
+        """Up to five games, from a quick one to the longest. A lucky opener shows nothing."""
         lengths, firsts = np.unique(self.own.turns, return_index=True)
         firsts = firsts[lengths > 1]
-        places = np.linspace(0, len(firsts) - 1, min(count, len(firsts))).round().astype(int)
-        return list(firsts[places])
+        return list(firsts[:: -(len(firsts) // 5 + 1)][::-1])
 
     def boards(self, game: int) -> list[Board]:
         """The boards of a game with the own opener, each up to the guess that solved it."""
         words, guesses = self.model.words, self.own.guesses[game]
-        codes, boards = self.own.codes[game].reshape(len(guesses), -1).T, []
-        for answer, own_codes in zip(self.games[0].answers[game].ravel(), codes, strict=True):
-            boards.append(Board(words[answer], []))
-            for guess, code in zip(guesses, own_codes, strict=True):
-                boards[-1].rows.append((words[guess], colours_of(code, self.rules.length)))
+        boards, codes = [], self.own.codes[game].reshape(len(guesses), -1)
+        for board, answer in enumerate(self.games[0].answers[game].ravel()):
+            rows = []
+            for guess, code in zip(guesses, codes[:, board], strict=True):
+                rows.append((words[guess], colours_of(code, self.rules.length)))
                 if guess == answer:
                     break
+            boards.append(Board(words[answer], rows))
         return boards
 
     def attention(self, board: Board) -> list[dict[str, float]]:
@@ -122,6 +124,15 @@ class ChampionGames:
                 if guess not in before and len(after) < self.rules.turns - turn < len(before):
                     found.append(Rescue(game, turn, [words.words[w] for w in before], len(after)))
         return max(found, key=lambda rescue: rescue.turn, default=None)
+
+
+@lru_cache(maxsize=1)
+def champion_games(run: Run) -> ChampionGames | None:
+    """None if there is no champion, or it needs a user's code that was not given."""
+    model = run.champion
+    if model is not None and model.network.can_play and model.rules.can_mark:
+        return ChampionGames(model)
+    return None
 
 
 def _sign(differences: Ints) -> int:

@@ -73,9 +73,6 @@ class Run:
     _read: Callable[[str], pd.DataFrame]
     _read_champion: Callable[[], Model]
 
-    def __repr__(self) -> str:
-        return f"<Run {self.path}>"
-
     @property
     def game(self) -> str:
         """The name of the game that it played."""
@@ -205,15 +202,16 @@ def logbook_frame(logbook: Any) -> pd.DataFrame:
     A chapter's columns are named `chapter.key`. A vector of numbers becomes `key.0`, `key.1` and
     so on, or plain `key` if it holds one number.
     """
-    rows: list[dict[str, Any]] = []
+    rows = []
     for record in _records(logbook):
-        rows.append({})
+        row = {}
         for key, value in record.items():
             items = value.tolist() if isinstance(value, np.ndarray) else value
             if isinstance(items, list | tuple) and items and all(map(is_number, items)):
-                rows[-1] |= {f"{key}.{at}" if items[1:] else key: x for at, x in enumerate(items)}
+                row |= {f"{key}.{at}" if items[1:] else key: x for at, x in enumerate(items)}
             else:
-                rows[-1][key] = items if is_number(items) else value
+                row[key] = value
+        rows.append(row)
     return pd.DataFrame(rows)
 
 

@@ -13,7 +13,7 @@ from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.reports import curves, pictures
-from deap_wordle.reports.champion import ChampionGames
+from deap_wordle.reports.champion import champion_games
 from deap_wordle.reports.figures import draw, palette
 from deap_wordle.reports.joining import (
     Runs,
@@ -84,14 +84,14 @@ def _run_contents(run: Run) -> dict[str, Any]:
     contents = {"run": run, "settings": shown_settings(run), "prior": describe_prior(run)}
     if run.generations.empty:
         return contents
-    plots, played = _curves([run]), _champion_games(run)
+    plots, played = _curves([run]), champion_games(run)
     onsets = habit_onsets(run).to_dict("records")
     if onsets:
         plots["habits"] = draw(curves.plot_habits, run)
     if len(run.genes) > 1:
         plots["genes"] = draw(pictures.plot_genes, run, left=0.3)
     if played:
-        plots["guesses"] = draw(pictures.plot_tallies, played.tallies, run.game)
+        plots["guesses"] = draw(pictures.plot_guesses, run)
         contents |= {"players": played.beside_solvers(), "samples": played.sample_games()}
     shards = shard_effects(run)
     shocks = shards[shards["generations_to_recover"].fillna(1) > 0].sort_values("wins_kept")
@@ -122,16 +122,14 @@ def _what_was_learned(run: Run) -> str | None:
         return "wins"
     # The lengths of games have a deviation of about one guess.
     sooner = (guesses[0] - guesses[1]) * np.sqrt(games * wins.min() / 2) > 2
-    return "guesses" if sooner and wins[1] >= wins[0] else "nothing"
+    return "guesses" if sooner and wins[0] - wins[1] <= noise else "nothing"
 
 
 def _pedigree_contents(run: Run) -> dict[str, Any]:
-    plots = {"lineages": draw(pictures.plot_lineages, run)}
-    if run.search == "grid":
-        plots["grid"] = draw(pictures.plot_grid, run)
     line = [] if run.champion_id is None else line_of_descent(run).to_dict("records")
     return {
-        "plots": plots,
+        "lineages": draw(pictures.plot_lineages, run),
+        "grid": draw(pictures.plot_grid, run) if run.search == "grid" else None,
         "latest": ancestry(run).iloc[-1],
         "operators": operator_success(run).to_dict("records"),
         "line": line,
@@ -145,15 +143,13 @@ def _comparison_contents(runs: list[Run]) -> dict[str, Any]:
         "runs": runs,
         "groups": groups,
         "colours": palette(len(groups)),
-        "played": {label: list(map(_champion_games, group)) for label, group in groups.items()},
+        "played": {label: list(map(champion_games, group)) for label, group in groups.items()},
         "plots": _curves(runs),
-        "unbred": [label for label, (run, *_) in groups.items() if not _has_pedigree(run)],
     } | design_contents({label: members[0] for label, members in groups.items()})
 
 
 def _curves(runs: list[Run]) -> dict[str, Any]:
     """The curves that apply to any of the runs. A comparison has one key for all its plots."""
-    alone = len(runs) == 1
     plots: dict[str, Callable[..., Any]] = {
         "fitness": curves.plot_fitness,
         "win_rate": curves.plot_win_rate,
@@ -166,9 +162,7 @@ def _curves(runs: list[Run]) -> dict[str, Any]:
         plots["childless"] = curves.plot_childless
     if any(len(run.tests) for run in runs):
         plots["learning"] = curves.plot_learning
-    if not alone and any(run.tests["probes"].count() for run in runs):
-        plots["probes"] = partial(curves.plot_learning, column="probes")
-    return {name: draw(plot, runs, legend=alone) for name, plot in plots.items()}
+    return {name: draw(plot, runs, legend=len(runs) == 1) for name, plot in plots.items()}
 
 
 def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
@@ -204,10 +198,3 @@ def describe_prior(run: Run) -> str:
 def _has_pedigree(run: Run) -> bool:
     """Whether a run's individuals have parents. Most strategies draw each one afresh."""
     return run.search == "grid" or bool(run.individuals["parent"].count())
-
-
-def _champion_games(run: Run) -> ChampionGames | None:
-    """None if there is no champion, or it needs a user's code that was not given."""
-    model = run.champion
-    can_play = model and model.network.can_play and model.rules.can_mark
-    return ChampionGames(model) if model and can_play else None

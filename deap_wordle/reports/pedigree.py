@@ -59,12 +59,14 @@ def ancestry(run: Run) -> pd.DataFrame:
     `founders` counts descent through either parent. `founder_lines`, `mrca` (an id) and
     `generations_to_mrca` follow first parents. The last two are NA while several lines remain.
     """
-    pedigree, table = Pedigree(run), run.generations[["generation"]].copy()
-    by_line, now = pedigree.reach(pedigree.parent), table["generation"]
-    reaches = {"founders": pedigree.reach(pedigree.parent, pedigree.mate), "founder_lines": by_line}
-    for name, reach in reaches.items():
-        ends = np.sort(reach[pedigree.born == 0])
-        table[name] = len(ends) - ends.searchsorted(now)
+    pedigree, now = Pedigree(run), run.generations["generation"]
+    by_line, by_either = (
+        pedigree.reach(pedigree.parent),
+        pedigree.reach(pedigree.parent, pedigree.mate),
+    )
+    reaches = np.sort([by_either[pedigree.born == 0], by_line[pedigree.born == 0]])
+    founders, lines = (len(ends) - ends.searchsorted(now) for ends in reaches)
+    table = now.to_frame().assign(founders=founders, founder_lines=lines)
 
     # A line's common ancestor only ever moves down, to the child whose line lasts longest.
     heir: dict[int, int] = {}
@@ -76,10 +78,14 @@ def ancestry(run: Run) -> pd.DataFrame:
     roots = np.flatnonzero(pedigree.parent == NOBODY)
     ancestors, born, ends = [], pedigree.born[roots], by_line[roots]
     for generation in now:
-        (lines,) = np.nonzero((born <= generation) & (generation <= ends))
-        while len(lines) == 1 and common_until[roots[lines[0]]] < generation:
-            roots[lines] = heir[roots[lines[0]]]
-        ancestors.append(roots[lines[0]] if len(lines) == 1 else NOBODY)
+        (alive,) = np.nonzero((born <= generation) & (generation <= ends))
+        ancestor = NOBODY
+        if len(alive) == 1:
+            ancestor = roots[alive.item()]
+            while common_until[ancestor] < generation:
+                ancestor = heir[ancestor]
+            roots[alive] = ancestor
+        ancestors.append(ancestor)
     found = run.individuals[["id", "generation"]].astype("Int64").reindex(ancestors)
     return table.assign(mrca=found["id"].array, generations_to_mrca=now - found["generation"].array)
 
@@ -154,8 +160,8 @@ def operator_success(
     Without, it is compared with its parent's score in an earlier generation. The default is the
     first if that covers a tenth of the births. The column `same_games` says which was used.
     """
-    names = [by] if isinstance(by, str) else list(dict.fromkeys(by))
-    for name in names or [""]:
+    names = [by] if isinstance(by, str) else list(by)
+    for name in names:
         if name not in run.individuals:
             known = run.individuals.columns
             raise InputError(f"individuals has no column {name!r}; {suggestion(name, known)}")

@@ -1,6 +1,6 @@
 """Plots of a single run that are no curves: its lineages, grid, genes and champion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,16 +9,14 @@ from matplotlib.ticker import PercentFormatter
 
 from deap_wordle.errors import InputError, check_choice, check_number, suggestion
 from deap_wordle.evolution.grid import grid_columns
-from deap_wordle.policy.scorecard import Tally
-from deap_wordle.reports.champion import ChampionGames
+from deap_wordle.reports.champion import champion_games
 from deap_wordle.reports.curves import plot_curve
 from deap_wordle.reports.figures import axes_or_current, name_game, palette
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.pedigree import lineage_shares
 
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#a5cd90", "#33858d", "#2c3172"])
-# By rank. The largest line lies in the middle, so that a takeover widens both ways.
-_BANDS = [7, 5, 3, 1, 0, 2, 4, 6, 8]
+_COLOURED = 8  # lines
 _STEPS = 400  # more generations than this are too fine to see
 
 
@@ -26,17 +24,14 @@ def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None)
     """A Muller plot of `lineage_shares`. The largest lines have a colour, and the rest are grey."""
     shares = lineage_shares(run, every=every)
     era = shares["generation"] // (every or np.inf)
-    sizes = shares.groupby([era, "ancestor"])["share"].sum()
-    ranks = sizes.groupby("generation").rank("first", ascending=False).clip(upper=len(_BANDS)) - 1
-    shares["band"] = ranks.reindex(list(zip(era, shares["ancestor"], strict=True))).to_numpy()
-    table = shares.pivot_table("share", "generation", "band", "sum").reindex(columns=_BANDS)
+    # Larger lines come first, and of equals the one with the lower id.
+    sizes = shares.groupby([era, "ancestor"])["share"].sum().rename("band")
+    ranks = sizes.groupby("generation").rank("first", ascending=False).clip(upper=_COLOURED + 1)
+    bands = shares.join(ranks, on=[era, "ancestor"])
+    table = bands.pivot_table("share", "generation", "band", "sum", fill_value=0)
     table = table.iloc[:: len(table) // _STEPS + 1]
-    ax = plot_curve({"": {run: shares["share"][:0]}}, "share of the population", share=True, ax=ax)
-    colours = np.take([*palette(len(_BANDS) - 1), "#d5d8dc"], _BANDS)
-    edges = [*table.index, len(run.generations)]
-    heights = table.fillna(0).reindex(edges).ffill().T
-    ax.stackplot(edges, heights, colors=colours, step="mid", linewidth=0, alpha=0.9)
-    ax.set_ylim(0, 1)
+    ax = plot_curve({"": {run: era[:0]}}, "share of the population", share=True, ax=ax)
+    ax.stackplot(table.index, table.T, colors=[*palette(_COLOURED), "#d5d8dc"], step="mid")
     return ax
 
 
@@ -93,16 +88,11 @@ def plot_genes(run: Run, genes: int | Sequence[str] = 16, *, ax: Axes | None = N
 
 def plot_guesses(run: Run, *, ax: Axes | None = None) -> Axes:
     """The champion's games by their length, with its own opener and with a random one."""
-    if run.champion is None:
-        raise InputError(f"{run.path} has no champion yet")
-    return plot_tallies(ChampionGames(run.champion).tallies, run.game, ax=ax)
-
-
-def plot_tallies(tallies: Mapping[str, Tally], game: str, *, ax: Axes | None = None) -> Axes:
-    """`plot_guesses`, for games that have been played already."""
-    ax = axes_or_current(ax)
+    played, ax = champion_games(run), axes_or_current(ax)
+    if played is None:
+        raise InputError(f"{run.path} has no champion, or it needs your network or marking to play")
     for (opener, tally), colour, width in zip(
-        tallies.items(), palette(2), (-0.4, 0.4), strict=True
+        played.tallies.items(), palette(2), (-0.4, 0.4), strict=True
     ):
         games = np.array(list(tally.distribution.values()))
         lengths = list(tally.distribution)
@@ -110,4 +100,4 @@ def plot_tallies(tallies: Mapping[str, Tally], game: str, *, ax: Axes | None = N
     ax.legend(ncols=2)
     ax.set(xlabel="guesses", ylabel="share of games")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    return name_game(ax, game)
+    return name_game(ax, run.game)

@@ -28,7 +28,7 @@ def pages(recorded, tmp_path_factory):
     }
 
 
-@pytest.mark.parametrize(("kind", "plots"), [("run", 12), ("comparison", 8), ("study", 4)])
+@pytest.mark.parametrize(("kind", "plots"), [("run", 12), ("comparison", 7), ("study", 4)])
 def test_the_page_stands_alone_and_fits(browser, pages, kind, plots):
     page, requests, messages = browser.new_page(), [], []
     page.on("request", lambda request: requests.append(request.url))

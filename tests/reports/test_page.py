@@ -209,7 +209,7 @@ def test_a_search_with_no_pedigree(attending, real, tmp_path, words_only):
     for phrase in "Founders' lines", "Childless", "came from":
         assert phrase not in page
     page = text(dw.write_report([attending, real], tmp_path / "both.html"))
-    for phrase in attending.prior, real.prior, "There is no pedigree for attention,":
+    for phrase in attending.prior, real.prior, "Childless parents":
         assert phrase in page
 
 

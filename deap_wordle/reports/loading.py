@@ -73,6 +73,9 @@ class Run:
     _read: Callable[[str], pd.DataFrame]
     _read_champion: Callable[[], Model]
 
+    def __repr__(self) -> str:
+        return f"<Run {self.path}>"
+
     @property
     def game(self) -> str:
         """The name of the game that it played."""

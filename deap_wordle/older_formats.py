@@ -6,6 +6,7 @@ the formats differ.
 """
 
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
@@ -27,19 +28,10 @@ ATTENTION_WEIGHTS = 51
 _ATTENTION = "attention", "attention-no-covariance", "attention-no-variance", "attention-one-pass"
 #: The presets of format 1, by their name then, or by the function that made a script's founders.
 _FIRST_PRESETS = {"classic": "classic-1", "init_he_normal": "classic-1", "init_tied": "tuned"}
-#: The settings that only the code of their own release can be compared with.
-_OLD_DIGESTS = "encoding_sha256", "from_model_sha256", "search.size"
-_OLD_OPERATORS = (
-    "preset",
-    "individual",
-    "evaluate",
-    "inject",
-    "mate",
-    "mutate",
-    "select",
-    "spread",
-    "vary",
-)
+#: The settings that only their own release can compare: digests, decorators, and any argument that
+#: was a list or a dict. Each is matched as its name, a space and its value.
+_OLD_FORMS = r"(encoding|from_model)_sha256|search\.size|\S+\.(decorators|\S+ (\[|sha256 |dict$))"
+_OLD_OPERATORS = "|preset|individual|evaluate|inject|mate|mutate|select|spread|vary"
 
 
 def upgrade_model(arrays: Values) -> Values:
@@ -63,17 +55,14 @@ def upgrade_about(about: Values) -> Values:
     if version == 1:
         preset = _FIRST_PRESETS.get(preset, run.get("preset"))
     is_first_script = version == 1 and "evaluate" in run
-    skipped = _OLD_DIGESTS + _OLD_OPERATORS * (is_first_script or preset == "classic-1")
+    skipped = _OLD_FORMS + _OLD_OPERATORS * (is_first_script or preset == "classic-1")
     named = json.dumps([run, about.get("founders")], sort_keys=True)
     later = {
         "id": sha256(named.encode()).hexdigest()[:16],
         "files_have_id": version >= 3,
         "preset": preset,
         "run": _BEFORE | run,
-        # An argument that was a dict is not among them, since only its type stood there.
-        "comparable": [
-            k for k in _BEFORE | run if not k.startswith(skipped) and run.get(k) != "dict"
-        ],
+        "comparable": [k for k, v in (_BEFORE | run).items() if not re.match(skipped, f"{k} {v}")],
         "gene_names": None,
     }
     code = {"all": about.get("code_sha256")}

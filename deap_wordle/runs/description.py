@@ -7,7 +7,6 @@ import inspect
 import json
 import platform
 import random
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
@@ -22,7 +21,7 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.curricula import Curriculum, Schedule
 from deap_wordle.evolution.state import State
-from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox
+from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox, function_name
 from deap_wordle.game.rules import Rules
 from deap_wordle.operators.score import batched
 from deap_wordle.policy.network import Network
@@ -82,6 +81,7 @@ class Description:
         self.settings = json.loads(json.dumps(self.settings, default=int))
         #: The run's game. A user's marking is only named, and cannot mark.
         self.rules = Rules.from_json(self.settings)
+        self.objectives = len(self.settings["weights"])
 
     @classmethod
     def read(cls, folder: Path) -> "Description":
@@ -107,8 +107,8 @@ class Description:
                 )
         return saved
 
-    def write(self, folder: Path, gene_names: list[str]) -> None:
-        """Write `run.json`. A run that goes on keeps its id and its first versions."""
+    def write(self, folder: Path, gene_names: list[str]) -> str:
+        """Write `run.json`, and return the run's id. That and its first versions never change."""
         path = folder / files.ABOUT
         about: dict[str, Any] = {
             "id": digest([self.settings, self.founders]),
@@ -124,6 +124,7 @@ class Description:
             "gene_names": gene_names or None,
         }
         files.write_json(path, about)
+        return str(about["id"])
 
     @property
     def design(self) -> str | None:
@@ -239,25 +240,17 @@ def describe_script(
 
 
 def _unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
-    """The function inside a registration, its bound arguments by name, and its decorators."""
-    args: tuple[Any, ...] = ()
-    keywords: dict[Any, Any] = {}
+    """The function inside a registration, its bound arguments, and its decorators."""
+    arguments: dict[Any, Any] = {}
     decorators: list[Any] = []
-    while True:
+    while isinstance(alias, partial | Decorated | batched):
         if isinstance(alias, partial):
-            alias, args, keywords = alias.func, alias.args + args, alias.keywords | keywords
-        elif isinstance(alias, Decorated | batched):
+            arguments = dict(enumerate(alias.args)) | alias.keywords | arguments
+            alias = alias.func
+        else:
             decorators += getattr(alias, "decorators", ())
             alias = alias.function
-        elif inspect.isfunction(alias) and hasattr(alias, "__wrapped__"):  # decorated by hand
-            decorators.append(alias)
-            alias = alias.__wrapped__
-        else:
-            break
-    bound: dict[Any, Any] = dict(enumerate(args))
-    with suppress(TypeError, ValueError):  # it is no function, or a built-in with no signature
-        bound = inspect.signature(alias).bind_partial(*args).arguments
-    return alias, bound | keywords, decorators
+    return alias, arguments, decorators
 
 
 def _describe_value(name: str, value: Any) -> dict[str, Any]:
@@ -266,15 +259,11 @@ def _describe_value(name: str, value: Any) -> dict[str, Any]:
         return _describe_object(name, value)
     function, arguments, decorators = _unwrap(value)
     described = {name: _summary(function)}
-    if decorators:  # a wrapper takes the name of what it wraps, but its code keeps its maker's
-        names = [
-            one.__code__.co_qualname if inspect.isfunction(one) else _summary(one)
-            for one in decorators
-        ]
-        described[f"{name}.decorators"] = ", ".join(names)
+    if decorators:
+        arguments["decorators"] = decorators
     for key, part in arguments.items():
         if not isinstance(part, _SEEDED):
-            described |= _describe_value(f"{name}.{_summary(key)}", part)
+            described |= _describe_value(f"{name}.{key}", part)
     return described
 
 
@@ -296,19 +285,15 @@ def _describe_object(name: str, made: Any) -> dict[str, Any]:
 
 
 def _summary(value: Any) -> Any:
-    """Plain data as it is, or as a digest if it is long; anything else by its name."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, tuple | list):
-        text = json.dumps(list(map(_summary, value)))
-        return text if len(text) <= _LONGEST else f"sha256 {digest_of_words([text])[:16]}"
-    if isinstance(value, dict):
-        return {str(_summary(key)): _summary(part) for key, part in value.items()}
-    if isinstance(value, float) and not np.isfinite(value):  # JSON has none, and NaN equals nothing
-        return str(value)
-    if isinstance(value, int | float | str | None):
-        return value
-    return getattr(value, "__name__", type(value).__name__)
+    """Plain data as it is, but a long list as a digest; anything else by its name."""
+    text = json.dumps(value, default=_named, skipkeys=True)
+    if text.startswith("[") and len(text) > _LONGEST:
+        return f"sha256 {digest(text)}"
+    return json.loads(text, parse_constant=str)  # as text, since NaN equals nothing
+
+
+def _named(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else function_name(value)
 
 
 def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str, str]:
@@ -319,16 +304,19 @@ def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str
         return is_seed or isinstance(value, _SEEDED)
 
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
-    parts = {f"toolbox.{name}": _unwrap(alias) for name, alias in (own | operators).items()}
-    others = {
+    parts: dict[str, Any] = {
         "the strategy": fresh.strategy,
         "the curriculum": fresh.curriculum,
         "the network": type(toolbox.network),
         "the encoding": type(toolbox.encoding),
         "the marking": getattr(toolbox.rules.marking, "function", None),
     }
+    for name, alias in (own | operators).items():
+        function, arguments, decorators = _unwrap(alias)
+        arguments.pop("seed", None)
+        parts[f"toolbox.{name}"] = function, arguments, decorators
     try:
-        return code_digests(None, parts | others, is_seeded)
+        return code_digests(None, is_seeded, **parts)
     except RecursionError:
         return {}
 

@@ -8,6 +8,7 @@ its name. A function with no source, such as one typed at a prompt, counts by it
 import ast
 import inspect
 import os
+import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -27,9 +28,11 @@ from deap_wordle.policy.model import Model
 Ignore = Callable[[str, Any], bool]
 
 _PACKAGE = Path(__file__).parents[1]
+_NOT_USERS = sysconfig.get_path("stdlib"), f"{_PACKAGE}{os.sep}", "<frozen"
 #: Starts the digest of all that reaches code whose file is not on this host. It compares only
 #: with another such digest.
 _NO_FILE = "(no file)"
+_BOOKKEEPING = re.compile(r"__(doc|module|firstlineno|slotnames|annotat\w+)__|_abc_impl")
 _PLAIN = type(None), bool, int, float, complex, str, bytes
 
 
@@ -39,14 +42,14 @@ def digest(value: Any) -> str:
 
 
 def code_digests(
-    function: Any, parts: Mapping[str, Any] = {}, ignore: Ignore = lambda name, value: False
+    function: Any, ignore: Ignore = lambda name, value: False, **parts: Any
 ) -> dict[str, str]:
     """The digests of `function`, under "", of any other `parts`, and of each name that they reach.
 
     A name comes before those that use it.
     """
     reader = _Reader(ignore)
-    whole = {name: reader.digest(value) for name, value in {**parts, "": function}.items()}
+    whole = {name: reader.digest(value) for name, value in (parts | {"": function}).items()}
     return reader.named | whole
 
 
@@ -101,8 +104,6 @@ class _Reader:
     def _parts(self, value: Any) -> Iterable[Any]:
         if type(value) in (list, tuple, set, frozenset):
             return list(value)
-        if type(value) is dict:
-            return [pair for pair in value.items() if not self._ignore(str(pair[0]), pair[1])]
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             return value.dtype.str, value.shape, sha256(value.tobytes()).digest()
         if isinstance(value, CodeType):
@@ -115,8 +116,7 @@ class _Reader:
             if not _is_users(sys.modules.get(value.__module__)):
                 return [value.__qualname__]
             members = vars(value).items()
-            kept = {k: v for k, v in members if callable(v) or not k.startswith(("__", "_abc"))}
-            return value.__bases__, {k: v for k, v in kept.items() if "__annotat" not in k}
+            return value.__bases__, [one for one in members if not _BOOKKEEPING.fullmatch(one[0])]
         # What a property, `cache`, `staticmethod` or `cached_property` holds.
         wrapped = [getattr(value, name, None) for name in ("fget", "__wrapped__", "func")]
         with suppress(Exception):  # what cannot be copied, such as a lock, has only its type
@@ -186,8 +186,8 @@ def _with_globals(
     for node in nodes:  # a module that the function imports may not be loaded yet
         if isinstance(node, ast.Import | ast.ImportFrom):
             name = getattr(node, "module", None) or node.names[0].name
-            with suppress(ImportError, ValueError, OSError, AttributeError, TypeError):
-                file: Any = find_spec(name).origin  # type: ignore[union-attr]
+            with suppress(Exception):  # it is not there, or has no file
+                file: str = find_spec(name).origin  # type: ignore[union-attr, assignment]
                 if _is_users_file(file):
                     reached.append((name, Path(file).read_bytes()))
     return dict(reached)
@@ -198,12 +198,9 @@ def _is_users(module: Any) -> bool:
     return is_main or _is_users_file(getattr(module, "__file__", None) or "<frozen")
 
 
-@cache
 def _is_users_file(file: str) -> bool:
-    libraries = sysconfig.get_path("stdlib"), f"{_PACKAGE}{os.sep}", "<frozen"
-    return not (
-        file.startswith(libraries) or {"site-packages", "dist-packages"} & {*Path(file).parts}
-    )
+    is_installed = "site-packages" in file or "dist-packages" in file
+    return not (is_installed or file.startswith(_NOT_USERS))
 
 
 def _hash(parts: list[str]) -> str:

@@ -31,7 +31,7 @@ from deap_wordle.policy.games import (
 )
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally
-from deap_wordle.runs.tables import FITTEST_GENES, TEST_COLUMNS, TESTS, NewRows, named_rows
+from deap_wordle.runs.tables import FITTEST_GENES, TESTS, NewRows, named_rows
 
 _OWN_OPENER, _RANDOM_OPENER = 512, 256  # games, at most
 _WORDS_PER_GAME = 4  # taught for about the cost of one game
@@ -54,7 +54,9 @@ def next_test(last: int, state: State, toolbox: Toolbox, every: int | None) -> i
 def take_tests(fittest: dict[int, Genome], toolbox: Toolbox, engine: Any) -> NewRows:
     """The rows of these generations' tests, which are shared among the workers of a `map`."""
     test = partial(_test, toolbox.vocabulary, toolbox.hard)
-    genes = [row for at, one in fittest.items() for row in named_rows(at, _some_genes(one))]
+    genes = [
+        row for at, one in fittest.items() for row in named_rows(_some_genes(one), generation=at)
+    ]
     return {FITTEST_GENES: genes, TESTS: map_batches(engine, test, list(fittest.items()), most=1)}
 
 
@@ -68,7 +70,7 @@ def _games(words: Vocabulary) -> tuple[Vocabulary, Games]:
     return answers, deal_games(games, answers, rng)
 
 
-def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> list[Sequence[Any]]:
+def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> list[dict[str, float]]:
     ((generation, fittest),) = batch
     answers, games = _games(words)
     inject = named_injection(fittest.traits.injection, fittest.traits.hints)
@@ -87,7 +89,7 @@ def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> lis
         "random_opener_win_rate": forced.win_rate,
         "mean_guesses": own.mean_guesses or nan,
     }
-    return [[None if isnan(results.get(name, nan)) else results[name] for name in TEST_COLUMNS]]
+    return [{name: value for name, value in results.items() if not isnan(value)}]
 
 
 def _some_genes(fittest: Genome) -> dict[str, float]:

@@ -17,7 +17,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 
 from deap_wordle.atomic import write_text
-from deap_wordle.errors import InputError, UnusableFileError
+from deap_wordle.errors import InputError, UnusableFileError, check_number
 from deap_wordle.game.rules import Rules
 from deap_wordle.older_formats import upgrade_about, upgrade_progress
 from deap_wordle.policy.files import check_version, read_model
@@ -51,17 +51,13 @@ class Progress:
     generations: int  # the total asked for
     finished: bool
     champion_id: int | None  # of `champion.npz`; a search's centroid has none
-    rows: dict  # type: ignore[type-arg]  # of each table, with their checksums
+    rows: dict[str, int]  # of each table, with their checksums
     run: str | None = None  # the run's id
     champion_digest: str | None = None  # of the file; None while that is being replaced
 
     def __post_init__(self) -> None:
-        for name, kind in self.__annotations__.items():
-            if not isinstance(getattr(self, name), kind):
-                raise TypeError(name)
-        for count in self.generation, *self.rows.values():
-            if not (isinstance(count, int) and 0 <= count < 2**53):
-                raise ValueError(count)
+        for count in self.generation, self.generations, self.champion_id or 0, *self.rows.values():
+            check_number("a count", count, 0, 2**53, whole=True)
 
 
 @contextmanager
@@ -165,8 +161,7 @@ def read_progress(folder: Path, *, if_damaged_none: bool = False) -> Progress | 
     about = read_about(folder)
     try:
         with naming_damage(path, _how_to_rebuild(folder)):
-            values = json.loads(read_text(path, max_bytes=_MAX_BYTES))
-            progress = Progress(**upgrade_progress(values, about["run"]["population"]))
+            progress = Progress(**upgrade_progress(read_json(path), about["run"]["population"]))
     except InputError:
         if if_damaged_none or not path.exists():  # a resume may just have removed it
             return None

@@ -55,11 +55,13 @@ class Recorder:
     """
 
     #: The run's toolbox, once its loop has begun.
-    toolbox: Any = None
+    toolbox: Toolbox = None  # type: ignore[assignment]
 
-    _train: Any = None  # the settings and the inputs, if `train` makes the run
+    _train: tuple[Settings, Inputs] | None = (
+        None  # the settings and the inputs, if `train` makes the run
+    )
     _latest: Checkpoint  # the last generation that has all its rows, whether saved or not
-    _saved: Any
+    _saved: Checkpoint | None = None
 
     def __init__(
         self,
@@ -96,12 +98,13 @@ class Recorder:
     def describe(self, fresh: State, toolbox: Toolbox) -> Description:
         """The run that is about to begin."""
         if self._train:
-            return describe_settings(self._train[0], self._train[1], toolbox)
+            return describe_settings(*self._train, toolbox)
         return describe_script(fresh, toolbox, self.label, self.test_every)
 
     def is_finished(self, toolbox: Toolbox) -> bool:
         """Whether the folder holds this very run of `train`, with nothing left to do."""
-        return _is_finished(self.folder, describe_settings(self._train[0], self._train[1], toolbox))
+        assert self._train
+        return _is_finished(self.folder, describe_settings(*self._train, toolbox))
 
     @contextmanager
     def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Iterator[State]:
@@ -115,7 +118,17 @@ class Recorder:
         with self.locked(), on_signals(stopper):
             self._lock_file = os.stat(self._lock.lock_file)
             finished = _is_finished(self.folder, now)
-            self._open(fresh, now, finished)
+            for draft in self.folder.glob(".*.part"):
+                if files.REPORT not in draft.name:  # anyone may be writing that, with no lock
+                    draft.unlink()
+            # Any of these shows a history, which starting afresh would wipe.
+            signs = files.CHECKPOINT, files.SPARE_CHECKPOINT, files.PROGRESS, files.CHAMPION
+            if any((self.folder / name).exists() for name in signs) and files.holds_run(
+                self.folder
+            ):
+                self._resume(fresh, now, finished)
+            else:
+                self._start(fresh, now)
             try:
                 self._clocks = _clocks()
                 yield self._latest.state
@@ -147,58 +160,49 @@ class Recorder:
         self._clocks = _clocks()
         return False
 
-    def _open(self, fresh: State, now: Description, finished: bool) -> None:
-        """Start the run, or go back to its last checkpoint."""
-        folder, objectives = self.folder, len(now.settings["weights"])
-        for draft in folder.glob(".*.part"):
-            if files.REPORT not in draft.name:  # anyone may be writing that, with no lock
-                draft.unlink()
-        # Any of these shows a history, which starting afresh would wipe.
-        signs = files.CHECKPOINT, files.SPARE_CHECKPOINT, files.PROGRESS, files.CHAMPION
-        is_new = not any((folder / name).exists() for name in signs)
+    def _start(self, fresh: State, now: Description) -> None:
+        folder = self.folder
         if not (files.holds_run(folder) if self._train else (folder / files.ABOUT).exists()):
             inputs = self._train[1] if self._train else Inputs(now.words, now.rules)
             inputs.check_room(folder)
             inputs.keep_in(folder)
-        if is_new:
-            self._write_description(now)
-        self._id, self._saved = files.read_about(folder)["id"], None
-        if is_new:
-            self._latest = Checkpoint(fresh, tables.start_tables(folder, objectives), {})
-            self._save()
-            return
+        self._write_description(now)
+        empty: tables.NewRows = {name: [] for name in tables.MAIN_TABLES}
+        self._latest = Checkpoint(fresh, tables.add_rows(folder, {}, empty, now.objectives), {})
+        self._save()
 
+    def _resume(self, fresh: State, now: Description, finished: bool) -> None:
+        folder, started = self.folder, perf_counter()
         saved = Description.read(folder)
-        started = perf_counter()
         self._saved = self._latest = load_checkpoint(folder, fresh, self.toolbox, self._notify)
         self._plan_next_save(started)
         state, rows, _ = self._latest
-        ends = tables.check_tables(folder, rows, objectives)
+        ends = tables.check_tables(folder, rows, now.objectives)
         # Edited code is not refused, since a user may have fixed a fault in it.
-        edits = saved.changed_code(now)
-        if state.generation < self._ngen:
-            if state.generation >= 0:
-                now.mixed |= saved.mixed or saved.code != now.code or bool(saved.comparable)
-                now.founders = saved.founders
-                notes = [f"The run may differ from an unbroken one: {edit}." for edit in edits[:1]]
-                for note in notes + saved.notes(now):
-                    self._notify(note)
-                self._notify(f"Resuming after generation {state.generation} of {self._ngen}.")
-            now.label = now.label or saved.label
-            self._write_description(now)
-        elif edits:
+        for edit in saved.changed_code(now)[:1]:
             self._notify(
-                f"{folder} holds a finished run, and this is its saved result, although "
-                f"{edits[0]}. To run the code as it is now, record in another folder."
+                f"{folder} holds a finished run, and this is its saved result, although {edit}. "
+                "To run the code as it is now, record in another folder."
+                if finished
+                else f"The run may differ from an unbroken one: {edit}."
             )
-        if not finished:
-            self._save_champion(rows)  # first, so that the progress never claims rows that are gone
-            tables.rewind_tables(folder, ends)
+        if finished:
+            return
+        for note in saved.notes(now):
+            self._notify(note)
+        if state.generation >= 0:
+            self._notify(f"Resuming after generation {state.generation} of {self._ngen}.")
+        is_edited = state.generation >= 0 and (saved.code != now.code or saved.comparable)
+        now.mixed |= bool(saved.mixed or is_edited)
+        now.founders, now.label = saved.founders, now.label or saved.label
+        self._write_description(now)
+        self._save_champion(rows)  # first, so that the progress never claims rows that are gone
+        tables.rewind_tables(folder, ends)
 
     def _write_description(self, now: Description) -> None:
         if self._train:
             write_settings(self.folder / files.SETTINGS_FILE, self._train[0])
-        now.write(self.folder, list(self.toolbox.encoding.names) if self.genes else [])
+        self._id = now.write(self.folder, list(self.toolbox.encoding.names) if self.genes else [])
 
     def _to_test(self, state: State) -> dict[int, Genome]:
         """The fittest, under its generation, if that is one to test."""
@@ -277,10 +281,11 @@ class Recorder:
         self._check_folder()
         with suppress(OSError, MemoryError, InputError):  # the error that ended the run is shown
             self._save()
-        generation, remedy = self._saved.state.generation, files.how_to_resume(self.folder)
+        assert self._saved
+        generation = self._saved.state.generation
         at = "its start" if generation < 0 else f"generation {generation}"
         with suppress(OSError):
-            self._notify(f"The run is saved at {at}. To go on, {remedy}")
+            self._notify(f"The run is saved at {at}. To go on, {files.how_to_resume(self.folder)}")
 
 
 def _clocks() -> dict[str, float]:
@@ -306,7 +311,7 @@ def _is_finished(folder: Path, now: Description) -> bool:
         )
     try:
         files.read_champion(folder)
-        tables.check_tables(folder, progress.rows, len(now.settings["weights"]))
+        tables.check_tables(folder, progress.rows, now.objectives)
     except UnusableFileError:  # a champion of another run is refused, and not replaced
         raise
     except InputError:

@@ -12,9 +12,9 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from io import StringIO
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -52,32 +52,43 @@ TEST_COLUMNS = (
 #: What to do about a table that has lost rows.
 REMEDY = "restore it from a copy, or run the same seed again in a new folder"
 
-_HARMLESS = r"[\w<][\w .+<>/\[\]-]*"
+_FOREIGN = "it comes from another run, or has been edited"
+_IS_UNTIMED = [not column.endswith("seconds") for column in GENERATION_COLUMNS]
+_HARMLESS = r"([\w<][\w .+<>/\[\]-]*)?"
 _MOST_COLUMNS, _MOST_VALUES = 64, 1024  # of a user's list: in a column each, or in one cell
 
 #: Each table's number of rows under its file's name, and their checksum under `NAME.crc32`.
 Rows = dict[str, int]
-NewRows = dict[str, list[Sequence[Any]]]
+#: Under each table's name, rows by column. A row may hold more, and any that it lacks are blank.
+NewRows = dict[str, list[dict[str, Any]]]
 
 
 def table_columns(objectives: int = 1) -> dict[str, tuple[str, ...]]:
-    """Each table's header. Users' own names go in rows, and never in a header."""
-    more = [f"fitness_{number}" for number in range(2, objectives + 1)]
+    """Each table's header. Users' own names go in rows, and never in a header.
+
+    They are written in this order, so a reader that sees a generation's summary finds the rest.
+    """
+    fitness, *more = _objectives(objectives)
+    named = "generation", "name", "value"
     return {
-        GENERATIONS: GENERATION_COLUMNS,
-        SCORES: ("generation", "cell", "id", "exposure", "fitness", "win_rate", *more, "selected"),
+        SHARDS: ("word", "generation"),
+        TESTS: TEST_COLUMNS,
+        FITTEST_GENES: named,
+        STATISTICS: named,
+        ATTRIBUTES: ("id", "name", "value"),
+        GENES: ("id", "genes"),
         INDIVIDUALS: (
             *("id", "generation", "parent", "mate", "operator"),
             *("island", "cell", "row", "column", "vocabulary", "exposure"),
-            *("win_rate", "classic_score", "fitness", *more, "functions"),
+            *("win_rate", "classic_score", fitness, *more, "functions"),
         ),
-        TESTS: TEST_COLUMNS,
-        SHARDS: ("word", "generation"),
-        FITTEST_GENES: ("generation", "name", "value"),
-        STATISTICS: ("generation", "name", "value"),
-        ATTRIBUTES: ("id", "name", "value"),
-        GENES: ("id", "genes"),
+        SCORES: ("generation", "cell", "id", "exposure", fitness, "win_rate", *more, "selected"),
+        GENERATIONS: GENERATION_COLUMNS,
     }
+
+
+def _objectives(count: int) -> list[str]:
+    return ["fitness"] + [f"fitness_{number}" for number in range(2, count + 1)]
 
 
 def name_cell(name: str) -> str:
@@ -99,15 +110,19 @@ def read_name(cell: str) -> str:
 
 def value_cell(value: Any) -> str:
     """A plain value as JSON, so that text starts with a quote."""
-    text = json.dumps(value, separators=(",", ":"), default=lambda array: array.tolist())
+    text = json.dumps(value, separators=(",", ":"), default=_listed)
     return text.replace(";", r"\u003b")  # some spreadsheets split cells there
 
 
-def named_rows(key: int, values: Mapping[Any, Any], prefix: str = "") -> Iterator[Sequence[Any]]:
-    """Rows of a generation or an id, a name such as `chapter.name` or `name.0`, and a value."""
+def _listed(value: Any) -> Any:
+    """The values of NumPy's arrays and scalars, and of an `array.array`."""
+    return value.tolist() if hasattr(value, "tolist") else f"not recorded: a {type(value).__name__}"
+
+
+def named_rows(values: Mapping[Any, Any], prefix: str = "", **key: int) -> Iterator[dict[str, Any]]:
+    """Rows of the `key`, a name such as `chapter.name` or `name.0`, and a value."""
     for own, value in values.items():
-        name = f"{prefix}{own}"
-        if hasattr(value, "tolist"):  # NumPy's values, and `array.array`
+        if hasattr(value, "tolist"):
             size = np.size(value)
             value = value.tolist() if size <= _MOST_VALUES else f"not recorded: {size:,} values"
         while isinstance(value, list | tuple) and len(value) == 1:  # as one objective gives
@@ -115,10 +130,9 @@ def named_rows(key: int, values: Mapping[Any, Any], prefix: str = "") -> Iterato
         if isinstance(value, list | tuple) and len(value) <= _MOST_COLUMNS:
             value = dict(enumerate(value))
         if isinstance(value, Mapping):
-            yield from named_rows(key, value, f"{name}.")
+            yield from named_rows(value, f"{prefix}{own}.", **key)
         elif value is not None:
-            with suppress(AttributeError):  # JSON has no such value
-                yield key, name_cell(name), value_cell(value)
+            yield key | {"name": name_cell(f"{prefix}{own}"), "value": value_cell(value)}
 
 
 def new_rows(
@@ -128,87 +142,64 @@ def new_rows(
     rows: Rows,
 ) -> NewRows:
     """The rows of the generations that led to `state`, which share the `timings`."""
-    # A generation's summary is written last, so a reader that sees it finds the rest.
-    order = SHARDS, STATISTICS, ATTRIBUTES, GENES, INDIVIDUALS, SCORES, GENERATIONS
-    new: NewRows = {name: [] for name in order}
+    new: NewRows = {name: [] for name in table_columns()}
     done, logbook = rows.get(SHARDS, 0), state.logbook[-len(generations) :]
     for generation, known in state.history:
-        new[SHARDS] += [
-            (_word_cell(word), generation) for word in state.vocabulary.words[done:known]
-        ]
-        done = max(done, known)
+        for word in state.vocabulary.words[done + len(new[SHARDS]) : known]:
+            new[SHARDS].append({"word": _word_cell(word), "generation": generation})
     each = {name: round(seconds / len(logbook), 4) for name, seconds in timings.items()}
     for logged, individuals in zip(logbook, generations, strict=True):
-        generation = logged["gen"]
+        summary = logged | each | {"generation": logged["gen"]}
+        new[GENERATIONS].append(summary)
+        new[STATISTICS] += named_rows(logged.get("statistics", {}), generation=logged["gen"])
         for one in individuals:
-            result, parents = one.result, one.parents
-            first, *further = result.fitness
-            scored = (
-                one.exposure,
-                first,
-                result.win_rate,
-                *further,
-                int(one.selected),
-            )
-            new[SCORES].append((generation, one.cell, one.id, *scored))
-            if not parents:
-                continue
-            made = parents.parent, parents.mate, name_cell(parents.operator)
-            place = one.island, one.cell, one.row, one.column, logged["vocabulary"]
-            scored = one.exposure, result.win_rate, result.classic_score, *result.fitness
-            functions = parents.functions and name_cell(parents.functions)
-            new[INDIVIDUALS].append((one.id, generation, *made, *place, *scored, functions))
-            new[ATTRIBUTES] += named_rows(one.id, one.attributes or {})
+            row = summary | one._asdict() | one.result._asdict() | {"selected": int(one.selected)}
+            row.update(zip(_objectives(len(row["fitness"])), row["fitness"], strict=True))
+            new[SCORES].append(row)
+            if one.parents:
+                row.update(one.parents._asdict(), functions=name_cell(one.parents.functions))
+                new[INDIVIDUALS].append(row)
+                new[ATTRIBUTES] += named_rows(one.attributes or {}, id=one.id)
             if one.genes is not None:
-                new[GENES].append((one.id, value_cell(one.genes)))
-        summary = logged | each | {"generation": generation}
-        new[GENERATIONS].append([summary.get(column) for column in GENERATION_COLUMNS])
-        new[STATISTICS] += named_rows(generation, logged.get("statistics", {}))
+                new[GENES].append({"id": one.id, "genes": value_cell(one.genes)})
     return new
 
 
-def _start_table(folder: Path, name: str, objectives: int = 1) -> Rows:
-    write_text(folder / name, ",".join(table_columns(objectives)[name]) + "\n")
-    return {name: 0, f"{name}.crc32": 0}
-
-
-def start_tables(folder: Path, objectives: int) -> Rows:
-    """Write the main tables' headers, and remove any other table."""
-    rewind_tables(folder, {})
-    rows: Rows = {}
-    for name in MAIN_TABLES:
-        rows |= _start_table(folder, name, objectives)
-    return rows
-
-
-def add_rows(folder: Path, rows: Rows, added: NewRows) -> Rows:
-    """Add rows to each table in turn, and return the new numbers of rows."""
+def add_rows(folder: Path, rows: Rows, added: NewRows, objectives: int = 1) -> Rows:
+    """Add rows to each table in turn, starting it if need be. Returns the new numbers of rows."""
     rows = dict(rows)
     for name, new in added.items():
+        path, crc = folder / name, f"{name}.crc32"
+        if name not in rows and (new or name in MAIN_TABLES):
+            write_text(path, ",".join(table_columns(objectives)[name]) + "\n")
+            rows[name] = rows[crc] = 0
         if not new:
             continue
-        if name not in rows:
-            rows |= _start_table(folder, name)
         # Not "a", which would make a table that was deleted again, without its past.
-        with naming_errors(folder / name), open(folder / name, "r+b") as file:
-            width, text = file.readline().count(b",") + 1, StringIO()
-            csv.writer(text, lineterminator="\n").writerows(row[:width] for row in new)
+        with naming_errors(path), open(path, "r+b") as file:
+            text = StringIO()
+            csv.DictWriter(
+                text, _header(file), extrasaction="ignore", lineterminator="\n"
+            ).writerows(new)
             data = text.getvalue().encode()
             file.seek(0, os.SEEK_END)
             file.write(data)
         rows[name] += len(new)
-        key = f"{name}.crc32"
-        if key in rows:
-            rows[key] = _checksum(name, data.splitlines(), rows[key])
+        if crc in rows:
+            rows[crc] = _checksum(name, data.splitlines(), rows[crc])
     return rows
+
+
+def _header(file: BinaryIO) -> tuple[str, ...]:
+    """A spreadsheet may have saved it with a byte-order mark, or other line ends."""
+    return tuple(file.readline().decode("utf-8-sig", "replace").rstrip().split(","))
 
 
 def _checksum(name: str, lines: Iterable[bytes], so_far: int = 0) -> int:
     """Without line ends and timings, so that one seed gives one checksum."""
     for line in lines:
         if name == GENERATIONS:
-            cells = zip(GENERATION_COLUMNS, line.split(b","), strict=False)
-            line = b",".join(cell for column, cell in cells if not column.endswith("seconds"))
+            line = b",".join(compress(line.split(b","), _IS_UNTIMED))
         so_far = zlib.crc32(line.rstrip(), so_far)
     return so_far
 
@@ -216,8 +207,8 @@ def _checksum(name: str, lines: Iterable[bytes], so_far: int = 0) -> int:
 def sync_tables(folder: Path, rows: Rows) -> None:
     """Put the tables on disk, before a file that counts on them."""
     for name in table_columns().keys() & rows:
-        with naming_errors(folder / name), open(folder / name, "r+b") as file:
-            os.fsync(file.fileno())
+        with open(folder / name, "r+b") as file:
+            os.fsync(file)
 
 
 def check_tables(
@@ -229,33 +220,26 @@ def check_tables(
     """
     ends = {}
     for name, columns in table_columns(objectives).items():
-        path = folder / name
+        path, fault = folder / name, ""
         if name not in rows:
             if finished and name not in MAIN_TABLES and path.exists():
-                raise _foreign(path)
-            continue
-        if not path.exists():
-            raise InputError(f"{path}: missing; {REMEDY}")
-        with open(path, "rb") as file:
-            # A spreadsheet may have saved it with a byte-order mark, or other line ends.
-            header = tuple(file.readline().decode("utf-8-sig", "replace").rstrip().split(","))
-            lines = [line for line in islice(file, rows[name]) if line.endswith(b"\n")]
-            ends[name] = file.tell()
-        if header != columns[: len(header)]:
-            raise InputError(f"{path}, line 1: not the header that the run wrote; {REMEDY}")
-        if len(lines) < rows[name]:
-            raise InputError(
-                f"{path}: cut off at line {len(lines) + 2}, but the run wrote {rows[name]:,} rows; "
-                f"{REMEDY}"
-            )
-        if rows.get(f"{name}.crc32") not in (None, _checksum(name, lines)):
-            raise _foreign(path)
+                fault = _FOREIGN
+        elif not path.exists():
+            fault = "missing"
+        else:
+            with open(path, "rb") as file:
+                header = _header(file)
+                lines = [line for line in islice(file, rows[name]) if line.endswith(b"\n")]
+                ends[name] = file.tell()
+            if header != columns[: len(header)]:
+                fault = "line 1 is not the header that the run wrote"
+            elif len(lines) < rows[name]:
+                fault = f"cut off at line {len(lines) + 2}, but the run wrote {rows[name]:,} rows"
+            elif rows.get(f"{name}.crc32") not in (None, _checksum(name, lines)):
+                fault = _FOREIGN
+        if fault:
+            raise InputError(f"{path}: {fault}; {REMEDY}")
     return ends
-
-
-def _foreign(path: Path) -> InputError:
-    """The error for a table that the run did not write."""
-    return InputError(f"{path}: it comes from another run, or has been edited; {REMEDY}")
 
 
 def rewind_tables(folder: Path, ends: dict[str, int]) -> None:

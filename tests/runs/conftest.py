@@ -3,9 +3,10 @@ import pytest
 from tests.runs.ways import GENERATIONS, WAYS
 
 
-@pytest.fixture(params=WAYS)
+@pytest.fixture
 def way(request):
-    return WAYS[request.param]
+    """The command, unless a test is marked with `both_ways`."""
+    return WAYS[getattr(request, "param", "command")]
 
 
 @pytest.fixture(scope="session")

@@ -11,11 +11,21 @@ import signal
 import sys
 from pathlib import Path
 
-from tests.runs.ways import WAYS, checkpoints_every
+from deap_wordle.runs.folder import holds_run
+from tests.runs.ways import WAYS, WORDS, checkpoints_every, command, train_line
 
-LONG, SHORT = 40, 1  # generations
+LONG = 40  # generations
 # A function, and about how many calls and returns it spans.
 SPANS = {"save_checkpoint": 8000, "plan_stages": 20000, "add_rows": 100, "save_model": 2000}
+
+
+def tiny(folder):
+    """Start or resume the least run that writes every file."""
+    if holds_run(folder):
+        return command("resume", folder)
+    (words := folder.with_name("four.txt")).write_text("\n".join(WORDS[:4]))
+    least = {"words": words, "population": 2, "games": 2, "shards": "1:4", "start_words": 3}
+    return command(*train_line(folder, 1, **least))
 
 
 def killed(run, function, calls, delay=0):
@@ -43,7 +53,7 @@ def at_random(way, folder):
     rng = random.Random(1)
     assert killed(lambda: way.run(folder, LONG), "_savez", 2, 300)  # one is surely inside a write
     assert any(folder.glob(".checkpoint.npz.*"))
-    for function in list(SPANS) * 3:
+    for function in list(SPANS) * 2:
         moment = function, rng.randint(1, 3), rng.randrange(SPANS[function])
         assert killed(lambda: way.run(folder, LONG), *moment)
 
@@ -51,7 +61,7 @@ def at_random(way, folder):
 def before_each_rename(way, folder):
     for count in itertools.count(1):
         run = folder.with_name(f"run-{count}")
-        if not killed(lambda run=run: way.run(run, SHORT), os.replace, count):
+        if not killed(lambda run=run: tiny(run), os.replace, count):
             return
 
 

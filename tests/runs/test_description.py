@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +18,14 @@ from tests.runs.ways import WORDS
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 
 
-def record(folder, change=lambda toolbox: None, ngen=0, label=None, words=WORDS[:8], **options):
+def loop(recorder, change=lambda toolbox: None, ngen=0, words=WORDS[:8], **options):
     toolbox = dw.make_toolbox(words, games=2, **options)
     founders = change(toolbox) or toolbox.population(n=2)
-    recorder = dw.Recorder(folder, label=label)
     dw.ea_curriculum(founders, toolbox, ngen, verbose=False, recorder=recorder)
+
+
+def record(folder, *change, label=None, **options):
+    loop(dw.Recorder(folder, label=label), *change, **options)
     return Description.read(folder)
 
 
@@ -48,15 +51,14 @@ def logged(function):
 @pytest.mark.parametrize(
     ("change", "name"),
     [
-        (lambda t: t.decorate("mutate", tools.History().decorator), "History.decorator"),
+        (lambda t: t.decorate("mutate", tools.History().decorator), "decorator"),
         (lambda t: t.decorate("evaluate", tools.DeltaPenalty(bool, 0)), "DeltaPenalty"),
         (lambda t: t.decorate("mate", logged), "logged"),
-        (lambda t: t.register("mate", logged(dw.mate_blend)), "logged"),
     ],
 )
 def test_a_decorator_is_a_changed_operator(tmp_path, change, name):
     record(tmp_path / "plain")
-    with pytest.raises(dw.InputError, match=f"decorators was None and is now '{name}"):
+    with pytest.raises(dw.InputError, match=f"decorators was None and is now .'{name}"):
         record(tmp_path / "plain", change)
     record(tmp_path / "decorated", change)
     assert record(tmp_path / "decorated", change, ngen=1).generations == 1
@@ -107,13 +109,13 @@ ARMS = {
 }
 
 
-def test_runs_are_alike_only_if_they_differ_in_seed_alone(tmp_path):
-    designs = {
-        name: {record(tmp_path / f"{name}{seed}", seed=seed, **arm).design for seed in (1, 2)}
-        for name, arm in ARMS.items()
-    }
+def test_runs_are_alike_only_if_they_differ_in_seed_alone():
+    def design(**options):
+        return describe_call(partial(loop, **options)).design
+
+    designs = {name: {design(seed=seed, **arm) for seed in (1, 2)} for name, arm in ARMS.items()}
     assert [name for name, found in designs.items() if len(found) > 1 or None in found] == []
-    edited = record(tmp_path / "edited", edit_a_founder, seed=1).design
+    edited = design(change=edit_a_founder, seed=1)
     assert len({edited}.union(*designs.values())) == len(ARMS) + 1
 
 
@@ -186,7 +188,7 @@ class Repeated(dw.Encoding):
         ({}, {"encoding": Repeated(3)}, "encoding was 'tied' and is now 'Repeated'"),
         ({}, teaching(Paced, 2), "curriculum was 'Schedule' and is now 'Paced'"),
         (teaching(Paced, 2), teaching(Paced, 3), "schedule.every was 2 and is now 3"),
-        (teaching(Listed, [1]), teaching(Listed, [2]), "curriculum.sizes was '[1]'"),
+        (teaching(Listed, [1]), teaching(Listed, [2]), "curriculum.sizes was [1]"),
         (teaching(Listed, [1]), teaching(Listed, [1], 2), "curriculum.gap was 1"),
         (teaching(dw.Replay, 1), teaching(dw.Replay, 2), "curriculum.strength was 1"),
         (teaching(dw.Replay, 1), teaching(dw.Replay, 1, {1: 8}), "curriculum.schedule.shards"),
@@ -206,8 +208,10 @@ class Repeated(dw.Encoding):
     ],
 )
 def test_resume_design_and_diff_agree_on_a_change(tmp_path, first, second, change):
-    script(tmp_path, **first)()
-    saved = Description.read(tmp_path)
+    describe_call(script(tmp_path, **first)).write(tmp_path, [])
+    saved = replace(
+        Description.read(tmp_path), words=list(dw.make_toolbox(WORDS[:8]).words), generations=0
+    )
     same, other = (describe_call(script(tmp_path, **options)) for options in (first, second))
     assert (saved.diff(same), saved.design) == ([], same.design)
     assert change in saved.diff(other)[0] and saved.design != other.design

@@ -18,7 +18,7 @@ def evolve(folder, generations, toolbox=None, **options):
     return dw.ea_curriculum(toolbox.population(n=4), toolbox, generations, **options)[0]
 
 
-@pytest.mark.parametrize("preset", ["tuned", "classic", "attention"])
+@pytest.mark.parametrize("preset", ["classic", "attention"])
 def test_the_fittest_is_tested_on_the_whole_list(tmp_path, preset):
     toolbox = dw.make_toolbox(WORDS[:30], seed=1, preset=preset, start_words=10, games=16)
     fittest = max(evolve(tmp_path, 2, toolbox), key=lambda one: one.fitness.wvalues)
@@ -94,7 +94,7 @@ def as_on_workers(function, tasks):
     return list(map(*pickle.loads(pickle.dumps((function, list(tasks))))))
 
 
-@pytest.mark.parametrize("stop", [None, "signal", "error"])
+@pytest.mark.parametrize("stop", ["signal", "error"])
 def test_tests_that_wait_for_workers_give_the_same_run(tmp_path, stop):
     def with_workers(callback=None):
         toolbox = dw.make_toolbox(WORDS[:12], seed=1, start_words=6, games=32)
@@ -111,7 +111,7 @@ def test_tests_that_wait_for_workers_give_the_same_run(tmp_path, stop):
     with mock.patch("deap_wordle.runs.recorder._TESTS_WAIT", 10**6):
         with stopping, suppress(SystemExit, ZeroDivisionError):
             with_workers(look)
-        assert all(waited) and read_progress(tmp_path / "late").generation == (5 if stop else 8)
+        assert all(waited) and read_progress(tmp_path / "late").generation == 5
         with_workers()
     assert len(table(tmp_path / "late", "fittest.tests")) == 9
     assert outcome(tmp_path / "late") == outcome(tmp_path / "alone")

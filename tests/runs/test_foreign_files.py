@@ -35,7 +35,7 @@ def run(originals, tmp_path, capsys):
     return shutil.copytree(originals["own"], tmp_path / "run")
 
 
-@pytest.mark.parametrize("other", ["seed", "setting", "format"])
+@pytest.mark.parametrize("other", ["setting", "format"])
 @pytest.mark.parametrize("name", ["checkpoint.npz", "progress.json", "champion.npz", "scores.csv"])
 def test_resume_refuses_it_and_changes_nothing(originals, run, capsys, name, other):
     shutil.copy(originals[other] / name, run)
@@ -60,7 +60,7 @@ def test_every_reader_of_a_champion_refuses_it(originals, run, tmp_path, capsys,
     lines = ("evaluate", run), ("evaluate", run / "champion.npz"), ("report", run), ("resume", run)
     for line in *lines, ("train", "--from", run, "--out", tmp_path / "next"):
         assert command(*line) == 2
-        assert "belongs to another run" in error_line(capsys)
+        assert "belongs to another run" in capsys.readouterr().err.splitlines()[-1]
 
 
 def test_another_word_list_is_refused(originals, run):

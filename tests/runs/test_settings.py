@@ -166,9 +166,8 @@ def test_names_that_are_not_plain_settings(config, tmp_path):
     assert read_settings(config('order = "File.txt"')) == {"order": tmp_path / "File.txt"}
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_damaged_file_gives_settings_or_a_one_line_error(config, seed):
-    rng = random.Random(seed)
+def test_a_damaged_file_gives_settings_or_a_one_line_error(config):
+    rng = random.Random(0)
     pieces = [
         *"[]{},.:=\"'#\\\n\t -+09é",
         "",

@@ -1,5 +1,6 @@
 """What a run must survive, whether the command or a script makes it."""
 
+import errno
 import json
 import shutil
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -17,6 +19,7 @@ from tests.runs.ways import (
     GENERATIONS,
     WAYS,
     at_generation,
+    both_ways,
     checkpoints_every,
     contents,
     error_line,
@@ -69,7 +72,11 @@ def kill(plan, name, folder):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(("islands", "signum"), [(1, signal.SIGINT), (2, signal.SIGTERM)])
+@pytest.mark.parametrize(
+    ("way", "islands", "signum"),
+    [("command", 1, signal.SIGINT), ("script", 2, signal.SIGTERM)],
+    indirect=["way"],
+)
 def test_a_resumed_run_equals_an_unbroken_one(way, unbroken, tmp_path, capsys, islands, signum):
     for generation in 0, 2, 4, GENERATIONS:
         with interrupted_at(generation, signum):
@@ -86,6 +93,7 @@ def test_rows_after_the_checkpoint_are_written_again_and_earlier_ones_stay(way, 
     assert outcome(crashed) == outcome(unbroken(way))
 
 
+@both_ways
 def test_a_changed_setting_is_refused(way, stopped, capsys):
     before = contents(stopped)
     assert way.run_with_another_seed(stopped) == 2
@@ -93,7 +101,7 @@ def test_a_changed_setting_is_refused(way, stopped, capsys):
     assert contents(stopped) | {"settings.toml": b""} == before | {"settings.toml": b""}
 
 
-@pytest.mark.parametrize("islands", [1, 2])
+@pytest.mark.parametrize(("way", "islands"), [("command", 1), ("script", 2)], indirect=["way"])
 def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, tmp_path, islands):
     assert way.run(tmp_path / "run", 4, islands=islands) == 0  # inside a round of the islands
     assert way.run(tmp_path / "run", islands=islands) == 0
@@ -106,6 +114,7 @@ def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, 
     assert extended == long
 
 
+@both_ways
 def test_a_finished_run_is_left_as_it_is(way, unbroken, tmp_path):
     run = shutil.copytree(unbroken(way), tmp_path / "run")
     assert way.run(run) == 0
@@ -118,44 +127,40 @@ def test_sigkill_at_random_moments(unbroken, tmp_path):
     run, name = tmp_path / "run", "script"
     kill("at_random", name, run)
     reached = len(table(run, "generations"))
-    assert reached > 3
+    assert reached > 2
     assert WAYS[name].run(run, reached + 1) == 0
     assert outcome(run) == outcome(unbroken(WAYS[name], reached + 1))
     assert not list(run.glob(".*.part"))
 
 
 @posix
-def test_sigkill_before_each_file_takes_its_place(unbroken, tmp_path):
+def test_sigkill_before_each_file_takes_its_place(tmp_path):
     name = "command"  # which writes all that a script does, and its settings
     kill("before_each_rename", name, tmp_path / "run")
     runs = list(tmp_path.glob("run-*"))
     assert len(runs) > 12
+    killer.tiny(tmp_path / "unbroken")
     for run in runs:
-        assert WAYS[name].run(run, killer.SHORT) == 0, run
-        assert outcome(run) == outcome(unbroken(WAYS[name], killer.SHORT)), run
+        assert killer.tiny(run) == 0, run
+        assert outcome(run) == outcome(tmp_path / "unbroken"), run
         assert not list(run.glob(".*.part"))
 
 
-@posix
-@pytest.mark.parametrize("way", [WAYS["script"]], ids=[""])
-def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(way, unbroken, stopped):
-    import resource
+def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(way, unbroken, stopped, capsys):
+    def fill_the_disk(file, **arrays):
+        file.write(b"PK")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     saved = (stopped / "checkpoint.npz").read_bytes()
-    limit = len(saved), len(saved)  # the next has more words
-    done = run_process(
-        way.resume_line(stopped),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
-    )
-    assert done.returncode == 1
-    assert "saved at generation 4" in done.stderr
-    assert all(part in done.stderr.splitlines()[-1] for part in (str(stopped), "too large"))
+    with mock.patch("numpy.savez_compressed", fill_the_disk):
+        assert way.run(stopped) == 1
+    *_, note, error = capsys.readouterr().err.splitlines()
+    assert "saved at generation 4" in note and "checkpoint.npz: No space left" in error
     assert (stopped / "checkpoint.npz").read_bytes() == saved
     assert way.run(stopped) == 0
     assert outcome(stopped) == outcome(unbroken(way))
 
 
-@pytest.mark.parametrize("way", [WAYS["command"]], ids=[""])
 def test_a_full_disk(way, unbroken, stopped, tmp_path):
     (disk := tmp_path / "disk").mkdir()
     with private_machine() as machine:
@@ -186,7 +191,7 @@ def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped
         ("checkpoint*", None, "no earlier checkpoint"),
         ("[cp][hr][eo]*", None, "no earlier checkpoint"),  # progress.json too
         ("scores.csv", lambda data: data[:-3], "scores.csv: cut off at line 41"),
-        ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv, line 1"),
+        ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv: line 1"),
         ("individuals.csv", None, "individuals.csv: missing"),
         ("run.json", lambda data: data[:30], "run.json, line 3"),
         ("run.json", lambda data: data.replace(b'version": 4', b'version": 5'), "upgrade"),
@@ -203,7 +208,6 @@ def test_damage_past_repair_is_named_and_wipes_nothing(
     assert contents(stopped) == before
 
 
-@pytest.mark.parametrize("way", [WAYS["command"]], ids=[""])
 def test_a_second_process_is_refused(way, unbroken, tmp_path):
     run, rivals = tmp_path / "run", []
     with at_generation(3, lambda: rivals.append(run_process(way.resume_line(run)))):

@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from unittest import mock
 
+import pytest
+
 import deap_wordle as dw
 from deap_wordle.cli.main import main
 from deap_wordle.runs import recorder, tables
@@ -79,6 +81,7 @@ class Script:
 
 
 WAYS = {"command": Command(), "script": Script()}
+both_ways = pytest.mark.parametrize("way", WAYS, indirect=True)
 
 
 @contextmanager
@@ -86,9 +89,9 @@ def at_generation(number, action):
     """Call `action` once the tables have that generation, and before any checkpoint of it."""
     add_rows = tables.add_rows
 
-    def add_and_act(folder, rows, added):
-        rows = add_rows(folder, rows, added)
-        if number in [row[0] for row in added.get(tables.GENERATIONS, ())]:
+    def add_and_act(folder, rows, added, *more):
+        rows = add_rows(folder, rows, added, *more)
+        if number in [row["generation"] for row in added.get(tables.GENERATIONS, ())]:
             action()
         return rows
 

@@ -54,12 +54,16 @@ def test_a_run_has_its_rows_and_its_champion_plays_as_before(name):
     assert games(run.champion) == expected["play"]
 
 
-@pytest.mark.parametrize("names", [["attention"], ["curriculum-script"], RUNS], ids="+".join)
+@pytest.mark.parametrize(
+    "names",
+    [["attention"], [*RUNS[::2], "../format-1/classic-script", "../format-2/cma"]],
+    ids="+".join,
+)
 def test_the_runs_are_reported(tmp_path, names, unrendered):
     page = tmp_path / "page.html"
     assert command("report", *(SAMPLES / name for name in names), "--out", page) == 0
     text = page.read_text(encoding="utf-8")
-    assert "</html>" in text and all(name in text.lower() for name in names)
+    assert "</html>" in text and all(Path(name).name in text.lower() for name in names)
 
 
 def test_a_run_resumes_and_extends(run):

@@ -106,13 +106,6 @@ def test_the_checkpoint_holds_the_champion(copy, name):
     np.testing.assert_allclose(new.weights, old.weights, atol=1e-4)
 
 
-def test_the_runs_are_reported_together(tmp_path, unrendered):
-    names = "format-1/classic-script", "format-1/killed", "format-2/plus-script", "format-2/cma"
-    assert command("report", *(SAMPLES / name for name in names), "--out", tmp_path / "a") == 0
-    page = (tmp_path / "a").read_text(encoding="utf-8")
-    assert all(Path(name).name in page for name in names)
-
-
 def test_a_first_release_run_has_a_page_and_a_tree(copy, tmp_path, unrendered):
     assert command("report", run := copy("format-1/run")) == 0
     assert "</html>" in (run / "report.html").read_text(encoding="utf-8")

@@ -44,16 +44,15 @@ Notify = Callable[[str], None]
 class SettingsArm:
     """Runs of `train`."""
 
-    code: Mapping[str, str] = {}  # it has none of the user's
-
     def __init__(
         self,
         given: Mapping[str, Any],
         test_words: Mapping[str, Any],
         holdout: float | None,
+        test_every: int | None,
         notify: Notify,
     ) -> None:
-        values = dict(arm_setting(*item) for item in given.items())
+        values = dict(arm_setting(*item) for item in {"test_every": test_every, **given}.items())
         lists = {key: values.pop(key) for key in WORD_LISTS if isinstance(values.get(key), list)}
         settings = Settings(**{key: value for key, value in values.items() if value is not None})
         for note in settings.notes():
@@ -84,12 +83,13 @@ class SettingsArm:
                 "give test_words that it has not seen, in place of holdout"
             )
         # Words that an order does not name follow it as they are listed.
-        for name, if_empty in ("words", None), ("guesses", None), ("order", "file"):
+        if_empty: dict[str, Any] = {"order": "file"}
+        for name in WORD_LISTS:
             if getattr(inputs, name):
                 rest: Any = [word for word in getattr(inputs, name) if word not in held] or None
                 self.inputs = replace(self.inputs, **{name: rest})
                 if not rest:
-                    self.settings = replace(self.settings, **{name: if_empty})
+                    self.settings = replace(self.settings, **{name: if_empty.get(name)})
         return sorted(held)
 
     def describe(self, run: StudyRun) -> Description:
@@ -115,7 +115,7 @@ class _ArmRecorder(Recorder):
 
     code: dict[str, str]
     only_describes: bool
-    description: Description | None = None
+    description: Description
 
     def describe(self, fresh: State, toolbox: Toolbox) -> Description:
         self.description = super().describe(fresh, toolbox)
@@ -129,8 +129,18 @@ class FunctionArm:
     """Runs of the user's function, which takes the seed and a `Recorder` for its loop."""
 
     def __init__(
-        self, function: Any, test_words: Mapping[str, Any], test_every: int | None, notify: Notify
+        self,
+        function: Any,
+        test_words: Mapping[str, Any],
+        holdout: float | None,
+        test_every: int | None,
+        notify: Notify,
     ) -> None:
+        if holdout:
+            raise InputError(
+                "a function chooses its own words, so holdout cannot reach them: leave some out "
+                'in the function, and give them as test_words={"unseen": words}'
+            )
         try:
             inspect.signature(function).bind(0, None)
         except (TypeError, ValueError):
@@ -153,13 +163,13 @@ class FunctionArm:
         """Start the run, or go on with it. Returns its toolbox."""
         return self._call(run, only_describes=run.is_done()).toolbox
 
-    def _call(self, run: StudyRun, *, only_describes: bool) -> Any:
+    def _call(self, run: StudyRun, *, only_describes: bool) -> _ArmRecorder:
         recorder = _ArmRecorder(run.folder, label=run.arm, notify=str, test_every=self.test_every)
         recorder.code, recorder.only_describes = self.code, only_describes
         # DEAP's operators draw from the global generators, which hold whatever ran here before.
         with global_generators_seeded(run.seed), suppress(_Described):
             self.function(run.seed, recorder)
-        if not recorder.description:
+        if not hasattr(recorder, "description"):
             raise InputError("it recorded no run: pass recorder= to its loop")
         return recorder
 
@@ -189,6 +199,14 @@ def answers_digest(answers: Iterable[str]) -> str:
     return digest_of_words(sorted(answers))
 
 
+def lacks_a_score(result: Result, arm: Arm) -> bool:
+    """Whether a finished run's champion has yet to play one of its lists."""
+    return not result.tested_on["win_rate"] or any(
+        result.tested_on.get(list_column("words", name)) != answers_digest(words)
+        for name, words in arm.word_lists.items()
+    )
+
+
 def score_run(run: StudyRun, toolbox: Toolbox, word_lists: Mapping[str, list[str]]) -> Result:
     """Play the champion of the run that `toolbox` made, on its own list and on further ones."""
     progress = read_progress(run.folder)
@@ -197,7 +215,7 @@ def score_run(run: StudyRun, toolbox: Toolbox, word_lists: Mapping[str, list[str
         progress and (progress.finished or read_about(run.folder)["run"]["search"] == "own loop")
     ):
         raise InputError("its run did not finish")
-    champion = read_champion(run.folder, toolbox.network, toolbox.rules.marking)
+    champion: Any = read_champion(run.folder, toolbox.network, toolbox.rules.marking)
     # A run whose last shard never came must not have an easier test than the others.
     whole = _taught(champion, toolbox, words_to_teach([champion], toolbox.vocabulary)[0])
     lists = {"": [whole.words[place] for place in whole.answers], **word_lists}

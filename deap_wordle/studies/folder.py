@@ -1,15 +1,13 @@
 """The study folder: `study.json`, and for each arm a folder of runs and their results."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.older_formats import upgrade_study, upgrade_study_result
 from deap_wordle.policy.files import check_version
@@ -21,6 +19,8 @@ from deap_wordle.runs.folder import (
     read_json,
     write_json,
 )
+from deap_wordle.studies.measures import numbered
+from deap_wordle.studies.study_file import check_seeds, check_share
 
 FORMAT_VERSION = 3
 _DEVICE = r"con|prn|aux|nul|com\d|lpt\d"  # no folder on Windows can have these names
@@ -93,6 +93,11 @@ class StudyRun:
         """Mark the run as done."""
         write_json(self.result, vars(result))
 
+    def write_error(self, text: str) -> None:
+        """Say why the run failed."""
+        self.home.mkdir(exist_ok=True)
+        write_text(self.error, text)
+
     def read_error(self) -> str:
         """Why the last attempt failed, in one line. The file goes on with the traceback."""
         return self.error.read_text("utf-8", "replace").partition("\n")[0]
@@ -135,15 +140,15 @@ class StudyFolder:
             stored = read_json(self.manifest)
             check_version(self.manifest, stored.pop("format_version"), FORMAT_VERSION)
             found = Manifest(**upgrade_study(stored))
-            for listed, kind in (found.arms, str), (found.seeds, int), (found.measures, str):
-                if set(map(type, listed)) != {kind} or listed != list(dict.fromkeys(listed)):
-                    raise ValueError
+            names = found.arms + found.measures + found.word_lists
             if not (
-                set(found.arms) <= found.folders.keys()
+                all(isinstance(name, str) for name in names)
+                and found.seeds == check_seeds(found.seeds)
+                and found.target == check_share("target", found.target)
+                and found.measures
+                and len(found.folders.keys() & found.arms) == len(found.arms) > 0
                 and all(re.fullmatch(r"[\w-]+", name) for name in found.folders.values())
                 and all(isinstance(values, dict) for values in found.sweep.values())
-                and found.word_lists == list(map(str, found.word_lists))
-                and isinstance(found.target, float | None)
             ):
                 raise ValueError
         return found
@@ -151,10 +156,3 @@ class StudyFolder:
     def write_manifest(self, manifest: Manifest) -> None:
         """Write `study.json`."""
         write_json(self.manifest, {"format_version": FORMAT_VERSION} | vars(manifest))
-
-
-def numbered(stem: str, between: str) -> Iterator[str]:
-    """Names to try in turn: the stem, then the stem and 2, and so on."""
-    yield stem
-    for number in count(2):
-        yield f"{stem}{between}{number}"

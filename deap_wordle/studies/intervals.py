@@ -151,10 +151,11 @@ def paired_difference(
         why = "they are equal on every seed"
     elif level <= 0:
         least = next(seeds for seeds in count(pairs) if _luck(seeds) < share)
-        made = "a comparison needs" if comparisons == 1 else f"{comparisons} comparisons need"
-        why = f"{made} at least {least} seeds"
+        why = f"this many comparisons need at least {least} seeds"
     verdict = HIGHER if low > 0 else LOWER if high < 0 else UNCLEAR
-    return Difference(*found[:4], low, high, p_value, verdict, reason=why)
+    return found._replace(
+        difference_low=low, difference_high=high, p_value=p_value, verdict=verdict, reason=why
+    )
 
 
 def _luck(pairs: int) -> float:

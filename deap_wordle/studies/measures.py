@@ -1,12 +1,12 @@
 """What a study can compare: the numeric columns of its results, and how they are shown."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import count
 from math import inf, isfinite, isnan
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError
 from deap_wordle.reports.text import percent
-from deap_wordle.studies.folder import numbered
 
 #: A column of a study's results, or a user's own function from a `Run` to a number.
 OneMeasure = str | Callable[[Any], float | None]
@@ -96,25 +96,20 @@ def built_in_measures(target: float | None, word_lists: Iterable[str]) -> dict[s
 def name_measures(measures: Any) -> dict[str, OneMeasure]:
     """One measure, a list of them or a dict, by name. A function goes by its own."""
     if isinstance(measures, Mapping) and measures:
-        if not all(is_name(name) and callable(one) for name, one in measures.items()):
-            raise InputError("a dict of measures goes from names to functions of a run")
-        return dict(measures)
+        return {str(name): one for name, one in measures.items()}
     named: dict[str, OneMeasure] = {}
     for one in measures if isinstance(measures, list | tuple) and measures else [measures]:
-        if callable(one):
-            stem = getattr(getattr(one, "func", one), "__name__", type(one).__name__)
-            names = numbered(stem, " ")  # for two lambdas, say
-            named[next(name for name in names if named.get(name, one) is one)] = one
-        elif isinstance(one, str):
-            named[one] = one
-        else:
-            raise InputError(f"a measure must be a name or a function of a run, not {one!r}")
+        stem = getattr(getattr(one, "func", one), "__name__", type(one).__name__)
+        names = numbered(stem if callable(one) else str(one), " ")  # for two lambdas, say
+        named[next(name for name in names if named.get(name, one) == one)] = one
     return named
 
 
-def is_name(name: Any) -> bool:
-    """Whether this can name an arm, a measure or a list."""
-    return isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= 200
+def numbered(stem: str, between: str) -> Iterator[str]:
+    """Names to try in turn: the stem, then the stem and 2, and so on."""
+    yield stem
+    for number in count(2):
+        yield f"{stem}{between}{number}"
 
 
 def check_measure(name: str, known: Collection[str]) -> None:

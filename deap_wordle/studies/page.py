@@ -38,24 +38,17 @@ def plot_curves(
     A run that has ended keeps its last value.
 
     :param column: of the runs' `tests` or `generations`, or a function from a `Run` to a Series
-        indexed by generation. A measure that is one number a run is drawn at that run's end.
+        indexed by generation.
     :param x: `games`, `cpu_seconds`, `seconds`, `evaluations` or `generation`.
     """
     lines: dict[str, Any] = {arm: {} for arm in study.arms}
-    for (arm, seed), run in study.runs.items():
-        if callable(column):
-            values = column(run)
-        elif column in study.results and column not in (*run.tests, *run.generations):
-            values = study.by_seed(column)[arm][seed]
-        else:
-            values = curve_of(run, column)
-        if not isinstance(values, pd.Series):
-            values = pd.Series([values], [len(run.generations) - 1], float)
-        lines[arm][run] = values
+    for (arm, _), run in study.runs.items():
+        lines[arm][run] = column(run) if callable(column) else curve_of(run, column)
     (name,) = name_measures(column)
-    shown = study.shown(name)
-    share = shown.is_share or (name in TESTED and name != "mean_guesses")
-    ax = plot_curve(lines, TESTED.get(name, shown.title), x=x, share=share, shards=False, ax=ax)
+    share = name in TESTED and name != "mean_guesses"
+    ax = plot_curve(
+        lines, TESTED.get(name, name.replace("_", " ")), x=x, share=share, shards=False, ax=ax
+    )
     if name == "win_rate" and study.target:
         ax.axhline(study.target, color=GREY, linestyle=":")
         # At the left, where no curve is that high yet. A page has no legend here.
@@ -89,11 +82,11 @@ def plot_sweep(
 
     A dot is a run. A line joins the medians of the arms that agree in the other settings.
     """
-    sweep = study.sweep.rename(columns=lambda name: name.removeprefix("setting."))
+    sweep = study.sweep
     if sweep.empty:
         raise InputError(f"{study.path} has no sweep: use plot_seeds")
-    x = (x or sweep.columns[0]).removeprefix("setting.")
-    check_choice("x", x, list(sweep))
+    x = x or sweep.columns[0]
+    check_choice("x", x, sweep.columns)
     steps, values = pd.factorize(sweep[x], sort=pd.api.types.is_numeric_dtype(sweep[x]))
     others = [", ".join(f"{k}={sweep[k][arm]}" for k in sweep if k != x) for arm in study.arms]
     groups, labels = pd.factorize(pd.Index(others))
@@ -160,8 +153,7 @@ def _contents(study: Study, page: Path) -> dict[str, Any]:
 
 def _plots(study: Study) -> dict[str, Any]:
     curves = {name: draw(plot_curves, study, name, legend=False) for name in SCORES[:2]}
-    timed = study.target or "cpu_seconds" in study.measures
-    if timed and not study.results["cpu_seconds"].hasnans:
+    if study.target and not study.results["cpu_seconds"].hasnans:
         curves["time"] = draw(plot_curves, study, x="cpu_seconds", legend=False)
     # A measure that no run has means nothing in their game.
     measures = study.medians[study.measures].dropna(axis=1, how="all").columns

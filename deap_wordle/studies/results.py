@@ -47,22 +47,21 @@ class StudyResults:
         self.word_lists = manifest.word_lists
         #: The finished runs, by arm and seed.
         self.runs: dict[tuple[str, int], Run] = {}
+        asked = files.runs(manifest)
+        self._done = [one for one in asked if one.is_done()]
+        failed = [one for one in asked if one.error.exists()]
         #: How many runs have neither finished nor failed.
-        self.waiting = 0
+        self.waiting = len(asked) - len({*self._done, *failed})
+        failures = [(one.arm, one.seed, one.read_error(), str(one.error)) for one in failed]
         #: How many were made by other code of this package than today's.
         self.outdated = 0
         self._built_in = built_in_measures(self.target, self.word_lists)
         self._names = list(self._built_in | dict.fromkeys(self.measures))
         self._seen: dict[tuple[str, int], dict[str, Observation]] = {}
         self._rules: dict[str, Any] = {}  # by arm
-        rows, failures = [], []
-        for one in files.runs(manifest):
+        rows = []
+        for one in self._done:
             arm, seed = key = one.arm, one.seed
-            if one.error.exists():
-                failures.append((arm, seed, one.read_error(), str(one.error)))
-            if not one.is_done():
-                self.waiting += not one.error.exists()
-                continue
             result = one.read_result()
             run = load_run(one.folder, network=_of(arm, network), marking=_of(arm, marking))
             if result.generation != len(run.generations) - 1:
@@ -71,7 +70,8 @@ class StudyResults:
                     "left it: move it away, and run the study again"
                 )
             self.runs[key] = run
-            self._rules[arm] = run.game, run.rules.turns, run.settings.get("marking_sha256")
+            game = f"{run.game} in {run.rules.turns} turns"
+            self._rules[arm] = game, run.settings.get("marking_sha256")
             row, self._seen[key] = _observe(run, result, self.target)
             rows.append(row | {"arm": arm, "seed": seed, "path": str(run.path), "game": run.game})
             self.outdated += result.code != package_digest()
@@ -137,12 +137,20 @@ class StudyResults:
     def by_seed(self, measure: OneMeasure) -> pd.DataFrame:
         """One measure, with a row for each seed and a column for each arm."""
         if callable(measure):
-            values = [own_value(measure, run) for run in self.runs.values()]
+            values = [_own_value(measure, run) for run in self.runs.values()]
         else:
             check_measure(measure, self._names)
             values = self.results[measure].tolist()
         table = self.results.assign(value=values).pivot(index="seed", columns="arm", values="value")
         return table.reindex(index=self.seeds, columns=self.arms).astype(float)
+
+    def keep_measure(self, name: str, measure: OneMeasure) -> None:
+        """Store the values of a user's measure, so that a page can be drawn without its code."""
+        self.results[name] = values = [_own_value(measure, run) for run in self.runs.values()]
+        for run, value in zip(self._done, values, strict=True):
+            result = run.read_result()
+            result.values[name] = str(value)
+            run.write_result(result)
 
     def shown(self, measure: str) -> Measure:
         """How a measure is named and rounded."""
@@ -167,9 +175,8 @@ class StudyResults:
         )
         found = compare_arms(ours, theirs, comparisons)
         if found.pairs and self._rules[arm] != self._rules[control]:
-            games = ("{} in {} turns".format(*self._rules[one]) for one in (arm, control))
-            why = f"they played different games, {' and '.join(games)}"
-            return Difference(found.pairs, reason=why)
+            games = f"{self._rules[arm][0]} and {self._rules[control][0]}"
+            return Difference(found.pairs, reason=f"they played different games, {games}")
         for one in filter(self.repeats_a_seed, (arm, control)):
             return found.without_verdict(f"runs of {one} share a seed")
         return found
@@ -179,15 +186,14 @@ def _of(arm: str, given: Any) -> Any:
     return given.get(arm) if isinstance(given, Mapping) else given
 
 
-def own_value(measure: Any, run: Run) -> float:
+def _own_value(measure: Any, run: Run) -> float:
     """What a user's measure gives for a run. None is a missing value."""
     value = measure(run)
-    if value is None or value is pd.NA:
-        return nan
-    if isinstance(value, str) or np.ndim(value) or not hasattr(value, "__float__"):
-        (name,), kind = name_measures(measure), type(value).__name__
-        raise InputError(f"the measure {name} must give one number or None, not a {kind}")
-    return float(value)
+    try:
+        return nan if value is None or value is pd.NA else float(value)
+    except (TypeError, ValueError):
+        kind = type(value).__name__
+        raise InputError(f"a measure must give one number or None, not a {kind}") from None
 
 
 def _observe(

@@ -2,20 +2,19 @@
 
 import pickle
 import shutil
-import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
-from deap_wordle.atomic import StrPath, atomic_write, write_text
+from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, check_label
 from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
@@ -28,11 +27,11 @@ from deap_wordle.studies.arms import (
     FunctionArm,
     Notify,
     SettingsArm,
-    answers_digest,
+    lacks_a_score,
     score_run,
 )
 from deap_wordle.studies.folder import Manifest, StudyFolder, StudyRun
-from deap_wordle.studies.measures import HOLDOUT, Measures, list_column, name_measures
+from deap_wordle.studies.measures import Measures, name_measures
 from deap_wordle.studies.study_file import (
     check_measures,
     check_seeds,
@@ -111,136 +110,97 @@ def run_study(
         raise InputError("give a study either map=, or workers= and hosts=")
     seeds, sources = check_seeds(seeds), name_word_lists(test_words)
     target, holdout = check_share("target", target), check_share("holdout", holdout)
-    lists = [HOLDOUT] * bool(holdout) + list(sources)
     named = name_measures(check_measures(measures, target, holdout, sources))
-    manifest = Manifest(list(arms), seeds, list(named), target, lists, swept)
-    machines = read_hosts(hosts) if hosts else None
-    travels = place_workers(workers, machines) or map
-    made: dict[str, Arm] = {}
-    sent = {}
+    machines, made = read_hosts(hosts) if hosts else None, {}
     for name, given in arms.items():
         try:
             check_label(name or "")
-            if isinstance(given, Mapping):
-                arm: Arm = SettingsArm(
-                    {"test_every": test_every, **given}, sources, holdout, notify
-                )
-            elif holdout:
-                raise InputError(
-                    "a function chooses its own words, so holdout cannot reach them: leave some "
-                    'out in the function, and give them as test_words={"unseen": words}'
-                )
-            else:
-                arm = FunctionArm(given, sources, test_every, notify)
-            made[name], sent[name] = arm, _pack(arm) if travels else arm
+            kind = SettingsArm if isinstance(given, Mapping) else FunctionArm
+            made[name] = arm = kind(given, sources, holdout, test_every, notify)
+            if place_workers(workers, machines) or map:
+                _pack(arm)
         except InputError as error:
             raise InputError(f"arm {name!r:.220}: {error}") from error
+    manifest = Manifest(list(arms), seeds, list(named), target, list(arm.word_lists), swept)
 
     folder = StudyFolder(Path(out).absolute())
     for file in () if folder.manifest.exists() else folder.path.glob("[!.]*"):
         raise InputError(f"{out} holds {file.name} and is not a study: choose another folder")
     with locked(folder.path), TemporaryDirectory(prefix=".running-", dir=folder.path) as sign:
-        _check_arms(folder, manifest, made, notify)
+        if folder.manifest.exists():
+            manifest.folders = folder.read_manifest().folders
+        for name, arm in made.items():
+            _check_arm(arm, folder.begun(manifest, name), notify)
         folder.write_manifest(manifest)
         # Seed by seed, so that a study stopped half-way already has pairs to compare.
-        runs = sorted(folder.runs(manifest), key=lambda run: seeds.index(run.seed))
-        tasks = [Task(sent[run.arm], run, Path(sign)) for run in _missing(runs, made, notify)]
-        job = partial(_run_tasks, tasks=tasks, total=len(runs), notify=notify, verbose=verbose)
-        if map or not tasks:
-            job(map)
-        else:
-            run_with_workers(
-                job,
-                workers=workers,
-                hosts=machines,
-                notify=notify,
-                long_tasks=True,
-                preload=[__name__],
-            )
+        runs, tasks = sorted(folder.runs(manifest), key=lambda run: run.seed), []
+        for run in runs:
+            run.error.unlink(missing_ok=True)
+            if not run.is_done():
+                run.result.unlink(missing_ok=True)  # if its run was deleted
+                tasks.append(Task(made[run.arm], run, Path(sign)))
+            elif lacks_a_score(run.read_result(), made[run.arm]):
+                _attempt(made[run.arm], run)  # here, since another host would train it again
+        notify(f"{len(runs) - len(tasks)} of {len(runs)} runs are done already.")
+        job = partial(_run_tasks, tasks=tasks, verbose=verbose)
+        try:
+            if tasks and map:
+                job(map)
+            elif tasks:
+                run_with_workers(
+                    job,
+                    workers=workers,
+                    hosts=machines,
+                    notify=notify,
+                    long_tasks=True,
+                    preload=[__name__],
+                )
+        except (Interrupted, KeyboardInterrupt):
+            notify("The study is saved. To go on, run it again.")
+            raise
 
         from deap_wordle.studies.page import write_study_page  # pandas and Matplotlib load slowly
-        from deap_wordle.studies.results import own_value
         from deap_wordle.studies.study import Study
 
         study = Study(out, network, marking)
-        own = {name: measure for name, measure in named.items() if callable(measure)}
-        if own:  # their values are kept, so that the page can be drawn without the functions
-            for run in filter(StudyRun.is_done, runs):
-                result, loaded = run.read_result(), study.runs[run.arm, run.seed]
-                result.values |= {name: str(own_value(one, loaded)) for name, one in own.items()}
-                run.write_result(result)
-            study = Study(out, network, marking)
+        for name, measure in named.items():
+            if callable(measure):
+                study.keep_measure(name, measure)
         write_study_page(study)
     if len(study.failures):
         raise StudyError(study)
     return study
 
 
-def _check_arms(
-    folder: StudyFolder, manifest: Manifest, arms: Mapping[str, Arm], notify: Notify
-) -> None:
-    """Give each arm its folder, and refuse one that is not what its runs record."""
-    if folder.manifest.exists():
-        manifest.folders = folder.read_manifest().folders
-    failed = []
-    for name, arm in arms.items():
-        begun = folder.begun(manifest, name)
-        done = [run.read_result() for run in begun if run.is_done()]  # which refuses strangers
-        change = _first_change(arm, begun, notify)
-        if change and (done or not all(run.error.exists() for run in begun)):
-            raise InputError(
-                f"arm {name!r} has changed since it ran: {change}; "
-                f"put that back, give the arm a new name, or delete {begun[0].home}"
-            )
-        if change:
-            failed.append(begun[0].home)
-    for home in failed:
-        names = (home.with_suffix(f".failed-{number}") for number in count(1))
-        kept = home.rename(next(name for name in names if not name.exists()))
-        notify(f"An arm has changed since its runs failed. They are kept in {kept}.")
-
-
-def _first_change(arm: Arm, begun: list[StudyRun], notify: Notify) -> str:
+def _check_arm(arm: Arm, begun: list[StudyRun], notify: Notify) -> None:
+    """Refuse an arm that is not what its runs record, or set them aside if they all failed."""
+    done = [run.read_result() for run in begun if run.is_done()]  # which refuses another's files
     for run in begun:
         saved = Description.read(run.folder)
         try:
             now = arm.describe(run)
+            changes = saved.diff(now)
         except Exception as error:
-            return f"it now fails ({_one_line(error)})"
-        # The first holds even if the run's host lacked the source, so that `diff` passes over it.
-        changes = [f"{k} is not the same" for k, v in arm.code.items() if saved.code.get(k, v) != v]
-        changes = changes[:1] or saved.diff(now)
-        if changes:
-            return ", and ".join(changes[:3])
-        for note in saved.notes(now):
-            notify(f"Arm {run.arm!r}: {note}")
-    return ""
-
-
-def _missing(runs: list[StudyRun], arms: Mapping[str, Arm], notify: Notify) -> list[StudyRun]:
-    """The runs that are not done, or whose champion lacks a score."""
-    missing = []
-    for run in runs:
-        run.error.unlink(missing_ok=True)
-        if run.is_done():
-            result = run.read_result()
-            if result.tested_on["win_rate"] and all(
-                result.tested_on.get(list_column("words", name)) == answers_digest(words)
-                for name, words in arms[run.arm].word_lists.items()
-            ):
-                continue
+            changes = [f"it now fails ({_one_line(error)})"]
+        if not changes:
+            for note in saved.notes(now):
+                notify(f"Arm {run.arm!r}: {note}")
+        elif done or not all(one.error.exists() for one in begun):
+            raise InputError(
+                f"arm {run.arm!r} has changed since it ran: {', and '.join(changes[:3])}; "
+                f"put that back, give the arm a new name, or delete {run.home}"
+            )
         else:
-            run.result.unlink(missing_ok=True)  # its run was deleted
-        missing.append(run)
-    if len(missing) < len(runs):
-        notify(f"{len(runs) - len(missing)} of {len(runs)} runs are done already.")
-    return missing
+            names = (run.home.with_suffix(f".failed-{number}") for number in count(1))
+            kept = run.home.rename(next(name for name in names if not name.exists()))
+            notify(f"An arm has changed since its runs failed. They are kept in {kept}.")
+            return
 
 
-def _pack(arm: Arm) -> Any:
-    """The arm by value, so that lambdas and a script's own functions reach any worker."""
+def _pack(value: Any) -> bytes:
+    """By value, so that lambdas and a script's own functions reach any worker."""
     try:
-        return cloudpickle.dumps(arm)
+        return bytes(cloudpickle.dumps(value))
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise InputError(
             f"it cannot be sent to workers ({error}): make that inside its function"
@@ -251,9 +211,12 @@ def _pack(arm: Arm) -> Any:
 class Task:
     """One arm on one seed, for any `map`."""
 
-    arm: Arm | bytes  # packed, if it must travel
+    arm: Any
     run: StudyRun
     sign: Path  # is in the study's folder while this study runs, and in no other
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"arm": _pack(self.arm)}
 
 
 def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:
@@ -275,7 +238,6 @@ def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:
 
 def _attempt(sent: Arm | bytes, run: StudyRun) -> None:
     """A failure is recorded beside the run and not raised, so that the others go on."""
-    run.home.mkdir(exist_ok=True)
     try:
         arm = pickle.loads(sent) if isinstance(sent, bytes) else sent
         with _one_run_at_a_time:
@@ -286,7 +248,7 @@ def _attempt(sent: Arm | bytes, run: StudyRun) -> None:
     except Interrupted:
         raise
     except (Exception, SystemExit) as error:
-        write_text(run.error, f"{_one_line(error)}\n\n{traceback.format_exc()}")
+        run.write_error(f"{_one_line(error)}\n\n{traceback.format_exc()}")
 
 
 def _one_line(error: BaseException) -> str:
@@ -294,38 +256,22 @@ def _one_line(error: BaseException) -> str:
     return " ".join(f"{kind}{error}".split()).removesuffix(":")
 
 
-def _run_tasks(engine: Any, tasks: list[Task], total: int, notify: Notify, verbose: bool) -> None:
-    # A finished run is scored here, since another host would have to train it again.
-    finished = [task for task in tasks if task.run.is_done()]
-    others = [task for task in tasks if not task.run.is_done()]
-    replies = chain(map(run_task, finished), engine(run_task, others) if others else ())
-    start, hidden = total - len(tasks), not (verbose and sys.stderr.isatty())
+def _run_tasks(engine: Callable[..., Any], tasks: list[Task], verbose: bool) -> None:
+    replies = progress.progress_bar(
+        "Study", len(tasks), "runs", iterable=engine(run_task, tasks), disable=not verbose, delay=0
+    )
     try:
-        with progress.progress_bar(
-            "Study", total, "runs", initial=start, delay=0, disable=hidden
-        ) as bar:
-            for number, reply in enumerate(replies, start + 1):
-                run, files = reply.result() if hasattr(reply, "result") else reply  # as from Dask
-                if not tasks[0].sign.exists():
-                    raise InputError(f"{run.home.parent} was removed or replaced while it ran")
-                _receive(run, files)
-                outcome = f"failed: {run.read_error()}" if run.error.exists() else "is done"
-                notify(f"{number}/{total} runs: {run.arm}, seed {run.seed} {outcome}")
-                bar.update()
+        for reply in replies:
+            run, files = reply.result() if hasattr(reply, "result") else reply  # as from Dask
+            if not tasks[0].sign.exists():
+                raise InputError(f"{run.home.parent} was removed or replaced while the study ran")
+            if run.result in files:
+                shutil.rmtree(run.folder, ignore_errors=True)  # this very run's start, made here
+            for path, content in files.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with atomic_write(path) as file:
+                    file.write(content)
     except WorkerError as error:  # it comes after all the results, so what is left has crashed
-        for run in (task.run for task in others):
+        for run in (task.run for task in tasks):
             if not (run.is_done() or run.error.exists()):
-                run.home.mkdir(exist_ok=True)
-                write_text(run.error, f"{error}\n")
-    except (Interrupted, KeyboardInterrupt):
-        notify("The study is saved. To go on, run it again.")
-        raise
-
-
-def _receive(run: StudyRun, files: dict[Path, bytes]) -> None:
-    if run.result in files:
-        shutil.rmtree(run.folder, ignore_errors=True)  # the start of this very run, made here
-    for path, content in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as file:
-            file.write(content)
+                run.write_error(str(error))

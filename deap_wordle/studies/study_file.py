@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice, product
 from math import prod
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -21,24 +22,18 @@ from deap_wordle.studies.measures import (
     LAST_COLUMNS,
     built_in_measures,
     check_measure,
-    is_name,
     name_measures,
 )
 
 MAX_SEEDS, MAX_ARMS = 10_000, 1000
 #: The settings that may be given as the words themselves.
 WORD_LISTS = ("words", "guesses", "order")
-#: Settings that a study decides, and how to say them instead.
-_RESERVED = {
-    "seed": "give the study's seeds",
-    "out": "give the study's folder",
-    "workers": "give the study its workers",
-    "hosts": "give the study its hosts",
-    "label": "an arm's name is its label",
-} | dict.fromkeys(
-    ("seeds", "measures", "target", "holdout", "test_words"),
-    "it is the whole study's, so give it above the first [table], or to run_study",
+#: What the study decides, and no arm.
+_RESERVED = (
+    *("seed", "out", "workers", "hosts", "label"),
+    *("seeds", "measures", "target", "holdout", "test_words"),
 )
+_WHY = "it is the whole study's: give it to the command or to run_study, or above the first [table]"
 
 
 def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
@@ -86,7 +81,7 @@ def _plain(key: str) -> str:
 def _settings(file: TomlFile, table: dict[str, Any], *under: str) -> dict[str, Any]:
     for key, value in table.items():
         if _plain(key) in _RESERVED:
-            raise file.error(f"an arm cannot set {key}: {_RESERVED[_plain(key)]}", *under, key)
+            raise file.error(f"an arm cannot set {key}: {_WHY}", *under, key)
         if isinstance(value, dict) and not under and _plain(key) != "shards":
             raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
     return file.settings(table, *under)
@@ -163,7 +158,7 @@ def arm_setting(key: str, value: Any) -> tuple[str, Any]:
     """A setting's name and its value, which for a word list may be the words themselves."""
     name = key if key in _RESERVED else setting_name(key)
     if name in _RESERVED:
-        raise InputError(f"an arm cannot set {name}: {_RESERVED[name]}")
+        raise InputError(f"an arm cannot set {name}: {_WHY}")
     if isinstance(value, os.PathLike):
         return name, Path(value)
     if name in WORD_LISTS and _is_list(value):
@@ -184,14 +179,13 @@ def check_seeds(seeds: Any) -> list[int]:
     if not _is_list(seeds):
         check_number("seeds (or a list of them)", seeds, 1, MAX_SEEDS, whole=True)
         return list(range(1, seeds + 1))
-    listed: dict[int, None] = {}
-    for seed in islice(seeds, MAX_SEEDS + 1):
-        check_number("a seed", seed, 0, 2**63 - 1, whole=True)
-        if seed in listed:
-            raise InputError(f"seed {seed} is given twice")
-        listed[int(seed)] = None
+    listed = list(islice(seeds, MAX_SEEDS + 1))
     check_number("the number of seeds", len(listed), 1, MAX_SEEDS)
-    return list(listed)
+    for seed in listed:
+        check_number("a seed", seed, 0, 2**63 - 1, whole=True)
+    if len(set(listed)) < len(listed):
+        raise InputError(f"seed {mode(listed)} is given twice")
+    return list(map(int, listed))
 
 
 def check_share(name: str, value: Any) -> float | None:
@@ -227,7 +221,7 @@ def name_word_lists(lists: Any, folder: Path = Path()) -> dict[str, Any]:
         else:
             pairs = [(Path(path).stem, path) for path in (lists if _is_list(lists) else [lists])]
         for name, words in pairs:
-            if not is_name(name) or name in (*named, HOLDOUT):
+            if not isinstance(name, str) or name in (*named, HOLDOUT, ""):
                 raise InputError(
                     f"each of test_words needs a name of its own, and not {name!r}: rename the "
                     'file, or name them as in { easy = "a/words.txt", hard = "b/words.txt" }'

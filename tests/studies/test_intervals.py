@@ -128,8 +128,8 @@ def test_equal_differences_have_an_interval_and_a_p_value_that_grow_with_the_com
     [
         ([1, 2, 3, 4, 5], [1, 2, 3, 4, 5], 1, "they are equal on every seed"),
         ([0, 0, 0], [0, 0, 0], 1, "they are equal on every seed"),
-        ([90, 91], [1, 2.1], 1, "a comparison needs at least 3 seeds"),
-        ([90, 91, 92], [1, 2.1, 3], 2, "2 comparisons need at least 4 seeds"),
+        ([90, 91], [1, 2.1], 1, "this many comparisons need at least 3 seeds"),
+        ([90, 91, 92], [1, 2.1, 3], 2, "this many comparisons need at least 4 seeds"),
         ([9], [1], 1, "too few seeds have a value for both"),
     ],
 )

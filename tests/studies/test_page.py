@@ -97,14 +97,10 @@ def test_a_curve_does_not_fall_when_its_best_seed_ends(tmp_path):
     assert line.get_xydata().tolist() == [[32, 0.75], [64, 0.75], [96, 0.75]]
 
 
-def test_curves_of_a_column_or_of_one_number_a_run(unbroken):
+def test_a_curve_is_the_median_of_a_column(unbroken):
     seeds = [unbroken.runs["settings", seed].generations["fitness_max"] for seed in (1, 2)]
     line = plot(reports.plot_curves, unbroken, "fitness_max", x="generation").lines[0]
     assert line.get_ydata() == pytest.approx(np.mean(seeds, axis=0))
-    dots = plot(reports.plot_curves, unbroken, "two_random_win_rate").lines[0]
-    assert dots.get_xydata().tolist() == [
-        [96, rate] for rate in unbroken.results["two_random_win_rate"][:2]
-    ]
 
 
 def test_the_targets_line_has_a_label(swept):

@@ -299,7 +299,7 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         (ARMS, {"measures": "games_to_target"}, "need the study's target"),
         (ARMS, {"measures": "win_rate.other"}, "or test_words"),
         (ARMS, {"measures": {"games": len}}, "a column games already"),
-        (ARMS, {"measures": [3]}, "a name or a function"),
+        (ARMS, {"measures": [3]}, "must be one of .*, not '3'"),
         (ARMS, {"target": 95}, "target must be a share"),
         (ARMS, {"holdout": 1}, "holdout must be a share"),
         (ARMS, {"holdout": 0.1}, "arm 'function': a function chooses its own words"),

@@ -52,7 +52,6 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
     printed = capsys.readouterr()
     assert "raw failed on seed 7: MemoryError" in printed.out
     assert printed.out.endswith(f"Report: {Path('out', 'report.html')}\n")
-    assert "1/2 runs: calibrated, seed 7 is done" in printed.err
     assert "error: 1 of 2 runs failed, first arm 'raw'" in printed.err
 
 
@@ -62,7 +61,7 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
         ('"raw"', '"rare"', "line 14: injection must be one of"),
         ('injection = "raw"', "seed = 3", "line 14: an arm cannot set seed"),
         ("Seeds = [1, 2", "seeds = [1, 1", "line 7: seed 1 is given twice"),
-        ('"wins_kept"', "[]", "line 8: a measure must be a name"),
+        ('"wins_kept"', "[]", "line 8: a measure must be one of"),
         ("[arms.raw]", "[raw]", "line 13: an arm goes under [arms.NAME]"),
         ("[arms.calibrated]", "[arms]", "line 11: injection must be under an arm"),
         ("[arms.raw]", "[[arms.raw]]", "line 13: raw must be under an arm"),

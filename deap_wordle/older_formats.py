@@ -253,8 +253,7 @@ def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> An
     # A function is free to ignore its seed.
     seed = about["run"]["seed"] if (folder / "settings.toml").exists() else int(folder.name[5:])
     return {
-        "run": [about["label"], seed, about["id"]],
-        "generation": generation,
+        "run": [about["label"], seed, about["id"], generation],
         "code": code,
         "values": {"known_words": stored["words"]} | stored | measures,
         "tested_on": tested_on,

@@ -3,7 +3,6 @@
 An arm holds all that it needs, so it can run on a host that has none of our files.
 """
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -141,13 +140,6 @@ class FunctionArm:
                 "a function chooses its own words, so holdout cannot reach them: leave some out "
                 'in the function, and give them as test_words={"unseen": words}'
             )
-        try:
-            inspect.signature(function).bind(0, None)
-        except (TypeError, ValueError):
-            raise InputError(
-                "an arm is a dict of settings, or a function that takes (seed, recorder) and any "
-                "swept values, and passes that recorder to its loop"
-            ) from None
         self.function, self.test_every = function, test_every
         self.word_lists = _read_lists(test_words, notify, Reading())
         self.code = {
@@ -240,7 +232,7 @@ def score_run(run: StudyRun, toolbox: Toolbox, word_lists: Mapping[str, list[str
         for score, value in scores.items():
             values[list_column(score, name)] = value
             tested_on[list_column(score, name)] = answers_digest(words)
-    return Result(run.identity(), progress.generation, package_digest(), values, tested_on)
+    return Result(run.identity(), package_digest(), values, tested_on)
 
 
 def _player(model: Model, toolbox: Toolbox, name: str, words: list[str]) -> Model:

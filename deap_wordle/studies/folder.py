@@ -17,6 +17,7 @@ from deap_wordle.runs.folder import (
     naming_damage,
     read_about,
     read_json,
+    read_progress,
     write_json,
 )
 from deap_wordle.studies.measures import numbered
@@ -45,8 +46,7 @@ class Manifest:
 class Result:
     """How a finished run's champion played: a row of the study's results."""
 
-    run: list[Any]  # its arm, its seed and its id
-    generation: int  # the run's last
+    run: list[Any]  # `StudyRun.identity`
     code: str  # the digest of the package that ran it
     #: By column. JSON has no infinity, so the user's own measures are text.
     values: dict[str, Any]
@@ -69,8 +69,14 @@ class StudyRun:
         return self.result.exists() and (self.folder / ABOUT).exists()
 
     def identity(self) -> list[Any]:
-        """What a result must name, so that neither it nor its run has come from another place."""
-        return [self.arm, self.seed, read_about(self.folder)["id"]]
+        """What a result must name, so that it is this run's, and the run has not gone further."""
+        progress = read_progress(self.folder)
+        return [
+            self.arm,
+            self.seed,
+            read_about(self.folder)["id"],
+            progress and progress.generation,
+        ]
 
     def read_result(self) -> Result:
         """The result of a run that is done."""
@@ -83,9 +89,9 @@ class StudyRun:
             )  # all are text
         if result.run != self.identity():
             raise InputError(
-                f"{self.result} or {self.folder.name} beside it has come from another place, "
-                f"and is not of arm {self.arm!r} on seed {self.seed}: put the right one back, or "
-                "move both away and run the study again"
+                f"{self.result} is not the result of arm {self.arm!r} on seed {self.seed}: it or "
+                "its run has come from another place, or the run was extended. Put the right one "
+                "back, or move both away and run the study again"
             )
         return result
 

@@ -64,11 +64,6 @@ class StudyResults:
             arm, seed = key = one.arm, one.seed
             result = one.read_result()
             run = load_run(one.folder, network=_of(arm, network), marking=_of(arm, marking))
-            if result.generation != len(run.generations) - 1:
-                raise InputError(
-                    f"{run.path} no longer ends at generation {result.generation}, as the study "
-                    "left it: move it away, and run the study again"
-                )
             self.runs[key] = run
             game = f"{run.game} in {run.rules.turns} turns"
             self._rules[arm] = game, run.settings.get("marking_sha256")
@@ -88,7 +83,7 @@ class StudyResults:
         self.results = results.astype({"games": int}, errors="ignore")  # an older run has none
         #: The name of each arm's game, and of all of them together.
         self.games = results.groupby("arm", sort=False)["game"].first()
-        self.game = ", ".join(self.games.unique())
+        self.game = ", ".join(self.games.unique()) or "no game yet"
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
@@ -156,11 +151,6 @@ class StudyResults:
         """How a measure is named and rounded."""
         return self._built_in.get(measure, Measure(measure.replace("_", " ")))
 
-    def repeats_a_seed(self, arm: str) -> bool:
-        """Whether an arm's function has ignored its seed, so that its runs are not independent."""
-        seeds = [run.settings["seed"] for (name, _), run in self.runs.items() if name == arm]
-        return len(set(seeds)) < len(seeds)
-
     def _difference(
         self, name: str, table: pd.DataFrame, arm: str, control: str, comparisons: int
     ) -> Difference:
@@ -177,8 +167,10 @@ class StudyResults:
         if found.pairs and self._rules[arm] != self._rules[control]:
             games = f"{self._rules[arm][0]} and {self._rules[control][0]}"
             return Difference(found.pairs, reason=f"they played different games, {games}")
-        for one in filter(self.repeats_a_seed, (arm, control)):
-            return found.without_verdict(f"runs of {one} share a seed")
+        for one in arm, control:  # a function may have ignored its seed
+            seeds = [run.settings["seed"] for key, run in self.runs.items() if key[0] == one]
+            if len(set(seeds)) < len(seeds):
+                return found.without_verdict(f"runs of {one} share a seed: pass its seed on")
         return found
 
 
@@ -213,13 +205,12 @@ def _observe(
     seen = {name: Observation(words=words or run) for name, words in result.tested_on.items()}
     words = result.tested_on["win_rate"] or run
     seen["fitness"] = Observation(words=(words, last["vocabulary"]))
-    effort = run.effort.loc[run.tests["generation"]]
-    tests = tuple(effort["games"])
+    effort = run.effort.loc[run.tests["generation"]].astype(float)
+    reached = run.tests["win_rate"].to_numpy() >= (target or inf)
     for name, cost in ("games_to_target", "games"), ("seconds_to_target", "cpu_seconds"):
-        if target and tests and not effort[cost].hasnans:  # an older run did not record it
-            spent = effort[cost].tolist()
-            row[name], slack = inf, 0
-            for first in np.flatnonzero(run.tests["win_rate"] >= target)[:1]:
-                row[name], slack = spent[first], spent[first] - spent[max(first - 1, 0)]
-            seen[name] = Observation(nan, words, spent[-1], tests, slack)
+        spent = effort[cost]
+        if spent.count() == len(spent) > 0:  # an older run did not record it
+            row[name] = min(spent[reached], default=inf)
+            slack = spent.diff()[reached].head(1).sum()
+            seen[name] = Observation(nan, words, spent.max(), tuple(effort["games"]), slack)
     return row | result.values, seen

@@ -54,7 +54,7 @@ class StudyError(RuntimeError):
     def __init__(self, study: "Study") -> None:
         arm, seed, cause, details = study.failures.iloc[0]
         super().__init__(
-            f"{len(study.failures)} of {len(study.arms) * len(study.seeds)} runs failed, "
+            f"{len(study.failures)} of the runs failed, "
             f"first arm {arm!r} on seed {seed}: {cause} (see {details})"
         )
         self.study = study
@@ -211,7 +211,7 @@ def _pack(value: Any) -> bytes:
 class Task:
     """One arm on one seed, for any `map`."""
 
-    arm: Any
+    arm: Arm | bytes  # packed, once it has travelled
     run: StudyRun
     sign: Path  # is in the study's folder while this study runs, and in no other
 
@@ -236,10 +236,11 @@ def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:
         return run, {run.home / file.relative_to(name): file.read_bytes() for file in made}
 
 
-def _attempt(sent: Arm | bytes, run: StudyRun) -> None:
+def _attempt(arm: Arm | bytes, run: StudyRun) -> None:
     """A failure is recorded beside the run and not raised, so that the others go on."""
     try:
-        arm = pickle.loads(sent) if isinstance(sent, bytes) else sent
+        while isinstance(arm, bytes):  # packed once for each leg of its way
+            arm = pickle.loads(arm)
         with _one_run_at_a_time:
             result = score_run(run, arm.train(run), arm.word_lists)
         if run.is_done():  # it is only scored again

@@ -76,7 +76,7 @@ class Study(StudyResults):
         ):
             rows = compared.to_dict("records")
             table = pd.DataFrame(map(self._cells, rows), self.arms[1:])
-            title = f"Differences in {self.shown(str(name)).title}{self._in_game}"
+            title = f"Differences in {self.shown(str(name)).title}, in {self.game}"
             yield Section(title, table, list(map(self._sentence, rows)))
 
     @property
@@ -93,10 +93,6 @@ class Study(StudyResults):
         """What makes the comparison unfair or incomplete, as sentences."""
         return list(self._warnings())
 
-    @property
-    def _in_game(self) -> str:
-        return self.game and f", in {self.game}"
-
     def _medians(self, title: str, names: Iterable[str]) -> Section:
         """A measure that no run has, since it means nothing in their game, is left out."""
         table = self.by_seed("win_rate").count().to_frame("runs").rename_axis(None)
@@ -104,7 +100,7 @@ class Study(StudyResults):
             table["game"] = self.games
         for name in self.medians[list(names)].dropna(axis=1, how="all").columns:
             table[self.shown(name).heading or name] = self.medians[name].map(self.shown(name).show)
-        return Section(f"Medians {title}{self._in_game}", table, [])
+        return Section(f"Medians {title}, in {self.game}", table, [])
 
     def _cells(self, one: dict[Any, Any]) -> dict[str, str]:
         """A row of `compare` as text: the two means, and all that follows from them."""
@@ -131,10 +127,9 @@ class Study(StudyResults):
 
     def _warnings(self) -> Iterator[str]:
         by_arm = self.results.groupby("arm", sort=False)
-        for column, did, slack in ("games", "played", 1.01), ("words", "were tested on", 1):
-            counts = by_arm[column].mean()
-            if counts.max() > slack * counts.min():
-                yield f"The arms {did} different numbers of {column}: {_each(counts)}."
+        counts = by_arm["games"].mean()
+        if counts.max() > 1.01 * counts.min():
+            yield f"The arms played different numbers of games: {_each(counts)}."
         for name in self.word_lists:
             counts = by_arm[list_column("trained_words", name)].max()
             if counts.any():
@@ -150,14 +145,11 @@ class Study(StudyResults):
                 yield f"{arm!s} plays in hard mode, where random legal words win {chance:.1%}."
             if runs["gradients"].any():
                 yield f"{arm!s} was trained with gradients."
-        for arm in filter(self.repeats_a_seed, self.arms):
-            yield f"Runs of {arm} share a seed, so they are not independent: pass its seed on."
         for arm, failed in self.failures.groupby("arm", sort=False):
             seeds = ", ".join(map(str, failed["seed"]))
             yield f"{arm!s} failed on seed {seeds}: {failed['error'].iloc[0]}"
         if self.waiting:
-            total = len(self.arms) * len(self.seeds)
-            yield f"{self.waiting} of {total} runs have not finished, and are left out."
+            yield f"{self.waiting} of the runs have not finished, and are left out."
         if self.outdated:
             yield f"Other code of deap-wordle than today's made {self.outdated} of the runs."
 

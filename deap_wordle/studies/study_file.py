@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from functools import partial
 from itertools import islice, product
 from math import prod
@@ -189,14 +188,10 @@ def check_seeds(seeds: Any) -> list[int]:
 
 
 def check_share(name: str, value: Any) -> float | None:
-    """`target`, which may be 1, or `holdout`, which may not."""
-    if value is None:
-        return None
-    with suppress(ValueError):
-        share = float(str(value))
-        if 0 < share < 1 or (share, name) == (1, "target"):
-            return share
-    raise InputError(f"{name} must be a share between 0 and 1, as 0.9 is for 90%, not {value!r}")
+    """`target` or `holdout`, if there is one."""
+    if value is not None:
+        check_number(name, value, 0, 1)
+    return float(value) if value else None
 
 
 def check_measures(

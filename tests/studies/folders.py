@@ -59,9 +59,8 @@ def write_study(path, win_rates, run, **changes):
             values = {"win_rate": rate, "random_opener_win_rate": rate / 2, "mean_guesses": 4.0}
             values |= {"words": 60, "known_words": 60, "gradients": False}
             values |= changes.get(one.arm, {})
-            last = len(run.generations) - 1
             tested_on = {"win_rate": "sixty"}
-            one.write_result(Result(one.identity(), last, package_digest(), values, tested_on))
+            one.write_result(Result(one.identity(), package_digest(), values, tested_on))
     path.mkdir(exist_ok=True)
     folder.write_manifest(manifest)
     study = dw.load_study(path)

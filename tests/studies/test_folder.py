@@ -29,14 +29,14 @@ def test_a_study_of_format_1_loads_and_goes_on(tmp_path, capsys):
 def test_an_arm_of_format_1_from_another_place_is_refused(tmp_path):
     folder = shutil.copytree(SAMPLE / "out", tmp_path / "out")
     shutil.copytree(folder / "a", folder / "b", dirs_exist_ok=True)
-    with pytest.raises(dw.InputError, match="is not of arm 'b' on seed 1"):
+    with pytest.raises(dw.InputError, match="is not the result of arm 'b' on seed 1"):
         dw.load_study(folder)
 
 
 def as_older(path, **changes):
     """Write a result as format 1 did, with the fields that format 2 added in `changes`."""
     stored = json.loads(path.read_text())
-    values = stored["values"] | stored | {"code": "old"}
+    values = stored["values"] | {"generation": 2, "code": "old"}
     first = json.loads((SAMPLE / "out" / "a" / "seed-1.json").read_text())
     path.write_text(json.dumps({name: values[name] for name in first} | changes))
 
@@ -71,7 +71,7 @@ def test_scores_of_format_2_from_two_tasks_give_no_verdict_until_they_are_scored
     [
         ("study.json", "format_version", 4, "newer than this release"),
         ("study.json", "folders", {"a": "../a", "b": "b"}, r"study\.json: damaged"),
-        ("a/seed-1.json", "generation", 7, "no longer ends at generation 7"),
+        ("a/seed-1.json", "generation", 7, "or the run was extended"),
     ],
 )
 def test_damage_is_named(tmp_path, file, key, value, message):

@@ -152,15 +152,17 @@ def test_a_failing_arm_loses_no_other_and_can_be_changed(copy, unbroken):
         "raises": partial(evolve, callback=lambda generation: 1 / (1 - generation.number) < 0),
         "exits": lambda seed, recorder: sys.exit("no luck"),
         "forgets": lambda seed, recorder: None,
+        "takes less": lambda seed: None,
     }
     shutil.rmtree(copy / "function")
-    with pytest.raises(StudyError, match=r"3 of 5 runs failed.*'raises'.*ZeroDivision") as raised:
+    with pytest.raises(StudyError, match=r"4 of the runs failed.*'raises'.*ZeroDivision") as raised:
         run_study(arms | ARMS, copy, 1)
     study = raised.value.study
     assert study.results["arm"].tolist() == list(ARMS)
     assert "in evolve" in Path(study.failures["details"][0]).read_text()
     assert "exits failed on seed 1: SystemExit: no luck" in str(study)
     assert "pass recorder= to its loop" in study.failures["error"][2]
+    assert "takes 1 positional argument" in study.failures["error"][3]
     begun = dw.load_run(copy / "raises" / "seed-1").scores
     again = run_study({"raises": evolve}, copy, 1).runs["raises", 1]
     assert dw.load_run(copy / "raises.failed-1" / "seed-1").scores.equals(begun)
@@ -184,7 +186,7 @@ def test_a_file_or_folder_from_another_place_is_refused(copy, moves):
         (shutil.copytree if (copy / source).is_dir() else shutil.copy)(copy / source, copy / target)
     for read in partial(dw.load_study, copy), partial(run_study, ARMS, copy, 2):
         with pytest.raises(
-            dw.InputError, match=r"seed-1\.json or .* not of arm 'settings' on seed 1"
+            dw.InputError, match="seed-1.json is not the result of arm 'settings' on seed 1"
         ):
             read()
 
@@ -217,7 +219,7 @@ def test_workers_without_our_disk_send_their_runs_back(copy, unbroken):
     shutil.rmtree(copy / "function")
     (copy / "settings" / "seed-2.json").unlink()
     (copy / "settings" / "seed-2" / "stale").touch()
-    with pytest.raises(StudyError, match="2 of 6 runs failed") as raised:
+    with pytest.raises(StudyError, match="2 of the runs failed") as raised:
         run_study(ARMS | {"bad": lambda seed, recorder: 1 / 0}, copy, 2, map=elsewhere)
     assert_same(raised.value.study, unbroken)
     assert not (copy / "settings" / "seed-2" / "stale").exists()
@@ -225,7 +227,7 @@ def test_workers_without_our_disk_send_their_runs_back(copy, unbroken):
 
 def test_two_workers_give_the_same_results_though_an_arm_crashes_them(tmp_path, unbroken):
     crashes = {"crashes": lambda seed, recorder: os._exit(3)}
-    with pytest.raises(StudyError, match=r"2 of 6 runs failed.*killed 3 workers") as raised:
+    with pytest.raises(StudyError, match=r"2 of the runs failed.*killed 3 workers") as raised:
         run_study(ARMS | crashes, tmp_path, 2, workers=2)
     assert_same(raised.value.study, unbroken)
 
@@ -253,7 +255,7 @@ def test_a_killed_study_goes_on_to_the_same_results(copy, unbroken, number, stat
     ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     assert ended.returncode == status, ended.stderr
     assert ended.stderr.endswith("The study is saved. To go on, run it again.\n") == (status > 0)
-    assert "1 of 4 runs have not finished" in str(dw.load_study(copy))
+    assert "1 of the runs have not finished" in str(dw.load_study(copy))
     assert_same(run_study(ARMS, copy, 2, map=noting(done := [])), unbroken)
     assert done == [("function", 2)]
 
@@ -288,8 +290,6 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         ({"a": TINY, "b": {"games": 0}}, {}, "arm 'b': games must be"),
         ({"a": {"seed": 1}}, {}, "cannot set seed"),
         ({"a": {"words": "absent.txt"}}, {}, "arm 'a': absent.txt"),
-        ({"a": lambda seed: None}, {}, r"takes \(seed, recorder\)"),
-        ({"a": 3}, {}, "a dict of settings"),
         ({"a\nb": TINY}, {}, "one line"),
         ({"a": partial(evolve, sigma=threading.Lock())}, {"map": map}, "'a': it cannot be sent"),
         (ARMS, {"seeds": [1, 1]}, "seed 1 is given twice"),
@@ -300,8 +300,8 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         (ARMS, {"measures": "win_rate.other"}, "or test_words"),
         (ARMS, {"measures": {"games": len}}, "a column games already"),
         (ARMS, {"measures": [3]}, "must be one of .*, not '3'"),
-        (ARMS, {"target": 95}, "target must be a share"),
-        (ARMS, {"holdout": 1}, "holdout must be a share"),
+        (ARMS, {"target": 95}, "target must be a number from 0 to 1"),
+        (ARMS, {"holdout": 1}, "does not split"),
         (ARMS, {"holdout": 0.1}, "arm 'function': a function chooses its own words"),
         ({"a": TINY}, {"holdout": 0.001}, "does not split"),
         ({"a": TINY | {"target": 0.9}}, {}, "it is the whole study's"),
@@ -312,7 +312,6 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         (TINY, {"sweep": {"cxpb": [1, 1.0]}}, "the value 1.0 twice"),
         (TINY, {"sweep": {"games": range(1, 99), "population": range(2, 99)}}, "the limit is"),
         (TINY, {"sweep": {"seed": [1, 2]}}, "cannot set seed"),
-        (evolve, {"sweep": {"sigm": [1, 2]}}, "any swept values"),
         (ARMS, {"map": map, "workers": 2}, "either map="),
     ],
 )

@@ -52,7 +52,7 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
     printed = capsys.readouterr()
     assert "raw failed on seed 7: MemoryError" in printed.out
     assert printed.out.endswith(f"Report: {Path('out', 'report.html')}\n")
-    assert "error: 1 of 2 runs failed, first arm 'raw'" in printed.err
+    assert "error: 1 of the runs failed, first arm 'raw'" in printed.err
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_flags_override_the_file_and_a_failure_gives_status_1(capsys, monkeypatc
         ("[arms.raw]", "[arms.calibrated]", "line 13: "),
         (ARMS, "", "a study needs arms"),
         ('injection = "raw"', "target = 0.9", "line 14: an arm cannot set target: it is the whole"),
-        ("games = 16", "target = 95", "line 4: target must be a share"),
-        ("games = 16", 'holdout = "10%"', "line 4: holdout must be a share"),
+        ("games = 16", "target = 95", "line 4: target must be a number from 0 to 1"),
+        ("games = 16", 'holdout = "10%"', "line 4: holdout must be a number from 0 to 1"),
         ("games = 16", "Test-Words = 3", "line 4: test_words must be a list of files"),
         ("games = 16", "seeds = 3", "line 7: seeds is set twice"),
         ('"wins_kept"', '"holdout_win_rate"', "line 8: a measure must be one of"),

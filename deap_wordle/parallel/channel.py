@@ -73,7 +73,7 @@ class Channel:
     _partial_line = b""
 
     def __init__(self, reader: int, writer: int) -> None:
-        self.reader, self._writer = reader, writer
+        self._reader, self._writer = reader, writer
         self._poll = select.poll()
         self._poll.register(reader, select.POLLIN)
         self._read_at = time.monotonic()
@@ -89,7 +89,7 @@ class Channel:
         data = b""
         if not self.closed and self._poll.poll(timeout * 1000):
             with contextlib.suppress(ConnectionError):
-                data = os.read(self.reader, 1 << 16)
+                data = os.read(self._reader, 1 << 16)
             self.closed = not data
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
         messages = [json.loads(line.partition(_MARK)[2]) for line in lines if _MARK in line]

@@ -9,7 +9,6 @@ import contextlib
 import itertools
 import json
 import os
-import select
 import shutil
 import signal
 import sys
@@ -25,8 +24,6 @@ from deap_wordle.parallel.hosts import Host, place_workers
 from deap_wordle.parallel.link import HOST_EXIT, Link
 from deap_wordle.version import __version__
 
-_MAX_EARLY_DEATHS = 3
-
 
 class _Coordinator:
     _ready = False
@@ -38,9 +35,7 @@ class _Coordinator:
         self._sockets, self._timeouts = sockets, read_timeouts()
         self._links: list[Link] = []
         self._serial = itertools.count(1)
-        self._epoll = select.epoll()
-        self._epoll.register(0, select.EPOLLIN)
-        self._broker = Broker(sockets, self._supervise, self._epoll.fileno())
+        self._broker = Broker(sockets, self._supervise)
 
     def run(self) -> None:
         try:
@@ -97,9 +92,7 @@ class _Coordinator:
             self._roster = Path(f"/proc/self/fd/{os.open(folder, os.O_PATH)}", name)
         counted = all(host.slots for host in self._hosts)
         for host in place_workers(workers if counted else None, self._hosts, long_tasks):
-            link = Link(host, self._sockets)
-            self._links.append(link)
-            self._epoll.register(link.reader, select.EPOLLIN)
+            self._links.append(Link(host, self._sockets))
 
     def _read_keeper(self, link: Link, message: list[Any]) -> None:
         match message:
@@ -115,8 +108,8 @@ class _Coordinator:
                 raise InputError(f"host {link.host}: {obstacle}")
             case ["started", name, pid]:
                 link.pids[name] = pid
-            case ["ended", name, ending, killed]:
-                self._replace_worker(link, name, ending, killed)
+            case ["ended", name, ending]:
+                self._replace_worker(link, name, ending)
 
     def _start_workers(self) -> None:
         cores = {link.host: link.cores for link in self._links}
@@ -133,20 +126,17 @@ class _Coordinator:
         link.pids[name] = None
         link.send("start", name)
 
-    def _replace_worker(self, link: Link, name: str, ending: str, killed: bool) -> None:
+    def _replace_worker(self, link: Link, name: str, ending: str) -> None:
         event = f"worker {link.pids.pop(name)} on {link.host} {ending}"
         self._broker.forget(name, event)
-        served = name in self._broker.serving
-        link.early_deaths += not served
-        # One that exits before its first task cannot import the script, and nor could the next.
-        if served or (killed and link.early_deaths < _MAX_EARLY_DEATHS):
+        # One that ends before its first task cannot import the script, and nor could the next.
+        if name in self._broker.serving:
             self._main.send("notice", f"{event}; starting another")
             self._start_worker(link)
         else:
             self._main.send("notice", f"{event} as it started; going on without it")
 
     def _drop(self, link: Link) -> None:
-        self._epoll.unregister(link.reader)
         self._links.remove(link)
         link.end(0)
         for name in link.pids:

@@ -98,7 +98,7 @@ class _Keeper:
                 ending = "was frozen"
             elif code < 0:
                 ending = f"died of signal {-code} ({signal.strsignal(-code)})"
-            self._channel.send("ended", name, ending, code < 0)
+            self._channel.send("ended", name, ending)
 
 
 def _kill(worker: _Worker) -> None:

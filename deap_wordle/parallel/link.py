@@ -7,7 +7,6 @@ import secrets
 import shlex
 import sys
 import threading
-from math import ceil
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.channel import (
@@ -15,7 +14,6 @@ from deap_wordle.parallel.channel import (
     TIMEOUTS,
     Child,
     python_command,
-    read_timeouts,
     socket_files,
 )
 from deap_wordle.parallel.hosts import LOCALHOST
@@ -36,7 +34,6 @@ _SSH_OPTIONS = [
     "-oExitOnForwardFailure=no",  # A LocalForward's port may be taken. The keeper checks ours.
     "-oGatewayPorts=no",
     "-oControlPath=none",  # A shared connection would keep the tunnel open after the run.
-    "-oServerAliveCountMax=4",
 ]
 
 
@@ -44,7 +41,6 @@ class Link(Child):
     """Starts a keeper on ``host``, through ssh unless the host is this one."""
 
     cores = 0
-    early_deaths = 0  # Of workers that had not yet asked for a task.
     shows_output = False
     _stderr = b""
 
@@ -86,10 +82,7 @@ def ssh_command(host: str, here: str, there: str) -> list[str]:
         ssh = shlex.split(os.getenv("DEAP_WORDLE_SSH", "")) or ["ssh"]
     except ValueError as error:
         raise InputError(f"DEAP_WORDLE_SSH: {error}") from None
-    limits = read_timeouts()
     ssh += _SSH_OPTIONS
-    ssh.append(f"-oConnectTimeout={ceil(limits.host_start * 2 / 3)}")  # So ssh names the cause.
-    ssh.append(f"-oServerAliveInterval={ceil(limits.silent_host / 3)}")
     for far, near in zip(socket_files(there), socket_files(here), strict=True):
         ssh += ["-R", f"{far}:{near}"]
     variables = {**ONE_THREAD, TIMEOUTS: os.getenv(TIMEOUTS, "")}

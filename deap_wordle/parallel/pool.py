@@ -7,7 +7,6 @@ import runpy
 import signal
 import sys
 import tempfile
-import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +18,6 @@ from deap_wordle.parallel.channel import (
     HEARTBEAT,
     ONE_THREAD,
     Child,
-    WorkerError,
     python_command,
     read_timeouts,
 )
@@ -106,9 +104,8 @@ def launch(
 ) -> int:
     """Run ``script`` as this process's ``__main__``, with workers behind ``scoop.futures``.
 
-    Returns the exit status that ``python script`` would give, unless the script raises
-    ``SystemExit``. It takes over the process: ``sys.argv`` and the rest stay as it leaves them.
-    An ``InputError``, whether the script's or about it or a host, is left to the caller.
+    Returns the exit status, 130 after Ctrl-C, and leaves the script's exceptions to the caller.
+    It takes over the process: ``sys.argv`` and the rest stay as the script leaves them.
     """
     path = os.fspath(script)
     if not os.path.isfile(path):
@@ -133,14 +130,6 @@ def _run_script(script: str) -> int:
         runpy.run_path(script, run_name="__main__")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except (InputError, WorkerError):  # One line says it all.
-        raise
-    except Exception as error:
-        trace = error.__traceback__
-        while trace and trace.tb_frame.f_code.co_filename != script:  # Skip our own frames.
-            trace = trace.tb_next
-        traceback.print_exception(error.with_traceback(trace))
-        return 1
     return 0
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel.hosts import LOCALHOST, Host, place_workers
+from deap_wordle.parallel.hosts import LOCALHOST, Host
 
 
 def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] | None:
@@ -44,9 +44,6 @@ def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] 
             f"warning: {workers} workers must share the {slots.total()} slots of this {scheduler} "
             "job; ask for fewer workers, or more cores"
         )
-    others = place_workers(workers, hosts).keys() - {LOCALHOST}
-    if others:
-        notify(f"starting workers by ssh on {len(others)} other node(s) of this {scheduler} job")
     return hosts
 
 
@@ -66,8 +63,6 @@ def _slurm_nodes() -> Iterable[tuple[str, int]]:
         listed, cpus = os.environ["SLURM_TASKS_PER_NODE"], int(os.getenv("SLURM_CPUS_PER_TASK", 1))
     groups = re.findall(r"(\d+)(?:\(x(\d{1,6})\))?", listed)  # 72(x2),36 means 72, 72 and 36.
     counts = [int(count) * cpus for count, times in groups for _ in range(int(times or 1))]
-    if len(counts) != len(names):
-        raise ValueError(f"{len(names)} nodes have the counts {listed}")
     return zip(names, counts, strict=True)
 
 

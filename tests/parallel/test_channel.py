@@ -11,7 +11,7 @@ from deap_wordle.parallel.link import ssh_command
 def test_the_environment_changes_only_those_that_it_names(monkeypatch, text):
     monkeypatch.setenv(TIMEOUTS, text)
     assert read_timeouts() == Timeouts(0.5, 60, 15, 10)
-    assert "-oServerAliveInterval=20" in ssh_command("lab", "here", "there")
+    assert "silent_host=60" in ssh_command("lab", "here", "there")[-1]
 
 
 @pytest.mark.parametrize(

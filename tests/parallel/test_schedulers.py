@@ -58,15 +58,13 @@ def placement(workers):
 @pytest.mark.parametrize(("workers", "expected"), [(None, {"n1": 2, "n3": 2}), (2, {"n1": 1})])
 def test_workers_fill_this_node_and_then_the_others(enter_job, scheduler, workers, expected):
     enter_job(scheduler)
-    placed, (notice,) = placement(workers)
-    assert placed == expected
-    assert f"this {scheduler} job" in notice
+    assert placement(workers) == (expected, [])
 
 
 @pytest.mark.parametrize("scheduler", ["SLURM", "PBS", "SGE"])
 def test_more_workers_than_slots_are_spread_with_a_warning(enter_job, scheduler):
     enter_job(scheduler)
-    placed, (warning, _) = placement(15)
+    placed, (warning,) = placement(15)
     assert placed == {"localhost": 2, "n1": 6, "n3": 6}
     assert f"15 workers must share the 5 slots of this {scheduler} job" in warning
 
@@ -80,8 +78,7 @@ def test_more_workers_than_slots_are_spread_with_a_warning(enter_job, scheduler)
 )
 def test_a_slurm_job_with_one_task_a_node_uses_every_cpu(enter_job, cpus, workers, expected):
     enter_job("SLURM", SLURM_TASKS_PER_NODE="1(x3)", SLURM_JOB_CPUS_PER_NODE=cpus)
-    placed, (notice,) = placement(workers)
-    assert placed == expected and "warning" not in notice
+    assert placement(workers) == (expected, [])
 
 
 @pytest.mark.parametrize(("mpiprocs", "ncpus"), [(1, 16), (16, 16), (16, 1)])
@@ -89,8 +86,7 @@ def test_a_pbs_chunk_gives_all_its_cpus(enter_job, tmp_path, mpiprocs, ncpus):
     (tmp_path / "nodes").write_text(f"{HERE}\n" * mpiprocs + "n2\n" * mpiprocs)
     enter_job("PBS", PBS_NODEFILE=tmp_path / "nodes", NCPUS=ncpus)
     for workers in None, 32:
-        placed, (_,) = placement(workers)
-        assert placed == {"localhost": 15, "n2": 16}
+        assert placement(workers) == ({"localhost": 15, "n2": 16}, [])
 
 
 @pytest.mark.parametrize(("mpiprocs", "ncpus"), [(1, 2), (1, 16), (16, 16), (16, 1)])
@@ -123,7 +119,7 @@ def test_every_node_gets_its_share_to_within_one(enter_job, tmp_path):
         workers = (total := sum(slots.values())) + rng.randrange(300)
         placed, notices = placement(workers)
         placed["localhost"] = placed.get("localhost", 0) + 1
-        assert sum(placed.values()) == workers and len(notices) == 1 + (workers > total)
+        assert sum(placed.values()) == workers and len(notices) == (workers > total)
         assert all(abs(placed[name] - n * workers / total) < 1 for name, n in slots.items())
 
 

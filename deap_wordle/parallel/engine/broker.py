@@ -16,7 +16,7 @@ from deap_wordle.parallel.channel import WorkerError, socket_files
 
 MAX_KILLS = 3
 MAIN = b"main"  # The main process's address.
-_SUPERVISION_INTERVAL = 250  # Milliseconds.
+_SUPERVISION_INTERVAL = 20  # Milliseconds.
 
 
 @dataclass
@@ -30,22 +30,18 @@ class _Task:
 class Broker:
     """Stands in for the stock broker's socket, to track each task.
 
-    ``supervise`` is called when the descriptor ``wake_on`` is readable, when a worker connects,
-    and four times a second. ``run`` serves until it raises.
+    ``run`` serves, and calls ``supervise`` at short intervals, until that raises.
     """
 
     _due = 0.0
 
-    def __init__(self, sockets: str, supervise: Callable[[], None], wake_on: int) -> None:
+    def __init__(self, sockets: str, supervise: Callable[[], None]) -> None:
         self._stock = brokerzmq.Broker(*[f"ipc://{path}" for path in socket_files(sockets)])
         for path in socket_files(sockets):
             os.chmod(path, 0o600)
         self._socket, self._stock.task_socket = self._stock.task_socket, self
         self._socket.router_mandatory = 0  # Or sending to a dead worker would raise.
-        self._supervise, self._wake_on = supervise, wake_on
-        self._poller = zmq.Poller()
-        self._poller.register(self._socket, zmq.POLLIN)
-        self._poller.register(wake_on, zmq.POLLIN)
+        self._supervise = supervise
         self._inbox: deque[list[Any]] = deque()
         self._tasks: dict[bytes, _Task] = {}
         self._retries: deque[_Task] = deque()
@@ -87,13 +83,11 @@ class Broker:
     # The three methods below are the socket, as the stock broker uses it.
 
     def poll(self, timeout: int) -> bool:
-        if not self._inbox:
-            ready = dict(self._poller.poll(_SUPERVISION_INTERVAL))
-            if self._wake_on in ready or time.monotonic() >= self._due:
-                self._due = time.monotonic() + _SUPERVISION_INTERVAL / 1000
-                self._supervise()
-            if not self._inbox and self._socket in ready:
-                self._accept(self._socket.recv_multipart(copy=False))
+        if not self._inbox and time.monotonic() >= self._due:
+            self._supervise()
+            self._due = time.monotonic() + _SUPERVISION_INTERVAL / 1000
+        if not self._inbox and self._socket.poll(_SUPERVISION_INTERVAL):
+            self._accept(self._socket.recv_multipart(copy=False))
         return bool(self._inbox)
 
     def recv_multipart(self) -> list[Any]:
@@ -124,7 +118,6 @@ class Broker:
                 idle.append(MAIN)
         elif kind == INIT:
             self.connected.add(sender.decode())
-            self._due = 0.0
         elif kind == REQUEST and sender != MAIN:
             self.serving.add(sender.decode())
             if self._retries:

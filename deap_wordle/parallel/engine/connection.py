@@ -15,7 +15,7 @@ from scoop._comm.scoopzmq import REPLY, REQUEST, STATUS_DONE, TASK
 
 from deap_wordle.errors import InputError
 
-_REMEDY = "define it with def at the top level of a module, outside the __main__ guard"
+_REMEDY = "define functions with def at the top level, outside the __main__ guard"
 
 
 class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
@@ -102,10 +102,8 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
             return own
         try:
             return pickle.loads(payload.buffer)
-        except (AttributeError, ImportError) as error:
-            self._reply(future_id, None, InputError(f"on a worker: {error}; {_REMEDY}"))
         except Exception as error:
-            self._reply(future_id, None, error)
+            self._reply(future_id, None, InputError(f"on a worker: {error!r}; {_REMEDY}"))
         return None
 
     def shutdown(self) -> None:
@@ -143,7 +141,4 @@ def _dumps(value: object) -> bytes:
     try:
         return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise InputError(
-            f"{error}: workers can take and return only what pickle can; if it is a function, "
-            + _REMEDY
-        ) from error
+        raise InputError(f"{error}: workers can take only what pickle can; {_REMEDY}") from error

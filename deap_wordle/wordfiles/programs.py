@@ -64,7 +64,6 @@ _is_copier = re.compile(
     r"(?i)(?:array|as)?list|tuple|(?:frozen|hash)?set|(?:ordered)?dict|map|array|deque|series"
     r"|counter|sorted|shuffled?|freeze"
 ).fullmatch
-_keeps_word = re.compile(r"(\w+)(?:\.(?:lower|upper|strip)\(\))* for \1 in [\w +|]+").fullmatch
 _JSON = json.JSONDecoder(object_pairs_hook=Pairs, parse_int=str, parse_float=str)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
@@ -192,8 +191,6 @@ class _Program:
                 return self._joined(node, [left, right])
             case ast.Starred(part):
                 return self._joined(node, [part])
-            case ast.ListComp() | ast.SetComp() if _keeps_word(ast.unparse(node)[1:-1]):
-                return self._value(node.generators[0].iter)
             case ast.Call(ast.Attribute(first, "concat" | "union"), rest, []):
                 lists = [ast.List([r]) if isinstance(r, ast.Constant) else r for r in rest]
                 return self._joined(node, [first, *lists])

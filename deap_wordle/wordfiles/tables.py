@@ -61,13 +61,9 @@ def _data_lines(text: str, form: WordForm) -> list[str]:
         return found[0] if found[1] or could_be_entry else ""
 
     text = _QUOTE_OR_COMMENT.sub(kept, text)
-    count, _, rest = text.strip().partition("\n")
     flagged = len(re.findall(_FLAGGED.replace("LENGTH", str(form.length)), text))
-    is_hunspell = flagged > 1 + rest.count("\n") // 4
-    if count.strip().isdecimal():
-        is_counted = rest.replace("\n", "").isalpha() and count == str(len(rest.split()))
-        is_hunspell = flagged > 0 or is_counted
-    if is_hunspell and "/" not in form.known_letters:
+    least = 0 if re.match(r"\s*+\d++ *+\n", text) else 1 + text.count("\n") // 4
+    if flagged > least and "/" not in form.known_letters:
         text = re.sub(_HUNSPELL_EXTRAS, "", text)
     return text.split("\n")
 
@@ -91,10 +87,11 @@ def _split(lines: list[str], form: WordForm) -> list[Row]:
     separator = declared[1] if declared else _find_separator(lines, form)
     if separator is None:
         return [[Cell(n, 0, text)] for n, text in enumerate(map(_clean, lines), 1) if text]
-    if separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
     padding = re.compile(f'(?<=") +(?={re.escape(separator)}|$)')
-    unpadded = (padding.sub("", line) + "\n" for line in (["", *lines[1:]] if declared else lines))
+    unpadded = (
+        padding.sub("", line).strip(" ") + "\n"
+        for line in (["", *lines[1:]] if declared else lines)
+    )
     # Strict, because a stray quote would otherwise swallow the rows after it.
     reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
     rows, line = [], 1
@@ -153,8 +150,9 @@ def _find_header(
             or (labels and not header and any(is_heading(cell.text) for cell in words))
             or row == [Cell(1, 1, "0")]  # from pandas
         )
-        if _has_name(row, wanted) or (is_header and len(row) > 1):
-            header, start = header if _has_name(header, wanted) else row, index + 1
+        is_named = any(text.casefold() == wanted and not text.isdecimal() for text in _texts(row))
+        if is_named or (is_header and len(row) > 1):
+            header, start = row, index + 1
         elif is_next and len(rows) > 1 and _is_title(row, lines, width, form):
             start += 1
         elif is_next and (is_header or (labels and not words and len(rows) > 1)):
@@ -170,10 +168,6 @@ def _find_header(
         advice = f"give --column {name} if it is a heading, or --column {place + 1} if it is a word"
         raise FormatError(f"{name!r} could be a heading or a word; {advice}", line)
     return header, start
-
-
-def _has_name(row: Row, wanted: str | None) -> bool:
-    return any(text.casefold() == wanted and not text.isdecimal() for text in _texts(row))
 
 
 def _names_words(row: Row, below: list[Row], form: WordForm) -> bool:
@@ -220,9 +214,6 @@ def _is_wrapped(rows: list[Row], columns: list[Column], possible: int, form: Wor
         return sum(not form.is_number(text) for text in _texts(rows[0])) > 1
     if possible < 2 or any(column.is_numeric(form) for column in columns):
         return False
-    texts = [cell.text for row in rows for cell in row]
     widths = set(map(len, rows))
-    is_ragged = len(widths) > 1 and (max(widths) > 2 or len(rows) == 2)
-    return 3 * sum(map(form.is_word, texts)) >= 2 * len(texts) and (
-        max(widths) >= _WIDE or is_ragged
-    )
+    is_wide = max(widths) >= _WIDE or (len(widths) > 1 and (max(widths) > 2 or len(rows) == 2))
+    return is_wide and 2 * possible > len(columns)

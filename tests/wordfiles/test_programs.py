@@ -30,7 +30,6 @@ FIRST, LAST = "maple otter quilt fjord", "quilt fjord maple otter"
         ('ALLOWED = SECRET[:]\nALLOWED.append("quilt"); ALLOWED.append("fjord")', FIRST),
         ('ALLOWED = SECRET\nSECRET += ["quilt", "fjord"]', FIRST),
         ('ALLOWED = SECRET + "quilt fjord".split()', FIRST),
-        ('ALLOWED = [w.upper() for w in SECRET] + ["quilt", "fjord"]', FIRST),
         ('MORE2 = ["quilt", "fjord"]\nALLOWED: list[str] = list(SECRET + MORE2)', FIRST),
         ('LISTS = {"secret": SECRET, "allowed": SECRET + ["quilt", "fjord"]}', FIRST),
         ('A = {"quilt": 1}\nALLOWED = {"maple": 3, "otter": 1} | A | {"fjord": 2}', FIRST),

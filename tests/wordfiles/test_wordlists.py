@@ -92,7 +92,6 @@ STACKED_HEADERS = [
 HUNSPELL = [
     "3\ncigar/MS\nrebut/S\nsissy",
     "3\r\ncigar\r\nrebut\r\nsissy/S\r\n",
-    "3\ncigar\nrebut\nsissy",
     "49000\ncigar/12,7\nrebut/3\nsissy",
     "3\n\tthese lines about today\ncigar/S.() po:noun\nrebut\tst:other\nsissy po:noun",
     "3\ncigar/MS\t1\nrebut/S\t2\nsissy",
@@ -140,7 +139,7 @@ PROGRAMS = [
         'def pick(skip=["humph"]):\n\n    words = ["other"]\n    return words[len(skip) // 2]',
         'function pick() {\n  const words = ["other"];\n  return /[(]/.test(words[0]);\n}',
         "const pick = (guess, other) => words[Math.floor(Math.random() * words.length)];",
-        "words = [word.upper() for word in words]\nprint(words[0], len(words))",
+        "upper = [word.upper() for word in words]\nprint(words[0], len(words))",
         "board = [[0] * 5 for _ in range(6)]\nboth = [first, other]",
         '"""Or words = ["other"], if it\'s\nwords = ["humph"]."""',
     ]
@@ -252,13 +251,6 @@ def test_an_ambiguous_file_needs_a_column(save, text, column, words):
 )
 def test_all_columns_hold_the_entries_and_not_the_names_of_lists(save, text):
     assert read_words(save(text), column="all") == ["cigar", "aahed"]
-
-
-@pytest.mark.parametrize(
-    ("column", "word"), [("Answers", "cigar"), ("guesses", "aahed"), (2, "aahed")]
-)
-def test_a_column_may_be_named_by_its_group(save, column, word):
-    assert read_words(save("Answers,Guesses\nword,word\ncigar,aahed"), column=column) == [word]
 
 
 def test_a_word_outside_its_column_is_reported(save):

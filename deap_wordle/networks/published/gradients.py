@@ -108,7 +108,7 @@ class NaturalGradient:
     """
 
     def __init__(self) -> None:
-        self._steps = self._measured = 0
+        self._steps = 0
         self._momentum: Any = 0
         self._moments: list[Any] = [0] * 4
 
@@ -119,19 +119,18 @@ class NaturalGradient:
 
         `inputs` (n, inputs), `sums` and `slopes` (n, outputs) come from so many `boards`.
         """
-        is_early = self._steps < _INVERT_EVERY
-        if is_early or self._steps % _MEASURE_EVERY == 0:
-            self._measured += 1
-            centred, share = inputs - inputs.mean(0), max(1 / self._measured, 1 - _MEMORY)
-            found = inputs.mean(0), centred.T @ centred / len(inputs), slopes.T @ slopes / boards
-            for number, value in enumerate([*found, sums.var(0)]):
+        self._steps += 1
+        if self._steps < _INVERT_EVERY or self._steps % _MEASURE_EVERY == 0:
+            mean, share = inputs.mean(0), max(1 / self._steps, 1 - _MEMORY)
+            centred = inputs - mean
+            found = mean, centred.T @ centred / len(inputs), slopes.T @ slopes / boards, sums.var(0)
+            for number, value in enumerate(found):
                 self._moments[number] = (1 - share) * self._moments[number] + share * value
-        if self._steps % _INVERT_EVERY == 0 or (is_early and self._steps.bit_count() == 1):
+        if self._steps % _INVERT_EVERY == 0 or self._steps.bit_count() == 1:
             self._mean, left, right, spread = self._moments
             self._left = _inverse(left, _INPUT_DAMPING, _RARE_INPUT * _typical(left.diagonal()))
             floor = _IDLE_UNIT / (spread + _typical(spread) / 100)
             self._right = _inverse(right, _SLOPE_DAMPING, floor)
-        self._steps += 1
         gradient = np.vstack([inputs.T @ slopes, slopes.sum(0)]) / boards
         self._momentum += (1 - _MEMORY) * (gradient - self._momentum)
         by_weight, by_bias = self._momentum[:-1], self._momentum[-1]

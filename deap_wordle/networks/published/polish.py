@@ -92,12 +92,10 @@ def _odds(model: Model, commonness: Mapping[str, float] | None) -> Doubles:
     odds = model.vocabulary.is_answer.astype(np.float64)
     if commonness is None:
         return odds
-    if not isinstance(commonness, Mapping) or not commonness:
-        raise InputError("commonness must be a dict from words to numbers above 0")
-    for word, value in commonness.items():
-        if not (isinstance(value, Real) and 0 < float(value) < inf):
-            raise InputError(f"the commonness of {word} must be a number above 0, not {value!r}")
-    given, rarest = {clean_word(w): v for w, v in commonness.items()}, min(commonness.values())
+    values = commonness.values() if isinstance(commonness, Mapping) else ()
+    if not values or not all(isinstance(one, Real) and 0 < float(one) < inf for one in values):
+        raise InputError(f"commonness must map words to numbers above 0, not {commonness!r:.80}")
+    given, rarest = {clean_word(word): one for word, one in commonness.items()}, min(values)
     odds *= [float(given.get(word, rarest)) for word in model.words]
     return np.where(odds > 0, np.maximum(odds / odds.max(), _RAREST), 0)
 

@@ -20,6 +20,7 @@ from .game.rules import Rules as Rules
 from .game.words import bundled_words as bundled_words
 from .game.words import wide_words as wide_words
 from .game.words import word_commonness as word_commonness
+from .networks.attention.network import attention_over_words as attention_over_words
 from .networks.published.layers import split_layers as split_layers
 from .networks.published.operators import init_he_normal as init_he_normal
 from .networks.published.operators import mate_published as mate_published

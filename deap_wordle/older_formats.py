@@ -24,7 +24,7 @@ Values = dict[str, Any]
 #: For each later setting, the value that older runs had.
 _BEFORE = STANDARD.as_json() | {"network": "published", "hard": False, "search": "grid"}
 #: The number of attention's weights since format 4.
-ATTENTION_WEIGHTS = 51
+ATTENTION_WEIGHTS = 104
 _ATTENTION = "attention", "attention-no-covariance", "attention-no-variance", "attention-one-pass"
 #: The presets of format 1, by their name then, or by the function that made a script's founders.
 _FIRST_PRESETS = {"classic": "classic-1", "init_he_normal": "classic-1", "init_tied": "tuned"}

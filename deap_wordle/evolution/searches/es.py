@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from deap_wordle.errors import check_number
 from deap_wordle.operators.context import random_stream
@@ -12,14 +12,17 @@ from deap_wordle.operators.context import random_stream
 T = TypeVar("T")
 
 _LAST_RATE = 0.1  # the share of the rate that is left from generation `ngen` on
+# A callback may have changed any of these. Format 3 holds only the first three.
+_STATE = "centroid", "updates", "ngen", "lambda_", "sigma", "rate", "decay", "scales"
 
 
 class EvolutionStrategy:
     """Samples `lambda_` candidates around a centroid of `size` genes, and moves it to the fitter.
 
-    `sigma` is the samples' deviation. `rate` scales a step, and falls over `ngen` generations.
-    `decay` draws the genes to zero, so that one which nothing holds up does not drift. Only the
-    order of the fitnesses counts. The defaults suit genes whose founders are standard normal.
+    `sigma` is the samples' deviation, times `scales` (size,) if genes differ in that. `rate` scales
+    a step, and falls over `ngen` generations. `decay` draws the genes to zero, so that one which
+    nothing holds up does not drift. Only the order of the fitnesses counts. The defaults suit genes
+    whose founders are standard normal.
     """
 
     def __init__(
@@ -31,6 +34,7 @@ class EvolutionStrategy:
         sigma: float = 1.0,
         rate: float = 0.2,
         decay: float = 0.02,
+        scales: ArrayLike = 1.0,
     ) -> None:
         check_number("the number of genes", size, 1, whole=True)
         check_number("the population of an evolution strategy", lambda_, 2, whole=True)
@@ -39,7 +43,7 @@ class EvolutionStrategy:
         check_number("the rate", rate, 0)
         check_number("the decay", decay, 0, 1)
         self.lambda_, self.ngen = lambda_, ngen
-        self.sigma, self.rate, self.decay = sigma, rate, decay
+        self.sigma, self.rate, self.decay, self.scales = sigma, rate, decay, np.full(size, scales)
         #: The search's best estimate: shape (size,).
         self.centroid: NDArray[np.float64] = np.zeros(size)
         self.updates = 0
@@ -52,13 +56,14 @@ class EvolutionStrategy:
     def generate(self, ind_init: Callable[[NDArray[np.float64]], T]) -> list[T]:
         """Candidates in opposite pairs. An odd one out is the centroid itself."""
         pairs, odd = divmod(self.lambda_, 2)
-        steps = self.sigma * random_stream().standard_normal((pairs, len(self.centroid)))
+        steps = random_stream().standard_normal((pairs, len(self.centroid)))
+        steps *= self.sigma * self.scales
         steps = np.concatenate([steps, -steps, np.zeros((odd, len(self.centroid)))])
         return [ind_init(genes) for genes in self.centroid + steps]
 
     def update(self, population: Sequence[Any]) -> None:
         """Take a step from the scored candidates, which may come in any order."""
-        steps = (_genes(population) - self.centroid) / self.sigma
+        steps = (_genes(population) - self.centroid) / (self.sigma * self.scales)
         # Scaled so that ranks which say nothing give each gene a slope of deviation about 1.
         slope = (_centred_ranks(population)[:, None] * steps).sum(0) * np.sqrt(3 / len(steps))
         progress = min(self.updates / max(self.ngen, 1), 1)
@@ -68,14 +73,13 @@ class EvolutionStrategy:
 
     def get_state(self) -> dict[str, Any]:
         """All that a resumed run needs. It holds `ngen`, so extending a run moves no step."""
-        return {"centroid": self.centroid, "updates": self.updates, "ngen": self.ngen}
+        return {name: getattr(self, name) for name in _STATE}
 
     def set_state(self, state: dict[str, Any]) -> None:
         """The inverse of `get_state`."""
         if (shape := np.shape(state["centroid"])) != self.centroid.shape:
             raise ValueError(f"the centroid has shape {shape}, not {self.centroid.shape}")
-        self.centroid = np.array(state["centroid"], np.float64)
-        self.updates, self.ngen = int(state["updates"]), int(state["ngen"])
+        vars(self).update(state, centroid=np.array(state["centroid"], np.float64))
 
 
 def _genes(population: Sequence[Any]) -> NDArray[np.float64]:

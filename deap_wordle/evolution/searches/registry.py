@@ -85,7 +85,9 @@ def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: flo
         warnings.warn(note, stacklevel=2)
     given = {"sigma": encoding.scale} | toolbox.settings.search_arguments(name) | arguments
     if name == "es":
-        return EvolutionStrategy(encoding.size, n, ngen, **{"rate": 0.2 * encoding.scale} | given)
+        scales = getattr(encoding.network, "sample_scales", 1) if encoding.name == "direct" else 1
+        given = {"rate": 0.2 * encoding.scale, "scales": scales} | given
+        return EvolutionStrategy(encoding.size, n, ngen, **given)
     if name == "cma":
         return CovarianceStrategy(np.zeros(encoding.size), lambda_=n, **given)
     return RandomSearch(encoding, n, **arguments) if name == "random" else None

@@ -1,88 +1,122 @@
 """The attention network, and the versions of it that lack a part."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
+from types import MappingProxyType
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deap_wordle.game.words import Flags, Vocabulary
-from deap_wordle.networks.attention import passes
-from deap_wordle.networks.attention.embeddings import Table, embed, embedding_size, own_values
-from deap_wordle.networks.attention.play import play_stacks
-from deap_wordle.networks.attention.weights import NAMES, Layers, split_layers
+from deap_wordle.errors import InputError, check_number
+from deap_wordle.game.feedback import tile_colours
+from deap_wordle.game.hard import legal_words
+from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.networks.attention.embeddings import (
+    Table,
+    embed,
+    embedding_size,
+    own_values,
+    spelled_table,
+)
+from deap_wordle.networks.attention.passes import Passes, row_cases, row_evidence, tile_evidence
+from deap_wordle.networks.attention.weights import MEANINGS, NAMES, Layers, split_layers
+from deap_wordle.policy.advice import Board, read_rows, typed_boards
 from deap_wordle.policy.games import Boards, Games, Outcome
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, Network
+from deap_wordle.policy.trees import Level, grow_trees
+
+_CELLS = 2**21  # boards times words in the trees at one time; it bounds the memory
+_FINE = "row", "evidence", "gain_row"
+_MODELS = 64  # whose trees grow together
 
 
 class Attention(Network):
-    """Reads the board, attends to its own embeddings, and scores the words by what it finds there.
+    """Reads the rows, attends to its own embeddings, and scores the words by what it finds there.
 
-    The first pass gives the latent, whose scores set the attention over the answers. The second
-    reads the embeddings' means, variances and covariances under that attention.
+    The first pass turns each row into evidence for each word, and a softmax of the sum is the
+    attention. The second reads the attended embeddings, and how a guess would split them.
     """
 
-    size, names = len(NAMES), NAMES
+    size, names, several_boards = len(NAMES), NAMES, True
+    #: `es` samples the row layer more finely than the rest: a small error there loses the answer.
+    sample_scales = tuple(1 / 3 if name.startswith(_FINE) else 1.0 for name in NAMES)
+    #: What each of `layers` does, in a sentence.
+    meanings = MappingProxyType(MEANINGS)
     prior = (
-        "Designed: two passes with attention between them, weights that all letters and positions "
-        "share, and tails that spell the first words. Evolved: every weight, and so what each "
-        "colour means, what to guess, and when to probe."
+        "Designed: two passes with attention between them, what each counts and measures, weights "
+        "that all letters and positions share, and tails that spell the words. Evolved: every "
+        "weight, and so what the colours mean, what to guess, and when to probe."
     )
     #: The highest moments that the second pass reads: 1 for means, 2 for variances too, and 3 for
-    #: covariances too. With 0, there is no second pass.
+    #: covariances and splits too. With 0, there is no second pass.
     moments = 3
 
     @property
     def latent_size(self) -> int:
         return embedding_size(self.rules)
 
+    def draw(self, rng: np.random.Generator) -> NDArray[np.float64]:
+        """Standard normal, with the evidence tile by tile off: it would drown the row layer's."""
+        weights = rng.standard_normal(len(NAMES))
+        weights[NAMES.index("gain_tiles")] -= 24
+        return weights
+
     def layers(self, weights: Floats) -> Layers:
         return split_layers(weights)
 
     def embeddings(self, model: Model) -> Floats:
-        return embed(model.vocabulary, model.read_tails()).T
+        return embed(model.vocabulary, model.read_tails())
 
     def latents(self, weights: Floats, boards: Boards) -> Floats:
-        """The first pass's: the sum of what each row adds."""
-        layers, latents = split_layers(weights[None]), np.zeros((len(boards), self.latent_size))
-        letters, colours = (
-            x.reshape(-1, self.rules.length) for x in (boards.letters, boards.colours)
-        )
-        added = passes.first_pass(layers["tile"], layers["letter"], letters, colours)
+        """The evidence that each guess itself would lose without each of its own values.
+
+        Injection makes tails of these. Play needs none, since the row layer is not linear.
+        """
+        latents, layers = np.zeros((len(boards), self.latent_size)), split_layers(weights[None])
+        letters = boards.letters.reshape(-1, self.rules.length)
+        colours = boards.colours.reshape(letters.shape)
+        (worth,), (starts, strides) = row_evidence(layers, self.rules.length), row_cases(colours)
+        whole = (starts + strides.sum(1))[:, None]
+        added = tile_evidence(layers, letters, colours) + worth[whole] - worth[whole - strides]
         board = np.arange(len(boards)).repeat(boards.letters.shape[1])[:, None]
         np.add.at(latents, (board, own_values(letters, self.rules)), added.astype(np.float64))
+        latents[:, 0] = 0  # where letters that the alphabet lacks were put
         return latents.astype(np.float32)
 
-    def scores(self, weights: Floats, boards: Boards, embeddings: Floats, played: Flags) -> Floats:
-        return self.table_scores(weights, boards, Table(embeddings.T, self.rules), played)
-
     @np.errstate(all="ignore")
-    def table_scores(self, weights: Floats, boards: Boards, table: Table, played: Flags) -> Floats:
-        """`scores`, for any weights and tails. The fast path must pick the same words."""
-        scores: Floats = self.latents(weights, boards).take(table.places, 1) @ table.values.T
-        if not self.moments:
-            return scores
-        attention = _attend(scores, table.is_answer)
-        layers, total = split_layers(weights[None]), attention.sum(1)
-        context = passes.read_context(total, self.rules.turns - boards.letters.shape[1])
-        held = np.flatnonzero(attention.any(0))
-        values, weighed = table.values.take(held, 0).T, attention.take(held, 1).T
-        means = values @ weighed / total
-        variances = np.abs(np.square(values) @ weighed / total - np.square(means))
-        variances *= self.moments > 1
-        scores = passes.second_pass(layers, table, means, variances, total).T @ table.values.T
-        scores += passes.trust(layers, context, total)[:, None] * attention
-        scores[played] = -np.inf
-        counts = np.count_nonzero(weighed, 0)
-        if self.moments > 2 and (few := (counts > 1) & (counts <= passes.FEW)).any():
-            scores[few] = _revise(layers, table, scores[few], attention[few], context[:, few])
+    def scores(self, weights: Floats, boards: Boards, embeddings: Floats, played: Flags) -> Floats:
+        """A game's boards share one shortlist, so its first board holds the scores of all."""
+        passes = Passes(weights[None], Table(embeddings, self.rules), self.moments)
+        games = np.arange(len(boards)) if boards.games is None else boards.games
+        _, firsts, games = np.unique(games, return_index=True, return_inverse=True)
+        left = self.rules.turns - boards.letters.shape[1]
+        evidence, scores = _evidence(passes, boards), np.zeros(played.shape, np.float32)
+        scores[firsts] = passes.scores(evidence, np.zeros_like(games), games, played[firsts], left)
         return scores
 
+    @np.errstate(all="ignore")
     def play(
         self, models: Sequence[Model], games: Games, playable: Vocabulary, hard: bool
     ) -> list[Outcome]:
-        if type(self).__module__ != __name__:  # the fast path knows nothing of a user's changes
+        if type(self).__module__ != __name__:  # a user's subclass may have other `scores`
             return super().play(models, games, playable, hard)
-        return play_stacks(self, models, games, playable, hard)
+        words, outcomes = models[0].vocabulary, []
+        at_once = max(_CELLS // len(words) // self.rules.boards, 32)
+        for _, group in groupby(models, lambda model: id(model.read_tails())):
+            alike = list(group)
+            tails = alike[0].read_tails()
+            if np.array_equal(tails, self.shared_tails(words)):
+                table = spelled_table(words)
+            else:
+                table = Table(embed(words, tails), self.rules)
+            step = min(max(at_once // max(len(games.answers), 1), 1), _MODELS)
+            for start in range(0, len(alike), step):
+                weights = np.array([model.read_weights() for model in alike[start : start + step]])
+                player = _Player(Passes(weights, table, self.moments), words)
+                outcomes += grow_trees(player.choose, len(weights), games, playable, hard, at_once)
+        return outcomes
 
 
 class WithoutCovariance(Attention):
@@ -98,40 +132,71 @@ class WithoutVariance(Attention):
 
 
 class OnePass(Attention):
-    """The first pass's scores pick the guess."""
+    """The first pass's evidence picks the guess."""
 
     moments = 0
     prior = (
         "Designed: one pass, weights that all letters and positions share, and tails that spell "
-        "the first words. Evolved: every weight, and so what each colour means."
+        "the words. Evolved: every weight, and so what the colours mean."
     )
 
 
-def _attend(scores: Floats, is_answer: Flags) -> Floats:
-    """A softmax over the answers, cut off and not yet divided by its total, in place."""
-    scores[:, ~is_answer] = -np.inf
-    scores -= scores.max(1, keepdims=True)
-    within = scores > -passes.REACH
-    np.exp(np.maximum(scores, -passes.REACH, out=scores), out=scores)
-    scores *= within
-    return scores
+def attention_over_words(model: Model, rows: Board = (), *, board: int = 0) -> dict[str, float]:
+    """Each attended word's share of an attention model's attention, largest first.
+
+    `rows` are as for `rank_guesses`. In a game of several boards, `board` picks one, from 0.
+
+    >>> attention_over_words(load_model("general"), [("stare", "GGG-G")])  # doctest: +SKIP
+    {'stage': 0.25, 'state': 0.25, 'stake': 0.25, 'stale': 0.25}
+    """
+    if not isinstance(model.network, Attention):
+        raise InputError(f"the network {model.network.name} has no attention")
+    check_number("board", board, 0, model.rules.boards - 1, whole=True)
+    typed = read_rows(model.vocabulary, rows, model.rules.boards)
+    if (typed.codes[:, board] < 0).any():
+        raise InputError(f"board {board} is solved")
+    passes = Passes(model.read_weights()[None], Table(model.embeddings(), model.rules), 0)
+    shown = typed_boards(model, typed._replace(codes=typed.codes[:, [board]]))
+    attention = passes.attend(_evidence(passes, shown))
+    shares = Counter(dict(zip(attention.indices, attention.data / attention.sum(), strict=True)))
+    return {model.words[word]: float(share) for word, share in shares.most_common()}
 
 
-def _revise(
-    layers: Layers, table: Table, scores: Floats, attention: Floats, context: Floats
-) -> Floats:
-    """Add `overlap` to scores (boards, words), on boards where few words hold attention."""
-    board, word = np.divmod(np.flatnonzero(attention > 0), attention.shape[1])
-    rank = np.arange(len(board)) - board.searchsorted(board)
-    held = np.zeros((len(scores), 1, 1, rank.max() + 1), np.intp)
-    weighed = np.zeros(held.shape, np.float32)
-    held[board, 0, 0, rank], weighed[board, 0, 0, rank] = word, attention[board, word]
-    shortlist, taken = passes.take_shortlist(scores)
-    own = table.own.take(shortlist, 1).T[..., None]
-    values = table.values.take(held * len(table.places) + own)  # (boards, shortlist, own, held)
-    first, second, _ = passes.feature_pairs(len(table.own))
-    sums = (values @ weighed.swapaxes(2, 3))[..., 0]
-    products = ((values * weighed) @ values.swapaxes(2, 3))[..., first, second]
-    gains = passes.overlap(layers, context, sums.T.copy(), products.T.copy(), attention.sum(1))
-    passes.return_shortlist(scores, shortlist, taken + gains)
-    return scores
+def _evidence(passes: Passes, boards: Boards) -> Floats:
+    """One model's evidence (boards, words), from all the rows."""
+    evidence = np.zeros((len(boards), len(passes.table.values)), np.float32)
+    owners = np.zeros(len(boards), np.intp)
+    for turn in range(boards.letters.shape[1]):
+        passes.add_row(evidence, owners, boards.letters[:, turn], boards.colours[:, turn])
+    return evidence
+
+
+class _Player:
+    """Chooses as `scores` would, for several models, and reads each row only once."""
+
+    #: The last level's evidence (boards, words), and where each node's boards are in it.
+    evidence: Floats
+    places: Ints
+
+    def __init__(self, passes: Passes, words: Vocabulary) -> None:
+        self.passes, self.words = passes, words
+
+    def choose(self, level: Level) -> Ints:
+        """The guess (nodes,) at each node."""
+        rules, known = self.words.rules, len(self.words)
+        nodes, boards = np.nonzero(level.unsolved)
+        owners = level.starts.searchsorted(nodes, "right") - 1
+        if level.turn:
+            self.evidence = self.evidence.take(self.places[level.parents[nodes], boards], 0)
+            codes = level.codes[:, -1].reshape(level.unsolved.shape)[nodes, boards]
+            letters = level.playable.letters[level.played[nodes, -1]]
+            self.passes.add_row(self.evidence, owners, letters, tile_colours(codes, rules.length))
+        else:
+            self.evidence = np.zeros((len(nodes), known), np.float32)
+        self.places = level.unsolved.cumsum().reshape(level.unsolved.shape) - 1
+        node, turn = np.nonzero(level.played < known)  # a forced guess may be unknown
+        played = node, level.played[node, turn]
+        scores = self.passes.scores(self.evidence, owners, nodes, played, rules.turns - level.turn)
+        if level.demanded is not None:
+            scores[~legal_words(self.words, level.demanded)] = -np.inf
+        return scores.argmax(1)

@@ -11,7 +11,7 @@ def general():
 
 @pytest.fixture(scope="session")
 def four_letters():
-    return dw.bundled_words(4)[::5]
+    return dw.bundled_words(4)[::8]
 
 
 @pytest.fixture(scope="session")
@@ -20,12 +20,8 @@ def near_general(general):
 
     def make(words, count, noise, network="attention", **arguments):
         first, rng = dw.adapt(general, words, **arguments), np.random.default_rng(len(words))
-        first.share_tails()
-        models = []
-        for _ in range(count):
-            weights = first.weights + noise * rng.standard_normal(len(first.weights))
-            models.append(dw.Model(weights, first.read_tails(), first.vocabulary, network=network))
-            models[-1].share_tails(first.read_tails())
-        return models
+        tails = first.network.shared_tails(first.vocabulary)
+        weights = first.weights + noise * rng.standard_normal((count, len(first.weights)))
+        return [dw.Model(one, tails, first.vocabulary, network=network) for one in weights]
 
     return make

@@ -27,6 +27,8 @@ _STYLE: dict[str, Any] = {
     "axes.grid": True,
     "axes.grid.axis": "y",
     "axes.titley": 1.0,  # or each plot measures its axes to make room for a title
+    "axes.titlepad": 32,  # points, which leave room for the legend
+    "axes.titleweight": "bold",
     "grid.color": "#eceef0",
     "xtick.bottom": False,
     "ytick.left": False,
@@ -82,7 +84,7 @@ def draw(
     *args: Any,
     legend: bool = True,
     left: float = 0.155,
-    height: float = 3.1,
+    height: float = 3.3,
     **options: Any,
 ) -> Image:
     """`plot(*args, **options)`, `height` inches tall, with a share of the width at its `left`.
@@ -93,15 +95,9 @@ def draw(
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(_WIDTH, height))
-        # Fixed places throughout, because to find them Matplotlib lays every label out again.
-        figure.subplots_adjust(left=left, right=0.96, bottom=0.47 / height, top=1 - 0.4 / height)
-        ax = plot(*args, ax=figure.subplots(), **options)
-        ax.xaxis.set_label_coords(0.5, -0.27 / (height - 0.87))
-        ax.yaxis.set_label_coords(-0.135, 0.5)
-        # The legend needs the top, so the game's name goes to the bottom corner.
-        figure.text(0.01, 0.06 / height, ax.get_title("left"), weight="bold", parse_math=False)
-        ax.set_title("", loc="left")
-        key = ax.get_legend()
+        # Fixed margins, because to find them Matplotlib lays every label out again.
+        figure.subplots_adjust(left=left, right=0.96, bottom=0.5 / height, top=1 - 0.6 / height)
+        key = plot(*args, ax=figure.subplots(), **options).get_legend()
         if key:
             key.set(bbox_to_anchor=(1, 1), visible=legend)
         image = BytesIO()

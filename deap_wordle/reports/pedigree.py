@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from deap_wordle.atomic import StrPath, atomic_write
-from deap_wordle.errors import InputError, check_number, suggestion
-from deap_wordle.game.words import Ints
+from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.game.words import Flags, Ints
 from deap_wordle.reports.loading import Run
 
 NOBODY = -1
@@ -60,34 +60,28 @@ def ancestry(run: Run) -> pd.DataFrame:
     `generations_to_mrca` follow first parents. The last two are NA while several lines remain.
     """
     pedigree, now = Pedigree(run), run.generations["generation"]
-    by_line, by_either = (
-        pedigree.reach(pedigree.parent),
-        pedigree.reach(pedigree.parent, pedigree.mate),
-    )
-    reaches = np.sort([by_either[pedigree.born == 0], by_line[pedigree.born == 0]])
-    founders, lines = (len(ends) - ends.searchsorted(now) for ends in reaches)
-    table = now.to_frame().assign(founders=founders, founder_lines=lines)
+    parent, born = pedigree.parent, pedigree.born
+    by_line, by_either = pedigree.reach(parent), pedigree.reach(parent, pedigree.mate)
 
-    # A line's common ancestor only ever moves down, to the child whose line lasts longest.
-    heir: dict[int, int] = {}
-    common_until = pedigree.last_alive.tolist()
-    for child in np.argsort(-by_line, kind="stable").tolist():
-        parent = pedigree.parent[child]
-        if parent != NOBODY and heir.setdefault(parent, child) != child:
-            common_until[parent] = max(common_until[parent], by_line[child])
-    roots = np.flatnonzero(pedigree.parent == NOBODY)
-    ancestors, born, ends = [], pedigree.born[roots], by_line[roots]
-    for generation in now:
-        (alive,) = np.nonzero((born <= generation) & (generation <= ends))
-        ancestor = NOBODY
-        if len(alive) == 1:
-            ancestor = roots[alive.item()]
-            while common_until[ancestor] < generation:
-                ancestor = heir[ancestor]
-            roots[alive] = ancestor
-        ancestors.append(ancestor)
+    def count(among: Flags, until: Ints) -> Ints:
+        """How many of some individuals have been born, and still last, in each generation."""
+        return born[among].searchsorted(now, "right") - np.sort(until[among]).searchsorted(now)
+
+    # An individual is a fork until it has died, and so have the lines of all its children but one.
+    # With one line left, the oldest fork is the common ancestor.
+    longest_first = np.argsort(-by_line)
+    rivals = longest_first[pd.Index(parent[longest_first]).duplicated()]
+    fork_until = np.append(pedigree.last_alive, 0)  # the spare place is NOBODY's
+    np.maximum.at(fork_until, parent[rivals], by_line[rivals])
+    oldest = np.maximum.accumulate(fork_until).searchsorted(now)
+    ancestors = np.where(count(parent == NOBODY, by_line) == 1, oldest, NOBODY)
     found = run.individuals[["id", "generation"]].astype("Int64").reindex(ancestors)
-    return table.assign(mrca=found["id"].array, generations_to_mrca=now - found["generation"].array)
+    return now.to_frame().assign(
+        founders=count(born == 0, by_either),
+        founder_lines=count(born == 0, by_line),
+        mrca=found["id"].array,
+        generations_to_mrca=now - found["generation"].array,
+    )
 
 
 def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
@@ -162,36 +156,33 @@ def operator_success(
     """
     names = [by] if isinstance(by, str) else list(by)
     for name in names:
-        if name not in run.individuals:
-            known = run.individuals.columns
-            raise InputError(f"individuals has no column {name!r}; {suggestion(name, known)}")
-    bred = run.individuals.query("generation > 0")
-    latest = _gains(run).loc[bred.index]
-    paired = latest["gain"].where(latest["same_games"])
+        check_choice("by", name, run.individuals.columns)
+    bred = run.individuals.join(_gains(run)).query("generation > 0")
     if same_games is None:
-        same_games = bool(paired.notna().mean() >= _FEWEST_PAIRED)
-    gains = paired if same_games else _gains(run, same_games=False)["gain"][bred.index]
-    scored = pd.DataFrame({"compared": gains.notna(), "beats": gains > 0, "gain": gains})
-    scored["generation"] = bred["generation"]
-    groups = scored.groupby([bred[name] for name in names], dropna=False)
-    table = pd.DataFrame([_success(births) for _, births in groups], columns=_SUCCESS)
-    copies = _success(scored[bred["operator"].isin(["copy", "migration"])])[2:4]
-    if same_games:  # with no copy to show otherwise, equal genes play equal games alike
-        copies = np.nan_to_num(copies).tolist()
-    table = table.assign(copy_beats_parent=copies[0], copy_gain=copies[1], same_games=same_games)
-    return table.set_axis(groups.size().index).reset_index()
+        same_games = bool(bred["same_games"].mean() >= _FEWEST_PAIRED)
+    if same_games:
+        bred = bred.assign(gain=bred["gain"].where(bred["same_games"]))
+    else:
+        bred = bred.assign(gain=_gains(run, same_games=False)["gain"][bred.index])
+    groups = bred.groupby(names, dropna=False)
+    table = pd.DataFrame([_success(births) for _, births in groups], groups.size().index, _SUCCESS)
+    copies = _success(bred.query("operator in ('copy', 'migration')"))[2:4]
+    # With no copy to show otherwise, equal genes play equal games alike.
+    beats, gain = np.nan_to_num(copies) if same_games else copies
+    table = table.assign(copy_beats_parent=beats, copy_gain=gain, same_games=same_games)
+    return table.reset_index()
 
 
 def _success(births: pd.DataFrame) -> list[float]:
     """The values of `_SUCCESS`. A generation's births share games, so they are resampled as one."""
-    sums = births[births["compared"]].groupby("generation").sum().to_numpy(float)
+    gains = births["gain"].dropna()
+    scored = pd.DataFrame({"count": 1, "beats": gains > 0, "gain": gains})
+    sums = scored.groupby(births["generation"]).sum().to_numpy(float)
     bounds = np.full(4, np.nan)
     if len(sums) >= _FEWEST_GENERATIONS:
-        drawn = sums[np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))]
-        totals = drawn.sum(1)
+        totals = np.random.default_rng(0).choice(sums, (_RESAMPLES, len(sums))).sum(1)
         bounds = np.quantile(totals[:, 1:] / totals[:, :1], [0.025, 0.975], axis=0).ravel()
-    means = births.loc[births["compared"], ["beats", "gain"]].mean()
-    return [len(births), births["compared"].sum(), *means, *bounds]
+    return [len(births), len(gains), scored["beats"].mean(), gains.mean(), *bounds]
 
 
 def _gains(run: Run, *, same_games: bool = True) -> pd.DataFrame:

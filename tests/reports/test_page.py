@@ -13,6 +13,7 @@ import deap_wordle as dw
 from deap_wordle.reports.champion import OPENERS, ChampionGames
 from deap_wordle.reports.figures import draw
 from deap_wordle.reports.page import describe_prior
+from deap_wordle.reports.text import percent
 from tests.own_networks import Tiles
 from tests.reports.conftest import evolve
 from tests.reports.pedigrees import FOUNDER, KNOWN, write_run
@@ -208,19 +209,10 @@ def test_a_search_with_no_pedigree(attending, real, tmp_path, words_only):
         assert phrase in page
     for phrase in "Founders' lines", "Childless", "came from":
         assert phrase not in page
+    check_attention(page, ChampionGames(attending.champion))
     page = text(dw.write_report([attending, real], tmp_path / "both.html"))
     for phrase in attending.prior, real.prior, "Childless parents":
         assert phrase in page
-
-
-def test_what_attention_learned(attending, tmp_path, words_only):
-    page, model = text(dw.write_report(attending, tmp_path / "page.html")), attending.champion
-    assert all(meaning in page for meaning in model.network.meanings.values())
-    for name, weight in zip(model.network.names, model.read_weights(), strict=True):
-        assert f"{name} {weight:+.2f}" in page
-    answer, opener = re.search(r"Where it looks.*? ([A-Z]{5}) .*? After (\w+)", page).groups()
-    shares = dw.attention_over_words(model, [(opener, dw.feedback(opener, answer))])
-    assert re.search(f"After {opener} : {len(shares)} words? {next(iter(shares)).upper()} ", page)
 
 
 @pytest.mark.parametrize(
@@ -257,6 +249,23 @@ def dice(guesses, answers, rng):
     return rng.integers(3, size=guesses.shape)
 
 
+def check_attention(page, played):
+    """Each gene is there under its meaning, and the attention is that of the board shown."""
+    model, rules = played.model, played.rules
+    assert all(meaning.replace("`", "") in page for meaning in model.network.meanings.values())
+    for name, weight in zip(model.network.names, model.read_weights(), strict=True):
+        assert f"{name} {weight:+.2f}" in page
+    answer = re.search(f"on one board of {rules.game} ([A-Z]+)", page)[1].lower()
+    rows = dw.play_game(model, answer) if rules.is_wordle else None
+    boards = {board.answer: board.rows for board, *_ in map(played.boards, played.sample_games())}
+    assert rows in (None, boards[answer])
+    guess, colours = boards[answer][0]
+    shares = dw.attention_over_words(model, [(guess, (colours,) * rules.boards)])
+    word, share = next(iter(shares.items()))
+    shown = f"After {guess.upper()} : {len(shares)} words? {word.upper()} {percent(share)}"
+    assert re.search(shown, page)
+
+
 @pytest.mark.parametrize("game", ["quordle", "fibble", "counts"])
 def test_the_page_follows_the_game(tmp_path, words_only, game):
     evolve(tmp_path, ngen=1, size=4, games=4, words=30, preset="attention", game=game)
@@ -269,6 +278,7 @@ def test_the_page_follows_the_game(tmp_path, words_only, game):
     for plot in dw.reports.plot_learning, dw.reports.plot_guesses, dw.reports.plot_genes:
         assert plot(run, ax=Figure().subplots()).get_title("left") == game
     played = ChampionGames(run.champion)
+    check_attention(page, played)
     boards = played.boards(0)
     assert len(boards) == run.rules.boards
     for answer, rows in boards * (not run.rules.is_random):

@@ -17,7 +17,6 @@ from deap_wordle.reports.loading import Run
 from deap_wordle.reports.page import write_page
 from deap_wordle.runs.folder import PROGRESS, REPORT, STUDY_MANIFEST, holds_run
 from deap_wordle.runs.tables import GENERATIONS
-from deap_wordle.studies.folder import StudyFolder
 
 SECONDS = 5  # between looks at the folders, and between the browser's reloads
 _REST = 4  # times as long as a page took, so that watching takes a fifth of a core at most
@@ -40,34 +39,30 @@ def write_report(
     return _write(folders, out, network=network, marking=marking)[0]
 
 
-def write_run_reports(study: StrPath) -> None:
-    """Draw the page of each of a study's finished runs that has none."""
-    folder = StudyFolder(study)
-    done = [one.folder for one in folder.runs(folder.read_manifest()) if one.is_done()]
-    for path in tqdm(done, "pages", leave=False, disable=None):
-        if not (path / REPORT).exists():
-            write_page(path)
+def write_pages(
+    folders: Sequence[Path], out: Path | None, *, watch: bool, with_runs: bool
+) -> Iterator[Path]:
+    """Write the page, and yield its path. `with_runs` adds those of a study's finished runs.
 
-
-def watch_report(folders: Sequence[Path], out: Path | None = None) -> Iterator[Path]:
-    """Write the page each time that the folders change, until all their runs have ended.
-
-    Yields its path after each write. The page reloads itself for as long as there is more to come.
+    With `watch`, do so each time that the folders change, until all their runs have ended. The
+    page then reloads itself for as long as there is more to come.
     """
     seen = None
     while True:
         started, now = monotonic(), _state(folders)
-        is_starting = any(holds_run(one) and not _state([one]) for one in folders)
+        is_starting = watch and any(holds_run(one) and not _state([one]) for one in folders)
         if now != seen and not is_starting:
-            path, ended = _write(folders, out, SECONDS)
+            path, ended = _write(folders, out, SECONDS if watch else 0, with_runs)
             yield path
-            if ended:
+            if ended or not watch:
                 return
             seen = now
         sleep(max(SECONDS, _REST * (monotonic() - started)))
 
 
-def _write(folders: Runs, out: StrPath | None, reload: int = 0, **code: Any) -> tuple[Path, bool]:
+def _write(
+    folders: Runs, out: StrPath | None, reload: int = 0, with_runs: bool = False, **code: Any
+) -> tuple[Path, bool]:
     listed = list_runs(folders)
     for one in listed:
         if not isinstance(one, Run) and Path(one, STUDY_MANIFEST).exists():
@@ -77,6 +72,10 @@ def _write(folders: Runs, out: StrPath | None, reload: int = 0, **code: Any) -> 
             from deap_wordle.studies.study import load_study
 
             study = load_study(one)
+            if with_runs:  # first, because the study's page links to theirs
+                for run in tqdm(study.runs.values(), "pages", leave=False, disable=None):
+                    if not (run.path / REPORT).exists():
+                        write_page(run)
             return write_study_page(study, out, reload=reload), not study.waiting
     return write_page(listed, out, reload=reload, **code)
 

@@ -28,7 +28,7 @@ from deap_wordle.workflows.inputs import (
     open_player,
     read_lists,
 )
-from deap_wordle.workflows.progress import long_step, notify, progress_bar
+from deap_wordle.workflows.progress import notify, progress_bar
 from deap_wordle.workflows.teach import teach as teach_model
 
 
@@ -105,10 +105,7 @@ def teach(args: Namespace, settings: Settings) -> None:
     if not (typed or listed or settings.guesses):
         raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
     old = answers_of(model)
-    with long_step("Injecting the new words."):
-        taught = teach_model(
-            model, typed + listed, guesses=lists.guesses, injection=settings.injection
-        )
+    taught = teach_model(model, typed + listed, guesses=lists.guesses, injection=settings.injection)
     save_model(taught, args.out, replace=False)
     new = sorted(set(answers_of(taught)).difference(old))
     guesses = taught.guess_only - model.guess_only

@@ -16,7 +16,7 @@ from deap_wordle.parallel.hosts import read_hosts
 from deap_wordle.runs.folder import CHAMPION, REPORT
 from deap_wordle.workflows import train as training
 from deap_wordle.workflows.inputs import check_new_file, open_model
-from deap_wordle.workflows.progress import long_step, notify
+from deap_wordle.workflows.progress import notify
 
 
 def train(args: Namespace, settings: Settings) -> None:
@@ -57,7 +57,7 @@ def study(args: Namespace, settings: Settings) -> int:
         done = run_study(out=args.out, **asked)
     except StudyError as error:
         done, failure = error.study, error
-    print(f"{done}\n\nReport: {args.out / done.report.name}", flush=True)
+    print(f"{done}\n\nReport: {args.out / REPORT}", flush=True)
     if failure:
         notify(f"deap-wordle: error: {failure}")
     return 1 if failure else 0
@@ -89,40 +89,26 @@ def launch(args: Namespace, settings: Settings) -> int:
 
 def report(args: Namespace, settings: Settings) -> None:
     """write the HTML report of a run or a study, or compare several runs"""
-    from deap_wordle.pages import watch_report, write_report, write_run_reports
+    from deap_wordle.pages import write_pages
 
-    folders = [*map(Path, args.names)]
-    if args.watch:
-        pages = watch_report(folders, args.out)
-        print(next(pages), flush=True)
-        list(pages)
-    if args.runs:
-        for folder in folders:
-            write_run_reports(folder)
-    if args.runs or not args.watch:  # a study's page links to those of its runs
-        with long_step("Writing the report."):
-            page = write_report(folders, args.out)
-        if not args.watch:
-            print(page)
+    pages = write_pages([*map(Path, args.names)], args.out, watch=args.watch, with_runs=args.runs)
+    print(next(pages), flush=True)
+    list(pages)
 
 
 def export(args: Namespace, settings: Settings) -> None:
     """write a model as a page that plays, or a run's pedigree as CSV"""
     from deap_wordle import reports
-    from deap_wordle.reports.player import export_player
 
     check_new_file(args.out)
     source, suffix = args.model, args.out.suffix.lower()
     if suffix in (".html", ".htm") and not args.tree:
-        name = (
-            source.absolute().name.removesuffix(".npz")
-            if source.exists()
-            else f"The {source} champion"
+        name = source.absolute().name.removesuffix(".npz")
+        if not source.exists():
+            name = f"The {source} champion"
+        reports.export_player(
+            open_model(source), args.out, name=name, hard=settings.hard, replace=False
         )
-        with long_step("Playing every word."):
-            export_player(
-                open_model(source), args.out, name=name, hard=settings.hard, replace=False
-            )
     elif suffix in (".csv", ".txt", "") and not settings.hard and not source.is_file():
         reports.export_phylogeny(reports.load_run(source), args.out, tree=args.tree, replace=False)
     else:

@@ -176,7 +176,14 @@ class Settings:
 
     def reading(self) -> Reading:
         """How to read the word lists. Mastermind has its own length and alphabet."""
-        reading = Reading.of(self)
+        reading = Reading(
+            self.column,
+            self.skip_invalid,
+            self.length,
+            self.alphabet,
+            self.fold_accents,
+            self.charset,
+        )
         if self.game != "mastermind":
             return reading
         reading = replace(reading, length=self.length or AUTO, alphabet=self.alphabet or AUTO)

@@ -180,7 +180,7 @@ def _read_lists(
         if not isinstance(source, Path):
             lists[name] = list(Vocabulary.of(source, rules=rules or Rules.of(source)).words)
         elif rules:
-            lists[name] = load_other_words(source, reading, rules, notify)
+            lists[name] = load_other_words(source, reading.under(rules), notify).words
         else:
             lists[name] = load_words(source, free, notify).words
     return lists

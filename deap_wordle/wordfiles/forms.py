@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
-from deap_wordle.errors import check_number
 from deap_wordle.game.letters import LENGTHS, SIGNS, is_letter, lower_case, lower_in
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.textfiles import UNDECODED
@@ -35,18 +34,6 @@ class Reading:
     charset: str | None = None
     #: Whether the length and the alphabet are a model's or another list's, and no flag's.
     is_fixed: bool = False
-
-    def __post_init__(self) -> None:
-        if str(self.alphabet).lower() == AUTO:
-            object.__setattr__(self, "alphabet", AUTO)
-        if self.length not in (None, AUTO):
-            check_number("length (or 'auto')", self.length, LENGTHS[0], LENGTHS[-1], whole=True)
-
-    @classmethod
-    def of(cls, source: Any) -> Self:
-        """The options among the attributes of some settings or parsed arguments."""
-        given = {field.name: getattr(source, field.name, None) for field in fields(cls)}
-        return cls(**{name: value for name, value in given.items() if value is not None})
 
     def under(self, rules: Rules) -> Self:
         """The same options, for a list that must keep to these rules."""

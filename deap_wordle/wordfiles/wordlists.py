@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from deap_wordle.errors import InputError
 from deap_wordle.game.letters import LENGTHS, SIGNS, are_turkish, lower_case
 from deap_wordle.game.rules import Rules, in_words
-from deap_wordle.game.words import MAX_WORDS, bundled_words, name_some
+from deap_wordle.game.words import bundled_words, name_some
 from deap_wordle.textfiles import UNDECODED, read_text
 from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose, nested_columns
 from deap_wordle.wordfiles.forms import (
@@ -67,12 +67,12 @@ def read_words(
     and the alphabet. `fold_accents` maps a letter outside the alphabet to its base letter.
     `charset`, such as "cp1252", is for a file that is not in UTF-8, UTF-16 or UTF-32.
     """
-    if rules not in (None, AUTO) and not isinstance(rules, Rules):
+    if isinstance(rules, Rules):
+        reading = Reading(column, skip_invalid, rules.length, rules.alphabet, fold_accents, charset)
+    elif rules in (None, AUTO):
+        reading = Reading(column, skip_invalid, rules, rules, fold_accents, charset)
+    else:
         raise InputError(f"rules must be a Rules or 'auto', not {rules!r:.40}")
-    length, alphabet = (
-        (rules.length, rules.alphabet) if isinstance(rules, Rules) else (rules, rules)
-    )
-    reading = Reading(column, skip_invalid, length, alphabet, fold_accents, charset)
     return load_words(Path(path), reading, lambda _: None).words
 
 
@@ -99,26 +99,8 @@ def load_words(path: Path | None, reading: Reading, notify: Notify) -> WordList:
         raise InputError(f"{path}{f', line {line}' if line else ''}: {message}") from None
 
 
-def load_other_words(path: Path, reading: Reading, rules: Rules, notify: Notify) -> list[str]:
-    """A second list, which keeps to the job's `rules`, and which its `--column` does not reach."""
-    return _without_column(path, reading.under(rules), notify).words
-
-
-def load_with_guesses(
-    path: Path | None, guesses: Path | None, reading: Reading, notify: Notify
-) -> tuple[WordList, list[str] | None]:
-    """The answers and the allowed guesses. An "auto" alphabet has the letters of both."""
-    answers = load_words(path, reading, notify)
-    if guesses is None:
-        return answers, None
-    words, rules = answers
-    if reading.alphabet != AUTO:
-        return answers, load_other_words(guesses, reading, rules, notify)
-    allowed, wider = _without_column(guesses, replace(reading, length=rules.length), notify)
-    return WordList(words, Rules(rules.length, rules.alphabet + wider.alphabet)), allowed
-
-
-def _without_column(path: Path, reading: Reading, notify: Notify) -> WordList:
+def load_other_words(path: Path, reading: Reading, notify: Notify) -> WordList:
+    """A job's second list, which its `--column` does not reach."""
     try:
         return load_words(path, replace(reading, column=None), notify)
     except InputError as error:
@@ -142,10 +124,6 @@ def _parse(text: str, reading: Reading, notify: Notify) -> WordList:
     form = WordForm(reading, text)
     if "=" in form.known_letters:
         text = without_spaces(text)
-    # Far past the limit, no layout could help, and finding one would be slow.
-    if len(set(re.findall(rf"\b[^\W\d]{{{form.length}}}\b", text[:4_000_000]))) > 4 * MAX_WORDS:
-        raise FormatError(f"its words are far past the limit of {MAX_WORDS:,}")
-
     entries = _find_entries(text, reading, form)
     if reading.length == AUTO:
         words = list(filter(form.is_letters, entries.values()))

@@ -15,7 +15,7 @@ from deap_wordle.policy.model import Model
 from deap_wordle.runs.folder import CHAMPION, read_champion
 from deap_wordle.runs.settings_file import Inputs
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.wordfiles.wordlists import Notify, load_other_words, load_with_guesses, load_words
+from deap_wordle.wordfiles.wordlists import Notify, load_other_words, load_words
 from deap_wordle.workflows.adapt import adapt, is_adaptable
 from deap_wordle.workflows.evaluate import answers_of
 from deap_wordle.workflows.progress import notify
@@ -119,13 +119,16 @@ def read_lists(
     if settings.game == "mastermind" and not settings.words:
         lists.setdefault("words", settings.default_words(rules))
     if "words" not in lists:
-        answers, guesses = load_with_guesses(settings.words, settings.guesses, reading, notify)
-        rules = rules.with_letters(answers.rules)
-        lists = {"words": answers.words, "guesses": guesses} | lists
+        lists["words"], form = load_words(settings.words, reading, notify)
+        if settings.guesses and reading.alphabet == AUTO:  # it takes the letters of both lists
+            reading = replace(reading, length=form.length)
+            lists["guesses"], wider = load_other_words(settings.guesses, reading, notify)
+            form = Rules(form.length, form.alphabet + wider.alphabet)
+        rules = rules.with_letters(form)
     for name in "guesses", "order":
         path = getattr(settings, name)
         if name not in lists and isinstance(path, Path):
-            lists[name] = load_other_words(path, reading, rules, notify)
+            lists[name] = load_other_words(path, reading.under(rules), notify).words
     lists = {
         name: list(Vocabulary.of(words, (), rules).words)
         for name, words in lists.items()

@@ -3,9 +3,6 @@
 import errno
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Timer
 from typing import Any
 
 from tqdm import tqdm
@@ -44,14 +41,3 @@ def progress_bar(task: str, total: int, unit: str, **options: Any) -> Any:
     else:
         usual |= {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS}
     return tqdm(desc=task, total=total, unit=unit, **usual | options)
-
-
-@contextmanager
-def long_step(message: str) -> Iterator[None]:
-    """Say what is going on in a step that has nothing to count, unless it is quick."""
-    timer = Timer(_QUICK_SECONDS, notify, [message])
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()

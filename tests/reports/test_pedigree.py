@@ -113,7 +113,7 @@ def test_success_by_any_column(known):
     found = operator_success(known, by=["generation", "operator"])
     assert found.iloc[:2, :3].to_numpy().tolist() == [[1, "cross", 1], [1, "mutate", 2]]
     assert operator_success(known, "mate")["births"].sum() == 13  # those with no mate too
-    with pytest.raises(InputError, match="by must be one of .*functions"):
+    with pytest.raises(InputError, match=r"by must be one of .*functions"):
         operator_success(known, "function")
 
 

@@ -8,15 +8,16 @@ from dataclasses import replace
 import pytest
 
 from deap_wordle.errors import InputError
+from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import bundled_words
 from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import (
     load_other_words,
-    load_with_guesses,
     load_words,
     read_words,
 )
+from deap_wordle.workflows.inputs import read_lists
 
 AUTO = Reading(length="auto", alphabet="auto")
 LISTS = {
@@ -222,10 +223,11 @@ def test_numbers_and_signs_can_be_letters(save):
 
 def test_a_job_reads_its_lists_under_one_set_of_rules(save, tmp_path):
     (guesses := tmp_path / "guesses.txt").write_text("whisk\nseñor", "utf-8")
-    answers, allowed = load_with_guesses(save("árbol\nseñor"), guesses, AUTO, print)
-    assert answers.rules == Rules(5, "árbolseñwhik") and allowed == ["whisk", "señor"]
+    settings = Settings(words=save("árbol\nseñor"), guesses=guesses, length="auto", alphabet="auto")
+    inputs = read_lists(settings, print)
+    assert inputs.rules == Rules(5, "árbolseñwhik") and inputs.guesses == ["whisk", "señor"]
     with pytest.raises(InputError, match=r"'señor' is not five letters from a to z; other rules"):
-        load_other_words(guesses, AUTO, Rules(), print)
+        load_other_words(guesses, AUTO.under(Rules()), print)
     assert load_words(None, Reading(length=4), print) == (bundled_words(4), Rules(4))
     with pytest.raises(InputError, match="give --words FILE"):
         load_words(None, Reading(alphabet="0-9"), print)

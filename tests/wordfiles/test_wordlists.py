@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import STANDARD
-from deap_wordle.game.words import MAX_WORDS, bundled_words
-from deap_wordle.wordfiles import wordlists
+from deap_wordle.game.words import bundled_words
 from deap_wordle.wordfiles.forms import Reading
 from deap_wordle.wordfiles.wordlists import MAX_BYTES, load_words, read_words
 
@@ -298,12 +297,6 @@ def test_takes_the_words_out_of_a_dictionary(save, form):
 
 def many_words(count):
     return list(map("".join, islice(product(string.ascii_lowercase, repeat=5), count)))
-
-
-def test_a_list_far_past_the_limit_is_refused_before_its_layout_is_sought(save, monkeypatch):
-    monkeypatch.delattr(wordlists, "table_columns")
-    with pytest.raises(InputError, match=r"list\.txt: .* past the limit of 50,000"):
-        read_words(save("\n".join(many_words(5 * MAX_WORDS))))
 
 
 def test_a_long_list_in_javascript_needs_no_slow_parser(save, monkeypatch):

@@ -1,12 +1,11 @@
 import io
 import sys
-from queue import SimpleQueue
 
 from deap_wordle.workflows import progress
 
 
 def test_a_quick_job_shows_nothing(capsys):
-    with progress.progress_bar("Playing", 10, "games") as bar, progress.long_step("Working."):
+    with progress.progress_bar("Playing", 10, "games") as bar:
         bar.update(10)
     assert capsys.readouterr() == ("", "")
 
@@ -28,11 +27,3 @@ def test_a_terminal_gets_a_bar_that_leaves_the_last_message_in_view(monkeypatch)
     before, after = terminal.getvalue().split("\rA note.\n")
     assert "Playing: 0/8 games, ? left |" in before
     assert not after.rstrip("\r").split("\r")[-1].strip()
-
-
-def test_a_slow_step_says_what_it_is(monkeypatch):
-    lines = SimpleQueue()
-    monkeypatch.setattr(progress, "notify", lines.put)
-    monkeypatch.setattr(progress, "_QUICK_SECONDS", 0)
-    with progress.long_step("Working."):
-        assert lines.get(timeout=60) == "Working."

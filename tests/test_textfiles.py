@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 import pytest
 
 from deap_wordle.errors import InputError

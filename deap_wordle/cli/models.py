@@ -14,7 +14,7 @@ from pathlib import Path
 from deap_wordle.cli.text import row_text, scorecard_text, win_rates
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import Settings
-from deap_wordle.game.words import name_some, word_commonness
+from deap_wordle.game.words import word_commonness
 from deap_wordle.networks.published.polish import polish as polish_model
 from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import save_model
@@ -40,7 +40,10 @@ def evaluate(args: Namespace, settings: Settings) -> None:
     for path, model, listed in players:
         known = [word for word in listed if word in model.vocabulary.index] or listed
         card = score(model, known, seed=settings.seed, hard=settings.hard, baselines=args.baselines)
-        _explain(model, path or "the model", listed, settings)
+        if settings.words:
+            notify(f"Note: {path or 'the model'} chooses among {len(model.words):,} words.")
+        if model.traits.hard and not settings.hard:
+            notify(f"Note: {path} was trained in hard mode, which --hard turns on.")
         unknown, share = model.vocabulary.lacks(listed), len(known) / len(listed)
         whole = {start: tally.win_rate * share for start, tally in card.tallies.items()}
         whole["words"] = len(listed)
@@ -57,17 +60,6 @@ def evaluate(args: Namespace, settings: Settings) -> None:
             )
     if args.json:
         print(json.dumps(results if players[1:] else result, indent=2))
-
-
-def _explain(model: Model, name: object, listed: list[str], settings: Settings) -> None:
-    """Say what the scores depend on, and the user may not expect."""
-    if settings.words:
-        notify(f"Note: {name} chooses among {len(model.words):,} words.")
-    marked = sorted(model.guess_only.intersection(listed))
-    if marked:
-        notify(f"Note: {name} takes {name_some(marked)} for guess-only; teach makes them answers.")
-    if model.traits.hard and not settings.hard:
-        notify(f"Note: {name} was trained in hard mode, which --hard turns on.")
 
 
 def play(args: Namespace, settings: Settings) -> None:
@@ -90,7 +82,7 @@ def play(args: Namespace, settings: Settings) -> None:
             ranked = rank_guesses(model, rows[:turn], top=args.runners_up + 1, hard=settings.hard)
             others = [word for word, _ in ranked if word != guess][: args.runners_up]
             line += f"   runners-up: {', '.join(others) or 'none'}"
-        print(f"{turn + 1:{len(str(len(rows)))}}  {line}")
+        print(f"{turn + 1:<2} {line}")
     missed = ", ".join(rules.upper(word) for word in answers if word not in dict(rows))
     print(f"Lost: the answer was {missed}." if missed else f"Won in {len(rows)}.")
 

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BytesIO
@@ -207,7 +207,7 @@ def logbook_frame(logbook: Any) -> pd.DataFrame:
     """
     rows = []
     for record in _records(logbook):
-        row = {}
+        row: dict[str, Any] = {}
         for key, value in record.items():
             items = value.tolist() if isinstance(value, np.ndarray) else value
             if isinstance(items, list | tuple) and items and all(map(is_number, items)):
@@ -248,7 +248,7 @@ def _read_table(folder: Path, headers: dict[str, tuple[str, ...]], name: str) ->
     return table
 
 
-def _parse(lines: list[bytes], columns: Sequence[str]) -> pd.DataFrame | None:
+def _parse(lines: list[bytes], columns: tuple[str, ...]) -> pd.DataFrame | None:
     """A header and rows as a table, or None if any is wrong. Columns that it lacks are empty."""
     data = b"\n".join(lines)
     try:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
@@ -23,14 +24,14 @@ _STEPS = 400  # more generations than this are too fine to see
 def plot_lineages(run: Run, *, every: int | None = None, ax: Axes | None = None) -> Axes:
     """A Muller plot of `lineage_shares`. The largest lines have a colour, and the rest are grey."""
     shares = lineage_shares(run, every=every)
-    era = shares["generation"] // (every or np.inf)
+    shares["era"] = shares["generation"] // (every or np.inf)
     # Larger lines come first, and of equals the one with the lower id.
-    sizes = shares.groupby([era, "ancestor"])["share"].sum().rename("band")
-    ranks = sizes.groupby("generation").rank("first", ascending=False).clip(upper=_COLOURED + 1)
-    bands = shares.join(ranks, on=[era, "ancestor"])
+    sizes = shares.groupby(["era", "ancestor"])["share"].sum().rename("band")
+    ranks = sizes.groupby("era").rank("first", ascending=False).clip(upper=_COLOURED + 1)
+    bands = shares.join(ranks, on=["era", "ancestor"])
     table = bands.pivot_table("share", "generation", "band", "sum", fill_value=0)
     table = table.iloc[:: len(table) // _STEPS + 1]
-    ax = plot_curve({"": {run: era[:0]}}, "share of the population", share=True, ax=ax)
+    ax = plot_curve({"": {run: pd.Series()}}, "share of the population", share=True, ax=ax)
     ax.stackplot(table.index, table.T, colors=[*palette(_COLOURED), "#d5d8dc"], step="mid")
     return ax
 

@@ -28,7 +28,7 @@ def open_model(path: Path, game: str | None = None) -> Model:
     """A model file, a run's champion, `bundled`, or the `general` model of a game's marking."""
     if path == _BUNDLED and not path.exists():
         return load_model()
-    if path == Path(GENERAL) and not path.exists():
+    if str(path) == GENERAL and not path.exists():
         return load_model(GENERAL_MODELS[str(Rules.named(game or "wordle").marking)])
     if path.is_dir():
         return read_champion(path)

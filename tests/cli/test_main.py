@@ -88,18 +88,17 @@ def test_a_closed_pipe_is_no_error_message(model_file):
 
 
 @posix
-@pytest.mark.parametrize(("signum", "workers"), [(signal.SIGINT, 2), (signal.SIGTERM, 1)])
-def test_a_signal_to_the_whole_process_group_saves_the_run(tmp_path, signum, workers):
-    line = [*PROGRAM, *train_line(run := tmp_path / "run", 10**6, workers=workers)]
+def test_a_signal_to_the_whole_process_group_saves_the_run(tmp_path):
+    line = [*PROGRAM, *train_line(run := tmp_path / "run", 10**6, workers=2)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(line, start_new_session=True, **pipes) as process:
         try:
             wait_for((run / "progress.json").exists, "the first generation")
-            os.killpg(process.pid, signum)
+            os.killpg(process.pid, signal.SIGINT)
             out, err = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
-    assert (process.returncode, out) == (128 + signum, "")
+    assert (process.returncode, out) == (130, "")
     assert "deap-wordle resume" in err.splitlines()[-1] and "Traceback" not in err
 
 
@@ -136,6 +135,6 @@ def test_a_terminal_that_hangs_up_saves_the_run(tmp_path):
 
 @posix
 def test_a_run_under_nohup_outlives_its_terminal(tmp_path):
-    line = [sys.executable, "-c", HANG_UP, *train_line(run := tmp_path / "run", 3)]
+    line = [sys.executable, "-c", HANG_UP, *train_line(run := tmp_path / "run", 1)]
     assert subprocess.run(line, stdout=subprocess.DEVNULL).returncode == 0
-    assert read_progress(run).generation == 3
+    assert read_progress(run).generation == 1

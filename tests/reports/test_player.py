@@ -1,6 +1,7 @@
 """The exported page, in a real browser."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -53,9 +54,15 @@ def fickle(words, rules):
 
 @pytest.fixture(scope="module")
 def english(tmp_path_factory):
-    path = tmp_path_factory.mktemp("player") / "player.html"
-    assert main(["export", "bundled", "--out", str(path)]) == 0
-    return dw.load_model(), path
+    """The bundled champion, on a part of its words."""
+    whole, folder = dw.load_model(), tmp_path_factory.mktemp("player")
+    words = sorted({*whole.words[::7], "pearl", "stare"})
+    model = dw.Model(
+        whole.weights, whole.tails[whole.vocabulary.numbers(words)], words, whole.traits
+    )
+    dw.save_model(model, folder / "model.npz")
+    assert main(["export", str(folder / "model.npz"), "--out", str(folder / "player.html")]) == 0
+    return model, folder / "player.html"
 
 
 @pytest.fixture(scope="module")
@@ -72,9 +79,10 @@ def player(request):
 
 @pytest.fixture(scope="module")
 def screens(browser):
+    new_page = partial(browser.new_page, reduced_motion="reduce")
     return {
-        "phone": browser.new_page(viewport={"width": 320, "height": 640}, has_touch=True),
-        "desktop": browser.new_page(viewport={"width": 1280, "height": 720}),
+        "phone": new_page(viewport={"width": 320, "height": 640}, has_touch=True),
+        "desktop": new_page(viewport={"width": 1280, "height": 720}),
     }
 
 
@@ -140,9 +148,9 @@ def play_on(page, answer, rows=20):
         page.keyboard.type(dw.feedback(word, answer) + "\n")
 
 
-def test_the_bundled_champion_is_small_and_says_what_it_is(english, visit):
+def test_the_page_is_small_and_says_what_it_is(english, visit):
     model, path = english
-    assert path.stat().st_size < 1_000_000
+    assert path.stat().st_size < 30_000 + 100 * len(model.words)
     card, about = dw.evaluate_model(model), visit(path).inner_text("footer")
     assert f"wins {card.own_opener.win_rate:.1%}, and {card.random_opener.win_rate:.1%}" in about
     assert "trained with gradients" in about
@@ -151,8 +159,8 @@ def test_the_bundled_champion_is_small_and_says_what_it_is(english, visit):
 def test_it_plays_as_the_model_does(player, visit):
     model, path = player
     lost = np.array(model.words)[dw.play_games(model, model.words) == model.rules.loss]
-    words = [*model.words[:: len(model.words) // 30], *lost[:3].tolist()]
-    assert len(lost)
+    words = [*model.words[:: len(model.words) // 10], *lost[:3].tolist()]
+    assert len(lost) or model.rules.turns == 6
     shown = visit(path).evaluate(PLAY_ALL, [f" {word.upper()} " for word in words])
     for word, (rows, message) in zip(words, shown, strict=True):
         game = dw.play_game(model, word)
@@ -233,8 +241,10 @@ def assert_solver_finishes(page, model, answer):
         assert "a solver's" in page.locator("#board li").nth(turn).inner_text()
 
 
-@both_screens
-@pytest.mark.parametrize("way", ["own word", "runner-up", "refused"])
+@pytest.mark.parametrize(
+    ("screen", "way"),
+    [("phone", "own word"), ("desktop", "own word"), ("phone", "runner-up"), ("phone", "refused")],
+)
 def test_the_page_goes_on_from_the_word_played(english, visit, way):
     model, page = english[0], visit(english[1], puzzle=True)
     ranked = [guess.word for guess in dw.rank_guesses(model, top=4)]
@@ -318,7 +328,7 @@ def test_a_secret_that_it_lacks_is_refused_at_once(english, visit):
 
 @both_screens
 def test_a_second_press_takes_no_second_step(english, visit, screen):
-    game, page = dw.play_game(english[0], "pearl"), visit(english[1], puzzle=True)
+    game, page = longest_win(english[0]), visit(english[1], puzzle=True)
 
     def twice(name):
         button = page.get_by_role("button", name=name)

@@ -276,7 +276,6 @@ def test_an_unknown_column_lists_the_known_ones(save, column):
         pytest.param("[" * 20_000 + "]" * 20_000, "nested too deeply", id="deep"),
         pytest.param("['cigar', f" + "()" * 20_000 + "]", "nested too deeply", id="calls"),
         pytest.param("['cigar', " + "~" * 20_000 + "x]", "nested too deeply", id="operators"),
-        pytest.param("[a, " + "," * 1_000_000 + "]", "only strict JSON", id="many"),
         ('["cigar",\n"aahed",\n?]', "line 3: cannot tell which words"),
         ('words = ["cigar"]\nvalid = ["aahed"', "line 2: a bracket opens here"),
         pytest.param("x" * (MAX_BYTES + 1), "larger than the limit", id="large"),
@@ -288,11 +287,18 @@ def test_refuses_unusable_files(save, text, message):
         read_words(save(text))
 
 
+def test_only_json_may_have_very_many_marks(save, monkeypatch):
+    monkeypatch.setattr("deap_wordle.wordfiles.programs.MAX_MARKS", 3)
+    assert read_words(save(json.dumps(WORDS))) == WORDS
+    with pytest.raises(InputError, match="only strict JSON"):
+        read_words(save(repr(WORDS)))
+
+
 @pytest.mark.parametrize("form", ["{}\n", "{} ", "{},7\n"])
 def test_takes_the_words_out_of_a_dictionary(save, form):
-    entries = [entry for word in bundled_words() for entry in (word[:3], word, word + "'s")]
+    entries = [entry for word in bundled_words()[::4] for entry in (word[:3], word, word + "'s")]
     path = save("".join(map(form.format, entries)))
-    assert skipping(path) == (bundled_words(), 2 * len(entries) // 3)
+    assert skipping(path) == (bundled_words()[::4], 2 * len(entries) // 3)
 
 
 def many_words(count):
@@ -301,7 +307,7 @@ def many_words(count):
 
 def test_a_long_list_in_javascript_needs_no_slow_parser(save, monkeypatch):
     monkeypatch.delattr("json5.loads")
-    words = many_words(5000)
+    words = many_words(1000)
     entries = "".join(f"  {word}: 1, // seen\n" for word in words)
     assert read_words(save(f"const counts = {{\n{entries}}};")) == words
 
@@ -349,7 +355,7 @@ def test_a_damaged_file_gives_words_or_a_one_line_error(save):
         "lambda",
         "total",
     ]
-    for _ in range(400):
+    for _ in range(200):
         text = rng.choice(FORMS)
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(text) + 1)

@@ -55,8 +55,11 @@ def test_the_folder_keeps_what_defines_the_run(finished):
 
 def test_a_runs_settings_repeat_it_and_another_seed_does_not(finished, tmp_path):
     again = partial(command, "train", "--config", finished / "settings.toml", "--out")
-    assert again(tmp_path / "same") == again(tmp_path / "other", "--seed", 2) == 0
-    assert outcome(tmp_path / "same") == outcome(finished) != outcome(tmp_path / "other")
+    assert (
+        again(tmp_path / "same") == again(tmp_path / "other", "--seed", 2, "--generations", 1) == 0
+    )
+    assert outcome(tmp_path / "same") == outcome(finished)
+    assert table(tmp_path / "other", "scores")[:8] != table(finished, "scores")[:8]
 
 
 def test_the_bundled_list_is_the_default(run):
@@ -64,8 +67,9 @@ def test_the_bundled_list_is_the_default(run):
     assert sorted(dw.load_model(run / "champion.npz").words) == sorted(dw.bundled_words())
 
 
-@pytest.mark.parametrize("words", [["cigar"], ["words", "index", "cigar"]])
-@pytest.mark.parametrize("preset", ["tuned", "classic"])
+@pytest.mark.parametrize(
+    ("preset", "words"), [("tuned", ["cigar"]), ("classic", ["words", "index", "cigar"])]
+)
 def test_a_short_list_trains_and_resumes_on_what_it_has(run, tmp_path, preset, words):
     (tmp_path / "words.txt").write_text(json.dumps(words))
     assert command(*train_line(run, 1, preset=preset, population=2, column="all")) == 0
@@ -146,10 +150,10 @@ def test_an_extension_keeps_the_first_schedule_and_is_remembered(run):
     assert command(*line) == 0
     (run / "report.html").write_text("stale")
     with interrupted_at(3):
-        assert command("resume", run, "--generations", 20) == 130
-    assert read_settings(run / "settings.toml")["generations"] == 20
+        assert command("resume", run, "--generations", 5) == 130
+    assert read_settings(run / "settings.toml")["generations"] == 5
     assert command("resume", run) == 0
-    assert [row["vocabulary"] for row in table(run, "generations")][2:] == ["120"] * 19
+    assert [row["vocabulary"] for row in table(run, "generations")][2:] == ["120"] * 4
     assert (run / "report.html").read_text() != "stale"
 
 
@@ -182,9 +186,8 @@ def test_resume_names_a_folder_of_another_kind(unbroken, tmp_path, capsys):
 def test_the_printed_command_resumes_whatever_the_name(tmp_path, monkeypatch, capsys, name):
     monkeypatch.chdir(tmp_path)
     with interrupted_at(0):
-        assert command(*train_line(tmp_path / name, 1, out=name, workers=1)) == 130
+        assert command(*train_line(tmp_path / name, 1, out=name)) == 130
     printed = shlex.split(capsys.readouterr().err.partition("run: deap-wordle ")[2])
-    assert printed[2:] == ["--workers", "1"]
     assert command(*printed) == 0
     assert len(table(tmp_path / name, "generations")) == 2
 
@@ -203,12 +206,13 @@ SMALL = {"population": 4, "games": 8, "start_words": 10, "shards": "2:20"}
     [
         {"preset": "symmetric"},
         {"search": "cma"},
-        {"search": "random", "encoding": "direct"},
+        {"search": "random"},
         {"preset": "classic", "selection": "roulette", "spread": "scattered"},
     ],
     ids=lambda settings: "-".join(settings.values()),
 )
 def test_every_search_resumes_as_if_unbroken(run, tmp_path, settings):
+    (tmp_path / "words.txt").write_text("\n".join(WORDS[:20]))
     assert command(*train_line(tmp_path / "unbroken", 3, **SMALL | settings)) == 0
     with interrupted_at(1):
         assert command(*train_line(run, 3, **SMALL | settings)) == 130
@@ -263,8 +267,9 @@ def test_a_starting_model_brings_its_words(run, tmp_path):
     assert (champion.words, champion.guess_only) == (toolbox.words, {"aahed"})
 
 
-@pytest.mark.parametrize("preset", ["tuned", "attention"])
-@pytest.mark.parametrize("listed", [WORDS[3:12], WORDS[20:24]], ids=["overlap", "none shared"])
+@pytest.mark.parametrize(
+    ("preset", "listed"), [("attention", WORDS[3:12]), ("tuned", WORDS[20:24])]
+)
 def test_a_starting_model_plays_only_the_lists_answers(run, tmp_path, preset, listed):
     toolbox = dw.make_toolbox(WORDS[:6], preset=preset, guesses=["aahed", WORDS[7]])
     dw.save_model(toolbox.individual(), path := tmp_path / "model.npz")

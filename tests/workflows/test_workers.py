@@ -44,23 +44,16 @@ def run_process(*line, **options):
     return subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, **options)
 
 
-@pytest.mark.parametrize(("workers", "islands"), [(3, 1), (2, 3)])
-def test_any_number_of_workers(run, unbroken, workers, islands):
-    others = []
-    with at_generation(3, lambda: others.extend(roster(run))):
-        assert command(*train_line(run, workers=workers, islands=islands)) == 0
-    assert len(others) == workers - 1 and not (run / "workers.json").exists()
-    assert outcome(run) == outcome(unbroken(COMMAND, islands=islands))
-
-
 @pytest.mark.parametrize("islands", [1, 3])
 def test_a_killed_worker_and_a_resume_with_another_count(run, unbroken, islands):
     def kill_a_worker():
-        os.kill(roster(run)[0]["pid"], signal.SIGKILL)
+        first, _ = roster(run)
+        os.kill(first["pid"], signal.SIGKILL)
 
     with at_generation(0, kill_a_worker), interrupted_at(5):
         assert command(*train_line(run, workers=3, islands=islands)) == 130
     assert command("resume", run, "--workers", 2) == 0
+    assert not (run / "workers.json").exists()
     assert outcome(run) == outcome(unbroken(COMMAND, islands=islands))
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Literal, NamedTuple
 
 from deap_wordle.errors import InputError
@@ -143,7 +144,8 @@ def _parse(text: str, reading: Reading, notify: Notify) -> WordList:
     good = {cell: entry for cell, entry in entries.items() if rules.is_word(entry)}
     bad = [cell for cell in entries if cell not in good]
     if bad and not (reading.skip_invalid and good):
-        advice = _flags_for(entries[bad[0]], entries.values(), reading, rules)
+        length = mode(len(lower_case(entry)) for entry in entries.values())
+        advice = _flags_for(entries[bad[0]], length, reading, rules, form)
         if good and bad[0] == min(entries):
             advice += "; if it is a title or heading, start its line with #"
         if good:
@@ -210,24 +212,23 @@ def _with_sharp_s(entries: dict[Cell, str], form: WordForm, notify: Notify) -> d
     return {}
 
 
-def _flags_for(entry: str, entries: Iterable[str], reading: Reading, rules: Rules) -> str:
-    """The flags that would read a bad entry, or why none can, as clauses of a message."""
-    word, advice, loose = lower_case(entry), "", WordForm(Reading(alphabet=AUTO), entry)
-    [(length, _)] = Counter(len(lower_case(other)) for other in entries).most_common(1)
+def _flags_for(entry: str, length: int, reading: Reading, rules: Rules, form: WordForm) -> str:
+    """The flags that would read a bad entry, or why none can, as clauses of a message.
+
+    `length` is that of most entries.
+    """
+    word, advice = lower_case(entry), ""
     flags = f" --length {length}" if len(word) != rules.length else ""
-    letters = "".join(sorted(set(rules.alphabet + word)))
-    if reading.alphabet != AUTO and word.strip(rules.alphabet) and loose.is_letters(word):
-        flags += " --alphabet auto"
-    elif letters != rules.alphabet:
-        flags += f" --alphabet {shlex.quote(letters)}"
+    if word.strip(rules.alphabet):
+        letters = shlex.quote("".join(sorted(set(rules.alphabet + word))))
+        flags += f" --alphabet {AUTO if form.alphabet and form.is_letters(word) else letters}"
     if len(word) == length and length not in LENGTHS:
         advice = f"; it has {length:,} letters, and a game has from 3 to 12"
     elif len(word) in (length, rules.length) and word.isprintable() and " " not in word:
         fixed = f"; other rules ({flags[1:]}) need another model, from train or adapt"
         advice = fixed if reading.is_fixed else f";{flags} reads it"
-    alphabet = "" if reading.alphabet == AUTO else rules.alphabet
-    folded = spell(word, alphabet, folds=True)
-    if folded != word and (rules.is_word(folded) or (not alphabet and len(folded) == rules.length)):
+    folded = spell(word, form.alphabet, folds=True)
+    if folded != word and form.is_word(folded):
         advice += f"; --fold-accents reads it as {folded!r}"
     return advice
 

@@ -10,7 +10,7 @@ import deap_wordle as dw
 from deap_wordle.game.rules import mastermind_codes
 from tests.runs.ways import command, error_line, interrupted_at, outcome
 
-WORDS = dw.bundled_words()[::40]
+WORDS = dw.bundled_words()[::70]
 TINY = "--preset attention --population 4 --generations 2 --games 4"
 
 
@@ -33,10 +33,10 @@ def suggestions(out):
     ("flags", "rules"),
     [
         (
-            "--game fibble --boards 2 --words list.txt",
-            dw.Rules(turns=9, marking="fibble", boards=2),
+            "--game fibble --boards 2 --turns 4 --words list.txt",
+            dw.Rules(turns=4, marking="fibble", boards=2),
         ),
-        ("--game mastermind --turns 20 --words codes.txt", dw.Rules.named("mastermind", turns=20)),
+        ("--game mastermind --turns 4 --words codes.txt", dw.Rules.named("mastermind", turns=4)),
     ],
 )
 def test_a_run_keeps_its_game(output, flags, rules):

@@ -31,6 +31,23 @@ _FIRST_PRESETS = {"classic": "classic-1", "init_he_normal": "classic-1", "init_t
 #: The settings that only their own release can compare: digests, decorators, and any argument that
 #: was a list or a dict. Each is matched as its name, a space and its value.
 _OLD_FORMS = r"(encoding|from_model)_sha256|search\.size|\S+\.(decorators|\S+ (\[|sha256 |dict$))"
+#: Where the preset `attention` has changed since format 3: as settings, and as a script shows them.
+EARLIER_DEFAULTS: dict[str, Values] = {
+    "attention": {
+        "injection": "median",
+        "games": 128,
+        "rate": 0.4,
+        "population": 64,
+        "generations": 150,
+        "start_words": 50,
+        "shard_every": 3,
+        "replay": 30.0,
+    }
+}
+_OLD_DEFAULTS = (
+    r"|(start_words 50|games\.count 128|inject inject_median)$"
+    r"|search\.(dim|chiN|cc|cs|ccov1|ccovmu|damps) "  # CMA-ES takes these from the number of genes
+)
 _OLD_OPERATORS = "|preset|individual|evaluate|inject|mate|mutate|select|spread|vary"
 
 
@@ -56,6 +73,8 @@ def upgrade_about(about: Values) -> Values:
         preset = _FIRST_PRESETS.get(preset, run.get("preset"))
     is_first_script = version == 1 and "evaluate" in run
     skipped = _OLD_FORMS + _OLD_OPERATORS * (is_first_script or preset == "classic-1")
+    if preset == "attention" and "evaluate" in run:  # a script goes on with today's defaults
+        skipped += _OLD_DEFAULTS
     named = json.dumps([run, about.get("founders")], sort_keys=True)
     later = {
         "id": sha256(named.encode()).hexdigest()[:16],
@@ -63,10 +82,11 @@ def upgrade_about(about: Values) -> Values:
         "preset": preset,
         "run": _BEFORE | run,
         "comparable": [k for k, v in (_BEFORE | run).items() if not re.match(skipped, f"{k} {v}")],
+        # Under a name that no code has today, so that it is never compared with that.
+        "code": {"of an earlier release": about.get("code", about.get("code_sha256"))},
         "gene_names": None,
     }
-    code = {"all": about.get("code_sha256")}
-    return {"label": None, "founders": None, "code": code, "mixed": is_first_script} | about | later
+    return {"label": None, "founders": None, "mixed": is_first_script} | about | later
 
 
 def upgrade_settings(table: Values) -> Values:
@@ -157,7 +177,7 @@ def upgrade_checkpoint(
         "strategy_state": joined("strategy"),
     }
     if state["strategy_state"] and settings["network"] in _ATTENTION:
-        state["strategy_state"] = {k: _padded(v) for k, v in state["strategy_state"].items()}
+        state["strategy_state"] = {k: _padded(v, k) for k, v in state["strategy_state"].items()}
     return {"state": state, "rows": saved["rows"], "untested": {}}
 
 
@@ -208,17 +228,17 @@ def _genomes(saved: Values, arrays: Values, encoding: Any) -> Iterator[Values]:
         }
 
 
-def _padded(value: Any) -> Any:
-    """Attention's 51 weights, with zeros for the later ones, which leave its play as it was.
+def _padded(value: Any, name: str = "") -> Any:
+    """Attention's weights (..., 51), with zeros for the later ones, which leave its play as it was.
 
-    A covariance of them is padded with the identity, and any other value is left as it is.
+    The state of CMA-ES, known by its `name`, gives those a variance of 1. Any other value stays.
     """
     if not isinstance(value, np.ndarray) or value.shape[-1:] != (51,):
         return value
-    padded = (
-        np.zeros(ATTENTION_WEIGHTS, value.dtype) if value.ndim == 1 else np.eye(ATTENTION_WEIGHTS)
-    )
-    padded[(slice(51),) * value.ndim] = value
+    padded = np.full((*value.shape[:-1], ATTENTION_WEIGHTS), name == "diagD", value.dtype)
+    if name in ("C", "B", "BD"):
+        padded = np.eye(ATTENTION_WEIGHTS)
+    padded[tuple(map(slice, value.shape))] = value
     return padded
 
 

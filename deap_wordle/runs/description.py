@@ -155,8 +155,7 @@ class Description:
 
     def changed_code(self, now: "Description") -> list[str]:
         """Each part of a script's code, or value that it reaches, that differs, as a phrase."""
-        names = [] if self.comparable else changed_code(self.code, now.code)
-        return [f"{name} is not the same" for name in names]
+        return [f"{name} is not the same" for name in changed_code(self.code, now.code)]
 
     def diff(self, now: "Description") -> list[str]:
         """Each way in which `now` differs, as a phrase. What cannot be compared is left out."""

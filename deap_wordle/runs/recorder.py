@@ -192,8 +192,7 @@ class Recorder:
             self._notify(note)
         if state.generation >= 0:
             self._notify(f"Resuming after generation {state.generation} of {self._ngen}.")
-        is_edited = state.generation >= 0 and (saved.code != now.code or saved.comparable)
-        now.mixed |= bool(saved.mixed or is_edited)
+            now.mixed |= bool(saved.mixed) or saved.code != now.code
         now.founders, now.label = saved.founders, now.label or saved.label
         self._write_description(now)
         self._save_champion(rows)  # first, so that the progress never claims rows that are gone

@@ -14,13 +14,14 @@ import numpy as np
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.champion import sample_answers
 from deap_wordle.evolution.order import words_to_teach
-from deap_wordle.evolution.settings import Settings
+from deap_wordle.evolution.settings import Settings, override
 from deap_wordle.evolution.shards import inject_words
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary, name_some
 from deap_wordle.networks.attention.network import Attention
+from deap_wordle.older_formats import EARLIER_DEFAULTS
 from deap_wordle.operators.context import Purpose, global_generators_seeded, seeded
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.scorecard import evaluate_model
@@ -53,14 +54,16 @@ class SettingsArm:
     ) -> None:
         values = dict(arm_setting(*item) for item in {"test_every": test_every, **given}.items())
         lists = {key: values.pop(key) for key in WORD_LISTS if isinstance(values.get(key), list)}
-        settings = Settings(**{key: value for key, value in values.items() if value is not None})
+        values = {key: value for key, value in values.items() if value is not None}
+        settings = Settings(**values)
         for note in settings.notes():
             notify(note)
         self.inputs = read_inputs(settings, notify, **lists)
-        self.settings = settings
         #: The further lists on which its champions are scored.
         self.word_lists = {HOLDOUT: self._hold_out(holdout)} if holdout else {}
-        self.settings = self.inputs.complete(self.settings)
+        self.settings = self.inputs.complete(settings)
+        earlier = override(EARLIER_DEFAULTS.get(settings.preset, {}), values)
+        self._earlier = self.inputs.complete(Settings(**earlier))
         network = toolbox_for(self.settings, self.inputs).network
         rules = None if isinstance(network, Attention) else self.inputs.rules  # it takes any list
         self.word_lists |= _read_lists(test_words, notify, settings.reading(), rules)
@@ -81,18 +84,21 @@ class SettingsArm:
                 f"the starting model knows {name_some(known, 3)} of the held-out words: "
                 "give test_words that it has not seen, in place of holdout"
             )
-        # Words that an order does not name follow it as they are listed.
-        if_empty: dict[str, Any] = {"order": "file"}
         for name in WORD_LISTS:
-            if getattr(inputs, name):
-                rest: Any = [word for word in getattr(inputs, name) if word not in held] or None
+            listed = getattr(inputs, name)
+            if listed:  # an order or guesses with no words left mean the same as the answers
+                rest: Any = [word for word in listed if word not in held] or self.inputs.words
                 self.inputs = replace(self.inputs, **{name: rest})
-                if not rest:
-                    self.settings = replace(self.settings, **{name: if_empty.get(name)})
         return sorted(held)
 
     def describe(self, run: StudyRun) -> Description:
-        """The run that it would record."""
+        """The run that it would record.
+
+        An arm that an earlier release began keeps the defaults which its preset had then.
+        """
+        earlier = describe_run(replace(self._earlier, seed=run.seed), self.inputs)
+        if not Description.read(run.folder).diff(earlier):
+            self.settings = self._earlier
         return describe_run(replace(self.settings, seed=run.seed), self.inputs)
 
     def train(self, run: StudyRun) -> Toolbox:

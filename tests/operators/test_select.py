@@ -38,7 +38,9 @@ def test_any_sizes_give_k_in_pairs_that_differ(size, k):
     assert size == 1 or all(a is not b for a, b in zip(chosen[::2], chosen[1::2], strict=False))
 
 
-@pytest.mark.parametrize(("values", "cause"), [((), "one or more individuals"), ((1, np.nan), "NaN")])
+@pytest.mark.parametrize(
+    ("values", "cause"), [((), "one or more individuals"), ((1, np.nan), "NaN")]
+)
 def test_what_cannot_be_ranked(values, cause):
     with pytest.raises(dw.InputError, match=cause):
         dw.select_ranked(scored(*values), 2)

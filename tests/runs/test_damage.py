@@ -64,7 +64,7 @@ def test_every_reader_sees_a_table_cut_at_a_line_end(unbroken, copy, tmp_path, c
 @pytest.mark.parametrize("name", ["scores", "individuals"])
 def test_so_does_every_reader_of_format_1(copy, name):
     cut_at_a_line_end((run := copy(SAMPLES / "tuned")) / f"{name}.csv")
-    with pytest.raises(dw.InputError, match=name):
+    with pytest.raises(dw.InputError, match="restore it from a copy"):
         dw.load_run(run)
     assert command("resume", run, "--generations", 4) == 2
 

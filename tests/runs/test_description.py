@@ -51,7 +51,7 @@ def logged(function):
 @pytest.mark.parametrize(
     ("change", "name"),
     [
-        (lambda t: t.decorate("mutate", tools.History().decorator), "decorator"),
+        (lambda t: t.decorate("mutate", tools.History().decorator), "decFunc"),
         (lambda t: t.decorate("evaluate", tools.DeltaPenalty(bool, 0)), "DeltaPenalty"),
         (lambda t: t.decorate("mate", logged), "logged"),
     ],

@@ -83,4 +83,5 @@ def test_a_spreadsheet_finds_no_formula(run, tmp_path, delimiter):
 def test_any_name_is_one_harmless_line_and_comes_back(name):
     cell = name_cell(name)
     assert read_name(cell) == name
-    assert cell.isascii() and cell.isprintable() and cell[0] not in "=-+@ " and ";" not in cell
+    assert cell.isascii() and cell.isprintable() and ";" not in cell
+    assert not cell.startswith(tuple("=-+@ "))

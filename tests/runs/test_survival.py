@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from tests.parallel.namespaces import private_machine
@@ -152,7 +153,9 @@ def test_a_checkpoint_that_cannot_be_written_leaves_the_last_one(way, unbroken, 
         raise OSError(errno.ENOSPC, "No space left on device")
 
     saved = (stopped / "checkpoint.npz").read_bytes()
-    with mock.patch("numpy.savez_compressed", fill_the_disk):
+    numpy = mock.Mock(wraps=np, ndarray=np.ndarray, generic=np.generic, uint8=np.uint8)
+    numpy.savez_compressed = fill_the_disk
+    with mock.patch("deap_wordle.runs.checkpoint.np", numpy):
         assert way.run(stopped) == 1
     *_, note, error = capsys.readouterr().err.splitlines()
     assert "saved at generation 4" in note and "checkpoint.npz: No space left" in error

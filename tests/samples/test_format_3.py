@@ -91,6 +91,15 @@ def test_the_checkpoint_holds_the_champion(tmp_path, name):
     assert games(dw.load_run(run).champion) == EXPECTED[name]["play"]
 
 
+@pytest.mark.parametrize("search", ["es", "cma", "random"])
+def test_a_script_goes_on_with_more_weights_and_the_presets_new_defaults(tmp_path, capsys, search):
+    run = shutil.copytree(SAMPLES / f"attention-{search}-script", tmp_path / "run")
+    scripts.attention(run, search, 3)
+    assert "began under an earlier release" in capsys.readouterr().err
+    after = dw.load_run(run)
+    assert after.finished and len(after.generations) == 4 and after.champion.weights[51:].any()
+
+
 def test_a_script_gets_back_its_population_logbook_and_hall_of_fame(tmp_path):
     run = shutil.copytree(SAMPLES / "curriculum-script", tmp_path / "run")
     population, logbook, best = scripts.curriculum(run, 3)
@@ -122,7 +131,9 @@ def test_the_study_opens_reports_and_takes_a_new_seed(tmp_path, unrendered):
     expected = EXPECTED["study"]["results"]
     check_rows(dw.load_study(folder).results, expected)
     assert "bold" in dw.write_report(folder, tmp_path / "page.html").read_text(encoding="utf-8")
-    results = scripts.study(folder, 3).results
+    study = scripts.study(folder, 3)
+    results, added = study.results, study.runs["attention", 3].settings
+    assert (added["rate"], added["start_words"], added["replay"]) == (0.4, 50, 30)  # as its arm had
     assert results["seed"].tolist() == [1, 2, 3] * 2
     check_rows(results[results["seed"] < 3], expected)
     old = contents(SAMPLES / "study" / "bold" / "seed-1")

@@ -44,6 +44,13 @@ def curriculum(folder, generations):
     return population, logbook, best
 
 
+def attention(folder, search, generations):
+    """All that can be is left to the preset."""
+    toolbox = dw.make_toolbox(WORDS, preset="attention", seed=1)
+    options = {"strategy": dw.make_search(search, toolbox, 4, 2), "recorder": dw.Recorder(folder)}
+    dw.ea_curriculum(toolbox.population(n=4), toolbox, generations, verbose=False, **options)
+
+
 def steps():
     return 1.0, 2.0
 

@@ -80,7 +80,7 @@ def test_the_way_to_the_target_is_read_off_the_fixed_test(swept):
 
 
 def test_a_target_that_is_never_reached(copy):
-    study = dw.run_study({"a": TINY | {"injection": "raw"}}, copy, 1, target=1)
+    study = dw.run_study({"a": TINY | {"turns": 2}}, copy, 1, target=1)
     assert study.summary["games_to_target"][0] == inf
     assert "a 1 never never 0" in prose(study)
 

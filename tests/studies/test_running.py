@@ -186,7 +186,7 @@ def test_a_file_or_folder_from_another_place_is_refused(copy, moves):
         (shutil.copytree if (copy / source).is_dir() else shutil.copy)(copy / source, copy / target)
     for read in partial(dw.load_study, copy), partial(run_study, ARMS, copy, 2):
         with pytest.raises(
-            dw.InputError, match="seed-1.json is not the result of arm 'settings' on seed 1"
+            dw.InputError, match=r"seed-1\.json is not the result of arm 'settings' on seed 1"
         ):
             read()
 

@@ -33,4 +33,3 @@ class Keeper:
     def record(self, state, generations):
         self.state = state
         self.generations += generations
-        return False

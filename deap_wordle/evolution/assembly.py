@@ -3,21 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from math import inf
 from numbers import Real
 from typing import Any, Literal
 
 import psutil
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.grid import spread_from_centres
 from deap_wordle.evolution.order import teaching_order
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import Rules
 from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.encoding import Direct, Encoding, choose_encoding
+from deap_wordle.operators.encoding import Encoding, choose_encoding
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.initialise import Founders
 from deap_wordle.operators.inject import named_injection
@@ -79,8 +77,11 @@ def make_toolbox(
     check_number("seed", seed, 0, whole=True)
     if not isinstance(hard, bool):
         raise InputError(f"hard must be True or False, not {hard!r}")
-    fits = isinstance(weights, Sequence) and weights
-    if not fits or not all(isinstance(one, Real) and 0 < abs(float(one)) < inf for one in weights):
+    if not (
+        isinstance(weights, Sequence)
+        and weights
+        and all(isinstance(one, Real) and one for one in weights)
+    ):
         raise InputError(f"weights must be numbers other than 0, such as (1.0,), not {weights!r}")
     if rules is not None and (game or not isinstance(rules, Rules)):
         raise InputError("give either game, or rules such as Rules(length=4)")
@@ -115,43 +116,45 @@ def make_toolbox(
     if chosen.network == "published" != network.name:  # its encodings and operators suit no other
         mutate = partial(mutate_genes, sigma=(0.2 * network.scale, 1.5 * network.scale))
         chosen = replace(chosen, encoding="direct", mutate=mutate, mate=mate_blend, initialise=None)
-    own = choose_encoding(chosen.encoding, listed, network)
-    toolbox.encoding = own if encoding is None else choose_encoding(encoding, listed, network)
+    encoding = chosen.encoding if encoding is None else encoding
+    toolbox.encoding = source = choose_encoding(encoding, listed, network)
     # Every weight can be a gene under any preset. Another encoding brings its own founders.
-    if toolbox.encoding.name == own.name:
-        own = toolbox.encoding
-    elif not isinstance(toolbox.encoding, Direct):
-        own = toolbox.encoding
+    if source.name == "direct" != chosen.encoding:
+        source = choose_encoding(chosen.encoding, listed, network)
+    elif source.name != chosen.encoding:
         chosen = replace(chosen, mutate=mutate_genes, mate=mate_blend, initialise=None)
+    if full.selection == "roulette":  # a cell's own individual mates with a neighbour
+        vary = partial(chosen.vary, elitism=False, occupant="parent")
+        chosen = replace(chosen, select=select_roulette, vary=vary)
 
     rng = derive_stream(seed, Purpose.TOOLBOX)
     known = listed.first(len(listed) if full.start_words == "all" else full.start_words)
     traits = Traits(injection=full.injection, hints=full.hints, hard=hard, games=full.games or 0)
-    source = chosen.initialise or own
-    founders = Founders(tuple(weights), toolbox.encoding, known, traits, rng, source)
+    founders = Founders(
+        tuple(weights), toolbox.encoding, known, traits, rng, chosen.initialise or source
+    )
     toolbox.register("individual", founders.draw)
     toolbox.register("population", _population, toolbox)
     toolbox.register("from_genes", founders.from_genes)
     toolbox.register("from_model", founders.from_model)
-    _register_operators(toolbox, chosen, full, rng)
-    return toolbox
-
-
-def _register_operators(toolbox: Toolbox, chosen: Any, full: Any, rng: Any) -> None:
-    select, vary, spread = chosen.select, chosen.vary, SPREADS[full.spread]
-    if full.selection == "roulette":  # a cell's own individual mates with a neighbour
-        select, vary = select_roulette, partial(vary, elitism=False, occupant="parent")
-    draw = partial(sample_games, count=full.games) if full.games else three_games_per_word
-    toolbox.register("games", draw)
-    sample = {"games": toolbox.current_games, "seed": toolbox.seed}
-    toolbox.register("evaluate", evaluate_games, colour_credit=full.colour_credit, **sample)
+    toolbox.register(
+        "games", partial(sample_games, count=full.games) if full.games else three_games_per_word
+    )
+    toolbox.register(
+        "evaluate",
+        evaluate_games,
+        colour_credit=full.colour_credit,
+        games=toolbox.current_games,
+        seed=toolbox.seed,
+    )
     toolbox.register("mutate", chosen.mutate, rng=rng)
     toolbox.register("mate", chosen.mate, rng=rng)
-    toolbox.register("select", select, rng=rng)
-    toolbox.register("vary", vary, cxpb=full.cxpb, mutpb=full.mutpb)
+    toolbox.register("select", chosen.select, rng=rng)
+    toolbox.register("vary", chosen.vary, cxpb=full.cxpb, mutpb=full.mutpb)
     toolbox.register("inject", named_injection(full.injection, full.hints))
-    centres = {"seed": toolbox.seed} if spread is spread_from_centres else {}
-    toolbox.register("spread", spread, **centres)
+    centres = {"seed": toolbox.seed} if full.spread == "scattered" else {}
+    toolbox.register("spread", SPREADS[full.spread], **centres)
+    return toolbox
 
 
 def _population(toolbox: Toolbox, n: int) -> list[Genome]:

@@ -1,23 +1,24 @@
 """Comparing individuals fairly across generations: the hall of fame and the champion."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from functools import cache, partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
-from deap_wordle.evolution.scoring import is_ours, score_all
+from deap_wordle.evolution.scoring import score_all
 from deap_wordle.evolution.shards import inject_all
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.evolution.workers import map_batches
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.evolution.workers import Engine, map_batches
+from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.score import evaluate_games
 from deap_wordle.operators.select import best_first
 from deap_wordle.policy.games import (
     Games,
@@ -48,7 +49,7 @@ def update_hall_of_fame(
     ranked, place = best_first(candidates), (Purpose.HALL_OF_FAME, stage.generation)
     again = deepcopy([*hall, *[one for one in ranked if one.id in behind][: hall.maxsize]])
     inject_all(again, stage, toolbox, (*place, 0))
-    score_all(again, [stage.games(toolbox)] * len(again), toolbox, (*place, 1))
+    score_all(again, repeat(stage.games(toolbox)), toolbox, (*place, 1))
     hall.clear()
     hall.update(best_first(again + [one for one in ranked if one.id not in behind]))
 
@@ -58,7 +59,7 @@ def choose_champion(
     *,
     finalists: int | None = 16,
     seed: int = 0,
-    map: Callable[..., Iterable[Any]] = map,
+    map: Engine = map,
     toolbox: Toolbox | None = None,
     games: int | None = None,
 ) -> Genome:
@@ -77,20 +78,28 @@ def choose_champion(
     each = None if games is None else games // (2 * len(shortlist))
     if each == 0:
         return shortlist[0]
-    if toolbox is not None:
+    if toolbox:
         seed, map = toolbox.seed, toolbox.map
-    games_for = cache(partial(_playoff_games, seed, each))
-    if toolbox is not None and not (is_ours(toolbox.evaluate) and objectives[0] > 0):
+
+    def games_for(individual: Genome) -> Games:
+        words, rng = individual.vocabulary, derive_stream(seed, Purpose.CHAMPION)
+        answers = rng.permutation(sample_answers(len(words.answers), rng))[:each]
+        both = join_games(fresh_games(answers), opened_games(answers, len(words.answers), rng))
+        return deal_games(games_among(both, words.answers), words, rng)
+
+    if toolbox and (
+        getattr(toolbox.evaluate, "func", None) is not evaluate_games or objectives[0] < 0
+    ):
         try:
-            copies, own = deepcopy(shortlist), [games_for(one.vocabulary) for one in shortlist]
-            score_all(copies, own, toolbox, (Purpose.CHAMPION, 1))
+            copies = deepcopy(shortlist)
+            score_all(copies, [games_for(one) for one in copies], toolbox, (Purpose.CHAMPION, 1))
             return _winner(shortlist, [one.fitness.wvalues for one in copies])
         except (ValueError, IndexError):
             if len(objectives) == 1:
                 raise
         # With an objective for each game, as lexicase has, `evaluate` fits no other games.
         shortlist = sorted(rivals, key=lambda one: -sum(one.fitness.wvalues))[:finalists]
-    tasks = [(one, games_for(one.vocabulary)) for one in shortlist]
+    tasks = [(one, games_for(one)) for one in shortlist]
     return _winner(shortlist, map_batches(map, _published_scores, tasks, most=1))
 
 
@@ -114,10 +123,3 @@ def _published_scores(tasks: list[tuple[Genome, Games]]) -> list[float]:
 def sample_answers(count: int, rng: np.random.Generator) -> Ints:
     """The numbers of all `count` answers, or of a sample: a long list also makes games dearer."""
     return np.arange(count) if count <= _ALL_ANSWERS else rng.permutation(count)[:_SAMPLE]
-
-
-def _playoff_games(seed: int, most: int | None, words: Vocabulary) -> Games:
-    count, rng = len(words.answers), derive_stream(seed, Purpose.CHAMPION)
-    answers = rng.permutation(sample_answers(count, rng))[:most]
-    games = join_games(fresh_games(answers), opened_games(answers, count, rng))
-    return deal_games(games_among(games, words.answers), words, rng)

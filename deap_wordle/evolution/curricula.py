@@ -2,15 +2,14 @@
 
 import pickle
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from math import ceil, log2
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.operators.genome import Genome
@@ -36,21 +35,11 @@ class TrainingProgress:
     waiting: tuple[str, ...]
     #: The DEAP `Logbook` so far.
     logbook: Any
-    _losses: NDArray[np.float64]  # (answers,)
-    _best: Genome
-
-    @cached_property
-    def losses(self) -> dict[str, float]:
-        """Each answer's recent share of games lost by the population; 0 until it is played.
-
-        Each generation that plays an answer moves its share half-way to that generation's.
-        """
-        return dict(zip(self.answers, self._losses.tolist(), strict=True))
-
-    @cached_property
-    def best(self) -> Genome:
-        """A copy of the fittest individual, or of a strategy's centroid."""
-        return deepcopy(self._best)
+    #: Each answer's recent share of games lost by the population; 0 until it is played. Each
+    #: generation that plays an answer moves its share half-way to that generation's.
+    losses: dict[str, float]
+    #: A copy of the fittest individual, or of a strategy's centroid.
+    best: Genome
 
 
 class Curriculum:
@@ -181,7 +170,7 @@ class Replay(Curriculum):
         """The schedule's."""
         return self.schedule.shard(progress)
 
-    def weights(self, progress: TrainingProgress) -> NDArray[np.float64]:
+    def weights(self, progress: TrainingProgress) -> ArrayLike:
         """Shape (answers,)."""
         return 1 + self.strength * np.fromiter(progress.losses.values(), np.float64)
 

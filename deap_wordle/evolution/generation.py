@@ -9,34 +9,33 @@ from typing import Any
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.grid import Exposure, grid_columns
-from deap_wordle.evolution.records import IndividualRecord, Scored
+from deap_wordle.evolution.records import IndividualRecord, Row, Scored
 from deap_wordle.evolution.scoring import score_all
 from deap_wordle.evolution.shards import Shock, inject_all
 from deap_wordle.evolution.stage import Stage, playing
 from deap_wordle.evolution.toolbox import Toolbox
-from deap_wordle.operators.context import Purpose, seeded
+from deap_wordle.operators.context import Place, Purpose, seeded
 from deap_wordle.operators.genome import Genome, Parents
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Generation:
     """The generation that a loop is at. A callback sees it scored, and should change none of it."""
 
-    stage: Stage = field(repr=False)
-    toolbox: Toolbox = field(repr=False)
+    stage: Stage
+    toolbox: Toolbox
     #: The individuals. With islands, a callback sees None except at the end of a round.
-    population: Any = field(repr=False)
+    population: Any
     #: The DEAP logbook so far.
-    logbook: Any = field(default=None, repr=False)
+    logbook: Any = None
     #: Your own numbers, text, arrays, lists and dicts, which go on to the next generation and
     #: into checkpoints.
     state: dict[str, Any] = field(default_factory=dict)
     #: For a callback, this generation's row of the logbook.
-    record: dict[str, Any] = field(default_factory=dict)
+    record: Row = field(default_factory=dict)
     # An id is the number of rows before the one of its birth, so islands need no shared counter.
     first_row: int = 0
     island: int = 0
-    first_cell: int = 0
     keeps_genes: bool = False
 
     def __post_init__(self) -> None:
@@ -59,7 +58,7 @@ class Generation:
         return words[len(previous.vocabulary) :] if previous else ()
 
     @contextmanager
-    def running(self, learners: Sequence[Genome]) -> Iterator["Generation"]:
+    def running(self, learners: Sequence[Genome]) -> Iterator[None]:
         """Span a loop's body: inject any shard into `learners`, and seed the generators."""
         if self.shard:
             self._shocks = inject_all(
@@ -72,7 +71,7 @@ class Generation:
         with seeded(*stream), playing(self.toolbox, self.stage):
             self._is_open = True
             try:
-                yield self
+                yield
                 self._score_survivors()
             finally:
                 self._is_open = False
@@ -86,24 +85,23 @@ class Generation:
         if not self._is_open:
             raise InputError("generation.evaluate works only in that generation's pass of the loop")
         individuals = list({id(one): one for one in checked(individuals, self.toolbox)}.values())
-        exposures = exposures or [((0, len(self.stage.vocabulary)),)] * len(individuals)
+        exposures = exposures or [()] * len(individuals)
         rows = list(map(self._open_row, individuals, exposures))
         inject_all(individuals, self.stage, self.toolbox, self._place())
-        games = list(map(cache(partial(self.stage.games, self.toolbox)), exposures))
+        games = map(cache(partial(self.stage.games, self.toolbox)), exposures)
         cure = "score more individuals at a time, or start fewer workers"
         results = score_all(individuals, games, self.toolbox, self._place(), cure)
         for individual, row, result in zip(individuals, rows, results, strict=True):
-            if row.result:  # it was scored before
-                result = result._replace(games=result.games + row.result.games)
+            row.result = result
+            row.games += result.games
             if row.parents:
                 own = {k: v for k, v in individual.attributes.items() if not k.startswith("_")}
-                genes = individual.genotype.genes if self.keeps_genes else None
-                row = row._replace(attributes=deepcopy(own), genes=genes)
-            self._rows[row.id] = row._replace(result=result)
+                row.attributes = deepcopy(own)
+                row.genes = individual.genotype.genes if self.keeps_genes else None
             self._living[row.id], individual._scored_in = individual, self.number
             self._versions.setdefault(row.id, []).append(individual.version())
 
-    def _place(self) -> tuple[int, ...]:
+    def _place(self) -> Place:
         self._calls += 1
         return Purpose.SCORING, self.number, self.island, self._calls
 
@@ -113,21 +111,19 @@ class Generation:
 
     def _open_row(self, individual: Genome, exposure: Exposure) -> IndividualRecord:
         """Its row, as yet without a result. A newborn gets its id, and gives up its `origin`."""
-        row, parents, unchanged = len(self._rows), None, self._is_unchanged(individual)
+        new_id, parents = self.first_row + len(self._rows), None
+        unchanged = self._is_unchanged(individual)
         if individual.origin or not unchanged or self._living[individual.id] is not individual:
             origin = vars(individual).pop("origin", None) or Parents(individual.id)
             # An id that has not been given yet is another run's.
-            parent, mate = (i if i in range(self.first_row + row) else None for i in origin[:2])
+            parent, mate = (i if i in range(new_id) else None for i in origin[:2])
             kind = origin.operator or ("copy" if unchanged else "other")
-            parents = Parents(parent, mate, kind, origin.functions)
-            individual.id = self.first_row + row
+            individual.id, parents = new_id, Parents(parent, mate, kind, origin.functions)
             individual.check_finite(origin.functions or "vary, or your loop,")
-            if individual.traits.hard != self.toolbox.hard:
-                individual.traits = replace(individual.traits, hard=self.toolbox.hard)
+            individual.traits = replace(individual.traits, hard=self.toolbox.hard)
         assert individual.id is not None
-        words = sum(stop - start for start, stop in exposure)
-        place = self.island, self.first_cell + row, 0, 0, words
-        record = IndividualRecord(individual.id, parents, *place, None)  # type: ignore[arg-type]
+        words = sum(stop - start for start, stop in exposure) or len(self.stage.vocabulary)
+        record = IndividualRecord(individual.id, parents, self.island, words, None)  # type: ignore[arg-type]
         return self._rows.setdefault(individual.id, record)
 
     def _score_survivors(self) -> None:
@@ -152,11 +148,10 @@ class Generation:
     def scored(self) -> Scored:
         """How it went."""
         alive, columns = {one.id for one in self.population}, grid_columns(len(self._rows))
-        records = [
-            row._replace(row=place // columns, column=place % columns, selected=row.id in alive)
-            for place, row in enumerate(self._rows.values())
-        ]
-        return Scored(records, self._shocks)
+        for cell, record in enumerate(self._rows.values()):
+            record.row, record.column = divmod(cell, columns)
+            record.selected = record.id in alive
+        return Scored(list(self._rows.values()), self._shocks)
 
 
 def checked(individuals: Iterable[Any], toolbox: Toolbox) -> list[Genome]:
@@ -175,5 +170,8 @@ def checked(individuals: Iterable[Any], toolbox: Toolbox) -> list[Genome]:
 
 def distinct(individuals: Sequence[Genome]) -> list[Genome]:
     """The same, with a clone wherever one object stands again."""
-    firsts = {id(one): place for place, one in reversed(list(enumerate(individuals)))}
-    return [one if firsts[id(one)] == i else deepcopy(one) for i, one in enumerate(individuals)]
+    unique = {}
+    for individual in individuals:
+        one = deepcopy(individual) if id(individual) in unique else individual
+        unique[id(one)] = one
+    return list(unique.values())

@@ -1,8 +1,7 @@
 """The toroidal grid that a population lives on: who breeds with whom, and a shard's reach.
 
-A spread takes the vocabulary's history, a list of (generation, words) that starts with the first
-words, then the generation and the number of cells. For each cell it returns either how many of
-the first words it is tested on, or a flag for each entry of the history.
+A spread takes the vocabulary's `History`, the generation and the number of cells. For each cell it
+returns either how many of the first words it is tested on, or a flag for each entry of the history.
 """
 
 from collections.abc import Sequence
@@ -13,15 +12,15 @@ from typing import Any, Literal
 
 import numpy as np
 from deap import tools
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.evolution.toolbox import function_name, innermost
-from deap_wordle.game.words import Ints
+from deap_wordle.evolution.toolbox import innermost
+from deap_wordle.game.words import Flags, Ints
 from deap_wordle.operators.context import Purpose, derive_stream, random_stream
 from deap_wordle.operators.genome import Genome
 
-History = Sequence[tuple[int, int]]
+#: The (generation, words) of the start and of each shard.
+History = tuple[tuple[int, int], ...]
 #: The (start, stop) of each stretch of words that a cell is tested on.
 Exposure = tuple[tuple[int, int], ...]
 
@@ -32,16 +31,17 @@ def grid_columns(size: int) -> int:
 
 
 @lru_cache(maxsize=65_536)
-def neighbourhood(size: int, cell: int, radius: int) -> tuple[int, ...]:
+def neighbourhood(size: int, cell: int, radius: int) -> list[int]:
     """The cells within `radius` rows and columns of `cell`, itself included, each once.
 
     A grid whose last row is short wraps as a helix: each row's end joins the next row's start.
     """
     columns = grid_columns(size)
-    steps = np.arange(-min(radius, columns), min(radius, columns) + 1)
-    column = cell % columns
+    reach, column = min(radius, columns), cell % columns
+    steps = np.arange(-reach, reach + 1)
     across = steps if size % columns else (column + steps) % columns - column
-    return tuple(np.unique((cell + columns * steps[:, None] + across) % size).tolist())
+    cells = (cell + columns * steps[:, None] + across) % size
+    return sorted(set(cells.ravel().tolist()))
 
 
 def vary_on_grid(
@@ -71,7 +71,7 @@ def vary_on_grid(
             offspring.append(current)
             continue
         candidates = [population[other] for other in near if role == "eligible" or other != cell]
-        parents = _select(toolbox.select, candidates or [current], rng)
+        parents = _select(toolbox.select, candidates or [current])
         first = current if role == "parent" else parents[0]
         child = toolbox.clone(first)
         if rng.random() < cxpb:
@@ -82,7 +82,7 @@ def vary_on_grid(
     return offspring
 
 
-def _select(select: Any, candidates: list[Genome], rng: np.random.Generator) -> Sequence[Genome]:
+def _select(select: Any, candidates: list[Genome]) -> Sequence[Genome]:
     """Two parents, from ours or any of DEAP's selectors."""
     function = innermost(select)
     if function is tools.selTournamentDCD:  # it reads distances, and draws four at a time
@@ -96,10 +96,8 @@ def _select(select: Any, candidates: list[Genome], rng: np.random.Generator) -> 
                 "use select_ranked or selTournament"
             )
         if not any(shares):  # equal shares of nothing
-            return [candidates[i] for i in rng.integers(len(candidates), size=2)]
-    if not len(parents := select(candidates, 2)):
-        raise InputError(f"select ({function_name(select)}) returned no parents")
-    return parents  # type: ignore[no-any-return]
+            return [candidates[i] for i in random_stream().integers(len(candidates), size=2)]
+    return select(candidates, 2)  # type: ignore[no-any-return]
 
 
 def spread_everywhere(history: History, generation: int, size: int) -> Ints:
@@ -116,14 +114,13 @@ def spread_in_rings(history: History, generation: int, size: int, *, every: int 
     middle = (size // columns // 2 * columns + columns // 2) % size
     exposure = np.full(size, history[0][1])
     for released, words in history[1:]:
-        radius = min((generation - released) // every, columns)
-        exposure[list(neighbourhood(size, middle, radius))] = words
+        exposure[neighbourhood(size, middle, (generation - released) // every)] = words
     return exposure
 
 
 def spread_from_centres(
     history: History, generation: int, size: int, *, every: int = 2, seed: int = 0
-) -> NDArray[np.bool_]:
+) -> Flags:
     """The published reach: each shard gains rings around a cell of its own, drawn from `seed`.
 
     A cell is tested on the first words and all the shards that reach it: shape (size, history).
@@ -132,8 +129,7 @@ def spread_from_centres(
     reached[:, 0] = True
     for shard, (released, _) in enumerate(history[1:], 1):
         centre = int(derive_stream(seed, Purpose.SPREAD, shard).integers(size))
-        radius = min((generation - released) // every, grid_columns(size))
-        reached[list(neighbourhood(size, centre, radius)), shard] = True
+        reached[neighbourhood(size, centre, (generation - released) // every), shard] = True
     return reached
 
 

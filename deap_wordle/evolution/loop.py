@@ -2,13 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.assembly import check_memory
 from deap_wordle.evolution.champion import update_hall_of_fame
 from deap_wordle.evolution.curricula import Curriculum, Schedule, unsaved_attributes
 from deap_wordle.evolution.generation import Generation, checked
@@ -16,7 +15,7 @@ from deap_wordle.evolution.order import words_to_teach
 from deap_wordle.evolution.planning import plan_stages
 from deap_wordle.evolution.records import Scored, log, make_logbook, next_losses, summarise
 from deap_wordle.evolution.searches.breeding import breed_islands
-from deap_wordle.evolution.searches.strategy import restore_strategy, save_strategy
+from deap_wordle.evolution.searches.strategy import restore_strategy, strategy_state
 from deap_wordle.evolution.stage import Stage, playing
 from deap_wordle.evolution.state import Recording, State
 from deap_wordle.evolution.toolbox import Toolbox
@@ -49,17 +48,15 @@ class Loop:
         founders = list(map(deepcopy, checked(self.population, toolbox)))
         check_number("the size of the population", len(founders), 1)
         self._words, known = words_to_teach(founders, toolbox.vocabulary)
-        check_memory(len(founders), len(self._words), toolbox.network)
-        fields |= {"population": founders, "history": ((0, known),), "curriculum": curriculum}
-        fresh, recorder = State(ngen=self.ngen, **fields), self.recorder
-        with (
-            recorder.recording(fresh, toolbox, self.ngen)
-            if recorder
-            else nullcontext(fresh) as state
-        ):
+        history = ((0, known),)
+        state = State(
+            ngen=self.ngen, population=founders, history=history, curriculum=curriculum, **fields
+        )
+        with ExitStack() as stack:
+            if self.recorder:
+                state = stack.enter_context(self.recorder.recording(state, toolbox, self.ngen))
             self._restore(state)
-            with closing(self._generations()) as generations:
-                yield generations
+            yield stack.enter_context(closing(self._generations()))
 
     def _restore(self, state: State) -> None:
         """Bring the user's own objects up to a state."""
@@ -98,9 +95,14 @@ class Loop:
                 candidates = population
             else:
                 generation = Generation(
-                    stages[0], toolbox, population, self.logbook, self._user_state
+                    stages[0],
+                    toolbox,
+                    population,
+                    self.logbook,
+                    self._user_state,
+                    first_row=state.evaluations,
+                    keeps_genes=keep_genes,
                 )
-                generation.first_row, generation.keeps_genes = state.evaluations, keep_genes
                 # One injection serves all of a strategy's candidates.
                 with generation.running(population if self.centre is None else [self.centre]):
                     yield generation
@@ -145,7 +147,7 @@ class Loop:
             )
             if self.recorder:
                 self._state = replace(self._state, **self._for_checkpoints())
-                stop |= self.recorder.record(self._state, [one.records for one in scored])
+                self.recorder.record(self._state, [one.records for one in scored])
         return stop
 
     def _for_checkpoints(self) -> dict[str, Any]:
@@ -161,9 +163,10 @@ class Loop:
             "hall_of_fame": list(self.halloffame or ()),
             "user_state": self._user_state,
             "curriculum_state": dict(state.curriculum.get_state()),
+            "curriculum_unsaved": unsaved,
+            "strategy_state": strategy_state(state.strategy),
         }
-        saved = {"strategy_state": save_strategy(state.strategy), "curriculum_unsaved": unsaved}
-        return deepcopy(changing) | saved
+        return deepcopy(changing)
 
 
 def _unsaved(state: State) -> str:

@@ -1,11 +1,10 @@
 """The loop's side of a curriculum: it asks for each stage, and checks the answers."""
 
 from collections.abc import Mapping
-from itertools import compress
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.curricula import Curriculum, TrainingProgress
@@ -14,6 +13,7 @@ from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary, clean_words, name_some
 from deap_wordle.operators.context import Purpose, seeded
+from deap_wordle.policy.network import Doubles
 
 
 def plan_stages(
@@ -24,22 +24,24 @@ def plan_stages(
     if last is None:
         return [Stage(0, words.first(start), state.history)]
     losses, best = state.round_start or (state.losses, state.leader)
+    lost = dict(zip(last.vocabulary.words, np.fmax(losses, 0).tolist(), strict=False))
 
-    def progress(generation: int, known: Vocabulary) -> TrainingProgress:
-        shares = np.pad(np.fmax(losses, 0), (0, len(known) - len(losses)))[known.answers]
-        answers = tuple(compress(known.words, known.is_answer.tolist()))
-        lists = known.words, answers, tuple(known.lacks(words.words))
-        return TrainingProgress(generation, state.ngen, start, *lists, logbook, shares, best)
+    def progress(known: Vocabulary) -> TrainingProgress:
+        shares = {word: lost.get(word, 0.0) for word in known.words if word not in known.guess_only}
+        lists = known.words, tuple(shares), tuple(known.lacks(words.words))
+        return TrainingProgress(
+            generation, state.ngen, start, *lists, logbook, shares, deepcopy(best)
+        )
 
     stages = []
     for generation in range(last.generation + 1, last.generation + 1 + count):
         known, history = last.vocabulary, last.history
         with seeded(toolbox.seed, Purpose.CURRICULUM, generation), playing(toolbox, state.stage):
-            shard = _shard(state.curriculum, progress(generation, known), words)
+            shard = _shard(state.curriculum, progress(known), words)
             if known.lacks(shard):
                 known = Vocabulary.of([*known.words, *shard], words.guess_only, words.rules)
                 history += ((generation, len(known)),)
-            weights = _weights(state.curriculum, progress(generation, known), known)
+            weights = _weights(state.curriculum, progress(known), known)
         last = Stage(generation, known, history, weights, last._replace(previous=None))
         stages.append(last)
     return stages
@@ -61,7 +63,7 @@ def _shard(curriculum: Curriculum, progress: TrainingProgress, words: Vocabulary
 
 def _weights(
     curriculum: Curriculum, progress: TrainingProgress, known: Vocabulary
-) -> NDArray[np.float64] | None:
+) -> Doubles | None:
     chosen = curriculum.weights(progress)
     if chosen is None:
         return None

@@ -2,34 +2,39 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
 from deap import tools
-from numpy.typing import NDArray
 
 from deap_wordle.evolution.scoring import Result
 from deap_wordle.evolution.shards import Shock
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.operators.genome import Parents
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.network import Doubles, Floats
+
+#: A row of the logbook.
+Row = dict[str, Any]
 
 _PRINTED = ["gen", "nevals", "vocabulary", "fitness_max", "fitness_median", "win_rate_median"]
 
 
-class IndividualRecord(NamedTuple):
+@dataclass
+class IndividualRecord:
     """One individual in one generation. `parents` is None for a survivor."""
 
     id: int
     parents: Parents | None
     island: int
-    cell: int
-    row: int
-    column: int
     exposure: int
     result: Result
+    games: int = 0  # all that `evaluate` played for it
     attributes: dict[str, Any] | None = None  # of a newborn: its user's, as are the genes
     genes: Any = None
+    row: int = 0  # on its island's grid
+    column: int = 0
     selected: bool = True  # whether it lives on
 
 
@@ -40,39 +45,37 @@ class Scored(NamedTuple):
     shocks: list[Shock]
 
 
-def summarise(
-    stage: Stage, scored: Scored, previous: Iterable[int], before: dict[str, Any]
-) -> dict[str, Any]:
+def summarise(stage: Stage, scored: Scored, previous: Iterable[int], before: Row) -> Row:
     """A generation's row of the logbook, which follows the row `before`.
 
     It counts all who were scored, and measures those that live on. `previous` holds the ids of the
     generation before. Fitness is the first objective.
     """
     records = [record for record in scored.records if record.selected]
-    results = {name: [getattr(one.result, name) for one in records] for name in Result._fields}
-    results["fitness"] = [values[0] for values in results["fitness"]]
-    row: dict[str, Any] = {
+    results: Any = Result._make(zip(*(record.result for record in records), strict=True))
+    row: Row = {
         "gen": stage.generation,
         "nevals": len(scored.records),
         "vocabulary": len(stage.vocabulary),
         "evaluations": before.get("evaluations", 0) + len(scored.records),
-        "games": before.get("games", 0) + sum(one.result.games for one in scored.records),
-        "exposure_mean": float(np.mean([record.exposure for record in records])),
+        "games": before.get("games", 0) + sum(record.games for record in scored.records),
+        "exposure_mean": fmean(record.exposure for record in records),
     }
-    for name, statistics in (
-        ("fitness", (np.max, np.median, np.mean, np.min)),
-        ("win_rate", (np.max, np.median, np.mean)),
-        ("classic_score", (np.max, np.mean)),
+    for name, values, statistics in (
+        ("fitness", np.array(results.fitness)[:, 0], (np.max, np.median, np.mean, np.min)),
+        ("win_rate", results.win_rate, (np.max, np.median, np.mean)),
+        ("classic_score", results.classic_score, (np.max, np.mean)),
     ):
-        row |= {f"{name}_{one.__name__}": float(one(results[name])) for one in statistics}
-    row["diversity"] = diversity(results["sketch"])
-    row["tail_length"] = float(np.median(results["tail_length"]))
+        row |= {f"{name}_{one.__name__}": float(one(values)) for one in statistics}
+    row["diversity"] = diversity(results.sketch)
+    row["tail_length"] = median(results.tail_length)
     sources = [one.parents[:2] if one.parents else (one.id, None) for one in records]
     if any(parent is not None for parent, _ in sources):  # founders and samples have none
         row |= reproduction(previous, sources)
     if len(stage.history) > 1:
-        old = np.hstack(results["lost"])[np.hstack(results["answers"]) < stage.history[-2][1]]
-        row |= {"old_win_rate": float(1 - old.mean())} if len(old) else {}
+        old = np.hstack(results.lost)[np.hstack(results.answers) < stage.history[-2][1]]
+        if len(old):
+            row["old_win_rate"] = float(1 - old.mean())
     return row | shock_summary(scored.shocks)
 
 
@@ -83,9 +86,7 @@ def diversity(sketches: Sequence[Floats]) -> float:
     return float(np.sqrt(2 * np.var(sketches, 0, dtype=np.float64, ddof=1).sum()))
 
 
-def reproduction(
-    parents: Iterable[int], sources: Iterable[tuple[int | None, int | None]]
-) -> dict[str, float]:
+def reproduction(parents: Iterable[int], sources: Iterable[Iterable[int | None]]) -> Row:
     """How a generation's ids shared in the next, given each successor's parent and mate.
 
     A survivor is its own parent, so it counts as one child of itself.
@@ -100,24 +101,19 @@ def reproduction(
     }
 
 
-def shock_summary(shocks: Sequence[Shock]) -> dict[str, float]:
+def shock_summary(shocks: Sequence[Shock]) -> Row:
     """A shard's effect on the population. A ratio to nothing is left out."""
     if not shocks:
         return {}
-    before, after, guesses, to_new, old_length, new_length = np.array(shocks).T
-    summary = {
-        "old_tail_length": float(np.median(old_length)),
-        "new_tail_length": float(np.median(new_length)),
-    }
+    before, after, guesses, to_new, old_length, new_length = zip(*shocks, strict=True)
+    summary = {"old_tail_length": median(old_length), "new_tail_length": median(new_length)}
     for name, part, whole in ("wins_kept", after, before), ("new_word_share", to_new, guesses):
-        if whole.any():
-            summary[name] = float(part.sum() / whole.sum())
+        if any(whole):
+            summary[name] = sum(part) / sum(whole)
     return summary
 
 
-def next_losses(
-    losses: NDArray[np.float64], records: Sequence[IndividualRecord], words: int
-) -> NDArray[np.float64]:
+def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int) -> Doubles:
     """Each word's recent share of games lost, or NaN if it is unplayed: shape (words,)."""
     answers = np.hstack([record.result.answers for record in records])
     played = np.bincount(answers, minlength=words)
@@ -126,7 +122,7 @@ def next_losses(
     return np.where(played == 0, old, np.where(np.isnan(old), new, (old + new) / 2))
 
 
-def make_logbook(rows: Iterable[dict[str, Any]], stats: Any) -> Any:
+def make_logbook(rows: Iterable[Row], stats: Any) -> Any:
     """A DEAP logbook of `rows`, which prints our main columns and those of `stats`."""
     logbook = tools.Logbook()
     logbook.header = _PRINTED + (stats.fields if stats else [])
@@ -138,7 +134,7 @@ def make_logbook(rows: Iterable[dict[str, Any]], stats: Any) -> Any:
     return logbook
 
 
-def log(logbook: Any, row: dict[str, Any]) -> dict[str, Any]:
+def log(logbook: Any, row: Row) -> Row:
     """Add a row, and return it as recorded: the user's statistics keep their names, as in DEAP."""
     record = dict(row)
     record |= record.pop("statistics", {})

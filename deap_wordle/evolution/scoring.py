@@ -1,8 +1,8 @@
 """Scoring individuals with any `evaluate`, through `toolbox.map`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +11,9 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.toolbox import Toolbox, function_name
 from deap_wordle.evolution.workers import map_batches
 from deap_wordle.game.words import Flags, Ints
-from deap_wordle.operators.context import holding, one_at_a_time, seeded, when
+from deap_wordle.operators.context import Place, holding, one_at_a_time, seeded, when
 from deap_wordle.operators.genome import Genome
-from deap_wordle.operators.score import (
-    COLOUR_CREDIT,
-    Player,
-    batched,
-    evaluate_games,
-    fitness_of,
-    loop_player,
-)
+from deap_wordle.operators.score import Player, batched, loop_player
 from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
@@ -46,23 +39,18 @@ class _Task(NamedTuple):
     number: int
 
 
-def is_ours(evaluate: Any) -> bool:
-    """Whether a toolbox's `evaluate` is `evaluate_games`, which only reads an outcome."""
-    return isinstance(evaluate, partial) and evaluate.func is evaluate_games and not evaluate.args
-
-
 def score_all(
     individuals: Sequence[Genome],
-    games: Sequence[Games],
+    games: Iterable[Games],
     toolbox: Toolbox,
-    place: tuple[int, ...],
+    place: Place,
     if_idle: str = "",
 ) -> list[Result]:
     """Set each individual's fitness on its games, and keep what `evaluate` changed in it.
 
     `place` names their random streams.
     """
-    tasks = list(map(_Task, individuals, games, range(len(games))))
+    tasks = list(map(_Task, individuals, games, count()))
     function = getattr(toolbox.evaluate, "func", None)
     size = (function.size or len(tasks) or 1) if isinstance(function, batched) else 1
     calls = [tasks[start : start + size] for start in range(0, len(tasks), size)]
@@ -76,10 +64,10 @@ def score_all(
     return [result for result, _ in replies]
 
 
-def _run_calls(evaluate: Any, stream: tuple[int, ...], calls: list[list[_Task]]) -> list[Any]:
+def _run_calls(evaluate: Any, stream: Place, calls: list[list[_Task]]) -> list[Any]:
     """For each task of each call of `evaluate`, its result and what to set on its individual.
 
-    The games are played first, for all at once, so that a user's `evaluate` is as fast as ours.
+    The games are played first, for all at once, which is faster than one by one.
     """
     played: dict[int, tuple[Model, Outcome]] = {}
     for _, group in groupby(chain(*calls), lambda task: id(task.games)):
@@ -87,46 +75,47 @@ def _run_calls(evaluate: Any, stream: tuple[int, ...], calls: list[list[_Task]])
         views = [individual.view() for individual in individuals]
         outcomes = play_population(views, games[0], hard=views[0].traits.hard)
         played.update(zip(map(id, individuals), zip(views, outcomes, strict=True), strict=True))
-    lengths: dict[int, float] = {}  # a strategy's candidates all share their tails
 
-    def reply(individual: Genome, fitness: Any, games: int, changed: bool = False) -> Any:
-        view, outcome = played[id(individual)]
-        if id(view.tails) not in lengths:
-            squares = np.einsum("ij,ij->i", view.tails, view.tails)
-            lengths[id(view.tails)] = float(np.sqrt(squares).mean())
-        assert outcome.games is not None
-        scores = outcome.win_rate, outcome.classic_score, lengths[id(view.tails)], view.sketch()
-        boards = outcome.games.answers.ravel(), ~outcome.solved[:, -1].ravel()
-        state = individual.__getstate__() if changed else individual.attributes
-        return Result(fitness, games, *scores, *boards), state
-
-    def run(call: list[_Task]) -> list[Any]:
-        individuals, games, number = [task.individual for task in call], *call[0][1:]
-        if is_ours(evaluate):
-            credit = evaluate.keywords.get("colour_credit", COLOUR_CREDIT)
-            fitness = fitness_of(individuals[0], played[id(individuals[0])][1], credit)
-            return [reply(individuals[0], fitness, len(games.answers))]
+    def run(call: list[_Task]) -> Iterator[Any]:
+        individuals, games, numbers = zip(*call, strict=True)
         versions = {id(one): one.version() for one in individuals}
 
-        def play_once(model: Any) -> Outcome:
-            if id(model) not in versions or versions[id(model)] != model.version():
-                return play(model, games, hard=model.traits.hard)
-            outcome = played[id(model)][1]
-            games_played.set(games_played.get() + len(outcome.turns))
-            return outcome
+        def is_unchanged(model: Any) -> bool:
+            return id(model) in versions and versions[id(model)] == model.version()
 
-        before = games_played.get()
-        with one_at_a_time, seeded(*stream, number), holding(loop_player, Player(play_once, True)):
-            fitnesses = _fitnesses(evaluate, individuals)
-        counts = [games_played.get() - before] + [0] * len(call[1:])
-        changes = [versions[id(one)] != one.version() for one in individuals]
-        return list(map(reply, individuals, fitnesses, counts, changes))
+        def play_once(model: Model) -> Outcome:
+            if not is_unchanged(model):
+                return play(model, games[0], hard=model.traits.hard)
+            games_played.set(games_played.get() + len(games[0].answers))
+            return played[id(model)][1]
 
-    return list(map(run, calls))
+        with (
+            one_at_a_time,
+            seeded(*stream, numbers[0]),
+            holding(loop_player, Player(play_once, True)),
+        ):
+            before = games_played.get()
+            fitnesses = _fitnesses(evaluate, list(individuals))
+        for one, fitness in zip(individuals, fitnesses, strict=True):
+            view, outcome = played[id(one)]
+            result = Result(
+                fitness,
+                games_played.get() - before,
+                outcome.win_rate,
+                outcome.classic_score,
+                float(np.sqrt(np.einsum("ij,ij->i", view.tails, view.tails)).mean()),
+                view.sketch(),
+                games[0].answers.ravel(),
+                ~outcome.solved[:, -1].ravel(),
+            )
+            before = games_played.get()  # a batch's games count once
+            yield result, one.attributes if is_unchanged(one) else one.__getstate__()
+
+    return [list(run(call)) for call in calls]
 
 
 def _fitnesses(evaluate: Any, individuals: list[Genome]) -> list[tuple[float, ...]]:
-    """What one call of a user's `evaluate` gives, checked."""
+    """What one call of `evaluate` gives, checked."""
     if isinstance(getattr(evaluate, "func", None), batched):
         values = list(evaluate.func.function(*evaluate.args, individuals, **evaluate.keywords))
     else:

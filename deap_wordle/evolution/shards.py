@@ -13,7 +13,7 @@ from deap_wordle.evolution.stage import Stage, playing
 from deap_wordle.evolution.toolbox import Toolbox, function_name
 from deap_wordle.evolution.workers import map_batches
 from deap_wordle.game.words import Vocabulary, name_some
-from deap_wordle.operators.context import Purpose, derive_stream, one_at_a_time, seeded
+from deap_wordle.operators.context import Place, Purpose, derive_stream, one_at_a_time, seeded
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.inject import clear_flags, set_flags, tail_lengths
 from deap_wordle.operators.score import draw_games, sample_games
@@ -39,7 +39,7 @@ def inject_all(
     individuals: Sequence[Genome],
     stage: Stage,
     toolbox: Toolbox,
-    place: tuple[int, ...],
+    place: Place,
     *,
     measure: bool = False,
 ) -> list[Shock]:
@@ -67,7 +67,7 @@ def inject_all(
 def _inject_batch(
     toolbox: Any,
     stage: Stage,
-    place: tuple[int, ...],
+    place: Place,
     games: Games | None,
     batch: list[tuple[int, Genome]],
 ) -> list[tuple[Genome, Shock | None]]:

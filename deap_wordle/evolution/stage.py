@@ -4,15 +4,15 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.grid import Exposure
+from deap_wordle.evolution.grid import Exposure, History
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import Purpose, derive_stream, holding
 from deap_wordle.operators.score import Player, draw_games, loop_player
 from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import Doubles
 from deap_wordle.policy.play import play
 
 
@@ -21,8 +21,8 @@ class Stage(NamedTuple):
 
     generation: int
     vocabulary: Vocabulary
-    history: tuple[tuple[int, int], ...]  # the (generation, words) of the start and of each shard
-    weights: NDArray[np.float64] | None = None  # of each word: (words,); None for evenly
+    history: History
+    weights: Doubles | None = None  # of each word: (words,); None for evenly
     previous: "Stage | None" = None
 
     def games(self, toolbox: Any, exposure: Exposure = ()) -> Games:

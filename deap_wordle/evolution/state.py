@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.evolution.curricula import Curriculum
-from deap_wordle.evolution.records import IndividualRecord
+from deap_wordle.evolution.grid import History
+from deap_wordle.evolution.records import IndividualRecord, Row
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.select import best_first
+from deap_wordle.policy.network import Doubles
 
 _RIVALS = 3  # of a centroid, which its own samples seldom beat
 
@@ -26,17 +27,17 @@ class State:
     generation: int = -1  # the last one scored
     ngen: int  # the length that the run began with
     population: list[Genome]
-    history: tuple[tuple[int, int], ...]  # the (generation, words) of the start and of each shard
+    history: History
     own_loop: bool = False  # whether a user's loop breeds it
     user_state: dict[str, Any] = field(default_factory=dict)
     islands: int = 1
     migration_interval: int = 5
     hall_of_fame: list[Genome] = field(default_factory=list)
-    logbook: tuple[dict[str, Any], ...] = ()  # its rows, with the user's under "statistics"
-    weights: NDArray[np.float64] | None = None  # of each word in the last generation: (words,)
-    losses: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))  # (words,)
+    logbook: tuple[Row, ...] = ()  # its rows, with the user's under "statistics"
+    weights: Doubles | None = None  # of each word in the last generation: (words,)
+    losses: Doubles = field(default_factory=lambda: np.empty(0))  # (words,)
     # The losses and the leader that the curriculum sees, if the run ended inside a round.
-    round_start: tuple[NDArray[np.float64], Genome] | None = None
+    round_start: tuple[Doubles, Genome] | None = None
     centre: Genome | None = None  # what a strategy's candidates vary; it is unscored, with no id
     # The user's own objects, which go on changing, and copies of their states.
     curriculum: Curriculum = field(default_factory=Curriculum)
@@ -87,5 +88,5 @@ class Recording(Protocol):
     def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> AbstractContextManager[State]:
         """Spans the loop, and gives the state to go on from: a saved one, or else `fresh`."""
 
-    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
-        """Keep the records of the generations that led to `state`. True stops the run."""
+    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> None:
+        """Keep the records of the generations that led to `state`."""

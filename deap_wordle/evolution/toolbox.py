@@ -116,7 +116,7 @@ class Decorated:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A decorator may be a closure itself, as in DEAP's tutorial.
-        return _decorated, (self.function, dumps(self.decorators))
+        return _decorated, (self.function, dumps(self.decorators, {}))
 
 
 def _decorated(function: Function, decorators: bytes) -> Decorated:

@@ -11,12 +11,12 @@ import os
 import pickle
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 from math import ceil, inf
 from operator import attrgetter, call, length_hint
 from secrets import token_hex
@@ -37,6 +37,7 @@ from deap_wordle.policy.shared import Shared
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Engine = Callable[..., Iterable[Any]]
+Named = dict[str, Any]
 
 _SHORT_TASK = 0.04  # Seconds. Sending a task costs a few percent of this.
 _LONG_TASK = 0.4  # A larger batch gains nothing, and uneven items would leave workers idle.
@@ -45,7 +46,7 @@ _SPARE = 16  # Shared values that a process keeps beside those of the latest cal
 
 _LACKS_VALUE, _LACKS_CODE = "value", "code"
 
-_received: dict[str, Any] = {}  # On a worker: the shared values by name, the latest last.
+_received: Named = {}  # On a worker: the shared values by name, the latest last.
 _seconds_elsewhere = ContextVar("processor seconds on workers", default=0.0)
 
 
@@ -62,7 +63,7 @@ def processor_seconds() -> float:
 def map_batches(
     engine: Engine,
     function: Callable[[list[Item]], Iterable[Result]],
-    items: Sequence[Item],
+    items: list[Item],
     *,
     most: int = 32,
     if_idle: str = "",
@@ -79,7 +80,7 @@ def map_batches(
     """
     if not has_workers(engine) or not items:
         starts = range(0, len(items), most)
-        return [result for at in starts for result in function(list(items[at : at + most]))]
+        return [result for at in starts for result in function(items[at : at + most])]
     workers = _workers.setdefault(engine, _Workers())
     workers.count = max(workers.count, getattr(sys.modules.get("scoop"), "SIZE", 1))
     idle = workers.count - len(items)
@@ -87,24 +88,24 @@ def map_batches(
         workers.warned = True
         message = f"{idle} of the {workers.count} workers have nothing to do: {if_idle}"
         warnings.warn(message, stacklevel=2)
-    kind = getattr(function, "func", type(function))
-    batches = _split(items, workers.count, workers.cost.get(kind, inf), most)
-    last = _constants(items[-1])
+
+    last, names = _constants(items[-1]), _names(workers.sent)
     common = {key: value for key, value in _constants(items[0]).items() if key in last}
-    shared = workers.name(_constants(function) | common)
-    values = {one.name: one.value for one in shared}
-    results: dict[int, list[Any]] = {}
-    seconds, by_value = 0.0, False
-    while len(results) < len(batches):
-        tasks = []
-        for number, batch in enumerate(batches):
-            if number not in results:
-                new = {one.name: one.parts for one in shared if one.copies < workers.count}
-                tasks.append(_Task(number, function, batch, values, new, by_value))
-                for one in shared:
-                    one.copies += 1
+    shared = {names.get(k, token_hex(6)): v for k, v in (_constants(function) | common).items()}
+    new = {k: _parts(v, workers.sent) for k, v in shared.items() if k not in workers.sent}
+    _keep(workers.sent, shared)
+
+    kind = getattr(function, "func", type(function))
+    waiting = dict(enumerate(_split(items, workers.count, workers.cost.get(kind, inf), most)))
+    results, seconds, by_value = {}, 0.0, False
+    while waiting:
+        carried = chain(repeat(new, workers.count), repeat({}))
+        tasks = [
+            _Task(number, partial(function, batch), shared, next(carried), by_value)
+            for number, batch in waiting.items()
+        ]
         replies = list(engine(call, tasks))
-        if sorted(reply.number for reply in replies) != [task.number for task in tasks]:
+        if len(replies) != len(tasks):
             raise InputError("toolbox.map must return one result for each of its tasks")
         workers.count = max(workers.count, len({reply.worker for reply in replies}))
         for number, worker, found, wall, processor in replies:
@@ -113,17 +114,15 @@ def map_batches(
                 _seconds_elsewhere.set(_seconds_elsewhere.get() + processor)
             if isinstance(found, str):
                 by_value |= found == _LACKS_CODE
-                for one in shared:
-                    one.copies, one.parts = 0, (None, one.value)
+                new = {name: (None, value) for name, value in shared.items()}
             else:
-                results[number] = (
-                    found if isinstance(found, list) else _Unpickler(found, values).load()
-                )
+                results[number] = _loads(found, shared) if isinstance(found, bytes) else found
+                del waiting[number]
     workers.cost[kind] = seconds / len(items)
     return [result for number in sorted(results) for result in results[number]]
 
 
-def _split(items: Sequence[Item], workers: int, cost: float, most: int) -> list[list[Item]]:
+def _split(items: list[Item], workers: int, cost: float, most: int) -> list[list[Item]]:
     """Large batches first, as they play faster, then ever smaller, so that workers end together.
 
     `cost` is an item's seconds.
@@ -134,60 +133,37 @@ def _split(items: Sequence[Item], workers: int, cost: float, most: int) -> list[
     batches, start = [], 0
     while start < len(items):
         size = min(most, ceil(max(least, (len(items) - start) / (2 * workers))))
-        batches.append(list(items[start : start + size]))
+        batches.append(items[start : start + size])
         start += size
     return batches
-
-
-@dataclass
-class _Named:
-    """A value that workers keep, and how many tasks have used it."""
-
-    name: str
-    value: Any
-    parts: tuple[str | None, Any]  # The name of any value that it extends, and the rest of it.
-    copies: int = 0
 
 
 class _Workers:
     """What the calls so far have shown of one engine, and sent to it."""
 
-    count, warned = 1, False
-
     def __init__(self) -> None:
+        self.count, self.warned = 1, False
         self.cost: dict[Any, float] = {}  # An item's seconds, by function.
-        self._named: dict[int, _Named] = {}  # By identity.
-
-    def name(self, values: dict[int, Any]) -> list[_Named]:
-        named = {
-            key: self._named.get(key) or _Named(token_hex(6), value, self._parts(value))
-            for key, value in values.items()
-        }
-        _keep(self._named, named)
-        return list(named.values())
-
-    def _parts(self, new: Any) -> tuple[str | None, Any]:
-        for earlier in reversed(self._named.values()):
-            old = earlier.value
-            if earlier.copies < self.count or type(old) is not type(new):
-                continue
-            if isinstance(new, Vocabulary) and new.first(len(old)) == old:
-                words = new.words[len(old) :]
-                return earlier.name, (words, new.guess_only.intersection(words))
-            if isinstance(new, np.ndarray) and _bits(new[: len(old)]) == _bits(old):
-                return earlier.name, new[len(old) :]
-        return None, new
+        self.sent: Named = {}
 
 
 _workers: WeakKeyDictionary[Engine, _Workers] = WeakKeyDictionary()
 
 
-def _bits(array: Any) -> tuple[Any, ...]:
-    return array.dtype, array.shape, array.strides, array.tobytes()
+def _parts(new: Any, sent: Named) -> tuple[str | None, Any]:
+    """The name of any value that `new` extends, and the rest of it."""
+    for name, old in reversed(sent.items()):
+        match new, old:
+            case Vocabulary(), Vocabulary() if new.first(len(old)) == old:
+                words = new.words[len(old) :]
+                return name, (words, new.guess_only.intersection(words))
+            case np.ndarray(), np.ndarray() if pickle.dumps(new[: len(old)]) == pickle.dumps(old):
+                return name, new[len(old) :]
+    return None, new
 
 
 def _joined(old: Any, rest: Any) -> Any:
-    """The inverse of `_Workers._parts`."""
+    """The inverse of `_parts`."""
     if isinstance(old, Vocabulary):
         return Vocabulary.of(old.words + rest[0], old.guess_only | rest[1], old.rules)
     value = rest if old is None else np.concatenate([old, rest])
@@ -196,12 +172,16 @@ def _joined(old: Any, rest: Any) -> Any:
     return value
 
 
-def _keep(memory: dict[Any, Any], latest: dict[Any, Any]) -> None:
+def _keep(memory: Named, latest: Named) -> None:
     """Put `latest` last in `memory`, and forget all but a few of the rest."""
     older = [key for key in memory if key not in latest]
     for key in [*older[:-_SPARE], *latest]:
         memory.pop(key, None)
     memory.update(latest)
+
+
+def _names(values: Named) -> dict[int, str]:
+    return {id(value): name for name, value in values.items()}
 
 
 def _constants(root: Any) -> dict[int, Any]:
@@ -219,7 +199,7 @@ def _constants(root: Any) -> dict[int, Any]:
         return 0
 
     with suppress(InputError):  # Threads need no pickles, and other engines raise it again.
-        dumps(root, note)
+        _dump(root, note, by_value=False)
     return found
 
 
@@ -236,26 +216,25 @@ class _Task:
     """A batch. Only pickling makes it shed anything, so the main process runs it as it is."""
 
     number: int
-    function: Any
-    batch: list[Any]
-    shared: dict[str, Any]
-    new: dict[str, Any]  # The parts of those shared values that it carries.
+    work: partial[Any]
+    shared: Named
+    new: Named  # The parts of those shared values that it carries.
     by_value: bool
 
     def __call__(self) -> _Reply:
-        return _run(self.number, self.function, self.batch)
+        return _run(self.number, self.work)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = {name: value for name, value in self.shared.items() if name not in self.new}
-        needs = {*kept, *(base for base, _ in self.new.values() if base)}
-        new = dumps(self.new, _namer(kept), self.by_value)
-        work = dumps((self.function, self.batch), _namer(self.shared), self.by_value)
-        return partial, (_run_sent, self.number, [*self.shared], needs, new, work, self.by_value)
+        number, work, shared, new, by_value = vars(self).values()
+        kept = {name: shared[name] for name in shared.keys() - new}
+        needs = {*kept, *(base for base, _ in new.values() if base)}
+        pickles = dumps(new, kept, by_value), dumps(work, shared, by_value)
+        return partial, (_run_sent, number, list(shared), needs, *pickles, by_value)
 
 
-def _run(number: int, function: Any, batch: list[Any]) -> _Reply:
+def _run(number: int, work: partial[Any]) -> _Reply:
     clock, processor = perf_counter(), thread_time()
-    results = list(function(batch))
+    results = list(work())
     return _Reply(
         number, _this_thread(), results, perf_counter() - clock, thread_time() - processor
     )
@@ -268,17 +247,17 @@ def _run_sent(
     if needs - _received.keys():
         return _Reply(number, _this_thread(), _LACKS_VALUE)
     try:
-        for name, (base, rest) in _Unpickler(new, _received).load().items():
+        for name, (base, rest) in _loads(new, _received).items():
             _received.setdefault(name, _joined(_received.get(base), rest))
         shared = {name: _received[name] for name in names}
         _keep(_received, shared)
-        function, batch = _Unpickler(work, shared).load()
+        loaded = _loads(work, shared)
     except AttributeError:  # It was defined in a notebook, or under the `__main__` guard.
         if by_value:
             raise
         return _Reply(number, _this_thread(), _LACKS_CODE)
-    reply = _run(number, function, batch)
-    return reply._replace(results=dumps(reply.results, _namer(shared), by_value))
+    reply = _run(number, loaded)
+    return reply._replace(results=dumps(reply.results, shared, by_value))
 
 
 def _this_thread() -> tuple[str, int, int]:
@@ -291,35 +270,30 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     A script's function then sees the worker's own globals, as it does under a plain `map`.
     """
 
-    def __init__(self, file: io.BytesIO, namer: Callable[[Any], Any], by_value: bool) -> None:
-        super().__init__(file, pickle.HIGHEST_PROTOCOL)
-        self._namer, self._by_value = namer, by_value
-
-    def persistent_id(self, value: Any) -> Any:
-        return self._namer(value)
+    by_value: bool
 
     def reducer_override(self, value: Any) -> Any:
         if type(value) is repeat and length_hint(value, -1) < 0:
             return repeat, (next(value),)  # `DeltaPenalty` has one, which Python 3.14 refuses.
-        if isinstance(value, FunctionType | type) and not self._by_value:
+        if isinstance(value, FunctionType | type) and not self.by_value:
             with suppress(KeyError, AttributeError):
                 if attrgetter(value.__qualname__)(sys.modules[value.__module__]) is value:
                     return NotImplemented
         return super().reducer_override(value)
 
 
-def _namer(values: dict[str, Any]) -> Callable[[Any], str | None]:
-    names = {id(value): name for name, value in values.items()}
-    return lambda value: names.get(id(value))
+def dumps(value: Any, shared: Named, by_value: bool = False) -> bytes:
+    """A pickle that may hold lambdas and closures, and has only the names of `shared` values."""
+    names = _names(shared)
+    return _dump(value, lambda part: names.get(id(part)), by_value)
 
 
-def dumps(
-    value: Any, namer: Callable[[Any], Any] = lambda _: None, by_value: bool = False
-) -> bytes:
-    """A pickle that may hold lambdas and closures."""
+def _dump(value: Any, namer: Callable[[Any], Any], by_value: bool) -> bytes:
     file = io.BytesIO()
+    pickler = _Pickler(file)
+    pickler.persistent_id, pickler.by_value = namer, by_value
     try:
-        _Pickler(file, namer, by_value).dump(value)
+        pickler.dump(value)
     except Exception as error:  # An object's `__reduce__` may raise anything.
         raise InputError(
             f"an operator or an individual cannot be sent to workers ({error}): register "
@@ -328,10 +302,8 @@ def dumps(
     return file.getvalue()
 
 
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, data: bytes, values: dict[str, Any]) -> None:
-        super().__init__(io.BytesIO(data))
-        self._values = values
+def _loads(data: bytes, shared: Named) -> Any:
+    class Unpickler(pickle.Unpickler):
+        persistent_load = shared.__getitem__
 
-    def persistent_load(self, name: str) -> Any:
-        return self._values[name]
+    return Unpickler(io.BytesIO(data)).load()

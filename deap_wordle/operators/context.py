@@ -18,6 +18,9 @@ import numpy as np
 
 from deap_wordle.policy.play import one_thread
 
+#: Where in a run a stream is used: a `Purpose`, then such as a generation and a cell.
+Place = tuple[int, ...]
+
 
 class Purpose(IntEnum):
     """Keeps a seed's streams apart. The numbers are part of what a seed means."""
@@ -42,7 +45,7 @@ loop_stream: ContextVar[np.random.Generator | None] = ContextVar("stream", defau
 
 
 def derive_stream(seed: int, *place: int) -> np.random.Generator:
-    """The stream of one seed at one place: a `Purpose`, then such as a generation and a cell."""
+    """The stream of one seed at one `Place`."""
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=place))
 
 

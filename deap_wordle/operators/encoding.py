@@ -5,18 +5,17 @@ from copy import copy, deepcopy
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.network import Floats, Network, Weights, default_network
+from deap_wordle.policy.network import Doubles, Floats, Network, Weights, default_network
 from deap_wordle.policy.shared import Shared
 
-Genes = NDArray[np.float64]
+Genes = Doubles
 
-PENALISED = (
-    "priced"  # how files mark the `arguments` of an encoding with genes for guess-only words
-)
+#: How files mark the `arguments` of an encoding with genes for guess-only words.
+PENALISED = "priced"
 
 
 class Encoding(Shared):
@@ -177,10 +176,7 @@ def checked_genes(encoding: Encoding, values: Any) -> Any:
     """A copy of `values` as an encoding's genes, or an error if they do not fit."""
     if not encoding.size:
         return values.tolist() if isinstance(values, np.ndarray) else deepcopy(values)
-    try:
-        genes = np.array(values, np.float32 if isinstance(encoding, Direct) else np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"genes must be a list of numbers ({error})") from error
+    genes = np.array(values, np.float32 if isinstance(encoding, Direct) else np.float64)
     if genes.shape != (encoding.size,):
         raise InputError(
             f"the {encoding.name} encoding needs genes of shape ({encoding.size},), "

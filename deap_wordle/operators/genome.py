@@ -19,9 +19,20 @@ from deap_wordle.operators.encoding import Direct, Encoding, checked_genes, deco
 from deap_wordle.policy.model import Genotype, Model, Traits, words_and_network
 from deap_wordle.policy.network import Floats, NetworkChoice
 
-# A genome's own attributes: those that its clones share, and the rest. Any other is its user's.
-_SHARED = {"vocabulary", "traits", "network", "encoding", "origin", "_stored", "_editable"}
-_OWN = _SHARED | {"_genes", "fitness", "id", "_scored_in"}
+# A genome's own attributes. Any other is its user's.
+_OWN = {
+    "vocabulary",
+    "traits",
+    "network",
+    "encoding",
+    "origin",
+    "fitness",
+    "id",
+    "_genes",
+    "_stored",
+    "_editable",
+    "_scored_in",
+}
 
 
 class Parents(NamedTuple):
@@ -50,8 +61,8 @@ class Stored:
     tails: Floats
 
     def __eq__(self, other: Any) -> bool:
-        pairs = zip(*((one.genes, one.weights, one.tails) for one in (self, other)), strict=True)
-        return all(np.array_equal(*pair) for pair in pairs)
+        names = "genes", "weights", "tails"
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
 
     @cached_property
     def not_finite(self) -> str | None:
@@ -231,13 +242,9 @@ class Genome(Model):
         vars(self).update(state, _genes=deepcopy(state["_genes"]))  # its buffer may be read-only
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = object.__new__(type(self))
-        for name, value in self.__getstate__().items():
-            if name == "fitness":  # its `deepcopy` would drop a crowding distance
-                value = copy(value)
-            elif name not in _SHARED:
-                value = deepcopy(value, memo)
-            vars(twin)[name] = value
+        twin = memo[id(self)] = copy(self)
+        # A fitness's `deepcopy` would drop a crowding distance.
+        vars(twin).update(deepcopy(self.attributes, memo), fitness=copy(self.fitness))
         return twin
 
     def __len__(self) -> int:

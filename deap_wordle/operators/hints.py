@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import chain, combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import feedback_codes
@@ -18,7 +17,7 @@ from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Ints, Vocabulary, clean_words
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.network import Doubles, Floats
 from deap_wordle.policy.play import one_thread
 
 Hints = Callable[[str], Sequence[Sequence[str]]]
@@ -109,7 +108,7 @@ class HintBoards:
         latents = np.concatenate([model.latents(some) for some in boards])
         return latents[np.concatenate(members).argsort()]
 
-    def mean(self, model: Model) -> NDArray[np.float64]:
+    def mean(self, model: Model) -> Doubles:
         """The mean of those over the boards: shape (words, latent size)."""
         latents = [self.latents(model, board) for board in range(self.count)]
         return np.asarray(np.mean(latents, 0, dtype=np.float64))

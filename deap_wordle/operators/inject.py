@@ -10,7 +10,6 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import check_choice
 from deap_wordle.game.words import Vocabulary
@@ -25,11 +24,10 @@ from deap_wordle.operators.hints import (
 )
 from deap_wordle.operators.ridge import ridge_predict
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.network import Doubles, Floats
 from deap_wordle.policy.play import one_thread
 
 M = TypeVar("M", bound=Model)
-Doubles = NDArray[np.float64]
 Words = tuple[str, ...]
 
 _FIT_WORDS = 1000  # more known words than this cost time and add nothing to the fit

@@ -1,16 +1,13 @@
 """Ridge regression that picks its own strength."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.network import Doubles, Floats
 
 _STRENGTHS = 10.0 ** np.arange(-6, 2)  # as shares of the inputs' mean variance
 
 
-def ridge_predict(
-    inputs: Floats, targets: Floats, new: Floats
-) -> tuple[float, NDArray[np.float64]]:
+def ridge_predict(inputs: Floats, targets: Floats, new: Floats) -> tuple[float, Doubles]:
     """Fit `targets` (n, t) on `inputs` (n, d), and predict for `new` (m, d).
 
     Returns the leave-one-out error, as a share of the targets' variance, and the predictions
@@ -26,7 +23,7 @@ def ridge_predict(
     x = x @ axes
     moments, squares, spread = x.T @ y, x * x, max(float(np.vdot(y, y)), 1e-300)
 
-    def fit(strength: float) -> tuple[float, NDArray[np.float64]]:
+    def fit(strength: float) -> tuple[float, Doubles]:
         shrink = 1 / (variances + strength * (variances.mean() or 1))
         slopes = shrink[:, None] * moments
         leverage = np.minimum(squares @ shrink + 1 / len(x), 1 - 1e-9)

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.words import Ints, Vocabulary
@@ -23,11 +22,11 @@ from deap_wordle.policy.games import (
     opened_games,
 )
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import Doubles
 from deap_wordle.policy.play import play
 
 DrawGames = Callable[[int, np.random.Generator], Games]
 
-COLOUR_CREDIT = 0.5
 MAX_GAMES = 1_000_000
 
 
@@ -78,7 +77,7 @@ def draw_games(
     vocabulary: Vocabulary,
     answers: Ints,
     rng: np.random.Generator,
-    weights: NDArray[np.float64] | None = None,
+    weights: Doubles | None = None,
 ) -> Games:
     """The games that `games` draws on some of a vocabulary, at the places `answers` (n,).
 
@@ -124,7 +123,7 @@ def play_generation(
 def evaluate_games(
     individual: Model,
     *,
-    colour_credit: float = COLOUR_CREDIT,
+    colour_credit: float = 0.5,
     games: DrawGames | int | None = None,
     seed: int = 0,
 ) -> tuple[float, ...]:
@@ -135,11 +134,6 @@ def evaluate_games(
     turns. A third value is the share of colours found.
     """
     outcome = play_generation(individual, games=games, seed=seed)
-    return fitness_of(individual, outcome, colour_credit)
-
-
-def fitness_of(individual: Model, outcome: Outcome, colour_credit: float) -> tuple[float, ...]:
-    """What `evaluate_games` gives an individual for an outcome."""
     count = len(individual.fitness.weights) if hasattr(individual, "fitness") else 1
     if count == 1:
         return (outcome.classic_score + colour_credit * outcome.colour_credit,)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.genome import Genome
+from deap_wordle.policy.network import Doubles
 
 
 def best_first(individuals: Sequence[Genome]) -> list[Genome]:
@@ -52,14 +52,14 @@ def select_roulette(
     return [individuals[i] for i in drawn]
 
 
-def _log_ranks(individuals: Sequence[Genome]) -> NDArray[np.float64]:
-    return np.log(np.arange(len(individuals)) + 1.0)
+def _log_ranks(individuals: Sequence[Genome]) -> Doubles:
+    return np.log(np.arange(len(individuals)) + 1).astype(float)
 
 
 def _draw_pairs(
     individuals: Sequence[Genome],
     k: int,
-    logs: NDArray[np.float64],
+    logs: Doubles,
     rng: np.random.Generator | None,
 ) -> list[Genome]:
     """`logs` (individuals,) are those of the weights, from the best to the worst."""

@@ -40,6 +40,7 @@ else:
 
 
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 E = TypeVar("E")
 
 #: Our networks' classes. They lie in a package above this one, and are imported on first use.

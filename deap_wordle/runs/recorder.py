@@ -143,8 +143,8 @@ class Recorder:
                 self._save_what_there_is()
                 raise
 
-    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> bool:
-        """Used by the loop: keeps the generations that led to `state`. It never stops the run."""
+    def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> None:
+        """Used by the loop: keeps the generations that led to `state`."""
         timings = {name: now - self._clocks[name] for name, now in _clocks().items()}
         with self._stopper.waiting():
             _, rows, untested = self._latest
@@ -158,7 +158,6 @@ class Recorder:
             except PermissionError as error:  # on Windows, a reader that keeps a file open
                 self._notify(f"{error.filename}: {error.strerror}; it will be saved later")
         self._clocks = _clocks()
-        return False
 
     def _start(self, fresh: State, now: Description) -> None:
         folder = self.folder

@@ -152,9 +152,10 @@ def new_rows(
         summary = logged | each | {"generation": logged["gen"]}
         new[GENERATIONS].append(summary)
         new[STATISTICS] += named_rows(logged.get("statistics", {}), generation=logged["gen"])
-        for one in individuals:
-            row = summary | one._asdict() | one.result._asdict() | {"selected": int(one.selected)}
-            row.update(zip(_objectives(len(row["fitness"])), row["fitness"], strict=True))
+        for cell, one in enumerate(individuals):
+            row = summary | vars(one) | one.result._asdict()
+            row.update(cell=cell, selected=int(one.selected))
+            row.update(zip(_objectives(len(one.result.fitness)), one.result.fitness, strict=True))
             new[SCORES].append(row)
             if one.parents:
                 row.update(one.parents._asdict(), functions=name_cell(one.parents.functions))

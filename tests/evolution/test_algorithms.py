@@ -175,7 +175,6 @@ def test_the_smallest_runs(some_words, preset, size, words):
         ("evaluate", lambda one: 0.5, "tuple of 1"),
         ("evaluate", lambda one: (1, 2), "tuple of 1"),
         ("inject", lambda one, words: (one,), "inject did not add"),
-        ("select", lambda ones, k: [], "no parents"),
         ("vary", lambda ones, toolbox: [], "one or more individuals"),
     ],
 )

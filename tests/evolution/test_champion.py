@@ -62,7 +62,8 @@ def test_a_recorded_lexicase_run_has_a_champion(some_words, tmp_path):
     population, _ = dw.ea_curriculum(
         toolbox.population(n=6), toolbox, 2, verbose=False, recorder=dw.Recorder(tmp_path)
     )
-    assert dw.load_run(tmp_path).champion == dw.choose_champion(population)
+    assert dw.load_run(tmp_path).champion in population
+    assert dw.choose_champion(population, toolbox=toolbox) is dw.choose_champion(population)
 
 
 @pytest.mark.parametrize(("words", "games"), [(5000, 10_000), (5001, 4000)])

@@ -9,7 +9,7 @@ from deap_wordle.operators.context import Purpose, seeded
 
 
 def test_a_corner_wraps_around_the_torus():
-    assert neighbourhood(16, 0, 1) == (0, 1, 3, 4, 5, 7, 12, 13, 15)
+    assert neighbourhood(16, 0, 1) == [0, 1, 3, 4, 5, 7, 12, 13, 15]
     assert len(neighbourhood(1024, 31, 3)) == 49
 
 
@@ -18,7 +18,7 @@ def test_any_size_has_mutual_neighbours_and_is_connected(size, radius):
     near = [neighbourhood(size, cell, radius) for cell in range(size)]
     assert all(cell in near[other] for cell in range(size) for other in near[cell])
     assert len({len(cells) for cells in near}) == 1
-    assert neighbourhood(size, 0, size) == tuple(range(size))
+    assert neighbourhood(size, 0, size) == list(range(size))
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_it_chooses_the_words_and_sees_the_run(some_words):
         some_words,
         curriculum,
         guesses=some_words[100:110],
-        callback=lambda g: fittest.append(max(g.population, key=lambda one: one.fitness)),
+        callback=lambda g: fittest.append(max(g.population, key=lambda one: one.fitness).copy()),
     )
     first = curriculum.seen[0][0]
     assert (len(first.known), len(first.waiting), first.ngen) == (10, 40, 4)
@@ -50,7 +50,6 @@ def test_it_chooses_the_words_and_sees_the_run(some_words):
         (g, g) for g in (1, 2, 3, 4)
     ]
     assert [seen.best for seen, _ in curriculum.seen] == fittest[:-1]
-    assert first.best is not fittest[0]
     assert [len(seen.known) for seen in curriculum.weighed] == [13, 13, 16, 16]
     for seen in curriculum.weighed:
         assert list(seen.losses) == [word for word in seen.known if word in some_words[:40]]

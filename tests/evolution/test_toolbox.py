@@ -88,7 +88,7 @@ def test_a_lambda_reaches_workers_and_what_cannot_is_named(some_words, alias, is
         return run(toolbox, ngen=2, islands=islands)
 
     assert with_lambda(PicklingMap()) == with_lambda(map)
-    with pytest.raises(dw.InputError, match="cannot be sent to workers.*lock"):
+    with pytest.raises(dw.InputError, match=r"cannot be sent to workers.*lock"):
         with_lambda(PicklingMap(), threading.Lock())
 
 

@@ -1,7 +1,6 @@
 """The search that breeds with the toolbox's `vary`: on one grid, or on islands."""
 
 import pickle
-from collections.abc import Sequence
 from copy import copy, deepcopy
 from functools import partial
 from itertools import chain, pairwise
@@ -24,7 +23,7 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
     """Replace the population by its scored offspring. An immigrant takes the cell of the worst."""
     toolbox, stage, population = generation.toolbox, generation.stage, generation.population
     if generation.number:
-        worst = min(range(len(population)), key=lambda cell: population[cell].fitness.wvalues)
+        fitnesses = [one.fitness.wvalues for one in population]
         with playing(toolbox, stage.previous):
             offspring = distinct(checked(toolbox.vary(list(population), toolbox), toolbox))
         if not offspring:
@@ -34,8 +33,8 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
                 f"on islands, vary must return {len(population)} individuals, not {len(offspring)}"
             )
         if immigrant is not None:
-            offspring[worst] = deepcopy(immigrant)
-            offspring[worst].origin = Parents(immigrant.id, None, "migration")
+            offspring[fitnesses.index(min(fitnesses))] = immigrant
+            immigrant.origin = Parents(immigrant.id, None, "migration")
         population[:] = offspring
     reach = toolbox.spread(stage.history, generation.number, len(population))
     generation.evaluate(population, exposures(reach, stage.history))
@@ -43,7 +42,7 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
 
 class _Island(NamedTuple):
     number: int
-    first_cell: int
+    first_row: int
     population: list[Genome]
     immigrant: Genome | None
 
@@ -61,10 +60,15 @@ def breed_islands(
     parts = [population[start:stop] for start, stop in pairwise(ends)]
     migrate = state.generation > 0 and state.generation % state.round_length == 0
     islands = [
-        _Island(i, ends[i], parts[i], best_first(parts[i - 1])[0] if migrate else None)
+        _Island(
+            i,
+            state.evaluations + ends[i],
+            parts[i],
+            best_first(parts[i - 1])[0] if migrate else None,
+        )
         for i in range(count)
     ]
-    work = partial(_breed_island, stages, state.evaluations, size, keep_genes)
+    work = partial(_breed_island, stages, size, keep_genes)
     if has_workers(toolbox.map) and _can_travel(toolbox):
         cure = "give at least as many islands, or islands=1"
         task = partial(_run_task, work, toolbox)
@@ -95,19 +99,16 @@ def _run_task(work: partial[Any], toolbox: Toolbox, islands: list[_Island]) -> l
 
 
 def _breed_island(
-    stages: Sequence[Stage],
-    row: int,
-    size: int,
-    keep_genes: bool,
-    toolbox: Toolbox,
-    island: _Island,
+    stages: list[Stage], size: int, keep_genes: bool, toolbox: Toolbox, island: _Island
 ) -> tuple[list[Genome], list[Scored]]:
-    population, scored = deepcopy(island.population), []  # an engine may run a task twice
-    for step, stage in enumerate(stages):
-        generation = Generation(stage, toolbox, population, keeps_genes=keep_genes)
-        generation.island, generation.first_cell = island[:2]
-        generation.first_row = row + step * size + island.first_cell
+    number, row, population, immigrant = deepcopy(island)  # an engine may run a task twice
+    scored = []
+    for stage in stages:
+        generation = Generation(
+            stage, toolbox, population, first_row=row, island=number, keeps_genes=keep_genes
+        )
         with generation.running(population):
-            breed(generation, None if step else island.immigrant, island=True)
+            breed(generation, immigrant, island=True)
         scored.append(generation.scored())
+        row, immigrant = row + size, None
     return population, scored

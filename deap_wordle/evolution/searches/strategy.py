@@ -69,20 +69,20 @@ def check_strategy(strategy: Any, islands: int) -> None:
         raise InputError("a strategy has one population: leave islands at 1")
 
 
-def save_strategy(strategy: Any) -> dict[str, Any] | None:
-    """A copy of a strategy's state, or None if it has not opted in to being resumed."""
+def strategy_state(strategy: Any) -> dict[str, Any] | None:
+    """A strategy's state, or None if it has not opted in to being resumed."""
     if hasattr(strategy, "get_state") and hasattr(strategy, "set_state"):
-        return deepcopy(dict(strategy.get_state()))
+        return dict(strategy.get_state())
     # A subclass that changes either method may keep state of its own.
     methods = [getattr(type(strategy), name, None) for name in ("generate", "update")]
     if methods == [cma.Strategy.generate, cma.Strategy.update]:
-        return deepcopy({name: getattr(strategy, name) for name in _CMA_STATE})
+        return {name: getattr(strategy, name) for name in _CMA_STATE}
     return None
 
 
 def restore_strategy(strategy: Any, saved: dict[str, Any] | None) -> None:
-    """The inverse of `save_strategy`, or an error: a search is never silently begun again."""
-    if saved is None or save_strategy(strategy) is None:
+    """Set a saved state, or raise an error: a search is never silently begun again."""
+    if saved is None or strategy_state(strategy) is None:
         raise InputError(
             f"this run cannot resume: its strategy, {type(strategy).__name__}, saved no state. "
             "Give it get_state() and set_state(state), and start a run in another folder"

@@ -6,7 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.evolution.searches.es import EvolutionStrategy
-from deap_wordle.operators.context import loop_step
+from deap_wordle.operators.context import holding, loop_stream
 
 TARGET = np.linspace(-3, 3, 10)
 
@@ -21,7 +21,7 @@ def closeness(genes):
 
 def search(strategy, generations, score=closeness, arrange=list):
     for generation in generations:
-        with loop_step(np.random.default_rng(generation)):
+        with holding(loop_stream, np.random.default_rng(generation)):
             strategy.update(arrange(strategy.generate(lambda genes: scored(genes, score(genes)))))
     return strategy.centroid
 
@@ -35,7 +35,7 @@ def test_it_finds_a_peak_with_any_population(lambda_):
 def test_candidates_are_mirrored_and_the_odd_one_is_the_centroid():
     strategy = EvolutionStrategy(1000, 7, 1, sigma=0.3)
     strategy.centroid += 5
-    with loop_step(np.random.default_rng(0)):
+    with holding(loop_stream, np.random.default_rng(0)):
         steps = np.array(strategy.generate(list)) - 5
     assert steps[:3] == pytest.approx(-steps[3:6])
     assert steps[:3].std() == pytest.approx(0.3, rel=0.05)
@@ -83,7 +83,7 @@ def test_the_rate_falls_to_a_tenth_and_stays_there(ngen):
 def test_its_state_resumes_it_exactly_even_in_a_longer_run():
     first, second = EvolutionStrategy(10, 8, 10), EvolutionStrategy(10, 8, 99)
     search(first, range(4))
-    second.set_state({key: np.array(value).tolist() for key, value in first.get_state().items()})
+    second.set_state(first.get_state())
     assert np.array_equal(search(second, range(4, 15)), search(first, range(4, 15)))
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import marked_rows, possible_codes
-from deap_wordle.game.hard import Bits, demands, legal_words
+from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.markings import Luck
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Flags, Ints, Vocabulary
 
 _CELLS = 2**26  # codes judged at a time, and a third of the bytes kept; it bounds the memory
 _BLOCK = 2**16  # codes counted at a time, so that they stay in cache
@@ -34,8 +34,11 @@ class Solver:
     def __init__(self, vocabulary: Vocabulary, answers: Ints, rng: np.random.Generator) -> None:
         self.vocabulary, self.answers, self.rng = vocabulary, answers, rng
 
-    def choose(self, fitting: list[Ints], turn: int, games: int, demanded: Bits | None) -> Ints:
-        """A guess (games,) for games with one history, given what fits each unsolved board."""
+    def choose(self, fitting: list[Ints], turn: int, games: int, legal: Flags) -> Ints:
+        """A guess (games,) for games with one history, given what fits each unsolved board.
+
+        `legal` (words,) has the words that hard mode allows, or all.
+        """
         return self.rng.choice(min(fitting, key=len), games)
 
     def games_a_minute(self, forced: int) -> int:
@@ -47,12 +50,12 @@ class Solver:
         words, rules = self.vocabulary, self.vocabulary.rules
         turns, answers = np.full(len(answers), rules.loss), answers.reshape(-1, rules.boards)
 
-        def play_on(turn: int, games: Ints, fitting: dict[int, Ints], demanded: Any) -> None:
+        def play_on(turn: int, games: Ints, fitting: dict[int, Ints], legal: Flags) -> None:
             """Play the games with one history. `fitting` has the answers of each unsolved board."""
             guesses = openers[games, turn] if turn < openers.shape[1] else np.full(len(games), -1)
             own = guesses < 0
             if own.any():
-                guesses[own] = self.choose(list(fitting.values()), turn, own.sum(), demanded)
+                guesses[own] = self.choose(list(fitting.values()), turn, own.sum(), legal)
             hidden = answers[games]
             codes = marked_rows(words, guesses, hidden, None if luck is None else luck[games], turn)
             codes[hidden == guesses[:, None]] = _SOLVED
@@ -68,15 +71,14 @@ class Solver:
                 if not left:
                     turns[rest] = turn + 1
                 elif turn + 1 < rules.turns:
-                    after = None
+                    after = legal
                     if hard:
-                        after = demanded | demands(words.letters[[[guess]]], np.array([row]), rules)
+                        demanded = demands(words, np.array([[guess]]), np.array([row]))
+                        after = legal & legal_words(words, demanded)[0]
                     play_on(turn + 1, np.array(rest), left, after)
 
-        none = np.empty((1, 0), np.intp)
-        nothing = demands(words.letters[none], none, rules) if hard else None
         every = dict.fromkeys(range(rules.boards), self.answers)
-        play_on(0, np.arange(len(answers)), every, nothing)
+        play_on(0, np.arange(len(answers)), every, np.ones(len(words), bool))
         return turns
 
 
@@ -107,7 +109,7 @@ class GreedyEntropy(Solver):
         """What a group of each size costs, if it shares one code: the bits still to learn."""
         return np.asarray(sizes * np.log2(np.maximum(sizes, 1)))
 
-    def choose(self, fitting: list[Ints], turn: int, games: int, demanded: Bits | None) -> Ints:
+    def choose(self, fitting: list[Ints], turn: int, games: int, legal: Flags) -> Ints:
         fewest = min(fitting, key=len)
         if len(fewest) == 1:
             return fewest.repeat(games)
@@ -115,8 +117,7 @@ class GreedyEntropy(Solver):
         fits = np.isin(self.guesses, np.concatenate(fitting))
         if self.vocabulary.rules.turns - turn <= len(fitting):
             costs[~fits] = np.inf
-        if demanded is not None:
-            costs[~legal_words(self.vocabulary, demanded)[0, self.guesses]] = np.inf
+        costs[~legal[self.guesses]] = np.inf
         best = costs < costs.min() + _TIE
         return np.full(games, self.guesses[np.argmax(best * (1 + fits))])
 

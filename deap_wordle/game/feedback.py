@@ -91,7 +91,7 @@ def _shown_codes(marking: str, length: int) -> Ints:
     if marking == "counts":
         return _encoded(np.sort(colours))[:, None]
     lies = [((colours + step) % 3 - colours) * _powers(length) for step in (1, 2)]
-    return np.hstack(lies) + np.arange(len(colours))[:, None]
+    return np.asarray(np.hstack(lies) + np.arange(len(colours))[:, None])
 
 
 def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:

@@ -1,8 +1,11 @@
 """Lists of words: cleaning them, their arrays, and those that ship with the package."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib import resources
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -46,25 +49,18 @@ def name_some(words: Sequence[str], most: int = 10) -> str:
     return ", ".join(words[:most]) + rest
 
 
-def spell(words: Iterable[str], rules: Rules = STANDARD) -> Ints:
-    """The letters of clean words, as places in the alphabet: shape (words, length)."""
-    places = {ord(letter): place for place, letter in enumerate(rules.alphabet)}
-    letters = np.frombuffer("".join(words).translate(places).encode("ascii"), np.uint8)
-    return letters.reshape(-1, rules.length).astype(np.intp)
-
-
+@dataclass(frozen=True, repr=False)
 class Vocabulary:
     """Distinct words in a fixed order, with their rules. It never changes, so genomes share one.
 
-    Make one with `Vocabulary.of`. The constructor checks nothing: `text` is clean words joined,
-    and `flags` has a packed bit for each, set if the word may be played and is never the answer.
+    Make one with `Vocabulary.of`. The constructor checks nothing.
     """
 
-    def __init__(self, text: str, rules: Rules = STANDARD, flags: bytes = b"") -> None:
-        self.text, self.rules, self._flags = text, rules, flags
-        self.words = tuple(_split(text, rules.length))
-        self.index = {word: number for number, word in enumerate(self.words)}
-        self.letters = spell([text], rules)  # (words, length)
+    #: Clean words, joined.
+    text: str
+    rules: Rules = STANDARD
+    #: Those of them that may be played and are never the answer.
+    guess_only: frozenset[str] = frozenset()
 
     @staticmethod
     def of(
@@ -76,22 +72,23 @@ class Vocabulary:
             raise InputError("the word list is empty")
         if len(distinct) > MAX_WORDS:
             raise InputError(f"{len(distinct):,} words are past the limit of {MAX_WORDS:,}")
-        flags = list(map(frozenset(guess_only).__contains__, distinct)) if guess_only else [False]
-        if all(flags):
+        guess_only = frozenset(guess_only).intersection(distinct)
+        if len(guess_only) == len(distinct):
             raise InputError("every word is guess-only, so none can be the answer")
-        return _shared("".join(distinct), rules, _packed(flags))
+        return _shared("".join(distinct), rules, guess_only)
 
     def as_json(self) -> dict[str, Any]:
         """Plain values that `from_json` reads."""
-        return {"text": self.text, "rules": self.rules.as_json(), "guess_only": self._flags.hex()}
+        flags = np.packbits(~self.is_answer).tobytes().rstrip(b"\0")
+        return {"text": self.text, "rules": self.rules.as_json(), "guess_only": flags.hex()}
 
     @staticmethod
     def from_json(saved: dict[str, Any], marking: Any = None) -> "Vocabulary":
         """The inverse of `as_json`."""
         rules = Rules.from_json(saved["rules"], marking)
         words = _split(saved["text"], rules.length)
-        flags = _unpacked(bytes.fromhex(saved["guess_only"]), len(words))
-        return Vocabulary.of(words, [words[i] for i in np.flatnonzero(flags)], rules)
+        flags = np.unpackbits(np.frombuffer(bytes.fromhex(saved["guess_only"]), np.uint8))
+        return Vocabulary.of(words, list(compress(words, flags)), rules)
 
     def plus(self, words: Iterable[str], *, guess_only: bool = False) -> "Vocabulary":
         """This vocabulary, then those of `words` that it lacks."""
@@ -99,8 +96,8 @@ class Vocabulary:
 
     def first(self, count: int) -> "Vocabulary":
         """The first `count` words."""
-        text = self.text[: count * self.rules.length]
-        return _shared(text, self.rules, _packed(~self.is_answer[:count]))
+        words = self.words[:count]
+        return _shared("".join(words), self.rules, self.guess_only.intersection(words))
 
     def lacks(self, words: Iterable[str]) -> list[str]:
         """Those of these clean words that are not here, each once."""
@@ -111,19 +108,31 @@ class Vocabulary:
         return np.array([self.index[word] for word in words], np.intp)
 
     @cached_property
-    def is_answer(self) -> NDArray[np.bool_]:
+    def words(self) -> tuple[str, ...]:
+        """The words, in order."""
+        return _split(self.text, self.rules.length)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Where each word stands."""
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def letters(self) -> Ints:
+        """Each word's letters, as places in the alphabet: shape (words, length)."""
+        places = {ord(letter): place for place, letter in enumerate(self.rules.alphabet)}
+        letters = np.frombuffer(self.text.translate(places).encode(), np.uint8)
+        return letters.reshape(-1, self.rules.length).astype(np.intp)
+
+    @cached_property
+    def is_answer(self) -> Flags:
         """Whether each word can be the answer: shape (words,)."""
-        return ~_unpacked(self._flags, len(self))
+        return np.array([word not in self.guess_only for word in self.words], bool)
 
     @cached_property
     def answers(self) -> Ints:
         """Where the words that can be the answer stand: shape (answers,)."""
         return np.flatnonzero(self.is_answer)
-
-    @cached_property
-    def guess_only(self) -> frozenset[str]:
-        """The words that are never the answer."""
-        return frozenset(self.words[i] for i in np.flatnonzero(~self.is_answer))
 
     @cached_property
     def counts(self) -> NDArray[np.int8]:
@@ -142,22 +151,16 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Vocabulary) and self.__reduce__() == other.__reduce__()
-
-    def __hash__(self) -> int:
-        return hash(self.text)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, (self.text, self.rules, self._flags)
+        return _shared, (self.text, self.rules, self.guess_only)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Vocabulary":
         return self
 
 
 @lru_cache(maxsize=8)
-def _shared(text: str, rules: Rules, flags: bytes) -> Vocabulary:
-    return Vocabulary(text, rules, flags)
+def _shared(text: str, rules: Rules, guess_only: frozenset[str]) -> Vocabulary:
+    return Vocabulary(text, rules, guess_only)
 
 
 @lru_cache(maxsize=2)  # every genome adds the same shard
@@ -166,16 +169,8 @@ def _extended(old: Vocabulary, words: tuple[str, ...], guess_only: bool) -> Voca
     return Vocabulary.of([*old.words, *new], old.guess_only.union(new * guess_only), old.rules)
 
 
-def _split(text: str, length: int) -> list[str]:
-    return [text[start : start + length] for start in range(0, len(text), length)]
-
-
-def _packed(flags: Sequence[bool] | NDArray[np.bool_]) -> bytes:
-    return np.packbits(flags).tobytes().rstrip(b"\0")
-
-
-def _unpacked(flags: bytes, count: int) -> NDArray[np.bool_]:
-    return np.unpackbits(np.frombuffer(flags + b"\0", np.uint8), count=count).astype(bool)
+def _split(text: str, length: int) -> tuple[str, ...]:
+    return tuple(re.findall("." * length, text))
 
 
 def bundled_words(length: int = 5) -> list[str]:

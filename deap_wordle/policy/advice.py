@@ -17,8 +17,8 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import WIN, code_of, colours_of, possible_codes
 from deap_wordle.game.hard import demands, legal_words
 from deap_wordle.game.letters import is_letter
-from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Flags, Ints, Vocabulary, clean_word
+from deap_wordle.game.rules import Rules
+from deap_wordle.game.words import Ints, Vocabulary, clean_word
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
@@ -37,13 +37,6 @@ class Guess(NamedTuple):
     score: float
 
 
-class Slip(NamedTuple):
-    """A row of a board, from 0, and the colours that it may really have had."""
-
-    row: int
-    colours: str
-
-
 def rank_guesses(
     model: Model, grid: Board = (), *, top: int | None = 5, hard: bool = False
 ) -> list[Guess]:
@@ -58,12 +51,15 @@ def rank_guesses(
         check_number("top", top, 1, whole=True)
     model.rules.check_hard(hard)
     typed = read_rows(model.vocabulary, grid, model.rules.boards)
-    played = np.isin(model.words, typed.guesses)
+    played = np.isin(range(len(model.words)), typed.played)
     weights: Any = model.read_weights()
     score = partial(model.network.scores, weights)
     with one_thread():
         (scores,) = game_scores(score, typed_boards(model, typed), model.embeddings(), played[None])
-    allowed = ~played & _legal(typed) if hard else ~played
+    allowed = ~played
+    if hard:
+        demanded = demands(typed.words, typed.played[None], typed.codes.T)
+        allowed &= legal_words(typed.words, demanded)[0, : len(allowed)]
     order = np.argsort(-scores, kind="stable")
     return [Guess(model.words[i], float(scores[i])) for i in order[allowed[order]][:top]]
 
@@ -75,15 +71,9 @@ def board_latents(model: Model, boards: Iterable[Board]) -> Floats:
     may be empty. It must leave a turn to play.
     """
     none = model.vocabulary.first(0)
-    read = [typed_boards(model, read_rows(none, board)) for board in boards]
-    turns = np.array([one.codes.size for one in read])
-    latents = np.empty((len(read), model.network.latent_size), np.float32)
-    for count in np.unique(turns):
-        alike = [one for one in read if one.codes.size == count]
-        letters, codes = np.vstack([b.letters for b in alike]), np.vstack([b.codes for b in alike])
-        with one_thread():
-            latents[turns == count] = model.latents(Boards(letters, codes, model.rules))
-    return latents
+    read = (typed_boards(model, read_rows(none, board)) for board in boards)
+    with one_thread():
+        return np.array(list(map(model.latents, read))).reshape(-1, model.network.latent_size)
 
 
 def clean_guess(model: Model, word: str) -> str:
@@ -93,35 +83,27 @@ def clean_guess(model: Model, word: str) -> str:
     return clean_word(word, rules)
 
 
-def is_legal(word: str, board: Board, rules: Rules = STANDARD) -> bool:
-    """Whether hard mode allows a word after a board."""
-    return bool(
-        _legal(read_rows(Vocabulary.of([word], rules=_with_letters_of([word], rules)), board))
-    )
-
-
 def fitting_words(model: Model, board: Board) -> list[str]:
     """The model's words that fit every row of one board. The rules must be predictable."""
-    _, fits = _colourings(read_rows(model.vocabulary, board))
-    return list(compress(model.words, fits.all(1)))
+    words, played, shown = read_rows(model.vocabulary, board)
+    codes = possible_codes(words, played, np.arange(len(model.words))[:, None])
+    return list(compress(model.words, (codes == shown).any(2).all(1)))
 
 
-def likely_slips(model: Model, board: Board) -> list[Slip]:
-    """The smallest changes to one row's colours that make some answer fit one board.
+def likely_slips(model: Model, board: Board) -> list[tuple[int, str]]:
+    """The smallest changes that make some answer fit one board: a row, from 0, and its colours.
 
     Those that make the most answers fit come first. Swapping two neighbours counts as one change.
     """
-    typed, length = read_rows(model.vocabulary, board), model.rules.length
-    codes, fits = _colourings(typed)
-    near = model.vocabulary.is_answer & ((~fits).sum(1) == 1) & ~np.isin(model.words, typed.guesses)
+    (words, played, shown), length = read_rows(model.vocabulary, board), model.rules.length
+    codes = possible_codes(words, played, np.setdiff1d(model.answers, played)[:, None])
+    wrong = (codes != shown).all(2)
     slips = Counter(
-        Slip(int(row), colours_of(code, length))
-        for word, row in np.argwhere(~fits & near[:, None])
+        (int(row), colours_of(code, length))
+        for word, row in np.argwhere(wrong & (wrong.sum(1, keepdims=True) == 1))
         for code in codes[word, row]
     )
-    changes = {
-        slip: _changes(colours_of(typed.codes[slip.row, 0], length), slip.colours) for slip in slips
-    }
+    changes = {slip: _changes(colours_of(shown[slip[0], 0], length), slip[1]) for slip in slips}
     fewest = min(changes.values(), default=0)
     return [slip for slip, _ in slips.most_common() if changes[slip] == fewest]
 
@@ -135,12 +117,12 @@ def _changes(typed: str, real: str) -> int:
 class TypedGame(NamedTuple):
     """A game as a user typed it."""
 
-    guesses: list[str]
+    #: The known words and then any other guesses, in an alphabet that has all their letters.
+    words: Vocabulary
+    #: The guesses, as places in `words`: shape (rows,).
+    played: Ints
     #: Shape (rows, boards), with `_SOLVED` for None.
     codes: Ints
-    #: The `known` words and then the guesses, in an alphabet that has all their letters.
-    words: Vocabulary
-    known: int
 
 
 def read_rows(words: Vocabulary, rows: Board, boards: int = 1) -> TypedGame:
@@ -148,22 +130,20 @@ def read_rows(words: Vocabulary, rows: Board, boards: int = 1) -> TypedGame:
     if any(isinstance(row, str) or len(row) != 2 for row in rows):
         raise InputError("each row of a board must be a pair such as ('crane', '-Y--G')")
     rules = _with_letters_of([guess for guess, _ in rows], words.rules)
-    guesses, codes = [], np.full((len(rows), boards), _SOLVED)
+    guesses = [clean_word(guess, rules) for guess, _ in rows]
+    codes, unordered = np.full((len(rows), boards), _SOLVED), rules.marking == "counts"
     for turn, (guess, colours) in enumerate(rows):
-        guesses.append(clean_word(guess, rules))
         cells = colours if isinstance(colours, tuple | list) else [colours]
         if len(cells) != boards:
             raise InputError(f"{guess!r} needs colours for {boards} board(s), or None if solved")
         for board, cell in enumerate(cells):
-            if cell is not None or boards == 1:
-                if _SOLVED in codes[:turn, board]:
-                    raise InputError(
-                        f"{guess!r} has colours for board {board + 1}, which is solved"
-                    )
-                codes[turn, board] = code_of(
-                    cell, rules.length, unordered=rules.marking == "counts"
-                )
-    return TypedGame(guesses, codes, Vocabulary(words.text + "".join(guesses), rules), len(words))
+            if cell is None and boards > 1:
+                continue
+            if _SOLVED in codes[:turn, board]:
+                raise InputError(f"{guess!r} has colours for board {board + 1}, which is solved")
+            codes[turn, board] = code_of(cell, rules.length, unordered=unordered)
+    words = Vocabulary(words.text + "".join(words.lacks(guesses)), rules)
+    return TypedGame(words, words.numbers(guesses), codes)
 
 
 def _with_letters_of(guesses: Sequence[str], rules: Rules) -> Rules:
@@ -186,12 +166,12 @@ def _script(character: str) -> str:
 
 def typed_boards(model: Model, typed: TypedGame) -> Boards:
     """The unsolved boards, as the model's network takes them."""
-    rules, codes = model.rules, typed.codes
-    model.network.check_rules(typed.words.rules)
+    rules, (words, played, codes) = model.rules, typed
+    model.network.check_rules(words.rules)
     if len(codes) >= rules.turns:
         raise InputError(f"a game has no guess left after {len(codes)}")
-    places = np.array([rules.alphabet.find(c) for c in "".join(typed.guesses)], np.intp)
-    letters = places.reshape(1, -1, rules.length) % (len(rules.alphabet) + 1)
+    places = np.array([(rules.alphabet + letter).find(letter) for letter in words.rules.alphabet])
+    letters = places[words.letters[None, played]]
     if codes.shape[1] == 1:
         return Boards(letters, codes.T, rules)
     # Where colours can lie, all green is no win if the board went on, or if the game would be over.
@@ -202,17 +182,3 @@ def typed_boards(model: Model, typed: TypedGame) -> Boards:
     if not len(unsolved):
         raise InputError("every board is solved")
     return Boards(letters.repeat(len(unsolved), 0), codes.T[unsolved], rules, 0 * unsolved)
-
-
-def _colourings(typed: TypedGame) -> tuple[Ints, Flags]:
-    """The codes (words, rows, ways) that a board could get, and whether each word fits each row."""
-    words = typed.words
-    known = words.numbers(words.words[: typed.known])  # a word that was guessed has that number
-    codes = possible_codes(words, words.numbers(typed.guesses), known[:, None])
-    return codes, (codes == typed.codes).any(2)
-
-
-def _legal(typed: TypedGame) -> Flags:
-    words = typed.words
-    demanded = demands(words.letters[None, typed.known :], typed.codes.T, words.rules)
-    return legal_words(words, demanded)[0, : typed.known]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import GREY, tile_colours, wordle_codes
-from deap_wordle.game.hard import demands, legal_words
+from deap_wordle.game.hard import legal_after
 from deap_wordle.game.markings import Luck
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Flags, Ints, Vocabulary
@@ -63,11 +63,8 @@ def random_starts(
     if hard and games.openers.shape[1] > 1:
         for first in range(0, len(answers), _MASKS):
             hidden, openers, _ = games.take(slice(first, first + _MASKS))
-            played, hidden = openers[:, :1], hidden[:, None]
-            codes = wordle_codes(vocabulary, played, hidden)
-            demanded = demands(vocabulary.letters[played], codes, vocabulary.rules)
-            legal = legal_words(vocabulary, demanded)
-            np.put_along_axis(legal, np.hstack([played, hidden]), False, 1)
+            legal = legal_after(vocabulary, openers[:, :1], hidden)
+            np.put_along_axis(legal, np.column_stack([openers[:, 0], hidden]), False, 1)
             drawn = np.argmax(legal * (1 + rng.random(legal.shape, np.float32)), 1)
             openers[:, 1] = np.where(legal.any(1), drawn, OWN)
     return games
@@ -150,12 +147,11 @@ class Boards:
     @property
     def tiles(self) -> NDArray[np.float32]:
         """How often each board shows each tile: shape (boards, 3 colours, length, alphabet)."""
-        length, colours = self.rules.length, self.colours
-        counts = np.zeros((len(self), 3, length, len(self.rules.alphabet) + 1), np.float32)
-        boards, positions = np.ogrid[: len(self), :length]
-        for turn in range(self.letters.shape[1]):
-            counts[boards, colours[:, turn], positions, self.letters[:, turn]] += 1
-        return np.ascontiguousarray(counts[..., :-1])
+        size = len(self.rules.alphabet)
+        colours = np.eye(3, dtype=np.float32)[self.colours]
+        letters = np.eye(size + 1, size, dtype=np.float32)[self.letters]
+        counts: NDArray[np.float32] = np.einsum("bgpc,bgpl->bcpl", colours, letters, order="C")
+        return counts
 
 
 @dataclass(frozen=True)

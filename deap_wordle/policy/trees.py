@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import WIN, marked_rows
-from deap_wordle.game.hard import Bits, demands, legal_words, obeys
+from deap_wordle.game.hard import demands, legal_words, obeys
 from deap_wordle.game.words import Flags, Ints, Vocabulary
 from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome
 
@@ -26,7 +26,7 @@ class Level(NamedTuple):
     turn: int
     #: Model `i` has the nodes from `starts[i]` up to `starts[i + 1]`: shape (models + 1,).
     starts: Ints
-    #: Each node's parent, among all the nodes of the level before: shape (nodes,).
+    #: Each node's parent, among all the nodes of the level before, or its model: shape (nodes,).
     parents: Ints
     #: The guesses, as places in `playable`: shape (nodes, turn).
     played: Ints
@@ -35,7 +35,7 @@ class Level(NamedTuple):
     #: Which boards are still to be solved: shape (nodes, boards).
     unsolved: Flags
     #: What hard mode demands at each node, for `legal_words`; None outside hard mode.
-    demanded: Bits | None
+    demanded: Ints | None
     #: The models' words, and then any forced guesses that they lack.
     playable: Vocabulary
 
@@ -70,61 +70,51 @@ def grow_trees(
     turns = np.full(models * count, rules.loss)
     guesses = np.full((len(turns), rules.turns), UNPLAYED)
     codes = np.full(guesses.shape + games.answers.shape[1:], WIN)
-    stack, unsolved = (
-        Outcome(turns, guesses, codes, playable),
-        np.ones((models, rules.boards), bool),
-    )
-    none, starts = np.empty((models, 0), np.intp), np.arange(models + 1)
-    demanded = demands(playable.letters[none], none, rules) if hard else None
-    roots = Level(0, starts, starts[:-1], none, codes[:, :0][:models], unsolved, demanded, playable)
+    stack = Outcome(turns, guesses, codes, playable)
     for start in range(0, len(turns), at_once):
-        _grow(choose, roots, games, np.arange(start, min(start + at_once, len(turns))), stack)
+        _grow(choose, games, playable, hard, stack, np.arange(len(turns))[start : start + at_once])
     parts = (slice(number * count, (number + 1) * count) for number in range(models))
     return [Outcome(turns[own], guesses[own], codes[own], playable, games) for own in parts]
 
 
-def _grow(choose: Choose, level: Level, games: Games, alive: Ints, outcome: Outcome) -> None:
-    """Play the rows `alive` of `outcome`, which has each model's games in turn."""
-    playable, rules = level.playable, outcome.rules
-    node, game = np.divmod(alive, len(games.answers))  # of each row
+def _grow(
+    choose: Choose, games: Games, playable: Vocabulary, hard: bool, stack: Outcome, alive: Ints
+) -> None:
+    """Play the rows `alive` of `stack`, which has each model's games in turn."""
+    count, rules = len(games.answers), playable.rules
+    # For each row: its node in the level before, and a number for its history.
+    node = history = alive // count
+    starts = np.arange(len(stack.turns) // count + 1)
+    unsolved = np.ones((len(alive), rules.boards), bool)
     for turn in range(rules.turns):
-        guesses, now = choose(level).take(node), games.take(game)
+        _, first, children = np.unique(history, return_index=True, return_inverse=True)
+        parents, node, rows = node[first], children, alive[first]
+        starts = parents.searchsorted(starts)
+        played, shown = stack.guesses.take(rows, 0)[:, :turn], stack.codes.take(rows, 0)[:, :turn]
+        demanded = demands(playable, played, shown) if hard else None
+        level = Level(turn, starts, parents, played, shown, unsolved[first], demanded, playable)
+
+        guesses, now = choose(level).take(node), games.take(alive % count)
         if turn < now.openers.shape[1]:
             forced = now.openers[:, turn]
-            if level.demanded is not None:
-                forced = np.where(obeys(playable, forced, level.demanded[node]), forced, OWN)
+            if demanded is not None:
+                forced = np.where(obeys(playable, forced, demanded[node]), forced, OWN)
             guesses = np.where(forced == OWN, guesses, forced)
-        answers = now.answers.reshape(len(game), -1)
-        unsolved = level.unsolved.take(node, 0) & (answers != guesses[:, None])
+        answers = now.answers.reshape(unsolved.shape)
+        unsolved &= answers != guesses[:, None]
         codes = marked_rows(playable, guesses, answers, now.luck, turn) * unsolved
-        outcome.guesses[alive, turn] = guesses
-        outcome.codes[alive, turn] = codes.reshape(now.answers.shape)
-        outcome.turns[alive[~unsolved.any(1)]] = turn + 1
-        going = np.flatnonzero(unsolved.any(1))
-        if turn == rules.turns - 1 or not len(going):
+        stack.guesses[alive, turn] = guesses
+        stack.codes[alive, turn] = codes.reshape(now.answers.shape)
+        going = unsolved.any(1)
+        stack.turns[alive[~going]] = turn + 1
+        if not going.any():
             return
 
         # Games of several boards hardly ever share a history, so each has its own node.
         history = alive
         if rules.boards == 1:
             history = (node * len(playable) + guesses) * rules.codes + codes[:, 0]
-        _, first, children = np.unique(history[going], return_index=True, return_inverse=True)
-        first = going[first]  # a row for each new node
-        parents, rows, demanded = node[first], alive[first], level.demanded
-        if demanded is not None:
-            letters = playable.letters[guesses[first, None]]
-            demanded = demanded[parents] | demands(letters, codes[first], rules)
-        level = Level(
-            turn + 1,
-            parents.searchsorted(level.starts),
-            parents,
-            outcome.guesses.take(rows, 0)[:, : turn + 1],
-            outcome.codes.take(rows, 0)[:, : turn + 1],
-            unsolved[first],
-            demanded,
-            playable,
-        )
-        node, alive, game = children, alive[going], game[going]
+        alive, node, history, unsolved = alive[going], node[going], history[going], unsolved[going]
 
 
 def game_scores(score: Score, boards: Boards, embeddings: Any, played: Flags) -> Any:

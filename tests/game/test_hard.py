@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from deap_wordle.game.feedback import code_of
 from deap_wordle.game.hard import demands, legal_words, obeys
-from deap_wordle.game.words import Vocabulary, spell
+from deap_wordle.game.words import Vocabulary
 from tests import reference
 
 WORDS = st.text("abcz", min_size=5, max_size=5)  # few letters, so many repeats
@@ -13,7 +13,9 @@ WORDS = st.text("abcz", min_size=5, max_size=5)  # few letters, so many repeats
 
 def demanded(grid):
     codes = np.array([[code_of(colours) for _, colours in grid]], np.intp)
-    return demands(spell(guess for guess, _ in grid)[None], codes)
+    return demands(
+        Vocabulary("".join(guess for guess, _ in grid)), np.arange(len(grid))[None], codes
+    )
 
 
 @given(WORDS, st.lists(WORDS, max_size=3), st.lists(WORDS, min_size=20, max_size=60))

@@ -32,7 +32,7 @@ def test_feedback_and_hard_mode_match_the_reference_under_any_rules(length, size
     assert ["".join("GY-"[c] for c in row) for row in tile_colours(codes[0], length)] == expected[0]
     for turns in range(3):
         played = rng.integers(len(words), size=(len(words), turns))
-        demanded = demands(vocabulary.letters[played], codes[played, numbers[:, None]], rules)
+        demanded = demands(vocabulary, played, codes[played, numbers[:, None]])
         boards = [[(words[g], expected[g][a]) for g in row] for a, row in enumerate(played)]
         legal = np.array([[reference.is_legal(word, board) for word in words] for board in boards])
         assert np.array_equal(legal_words(vocabulary, demanded), legal)

@@ -2,7 +2,7 @@
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.policy.advice import clean_guess, fitting_words, is_legal, likely_slips
+from deap_wordle.policy.advice import clean_guess, fitting_words, likely_slips
 from tests import reference
 from tests.game import plain
 
@@ -30,7 +30,6 @@ def test_hard_mode_leaves_out_just_the_forbidden_words(dense_genome, board):
     ranked = dw.rank_guesses(dense_genome, board, top=None)
     legal = [guess for guess in ranked if reference.is_legal(guess.word, board)]
     assert dw.rank_guesses(dense_genome, board, top=None, hard=True) == legal
-    assert [guess for guess in ranked if is_legal(guess.word, board)] == legal
 
 
 @pytest.mark.parametrize(
@@ -97,9 +96,7 @@ def test_a_guess_may_hold_a_letter_that_no_word_has():
     board = [("KIWIS", "-Y---")]
     ranked = [guess.word for guess in dw.rank_guesses(model, board, hard=True)]
     assert ranked == [guess.word for guess in dw.rank_guesses(wider, board, hard=True)] != []
-    assert fitting_words(model, board) == ["ruina", "reina"] and is_legal(
-        "kiwis", board, model.rules
-    )
+    assert fitting_words(model, board) == ["ruina", "reina"]
     assert clean_guess(model, "KIWIS") == "kiwis"
 
 

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import GREEN, WIN, wordle_codes
-from deap_wordle.game.hard import demands, legal_words
+from deap_wordle.game.hard import feature_flags, features, legal_after
 from deap_wordle.game.words import Flags, Ints, Vocabulary
 from deap_wordle.networks.published.layers import ALPHABET, CODES, COLOURS, TURNS_SEEN, WORD_LENGTH
 
 Doubles = NDArray[np.float64]
 
 LOSS_COST = 12.0  # in guesses
-# A word's features: each letter at each position, then each letter's first to fifth copy.
+# A word's `features`: each letter at each position, then each letter's first to fifth copy.
 _TILES = WORD_LENGTH * ALPHABET
 _FEATURES = 2 * _TILES
 
@@ -83,7 +83,7 @@ class Oracle:
 
     def __init__(self, vocabulary: Vocabulary, odds: Doubles, hard: bool = False) -> None:
         self.vocabulary, self.odds, self.hard = vocabulary, odds, hard
-        letters, every = vocabulary.letters, np.arange(len(odds))
+        every = np.arange(len(odds))
         #: The words, shuffled so that any run of them is a fair sample.
         self.order = order = np.random.default_rng(0).permutation(every)
         self._answers = order[odds[order] > 0]
@@ -94,14 +94,12 @@ class Oracle:
             )
 
         # A guess's colours say exactly which of its ten features the answer shares.
-        copies = np.tril(letters[:, :, None] == letters[:, None], -1).sum(2)
-        tiles = ALPHABET * np.arange(WORD_LENGTH) + letters
-        self._features = np.hstack([tiles, _TILES + ALPHABET * copies + letters])
-        self._has = np.zeros((len(odds), _FEATURES), np.uint8)
-        np.put_along_axis(self._has, self._features, 1, 1)
+        self._features = features(vocabulary.letters, vocabulary.rules)
+        self._has = feature_flags(vocabulary)
         has = self._has[self._answers].T
         self._sets = np.packbits([1 - has, has], axis=2)  # the answers without and with each
-        self._probes = order[np.sort(copies[order].sum(1).argsort(kind="stable")[:_PROBE_WORDS])]
+        repeats = (self._features[order] // ALPHABET).sum(1)
+        self._probes = order[np.sort(repeats.argsort(kind="stable")[:_PROBE_WORDS])]
         self._probe_features = np.ascontiguousarray(self._has[self._probes].T, np.float32)
 
         sizes = 2 ** (np.arange(16 * _STEPS) / _STEPS)
@@ -115,8 +113,8 @@ class Oracle:
 
     def fitting(self, played: Ints, answers: Ints, most: Ints | int, shift: int = 0) -> Sample:
         """Up to `most` (n,) of the words that fit each board: a run, whose start `shift` moves."""
-        features = self._features[played].reshape(len(played), -1)
-        sets = self._sets[self._has[answers[:, None], features], features]
+        tried = self._features[played].reshape(len(played), -1)
+        sets = self._sets[self._has[answers[:, None], tried], tried]
         fits = np.unpackbits(np.bitwise_and.reduce(sets, 1), axis=1).view(bool)
         boards, places = np.divmod(np.flatnonzero(fits), fits.shape[1])
         sizes = np.bincount(boards)
@@ -126,11 +124,9 @@ class Oracle:
 
     def masked(self, played: Ints, answers: Ints) -> Flags:
         """The words (n, words) that were played on each board, or that hard mode forbids there."""
-        words = self.vocabulary
-        masked = np.zeros((len(played), len(words)), bool)
+        masked = np.zeros((len(played), len(self.odds)), bool)
         if self.hard:
-            codes = wordle_codes(words, played, answers[:, None])
-            masked = ~legal_words(words, demands(words.letters[played], codes))
+            masked = ~legal_after(self.vocabulary, played, answers)
         np.put_along_axis(masked, played, True, 1)
         return masked
 

@@ -94,6 +94,10 @@ class Vocabulary:
         """This vocabulary, then those of `words` that it lacks."""
         return _extended(self, words if isinstance(words, str) else tuple(words), guess_only)
 
+    def with_guesses(self, guesses: Iterable[str], rules: Rules) -> "Vocabulary":
+        """The same for clean guesses that are only played, under rules that have their letters."""
+        return _shared(self.text + "".join(self.lacks(guesses)), rules, self.guess_only)
+
     def first(self, count: int) -> "Vocabulary":
         """The first `count` words."""
         words = self.words[:count]

@@ -142,7 +142,7 @@ def read_rows(words: Vocabulary, rows: Board, boards: int = 1) -> TypedGame:
             if _SOLVED in codes[:turn, board]:
                 raise InputError(f"{guess!r} has colours for board {board + 1}, which is solved")
             codes[turn, board] = code_of(cell, rules.length, unordered=unordered)
-    words = Vocabulary(words.text + "".join(words.lacks(guesses)), rules)
+    words = words.with_guesses(guesses, rules)
     return TypedGame(words, words.numbers(guesses), codes)
 
 

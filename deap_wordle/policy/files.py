@@ -4,11 +4,12 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, fields, replace
-from importlib import resources
-from typing import Any
+from dataclasses import asdict, replace
+from itertools import compress
+from pathlib import Path
+from typing import Any, get_type_hints
 
 import numpy as np
 from numpy.lib import format as npy
@@ -16,14 +17,13 @@ from numpy.lib import format as npy
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
 from deap_wordle.game.markings import OwnMarking
-from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.older_formats import upgrade_model
 from deap_wordle.policy.model import Genotype, Model, Traits
 from deap_wordle.policy.network import (
     NETWORKS,
     AbsentNetwork,
-    Floats,
     Network,
     NetworkChoice,
     choose_network,
@@ -38,7 +38,6 @@ GENERAL = "general"
 GENERAL_MODELS = {"wordle": GENERAL, "fibble": "general-fibble", "counts": "general-counts"}
 _MAX_BYTES = 400_000_000  # the longest list, with the longest tails that we make, takes 310 MB
 _STATISTIC = "statistic_"
-_KINDS = {float: "fiu", int: "iu", str: "U", bool: "b"}
 
 
 def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
@@ -61,8 +60,9 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
             texts["plain_genes"] = genotype.genes
         elif not np.array_equal(genotype.genes, weights):  # else they go without saying
             arrays["genes"] = genotype.genes
-    if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
-        raise InputError(f"cannot save {path}: {broken[0]} holds values that are not finite")
+    broken = _not_finite(arrays)
+    if broken:
+        raise InputError(f"cannot save {path}: {broken} holds values that are not finite")
     try:
         arrays |= {k: json.dumps(value, default=np.generic.item) for k, value in texts.items()}
     except TypeError as error:
@@ -91,9 +91,7 @@ def load_model(
     or unpickled because a file says so.
     """
     if path is None or (os.fspath(path) in GENERAL_MODELS.values() and not os.path.isfile(path)):
-        bundled = resources.files(__package__) / "data" / f"{path or 'champion'}.npz"
-        with resources.as_file(bundled) as file:
-            return load_model(file, network=network, marking=marking)
+        path = Path(__file__).with_name("data") / f"{path or 'champion'}.npz"
     model = read_model(path, network, marking)
     own, rules = model.network, model.rules
     if network is not None and not _given_network(path, network, own.name, own.arguments):
@@ -116,53 +114,57 @@ def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any
     """The same. A model whose network or marking is not at hand is read too. It cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
         arrays = upgrade_model(arrays)
-        rules = Rules.from_json({k: arrays[k].item() for k in STANDARD.as_json()}, marking)
-        words = arrays["words"]
-        is_answer = arrays.get("is_answer", np.ones(len(words))).astype(bool)
-        guess_only = clean_words(words[~is_answer].tolist(), rules)
-        vocabulary = Vocabulary.of(words.tolist(), guess_only, rules)
+        broken = _not_finite(arrays)
+        if broken:
+            raise ValueError(f"{broken} holds values that are not finite")
+        values = {name: array.item() for name, array in arrays.items() if not array.shape}
+        rules, words = Rules.from_json(values, marking), arrays["words"].tolist()
+        guess_only = compress(words, np.logical_not(arrays.get("is_answer", [])))
+        vocabulary = Vocabulary.of(words, clean_words(guess_only, rules), rules)
         if len(vocabulary) < len(words):
             raise ValueError("words holds a word twice")
         found = _network(path, arrays, network, vocabulary)
         if found.size is None:
-            weights = found.from_plain(json.loads(arrays["plain_weights"].item()))
+            weights = found.from_plain(json.loads(values["plain_weights"]))
         else:
             weights = np.empty(found.size, np.float32)
-            for name, view in found.arrays(weights).items():
-                view[:] = _numbers(arrays, name, view.shape)
-        tails = _numbers(arrays, "tails", (len(words), found.tail_size))
+            views = found.arrays(weights)
+            _check_shapes(views, arrays)
+            for name, view in views.items():
+                view[:] = arrays[name]
+        genotype = None
+        if "encoding" in values:
+            if "plain_genes" in values:
+                genes = json.loads(values["plain_genes"])
+            else:
+                genes = arrays.get("genes", weights).astype(np.float64)
+            genotype = Genotype(values["encoding"], {**json.loads(values["arguments"])}, genes)
         traits = {
-            field.name: _single(arrays, field.name, field.type)
-            for field in fields(Traits)
-            if field.name in arrays
+            name: kind(values[name])
+            for name, kind in get_type_hints(Traits).items()
+            if name in values
         }
-        return Model(
-            weights, tails, vocabulary, Traits(**traits), _genotype(arrays, weights), found
-        )
+        return Model(weights, arrays["tails"], vocabulary, Traits(**traits), genotype, found)
 
 
 def _network(
     path: StrPath, arrays: Arrays, given: NetworkChoice | None, words: Vocabulary
 ) -> Network:
-    name, arguments = _single(arrays, "network", str), _arguments(arrays, "network_arguments")
-    saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
+    name, arguments = str(arrays["network"]), {**json.loads(str(arrays["network_arguments"]))}
     own = _given_network(path, given, name, arguments)
     if name in NETWORKS:
-        network = choose_network(own or new_network(name, arguments), words)
-    else:
-        size = None if "plain_weights" in arrays else len(arrays["weights"])
-        sizes = size, arrays["tails"].shape[1]
-        if own is None:
-            return AbsentNetwork(path, name, arguments, *sizes).bound(words.rules, saved)
-        network = own.for_words(words)
-        if sizes != (now := (network.size, network.tail_size)):
-            raise UnusableFileError(
-                f"{path} has the size and tail_size {sizes}, and {name} now has {now}: give the "
-                "class as it was when the model was saved"
-            )
-    for key, measured in network.statistics.items():
-        _numbers(arrays, _STATISTIC + key, measured.shape)
-    return network.bound(words.rules, saved) if saved else network
+        return choose_network(own or new_network(name, arguments), words)
+    saved = {k.removeprefix(_STATISTIC): arrays[k] for k in arrays if k.startswith(_STATISTIC)}
+    sizes = None if "plain_weights" in arrays else len(arrays["weights"]), arrays["tails"].shape[1]
+    network = (own or AbsentNetwork(path, name, arguments, *sizes)).for_words(words)
+    now = network.size, network.tail_size
+    if sizes != now:
+        raise UnusableFileError(
+            f"{path} has the size and tail_size {sizes}, and {name} now has {now}: give the class "
+            "as it was when the model was saved"
+        )
+    _check_shapes(network.statistics, saved)
+    return network.bound(words.rules, saved)
 
 
 def _given_network(
@@ -180,39 +182,18 @@ def _given_network(
     return network if (network.name, network.arguments) == (name, arguments) else None
 
 
-def _genotype(arrays: Arrays, weights: Any) -> Genotype | None:
-    if "encoding" not in arrays:
-        return None
-    if "plain_genes" in arrays:
-        genes = json.loads(arrays["plain_genes"].item())
-    else:
-        genes = arrays.get("genes", weights)
-        if genes.ndim != 1 or genes.dtype.kind not in "fiu" or not np.isfinite(genes).all():
-            raise ValueError("genes is not a list of finite numbers")
-        genes = genes.astype(np.float64)
-    return Genotype(_single(arrays, "encoding", str), _arguments(arrays, "arguments"), genes)
+def _check_shapes(expected: Mapping[str, Any], arrays: Arrays) -> None:
+    for name, array in expected.items():
+        if arrays[name].shape != array.shape:
+            raise ValueError(f"{name} has shape {arrays[name].shape}, not {array.shape}")
 
 
-def _arguments(arrays: Arrays, name: str) -> dict[str, Any]:
-    return {**json.loads(arrays[name].item())}
-
-
-def _numbers(arrays: Arrays, name: str, shape: tuple[int, ...]) -> Floats:
-    array = arrays[name]
-    if array.shape != shape or array.dtype.kind not in "fiu":
-        raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, not float32 of {shape}")
-    with np.errstate(over="ignore"):
-        numbers: Floats = array.astype(np.float32)
-    if not np.isfinite(numbers).all():
-        raise ValueError(f"{name} holds values that are not finite")
-    return numbers
-
-
-def _single(arrays: Arrays, name: str, kind: Any) -> Any:
-    array = arrays[name]
-    if array.shape or array.dtype.kind not in _KINDS[kind]:
-        raise ValueError(f"{name} is not a single {kind.__name__}")
-    return kind(_numbers(arrays, name, ()) if kind is float else array)
+def _not_finite(arrays: Arrays) -> str | None:
+    """The name of an array that holds a NaN, or a number too large for float32."""
+    for name, array in arrays.items():
+        if array.dtype.kind == "f" and not (abs(array) <= np.finfo(np.float32).max).all():
+            return name
+    return None
 
 
 def check_version(path: StrPath, found: Any, newest: int) -> None:
@@ -244,10 +225,9 @@ def open_archive(path: StrPath, kind: str, newest: int, *, max_bytes: int = 0) -
             entries = archive.infolist()
             if 0 < max_bytes < sum(entry.file_size for entry in entries):
                 raise ValueError(f"it unpacks to more than {max_bytes:,} bytes")
-            if "format_version.npy" not in archive.namelist():
-                raise ValueError("it has no format_version")
-            check_version(path, _array(archive.read("format_version.npy")).item(), newest)
-            yield {e.filename.removesuffix(".npy"): _array(archive.read(e)) for e in entries}
+            arrays = {e.filename.removesuffix(".npy"): _array(archive.read(e)) for e in entries}
+        check_version(path, arrays["format_version"].item(), newest)
+        yield arrays
     except (UnusableFileError, MemoryError):
         raise
     except Exception as error:  # zipfile and NumPy raise over a dozen kinds for damaged bytes

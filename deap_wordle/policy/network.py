@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from inspect import signature
-from numbers import Integral
 from pkgutil import resolve_name
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar
@@ -16,9 +15,9 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.errors import InputError, check_choice
+from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.game.words import Flags, Vocabulary
 from deap_wordle.policy.games import Boards, Games, Outcome
 from deap_wordle.policy.shared import Shared
 from deap_wordle.policy.trees import choose_by_scores, grow_trees
@@ -55,16 +54,7 @@ SKETCH = 256  # values in a sketch of the weights
 
 
 class Packed(Protocol):
-    """Weights in a network's own form: `values` (n,) at `places` (n,), and zeros elsewhere."""
-
-    values: Floats
-
-    @property
-    def places(self) -> Ints:
-        """They rise, and weights of one layout share the array."""
-
-    def copy(self) -> "Packed":
-        """The same, with values of its own."""
+    """Weights in a network's own form."""
 
     def __array__(self) -> Floats: ...
 
@@ -117,9 +107,7 @@ class Network(Shared):
     def embeddings(self, model: "Model") -> Floats:
         """Each word's letter counts and then its tail: shape (alphabet + tail_size, words)."""
         counts = letter_counts(model.vocabulary, model.traits.absent_letter)
-        embeddings = np.empty((len(counts) + self.tail_size, len(model.words)), np.float32)
-        embeddings[: len(counts)], embeddings[len(counts) :] = counts, model.read_tails().T
-        return embeddings
+        return np.ascontiguousarray(np.vstack([counts, model.read_tails().T]))
 
     @_default
     def tail_size(self) -> int:
@@ -207,8 +195,8 @@ class Network(Shared):
         """Views of all the weights (size,), under the names that a model file gives them."""
         return {"weights": weights}
 
-    def pack(self, weights: Floats, places: Ints | None = None) -> Weights:
-        """The same bits in the form that is quickest to copy and send, at `places` if given."""
+    def pack(self, weights: Floats) -> Weights:
+        """The same bits in the form that is quickest to copy and send."""
         return weights
 
     def sketch(self, weights: Floats) -> Floats:
@@ -220,7 +208,7 @@ class Network(Shared):
             return np.zeros(1, np.float32)
         if self.size <= SKETCH:
             return weights.copy()
-        rows = np.pad(weights, (0, rest)) if (rest := -self.size % SKETCH) else weights
+        rows = np.pad(weights, (0, -self.size % SKETCH)) if self.size % SKETCH else weights
         sketch: Floats = np.einsum("ij,ij->j", rows.reshape(-1, SKETCH), sketch_signs(self.size))
         return sketch
 
@@ -331,20 +319,15 @@ def new_network(choice: NetworkChoice, arguments: dict[str, Any] | None = None) 
 def choose_network(choice: NetworkChoice, words: Vocabulary) -> Network:
     """The same for a whole word list, checked."""
     network = new_network(choice).for_words(words)
-    if type(network).latents is Network.latents or not hasattr(network, "size"):
+    kind = type(network)
+    if kind.latents is Network.latents or not hasattr(network, "size"):
         raise InputError(f"the network {network.name} needs a size, and latents(weights, boards)")
-    sizes = {"size": 1, "tail_size": 1 + network.flags_guess_only}
-    if network.size is None:
-        del sizes["size"]
-        if any(
-            getattr(type(network), k) is getattr(Network, k) for k in ("to_plain", "from_plain")
-        ):
-            raise InputError(f"{network.name}.size is None, so it needs to_plain and from_plain")
-    for name, least in sizes.items():
-        if not isinstance(value := getattr(network, name), Integral) or int(value) < least:
-            raise InputError(
-                f"{network.name}.{name} must be a whole number from {least}: {value!r}"
-            )
+    if network.size is not None:
+        check_number(f"{network.name}.size", network.size, 1, whole=True)
+    elif kind.to_plain is Network.to_plain or kind.from_plain is Network.from_plain:
+        raise InputError(f"{network.name}.size is None, so it needs to_plain and from_plain")
+    least = 1 + network.flags_guess_only
+    check_number(f"{network.name}.tail_size", network.tail_size, least, whole=True)
     return default_network(words.rules) if network.key[0] == "published" else network
 
 

@@ -53,14 +53,14 @@ def play_game(
     """
     outcome = _play_words(model, [answer], None if opener is None else [opener], hard, seed)
     assert outcome.vocabulary is not None
-    rows, solved = [], np.zeros(model.rules.boards, bool)
-    for turn, guess in enumerate(outcome.guesses[0, : outcome.turns[0]]):
-        codes = zip(outcome.codes[0, turn].ravel(), solved, strict=True)
+    rows: list[tuple[str, Any]] = []
+    hidden = clean_words([answer] if isinstance(answer, str) else answer, model.rules)
+    for guess, codes in zip(outcome.guesses[0, : outcome.turns[0]], outcome.codes[0], strict=False):
         shown = tuple(
-            None if done else colours_of(code, model.rules.length) for code, done in codes
+            None if word in dict(rows) else colours_of(code, model.rules.length)
+            for word, code in zip(hidden, codes.ravel(), strict=True)
         )
         rows.append((outcome.vocabulary.words[guess], shown if len(shown) > 1 else shown[0]))
-        solved = outcome.solved[0, turn].ravel()
     return rows
 
 
@@ -70,26 +70,23 @@ def _play_words(
     check_number("seed", seed, 0, whole=True)
     rules, playable = model.rules, model.vocabulary
     if rules.boards == 1:
-        games = fresh_games(known_numbers(model, answers))
+        numbers = known_numbers(model, answers)
     else:
-        numbers: list[Any] = [
-            [] if isinstance(one, str) else known_numbers(model, one) for one in answers
-        ]
-        if any(not len(one) == len(set(one)) == rules.boards for one in numbers):
-            raise InputError(
-                f"{rules.game} needs a tuple of {rules.boards} different answers a game"
-            )
-        games = fresh_games(np.array(numbers, np.intp).reshape(-1, rules.boards))
+        numbers = np.empty((len(answers), rules.boards), np.intp)
+        for row, some in zip(numbers, answers, strict=True):
+            found = known_numbers(model, [some] if isinstance(some, str) else some)
+            if not len(found) == len(set(found)) == rules.boards:
+                raise InputError(
+                    f"{rules.game} needs a tuple of {rules.boards} different answers a game"
+                )
+            row[:] = found
+    games = fresh_games(numbers)._replace(luck=luck_of(playable, numbers, seed))
     if openers is not None:
         openers = clean_words(openers, rules)
-        if len(openers) != len(games.answers):
-            raise InputError(
-                f"{len(games.answers)} answers need as many openers, not {len(openers)}"
-            )
-        if foreign := playable.lacks(openers):
-            playable = Vocabulary(playable.text + "".join(foreign), rules)
-        games = Games(games.answers, playable.numbers(openers)[:, None])
-    games = games._replace(luck=luck_of(playable, games.answers, seed))
+        if len(openers) != len(numbers):
+            raise InputError(f"{len(numbers)} answers need as many openers, not {len(openers)}")
+        playable = playable.with_guesses(openers, rules)
+        games = games._replace(openers=playable.numbers(openers)[:, None])
     return _play_alike([model], games, playable, hard)[0]
 
 
@@ -127,6 +124,7 @@ def _play_alike(
             f"a game of {rules.game} has {rules.boards} answer(s), and these games' answers have "
             f"shape {games.answers.shape}: deal_games adds boards"
         )
+    models = [model.view() for model in models]  # so that genes are decoded once
     for model in models:
         model.check_shapes()
     games_played.set(games_played.get() + len(models) * len(games.answers))

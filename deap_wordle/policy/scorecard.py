@@ -15,7 +15,7 @@ from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.policy.games import OWN, Games, deal_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import known_numbers, play
-from deap_wordle.policy.trees import GAMES, choose_by_scores, grow_trees
+from deap_wordle.policy.trees import choose_by_scores, grow_trees
 
 #: The ways in which a game starts, by the number of forced guesses.
 STARTS = "own_opener", "random_opener", "two_random_guesses"
@@ -126,11 +126,8 @@ def evaluate_model(
     tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
     columns: dict[str, list[Any]] = defaultdict(list)
     for forced, (start, games) in enumerate(starts.items()):
-        own: list[int] = []
-        for first in range(0, len(told), GAMES):
-            own += play(model, games.take(slice(first, first + GAMES)), hard=hard).turns.tolist()
-            progress(len(own) - first)
-        turns = {"model": np.array(own)}
+        turns = {"model": play(model, games, hard=hard).turns}
+        progress(len(told))
         if hard:
             turns["control"] = play_random_legal(words, games, control_rng)
         for name, solver in solvers.items():

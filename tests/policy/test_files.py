@@ -53,16 +53,16 @@ def test_a_file_without_the_optional_arrays_opens(saved):
     [
         ({"format_version": 5}, "version 5 is newer"),
         ({"format_version": "one"}, "not a format version"),
-        ({"format_version": None}, "no format_version"),
+        ({"format_version": None}, "no 'format_version'"),
         ({"head_bias": None}, "head_bias"),
-        ({"head_bias": np.zeros(3)}, r"head_bias is float64 of shape \(3,\)"),
+        ({"head_bias": np.zeros(3)}, r"head_bias has shape \(3,\)"),
         ({"tails": np.full((200, 38), np.nan)}, "tails holds values that are not finite"),
         ({"tails": np.full((200, 38), 1e300)}, "not finite"),
         ({"words": np.array(["crane"] * 200)}, "twice"),
         ({"words": np.array(["cat"])}, "'cat'"),
         ({"words": np.arange(200)}, "0 is not five letters"),
         ({"absent_letter": np.inf}, "absent_letter"),
-        ({"gradients": "no"}, "gradients is not a single bool"),
+        ({"tails": np.zeros((200, 3))}, r"tails must have shape \(200, 38\)"),
     ],
 )
 def test_a_wrong_file_gets_one_line_with_the_cause(saved, changes, cause):

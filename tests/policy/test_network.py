@@ -94,7 +94,7 @@ def test_a_file_plays_only_with_its_own_class(tmp_path):
         ({"network": "tests.own_networks:Common"}, "its network is 'tests.own_networks:Common'"),
         ({"network_arguments": '{"depth": 2}'}, "cannot make the network Common"),
         ({"network_arguments": "[]"}, "not a mapping"),
-        ({"statistic_shares": np.zeros(3)}, "statistic_shares is float64 of shape"),
+        ({"statistic_shares": np.zeros(3)}, "shares has shape"),
         ({"network_arguments": '{"width": 2}'}, "Common now has .*: give the class as it was"),
         ({"length": 5}, "is not five letters"),
         ({"turns": 99}, "turns must be"),

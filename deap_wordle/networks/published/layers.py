@@ -1,7 +1,6 @@
 """The published network's shape, its inputs, and the two forms of its weights."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from deap_wordle.game.feedback import tile_colours
 from deap_wordle.game.words import Ints
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, Weights
-from deap_wordle.policy.shared import Shared
 
 WORD_LENGTH = 5
 ALPHABET = 26
@@ -78,42 +76,21 @@ def check_published(model: Model, what: str, remedy: str) -> None:
         raise InputError(f"{what} is for the published network, not for {name}: {remedy}")
 
 
-class Pattern(Shared):
-    """Rising places among the weights. Make one with `pattern_of`, which shares equal ones."""
-
-    def __init__(self, key: bytes) -> None:
-        self.places = np.frombuffer(key, np.int32).astype(np.intp)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pattern_of, (self.places.astype(np.int32),)
-
-
-_shared_pattern = lru_cache(maxsize=16)(Pattern)
-
-
-def pattern_of(places: Ints) -> Pattern:
-    """The pattern of these places (n,)."""
-    return _shared_pattern(places.astype(np.int32).tobytes())
-
-
 @dataclass(eq=False)
 class Sparse:
-    """The `values` (n,) at a pattern's places, and zeros elsewhere. `np.asarray` gives them all.
+    """The `values` (n,) at some places, and zeros elsewhere. `np.asarray` gives them all.
 
     A `tuned` genome uses 3,369 of its 150,272 weights, and this form spares it the rest.
     """
 
-    pattern: Pattern
+    #: The bytes of `places`, which can be the key of a cache.
+    pattern: bytes
     values: Floats
 
     @property
     def places(self) -> Ints:
-        """Those of the pattern: shape (n,)."""
-        return self.pattern.places
-
-    def copy(self) -> "Sparse":
-        """The same, with values of its own."""
-        return Sparse(self.pattern, self.values.copy())
+        """They rise: shape (n,)."""
+        return np.frombuffer(self.pattern, np.intp)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         dense = np.zeros(WEIGHTS, dtype or np.float32)
@@ -129,4 +106,4 @@ def to_sparse(weights: Weights) -> Weights:
     ):
         return weights
     places = np.flatnonzero(weights.view(np.int32))
-    return Sparse(pattern_of(places), weights[places])
+    return Sparse(places.tobytes(), weights[places])

@@ -10,7 +10,7 @@ import numpy as np
 from deap_wordle.errors import InputError
 from deap_wordle.game.letters import A_TO_Z
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import (
     LAYERS,
     LETTER_CODES,
@@ -19,7 +19,6 @@ from deap_wordle.networks.published.layers import (
     TAIL,
     WEIGHTS,
     WORD_LENGTH,
-    Layer,
     Sparse,
     split_layers,
     to_sparse,
@@ -42,6 +41,8 @@ class Published(Network):
     encodings = MappingProxyType({"tied": Tied, "symmetric": Symmetric})
 
     play = staticmethod(play_stacks)
+    layers = staticmethod(split_layers)
+    pack = staticmethod(to_sparse)
 
     def check_rules(self, rules: Rules) -> None:
         if (rules.length, rules.alphabet) != (WORD_LENGTH, A_TO_Z) or rules.turns > MAX_GUESSES:
@@ -71,18 +72,12 @@ class Published(Network):
     def names(self) -> Sequence[str]:
         return _names()
 
-    def layers(self, weights: Floats) -> dict[str, Layer]:
-        return split_layers(weights)
-
     def arrays(self, weights: Floats) -> dict[str, Floats]:
         return {
             f"{name}_{part}": view
             for name, layer in split_layers(weights).items()
             for part, view in layer._asdict().items()
         }
-
-    def pack(self, weights: Floats, places: Ints | None = None) -> Weights:
-        return to_sparse(weights)
 
     def sketch(self, weights: Weights) -> Floats:
         weights = to_sparse(weights)  # so that either form gives the same last bits

@@ -7,7 +7,7 @@ import numpy as np
 
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import LAYERS, SPANS, TAIL, check_published
-from deap_wordle.networks.published.tied import Tied, move_ties, tie_count
+from deap_wordle.networks.published.tied import GENES, Tied, move_ties
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.genome import Genome, note_variation
 from deap_wordle.operators.inject import set_flags
@@ -47,7 +47,7 @@ def mutate_tied(
         individual.genes += gene_step(len(individual), indpb, sigma, random_stream(rng))
     else:
         check_published(individual, "mutate_tied", "use mutate_genes")
-        move_ties(individual, gene_step(tie_count(), indpb, sigma, random_stream(rng)))
+        move_ties(individual, gene_step(GENES, indpb, sigma, random_stream(rng)))
     note_variation("mutate_tied", individual)
     return (individual,)
 

@@ -10,20 +10,18 @@ from numpy.typing import NDArray
 from deap_wordle.game.hard import legal_words
 from deap_wordle.game.words import Ints, Vocabulary
 from deap_wordle.networks.published.layers import (
-    ALPHABET,
     COLOUR_ROWS,
     ENCODED,
     LATENT,
     TILE_STARTS,
     Layer,
-    Pattern,
     Sparse,
     split_layers,
     to_sparse,
 )
 from deap_wordle.policy.games import Games, Outcome, deal_games, join_games, random_starts
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats, Weights, letter_counts
+from deap_wordle.policy.network import Floats, Weights
 from deap_wordle.policy.play import play
 from deap_wordle.policy.trees import GAMES, Level, grow_trees
 
@@ -90,7 +88,7 @@ def _sums(hidden: Layer) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=6)  # A designed encoding has few first layers, which then stay in cache.
-def _shared_sums(pattern: Pattern, values: bytes) -> tuple[Floats, Floats]:
+def _shared_sums(pattern: bytes, values: bytes) -> tuple[Floats, Floats]:
     return _sums(_live_layer(*_layout(pattern)[0], np.frombuffer(values, np.float32)))
 
 
@@ -101,12 +99,13 @@ def _live_layer(shape: tuple[int, ...], targets: Ints, sources: Ints, values: Fl
 
 
 @lru_cache(maxsize=4)
-def _layout(pattern: Pattern) -> list[tuple[tuple[int, ...], Ints, Ints]]:
+def _layout(pattern: bytes) -> list[tuple[tuple[int, ...], Ints, Ints]]:
     """For each layer with its biases: its shape, where it has values, and which those are.
 
     Trunk units that feed nothing are left out. They are over half of a `tuned` genome's.
     """
-    numbers = np.asarray(Sparse(pattern, np.arange(1, len(pattern.places) + 1, dtype=np.float32)))
+    count = len(np.frombuffer(pattern, np.intp))
+    numbers = np.asarray(Sparse(pattern, np.arange(1, count + 1, dtype=np.float32)))
     blocks = [np.vstack(layer).astype(np.intp) for layer in split_layers(numbers).values()]
     for later in 4, 3:
         live = np.flatnonzero(blocks[later][:-1].any(1))
@@ -126,27 +125,23 @@ def play_stacks(
     outcomes = []
     for first in range(0, len(models), size):
         stack = models[first : first + size]
-        outcomes += grow_trees(_Stack(stack, playable).choose, len(stack), games, playable, hard)
+        outcomes += grow_trees(_Stack(stack).choose, len(stack), games, playable, hard)
     return outcomes
 
 
 class _Stack:
     """Some models, and the states (nodes, units) of the newest level of each one's tree."""
 
-    def __init__(self, models: Sequence[Model], playable: Vocabulary) -> None:
+    def __init__(self, models: Sequence[Model]) -> None:
         self._words = models[0].vocabulary
         self._forwards = [Forward(model.read_weights()) for model in models]
         self._states = [forward.start for forward in self._forwards]
         self._starts = np.arange(len(models) + 1)
-        self._embeddings, owners = [], []
-        last: tuple[object, float] = None, 0
-        for model in models:  # A strategy's candidates share their tails.
-            tails, absent = model.read_tails(), model.traits.absent_letter
-            if tails is not last[0] or absent != last[1]:
-                self._embeddings.append(_embeddings(model.vocabulary, tails, absent, len(playable)))
-            owners.append(len(self._embeddings) - 1)
-            last = tails, absent
-        self._owners = np.array(owners)
+        # For each model, the first with the same embeddings: a strategy's candidates share theirs.
+        firsts: dict[tuple[int, float], int] = {}
+        keys = [(id(model.tails), model.traits.absent_letter) for model in models]
+        self._owners = np.array([firsts.setdefault(key, i) for i, key in enumerate(keys)])
+        self._embeddings = {i: models[i].embeddings() for i in firsts.values()}
 
     def choose(self, level: Level) -> Ints:
         """The guess (nodes,) at each node: the first best word that is not masked."""
@@ -168,15 +163,14 @@ class _Stack:
     def _best_words(self, latents: Floats, models: Ints, level: Level, nodes: slice) -> Ints:
         """The guesses (n,) at some nodes, given their latents (n, 64) and their models (n,)."""
         owners, rows, known = self._owners[models], np.arange(len(latents)), len(self._words)
-        scores = np.empty((len(rows), self._embeddings[0].shape[1]), np.float32)
+        width = len(level.playable) + -len(level.playable) % 16  # in whole cache lines
+        scores = np.empty((len(rows), width), np.float32)
         for start, stop in pairwise(np.diff(owners, prepend=-1, append=-1).nonzero()[0].tolist()):
             embeddings = self._embeddings[owners[start]]
-            np.matmul(latents[start:stop, : len(embeddings)], embeddings, out=scores[start:stop])
+            np.matmul(latents[start:stop], embeddings, out=scores[start:stop, :known])
         scores[rows[:, None], level.played[nodes]] = scores[:, known:] = -np.inf
         if level.demanded is not None:
-            np.copyto(
-                scores[:, :known], -np.inf, where=~legal_words(self._words, level.demanded[nodes])
-            )
+            scores[:, :known][~legal_words(self._words, level.demanded[nodes])] = -np.inf
         best: Ints = scores.argmax(1)
         top = scores[rows, best]
         scores[rows, best] = -np.inf
@@ -188,19 +182,8 @@ class _Stack:
             close, board = np.flatnonzero(scores[row] > bar[row]), level.boards([nodes.start + row])
             alone = self._forwards[models[row]].board_latents(board.letters, board.codes)[0]
             embeddings = self._embeddings[owners[row]][:, close].astype(np.float64)
-            best[row] = close[(alone[: len(embeddings)] @ embeddings).astype(np.float32).argmax()]
+            best[row] = close[(alone @ embeddings).astype(np.float32).argmax()]
         return best
-
-
-def _embeddings(words: Vocabulary, tails: Floats, absent_letter: float, playable: int) -> Floats:
-    """A model's embeddings without the last values if no word uses them, and with spare columns.
-
-    Those take the masks of forced words that it lacks, and fill each row's last cache line.
-    """
-    counts = letter_counts(words, absent_letter)
-    embeddings = np.zeros((LATENT, playable + -playable % 16), np.float32)
-    embeddings[:ALPHABET, : len(tails)], embeddings[ALPHABET:, : len(tails)] = counts, tails.T
-    return embeddings if embeddings[-3:].any() else embeddings[:-3]
 
 
 class Validation:

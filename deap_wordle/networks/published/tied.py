@@ -50,7 +50,7 @@ from deap_wordle.operators.encoding import PENALISED, Encoding, Genes
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats, default_network
 
-_GENES = 97
+GENES = 97  # without those of the penalty
 _LIFT = 64.0  # keeps the signed spelling evidence clear of ReLU's kink
 
 # First trunk layer: four ramps for each letter, the spelling evidence, and the turns played.
@@ -94,17 +94,12 @@ class Tied(Encoding):
 
     def decode(self, genes: Genes) -> Sparse:
         fixed, slots = _wiring(self._tiles, self._penalised)
-        weights = fixed.copy()
-        weights.values[slots] += _table(self._penalised).moves(genes)
-        return weights
+        values = fixed.values.copy()
+        values[slots] += _table(self._penalised).moves(genes)
+        return Sparse(fixed.pattern, values)
 
     def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
         return _tail_step(step, words)
-
-
-def tie_count() -> int:
-    """The number of genes, without those of the penalty."""
-    return _GENES
 
 
 def move_ties(model: Model, step: Genes) -> None:
@@ -118,7 +113,7 @@ def move_ties(model: Model, step: Genes) -> None:
 def _tail_step(step: Genes, words: Vocabulary) -> Floats | None:
     """The last five of the 97 genes weigh each position's code in the tails."""
     scale = np.zeros(TAIL, np.float32)
-    scale[:SPELLING] = np.repeat(step[_GENES - WORD_LENGTH : _GENES] * FINE / 2, CODE)
+    scale[:SPELLING] = np.repeat(step[GENES - WORD_LENGTH : GENES] * FINE / 2, CODE)
     return scale * default_network().shared_tails(words) if scale.any() else None
 
 

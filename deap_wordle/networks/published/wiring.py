@@ -15,7 +15,6 @@ from deap_wordle.networks.published.layers import (
     WEIGHTS,
     WORD_LENGTH,
     Sparse,
-    pattern_of,
     split_layers,
 )
 from deap_wordle.policy.network import Floats
@@ -54,4 +53,4 @@ def checked_tiles(encoding: str, tiles: Sequence[int]) -> tuple[int, ...]:
 def with_room(fixed: Floats, moved: Sequence[Ints]) -> Sparse:
     """Fixed weights (150272,), with room at the places that genes move."""
     places = np.union1d(np.flatnonzero(fixed), np.concatenate(moved, axis=None))
-    return Sparse(pattern_of(places), fixed[places])
+    return Sparse(places.tobytes(), fixed[places])

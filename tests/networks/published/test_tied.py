@@ -4,7 +4,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import LETTER_CODES
-from deap_wordle.networks.published.tied import Tied, move_ties, tie_count
+from deap_wordle.networks.published.tied import GENES, Tied, move_ties
 from tests import reference
 
 
@@ -16,7 +16,7 @@ def wired():
 
 
 def with_tie(model, tie):
-    move_ties(model, np.eye(tie_count())[tie])
+    move_ties(model, np.eye(GENES)[tie])
     return model
 
 
@@ -45,10 +45,10 @@ def test_a_green_and_a_yellow_pull_opposite_ways(wired):
 
 def test_ties_are_independent_directions_and_steps_undo(wired):
     small = dw.Model(wired.weights, wired.tails[:9], wired.words[:9])
-    moved = [with_tie(small.copy(), tie) for tie in range(tie_count())]
+    moved = [with_tie(small.copy(), tie) for tie in range(GENES)]
     moves = {(model.weights.tobytes(), model.tails.tobytes()) for model in [small, *moved]}
-    assert len(moves) == tie_count() + 1
-    there, step = small.copy(), np.random.default_rng(0).normal(size=tie_count())
+    assert len(moves) == GENES + 1
+    there, step = small.copy(), np.random.default_rng(0).normal(size=GENES)
     move_ties(there, step)
     move_ties(there, -step)
     assert np.allclose(there.weights, small.weights, atol=1e-4)
@@ -61,4 +61,4 @@ def test_genes_decode_to_a_step_along_the_ties(wired):
     move_ties(wired, genes)
     assert np.array_equal(encoding.decode(genes), wired.weights)
     assert np.array_equal(tails, wired.tails)
-    assert encoding.size == tie_count() == encoding.with_price().size - 6
+    assert encoding.size == GENES == encoding.with_price().size - 6

@@ -38,7 +38,7 @@ def are_turkish(words: Sequence[str]) -> bool:
 
 
 @lru_cache
-def _is_turkish(alphabet: str) -> bool:
+def is_turkish(alphabet: str) -> bool:
     """The same for an alphabet, which may owe its dotless i to a name in another language."""
     is_turkic = all(c in _TURKIC or not c.isalpha() for c in alphabet)
     return _DOTLESS_I in alphabet and is_turkic and ("ş" in alphabet or "w" not in alphabet)
@@ -49,10 +49,10 @@ def lower_case(text: str, alphabet: str = "", *, turkish: bool = False) -> str:
 
     Unless the alphabet has them, final forms become the usual ones, and Korean syllables jamo.
     """
-    if text.isascii() and not (turkish or _is_turkish(alphabet)):
+    if text.isascii() and not (turkish or is_turkish(alphabet)):
         return text.lower()
     text = _composed(text)
-    if turkish or _is_turkish(alphabet):
+    if turkish or is_turkish(alphabet):
         text = text.replace("I", _DOTLESS_I)
     text = _composed(text.lower().replace("i\u0307", "i"))
     return _OTHER_FORMS.sub(lambda found: _form_in(alphabet, found[0]), text)
@@ -63,12 +63,6 @@ def lower_in(alphabet: str, text: str) -> str:
     if alphabet.isascii() and not text.isascii():
         return text  # `lower` would turn the Kelvin sign into a plain k
     return lower_case(text, alphabet)
-
-
-def upper_in(alphabet: str, word: str) -> str:
-    """A word in capitals, one for each letter: `ß` stays, and a Turkish `i` keeps its dot."""
-    word = word.replace("i", "İ") if _is_turkish(alphabet) else word
-    return "".join(c.upper() if len(c.upper()) == 1 else c for c in word)
 
 
 def sorted_letters(alphabet: str) -> str:

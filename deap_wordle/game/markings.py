@@ -121,8 +121,5 @@ class OwnMarking:
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(cloudpickle.loads(state))
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "OwnMarking":
-        return self
-
     def __str__(self) -> str:
         return self.name

@@ -60,9 +60,9 @@ class Rules:
     def named(cls, game: str, *, boards: int | None = None, turns: int | None = None) -> "Rules":
         """The rules of a game such as `"quordle"`, with other boards or turns if they are given."""
         check_choice("game", game, NAMED_GAMES)
-        changes = {"boards": boards, "turns": turns}
-        given: Any = {name: value for name, value in changes.items() if value is not None}
-        return replace(NAMED_GAMES[game], **given)
+        rules = NAMED_GAMES[game]
+        boards = rules.boards if boards is None else boards
+        return replace(rules, boards=boards, turns=rules.turns if turns is None else turns)
 
     def with_letters(self, other: "Rules") -> "Rules":
         """This game, on words of the other's length and alphabet."""
@@ -155,7 +155,8 @@ class Rules:
 
     def upper(self, word: str) -> str:
         """A word in capitals, one for each letter: `ß` stays, and a Turkish `i` keeps its dot."""
-        return letters.upper_in(self.alphabet, word)
+        word = word.replace("i", "İ") if letters.is_turkish(self.alphabet) else word
+        return "".join(c.upper() if len(c.upper()) == 1 else c for c in word)
 
     def is_word(self, text: str) -> bool:
         """Whether the text, in either case, is a word under these rules."""

@@ -131,19 +131,21 @@ def game_scores(score: Score, boards: Boards, embeddings: Any, played: Flags) ->
     return np.add.reduceat(scores, np.unique(boards.games, return_index=True)[1])
 
 
+def masked_scores(
+    score: Score, embeddings: Any, words: Vocabulary, level: Level, nodes: slice
+) -> Any:
+    """One model's scores (nodes, words), in which only a masked word has minus infinity."""
+    masked = np.zeros((len(level.played[nodes]), len(level.playable)), bool)
+    np.put_along_axis(masked, level.played[nodes], True, 1)
+    masked = masked[:, : len(words)]
+    scores = game_scores(score, level.boards(nodes), embeddings, masked)
+    if level.demanded is not None:
+        masked |= ~legal_words(words, level.demanded[nodes])
+    return np.where(masked, -np.inf, np.maximum(scores, np.finfo(np.float32).min))
+
+
 def choose_by_scores(score: Score, embeddings: Any, words: Vocabulary, level: Level) -> Ints:
     """One model's guesses (nodes,): the first best of its `words` that are not masked."""
-    best = np.empty(len(level.played), np.intp)
     step = max(_CELLS // len(words), 32) // words.rules.boards
-    for start in range(0, len(best), step):
-        nodes = slice(start, start + step)
-        masked = np.zeros((len(level.played[nodes]), len(level.playable)), bool)
-        np.put_along_axis(masked, level.played[nodes], True, 1)
-        masked = masked[:, : len(words)]
-        scores = game_scores(score, level.boards(nodes), embeddings, masked)
-        if level.demanded is not None:
-            masked |= ~legal_words(words, level.demanded[nodes])
-        picked = np.where(masked, -np.inf, scores).argmax(1)
-        barred = masked[np.arange(len(picked)), picked]  # if all the others score minus infinity
-        best[nodes] = np.where(barred, masked.argmin(1), picked)
-    return best
+    parts = (slice(start, start + step) for start in range(0, len(level.played), step))
+    return np.hstack([masked_scores(score, embeddings, words, level, p).argmax(1) for p in parts])

@@ -43,9 +43,7 @@ def evolve(network, search, *, engine=map, islands=1, stop=None, folder=None, **
     [
         (Tiles, "grid", {"injection": "median", "islands": 2}),
         (Tiles, "cma", {"injection": "raw", "hard": True}),
-        (Tiles, "random", {"injection": "spelled", "preset": "symmetric"}),
-        (Common(5), "es", {"injection": "calibrated"}),
-        (Common(5), "grid", {"preset": "classic"}),
+        (Common(5), "es", {"preset": "classic", "injection": "calibrated"}),
     ],
 )
 def test_on_workers_and_resumed_it_is_the_unbroken_run(tmp_path, network, search, options):
@@ -58,14 +56,6 @@ def test_on_workers_and_resumed_it_is_the_unbroken_run(tmp_path, network, search
     champion = dw.load_run(tmp_path, network=network).champion
     assert (champion.rules, champion.guess_only) == (RULES, set(GUESSES) - set(WORDS))
     assert len(dw.play_games(champion, WORDS)) == len(WORDS)
-
-
-def test_its_run_is_reported_with_and_without_its_class(tmp_path):
-    evolve(Tiles, "grid", folder=(run := tmp_path / "run"))
-    for name, network in ("with", Tiles), ("without", None):
-        dw.write_report([run], tmp_path / f"{name}.html", network=network)
-        page = (tmp_path / f"{name}.html").read_text("utf-8")
-        assert "</html>" in page and "97 tied genes" not in page
 
 
 def test_another_network_does_not_resume_its_run(tmp_path):

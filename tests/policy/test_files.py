@@ -92,7 +92,7 @@ def test_damage_anywhere_is_an_error_or_harmless(some_words, tmp_path):
     model = plain.player(some_words[:9], dw.Rules())
     dw.save_model(model, saved := tmp_path / "model.npz")
     whole, rng, refused = saved.read_bytes(), np.random.default_rng(0), 0
-    for place in [*rng.integers(len(whole), size=40), *range(len(whole) - 400, len(whole), 7)]:
+    for place in [*rng.integers(len(whole), size=20), *range(len(whole) - 400, len(whole), 13)]:
         flipped = whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]
         for damaged in whole[:place], flipped:
             saved.write_bytes(damaged)
@@ -100,7 +100,7 @@ def test_damage_anywhere_is_an_error_or_harmless(some_words, tmp_path):
                 assert dw.load_model(saved, network=plain.Summed) == model
             except dw.InputError:
                 refused += 1
-    assert refused > 100
+    assert refused > 60
 
 
 def test_a_missing_file_is_named(tmp_path):

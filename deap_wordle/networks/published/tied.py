@@ -94,9 +94,9 @@ class Tied(Encoding):
 
     def decode(self, genes: Genes) -> Sparse:
         fixed, slots = _wiring(self._tiles, self._penalised)
-        values = fixed.values.copy()
-        values[slots] += _table(self._penalised).moves(genes)
-        return Sparse(fixed.pattern, values)
+        table = _table(self._penalised)
+        moves = np.bincount(slots, table.gains * genes[table.genes], len(fixed.values))
+        return Sparse(fixed.pattern, (fixed.values + moves).astype(np.float32))
 
     def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
         return _tail_step(step, words)
@@ -104,7 +104,8 @@ class Tied(Encoding):
 
 def move_ties(model: Model, step: Genes) -> None:
     """Move the weights and tails of any model, in place, by a step of shape (97,)."""
-    model.weights[_table(False).places] += _table(False).moves(step)
+    table = _table(False)
+    model.weights[:] += np.bincount(table.places, table.gains * step[table.genes], WEIGHTS)
     tail_step = _tail_step(step, model.vocabulary)
     if tail_step is not None:
         model.tails += tail_step
@@ -153,14 +154,12 @@ def _ties(penalised: bool) -> Iterator[tuple[Any, ...]]:
 
 
 class _Table(NamedTuple):
-    names: tuple[str, ...]
-    places: Ints  # of the tied weights
-    gains: Floats  # (entries,), with each entry's gene and its row among the places
-    genes: Ints
-    rows: Ints
+    """The genes' names, and each weight that a gene moves: its place, that gene, and how far."""
 
-    def moves(self, step: Genes) -> Any:
-        return np.bincount(self.rows, self.gains * step[self.genes])
+    names: tuple[str, ...]
+    places: Ints
+    genes: Ints
+    gains: Floats
 
 
 @cache
@@ -172,9 +171,7 @@ def _table(penalised: bool) -> _Table:
         for places, gain in parts
         for place in np.ravel(places)
     ]
-    all_places, genes, gains = map(np.array, zip(*entries, strict=True))
-    places, rows = np.unique(all_places, return_inverse=True)
-    return _Table(tuple(tie[0] for tie in ties), places, gains, genes, rows)
+    return _Table(tuple(tie[0] for tie in ties), *map(np.array, zip(*entries, strict=True)))
 
 
 @lru_cache(maxsize=4)

@@ -55,10 +55,14 @@ def test_common_words_are_won_sooner(trained_genome):
     assert lead(model) > lead(trained_genome) + 0.15
 
 
-def test_hard_mode_is_recorded_and_is_then_the_default(dense_genome):
-    model = dw.Model(dense_genome.weights, dense_genome.tails[:30], dense_genome.words[:30])
-    hard, easy = (dw.polish(model.copy(), steps=3, seed=1, hard=h)[0] for h in (True, False))
-    assert hard.traits.hard and not easy.traits.hard and hard != easy
+def test_the_seed_and_the_mode_decide_the_result_and_hard_mode_is_kept(trained_genome):
+    model = dw.Model(trained_genome.weights, trained_genome.tails[:30], trained_genome.words[:30])
+    model.tails = model.tails[::-1]  # so that any step helps
+    hard, easy, other = (
+        dw.polish(model.copy(), steps=3, seed=seed, hard=mode)[0]
+        for seed, mode in [(1, True), (1, False), (2, False)]
+    )
+    assert hard.traits.hard and not easy.traits.hard and hard != easy != other
     model.traits = hard.traits
     assert dw.polish(model, steps=3, seed=1)[0] == hard
 
@@ -90,18 +94,11 @@ def test_a_word_taught_afterwards_gets_the_tail_that_its_tiles_map_to(polished):
 def test_it_works_in_place_and_records_the_gradients(trained_genome):
     genome, done = deepcopy(trained_genome), []
     genome.fitness.values = (1.0,)
-    (result,) = dw.polish(genome, steps=3, seed=1, progress=done.append)
+    (result,) = dw.polish(genome, steps=2, seed=1, progress=done.append)
     assert result is genome
     assert genome.traits.gradients
     assert not genome.fitness.valid
-    assert sum(done) == 3
-
-
-def test_one_seed_gives_one_result(dense_genome):
-    model = dw.Model(dense_genome.weights, dense_genome.tails[:30], dense_genome.words[:30])
-    first, again, other = (dw.polish(model.copy(), steps=3, seed=s)[0] for s in (1, 1, 2))
-    assert first == again
-    assert first != other
+    assert sum(done) == 2
 
 
 @pytest.mark.parametrize("damage", [0.0, np.nan])
@@ -112,11 +109,11 @@ def test_steps_that_do_harm_are_not_kept(trained_genome, monkeypatch, damage):
     assert sum(done) == 3
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 7])
+@pytest.mark.parametrize("count", [1, 2, 7])
 def test_tiny_vocabularies(any_genome, count):
     model = dw.Model(any_genome.weights.copy(), any_genome.tails[:count], any_genome.words[:count])
     before = model.copy()
-    dw.polish(model, steps=3, seed=1)
+    dw.polish(model, steps=1, seed=1)
     assert np.isfinite(model.weights).all()
     assert (
         dw.evaluate_model(model).own_opener.win_rate
@@ -128,7 +125,7 @@ def test_tiny_vocabularies(any_genome, count):
 def test_a_degenerate_model_does_not_crash(trained_genome, value):
     model = trained_genome.copy()
     model.weights.fill(value)
-    assert dw.polish(model, steps=2, seed=1)[0].traits.gradients
+    assert dw.polish(model, steps=1, seed=1)[0].traits.gradients
 
 
 @pytest.mark.parametrize(

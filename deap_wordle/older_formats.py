@@ -198,10 +198,8 @@ def _genomes(saved: Values, arrays: Values, encoding: Any) -> Iterator[Values]:
     for number, entry in enumerate(saved["genomes"]):
         weights, genes = arrays.get(f"weights_{number}"), arrays.get(f"genes_{number}")
         if weights is not None:
-            places, values = (
-                arrays.get(f"pattern_{entry.get('pattern')}"),
-                inflated("weights", weights),
-            )
+            places = arrays.get(f"pattern_{entry.get('pattern')}")
+            values = inflated("weights", weights)
             if values.ndim == 2:  # format 1 had the places, and then the bits
                 places, values = values[0], values[1].view(np.float32)
             weights = np.zeros(network.size, np.float32)
@@ -254,11 +252,8 @@ def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> An
     # Format 1 tested a champion on the words that it knew, and did not say which those were.
     listed = sorted((folder / "vocabulary.txt").read_text("utf-8").split())
     whole = sha256(" ".join(listed).encode()).hexdigest() * (stored["words"] >= len(listed))
-    own, generation, code = (
-        stored.pop("answers", whole),
-        stored.pop("generation"),
-        stored.pop("code"),
-    )
+    own = stored.pop("answers", whole)
+    generation, code = stored.pop("generation"), stored.pop("code")
     others, measures = stored.pop("others", {}), stored.pop("own", {})
     stored.pop("owner", None)
     tested_on = dict.fromkeys(stored, own)

@@ -13,7 +13,7 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from deap_wordle.errors import InputError, check_choice, check_number
+from deap_wordle.errors import check_choice, check_number
 
 HEARTBEAT = 1.0  # Seconds.
 TIMEOUTS = "DEAP_WORDLE_TIMEOUTS"
@@ -42,12 +42,11 @@ def read_timeouts() -> Timeouts:
     changes = {}
     for name, seconds in re.findall(r"([^\s,=]+)\s*=?\s*([^\s,]*)", os.getenv(TIMEOUTS, "")):
         check_choice(f"each name in {TIMEOUTS}", name, Timeouts._fields)
-        try:
-            changes[name] = float(seconds)
-        except ValueError:
-            raise InputError(f"{TIMEOUTS}: give seconds, as in {name}=60") from None
+        with contextlib.suppress(ValueError):
+            seconds = float(seconds)
         # A healthy peer is silent for a second between pings.
-        check_number(f"{name} in {TIMEOUTS}", changes[name], 2 * ("silent" in name), 86_400)
+        check_number(f"{name} in {TIMEOUTS}", seconds, 2 * ("silent" in name), 86_400)
+        changes[name] = seconds
     return Timeouts(**changes)
 
 

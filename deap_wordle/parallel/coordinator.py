@@ -104,8 +104,6 @@ class _Coordinator:
                 link.cores = cores
                 if all(link.cores for link in self._links):
                     self._start_workers()
-            case ["refused", obstacle]:
-                raise InputError(f"host {link.host}: {obstacle}")
             case ["started", name, pid]:
                 link.pids[name] = pid
             case ["ended", name, ending]:
@@ -166,8 +164,7 @@ class _Coordinator:
             self._write_roster()
             self._main.send("ready", self._size)
         elif remote and self._main.age > self._timeouts.host_start:
-            limit = self._timeouts.host_start
-            raise InputError(f"host {', '.join(remote)}: no answer in {limit:g} s")
+            raise InputError(f"host {', '.join(remote)}: no answer in {self._main.age:.0f} s")
 
 
 if __name__ == "__main__":

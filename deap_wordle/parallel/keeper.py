@@ -1,7 +1,7 @@
 """The process that starts, watches and ends the workers of one host.
 
-It receives ``prepare`` and ``start``. It sends ``version``, ``cores``, ``refused``, ``started`` and
-``ended``. It exits when the coordinator hangs up or falls silent.
+It receives ``prepare`` and ``start``. It sends ``version``, ``cores``, ``started`` and ``ended``.
+It exits when the coordinator hangs up or falls silent, or with the reason why it cannot work.
 """
 
 import contextlib
@@ -41,9 +41,7 @@ class _Keeper:
             for message in self._channel.receive(0.1):
                 match message:
                     case ["prepare", directory, sockets, size, {"argv": argv, "preload": modules}]:
-                        if obstacle := _enter(directory, argv, sockets):
-                            self._channel.send("refused", obstacle)
-                            return
+                        _enter(directory, argv, sockets)
                         for module in modules:
                             importlib.import_module(module)
                         self._run_worker = partial(run_worker, sockets, size, argv)
@@ -106,20 +104,18 @@ def _kill(worker: _Worker) -> None:
         os.killpg(worker.pid, signal.SIGKILL)
 
 
-def _enter(directory: str, argv: list[str], sockets: str) -> str | None:
-    """Move to the run's folder, if this host has it, and say what stands in the way of work."""
+def _enter(directory: str, argv: list[str], sockets: str) -> None:
+    """Move to the run's folder, if this host has it. Exit if anything stands in the way of work."""
     with contextlib.suppress(OSError):
         os.chdir(directory)
     if argv and not os.path.isfile(argv[0]):
-        return f"it has no {os.path.join(directory, argv[0])}"
+        sys.exit(f"it has no {os.path.join(directory, argv[0])}")
     for path in socket_files(sockets):
-        try:
-            status = os.lstat(path)
-        except OSError:
-            return "ssh could not forward a socket file (see AllowStreamLocalForwarding)"
+        if not os.path.lexists(path):
+            sys.exit("ssh could not forward a socket file (see AllowStreamLocalForwarding)")
+        status = os.lstat(path)
         if status.st_uid != os.getuid() or status.st_mode & 0o077:
-            return "other users could reach the tunnel (see StreamLocalBindMask)"
-    return None
+            sys.exit("other users could reach the tunnel (see StreamLocalBindMask)")
 
 
 if __name__ == "__main__":

@@ -30,39 +30,33 @@ def job_hosts(workers: int | None, notify: Callable[[str], None]) -> list[Host] 
     try:
         for name, count in nodes():
             slots[LOCALHOST if _short(name) in here else name] += count
-        if not slots.total():
+        names = list(slots.elements())
+        if not names:
             raise ValueError("it lists none")
-        hosts = [Host(name, count) for name, count in _spread(slots, workers or 0).items()]
+        size = max(workers or 0, len(names))
+        shares = Counter(names[place * len(names) // size] for place in range(size))
+        hosts = [Host(*share) for share in shares.items()]
     except (OSError, LookupError, ValueError, subprocess.SubprocessError) as error:
         cause = f"cannot list the nodes of this {scheduler} job ({type(error).__name__}: {error})"
         if workers is None:
             raise InputError(f"{cause}; give -n N, or --hosts FILE") from None
         notify(f"{cause}; all workers run on this machine")
         return None
-    if workers and workers > slots.total():
+    if size > len(names):
         notify(
-            f"warning: {workers} workers must share the {slots.total()} slots of this {scheduler} "
+            f"warning: {workers} workers must share the {len(names)} slots of this {scheduler} "
             "job; ask for fewer workers, or more cores"
         )
     return hosts
-
-
-def _spread(slots: Counter[str], workers: int) -> Counter[str]:
-    """At least ``workers`` slots, in the nodes' own proportions."""
-    names = list(slots.elements())
-    count = max(workers, len(names))
-    return Counter(names[place * len(names) // count] for place in range(count))
 
 
 def _slurm_nodes() -> Iterable[tuple[str, int]]:
     """A slot is a CPU that the job holds, however many tasks it asked for. See sbatch(1)."""
     nodes = os.getenv("SLURM_JOB_NODELIST") or os.environ["SLURM_NODELIST"]
     names = subprocess.check_output(["scontrol", "show", "hostnames", nodes], text=True).split()
-    listed, cpus = os.getenv("SLURM_JOB_CPUS_PER_NODE"), 1
-    if not listed:
-        listed, cpus = os.environ["SLURM_TASKS_PER_NODE"], int(os.getenv("SLURM_CPUS_PER_TASK", 1))
-    groups = re.findall(r"(\d+)(?:\(x(\d{1,6})\))?", listed)  # 72(x2),36 means 72, 72 and 36.
-    counts = [int(count) * cpus for count, times in groups for _ in range(int(times or 1))]
+    listed = os.environ["SLURM_JOB_CPUS_PER_NODE"]  # 72(x2),36 means 72, 72 and 36.
+    groups = re.findall(r"(\d+)(?:\(x(\d{1,6})\))?", listed)
+    counts = [int(count) for count, times in groups for _ in range(int(times or 1))]
     return zip(names, counts, strict=True)
 
 

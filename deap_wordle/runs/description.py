@@ -6,7 +6,6 @@ Resuming, pooling runs in reports and checking a study's arms all ask a `Descrip
 import inspect
 import json
 import platform
-import random
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
@@ -15,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from deap import tools
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.assembly import make_toolbox
@@ -24,9 +22,9 @@ from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox, function_name
 from deap_wordle.game.rules import Rules
 from deap_wordle.operators.score import batched
-from deap_wordle.policy.network import Network
 from deap_wordle.runs import folder as files
 from deap_wordle.runs.digests import (
+    SEEDED,
     changed_code,
     code_digests,
     digest,
@@ -36,16 +34,14 @@ from deap_wordle.runs.digests import (
 from deap_wordle.version import __version__
 
 _DIGESTS = {
-    "word_list_sha256": "the word list is",
-    "guesses_sha256": "the allowed guesses are",
-    "order_sha256": "the order of the words is",
-    "from_model_sha256": "the starting model is",
-    "encoding_sha256": "the encoding's size or arguments are",
-    "marking_sha256": "the marking's colours are",
+    "word_list_sha256": "the word list is not the same",
+    "guesses_sha256": "the allowed guesses are not the same",
+    "order_sha256": "the order of the words is not the same",
+    "from_model_sha256": "the starting model is not the same",
+    "encoding_sha256": "the encoding's size or arguments are not the same",
+    "marking_sha256": "the marking's colours are not the same",
 }
 _SEARCHES = {"EvolutionStrategy": "es", "CovarianceStrategy": "cma", "RandomSearch": "random"}
-#: These differ with the seed, and in nothing else that is not described.
-_SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
 _NOT_OPERATORS = "map", "clone", "population", "individual", "from_model", "from_genes"
 _AS_STORED = "label", "preset", "code", "mixed", "founders", "comparable", "versions"
 _LONGEST = 80  # characters of a list that a message may show
@@ -147,15 +143,10 @@ class Description:
         changes = []
         for name in names:
             before, after = self.settings.get(name), now.settings.get(name)
-            if before != after and name in _DIGESTS:
-                changes.append(f"{_DIGESTS[name]} not the same")
-            elif before != after:
-                changes.append(f"{name} was {before!r} and is now {after!r}")
-        return changes + [edit for edit in self.changed_code(now) if edit.startswith("the marking")]
-
-    def changed_code(self, now: "Description") -> list[str]:
-        """Each part of a script's code, or value that it reaches, that differs, as a phrase."""
-        return [f"{name} is not the same" for name in changed_code(self.code, now.code)]
+            if before != after:
+                changes.append(_DIGESTS.get(name, f"{name} was {before!r} and is now {after!r}"))
+        edits = changed_code(self.code, now.code)
+        return changes + [edit for edit in edits if edit.startswith("the marking")]
 
     def diff(self, now: "Description") -> list[str]:
         """Each way in which `now` differs, as a phrase. What cannot be compared is left out."""
@@ -164,7 +155,7 @@ class Description:
             changes.append(f"generations was {self.generations} and is now {now.generations}")
         if self.founders != now.founders and not self.comparable:
             changes.append("its founders are not the same")
-        return changes + self.changed_code(now)
+        return changes + changed_code(self.code, now.code)
 
     def notes(self, now: "Description") -> list[str]:
         """What to tell the user of a run that goes on under another release, preset or version."""
@@ -261,7 +252,7 @@ def _describe_value(name: str, value: Any) -> dict[str, Any]:
     if decorators:
         arguments["decorators"] = decorators
     for key, part in arguments.items():
-        if not isinstance(part, _SEEDED):
+        if not isinstance(part, SEEDED):
             described |= _describe_value(f"{name}.{key}", part)
     return described
 
@@ -297,11 +288,6 @@ def _named(value: Any) -> Any:
 
 def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str, str]:
     """A digest of each operator, alias and object. There are none if one is nested too deeply."""
-
-    def is_seeded(name: str, value: Any) -> bool:
-        is_seed = name.lower() == "seed" and isinstance(value, int) and value == toolbox.seed
-        return is_seed or isinstance(value, _SEEDED)
-
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
     parts: dict[str, Any] = {
         "the strategy": fresh.strategy,
@@ -315,7 +301,7 @@ def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str
         arguments.pop("seed", None)
         parts[f"toolbox.{name}"] = function, arguments, decorators
     try:
-        return code_digests(None, is_seeded, **parts)
+        return code_digests(parts, toolbox.seed)
     except RecursionError:
         return {}
 

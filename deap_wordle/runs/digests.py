@@ -8,10 +8,11 @@ its name. A function with no source, such as one typed at a prompt, counts by it
 import ast
 import inspect
 import os
+import random
 import re
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -21,11 +22,14 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from deap import tools
 
+from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.policy.model import Model
+from deap_wordle.policy.network import Network
 
-#: Given a variable's name, or "", and its value: whether the value counts by its type alone.
-Ignore = Callable[[str, Any], bool]
+#: These differ with a run's seed, and in nothing else that is not described.
+SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
 
 _PACKAGE = Path(__file__).parents[1]
 _NOT_USERS = sysconfig.get_path("stdlib"), f"{_PACKAGE}{os.sep}", "<frozen"
@@ -38,25 +42,26 @@ _PLAIN = type(None), bool, int, float, complex, str, bytes
 
 def digest(value: Any) -> str:
     """A digest of any value, which is the same in every process."""
-    return code_digests(value)[""]
+    return _Reader().digest(value)
 
 
-def code_digests(
-    function: Any, ignore: Ignore = lambda name, value: False, **parts: Any
-) -> dict[str, str]:
-    """The digests of `function`, under "", of any other `parts`, and of each name that they reach.
+def code_digests(parts: Mapping[str, Any], seed: int | None = None) -> dict[str, str]:
+    """The digests of the `parts`, and of each name that they reach, before those that use it.
 
-    A name comes before those that use it.
+    With a `seed`, what follows from that counts by its type alone.
     """
-    reader = _Reader(ignore)
-    whole = {name: reader.digest(value) for name, value in (parts | {"": function}).items()}
+    reader = _Reader(seed)
+    whole = {name: reader.digest(value) for name, value in parts.items()}
     return reader.named | whole
 
 
 def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    """The names that both have, and whose digests can be compared and differ."""
-    differ = [name for name in now if saved.get(name, now[name]) != now[name]]
-    return [name for name in differ if (_NO_FILE in saved[name]) == (_NO_FILE in now[name])]
+    """Each name that both have, and whose digests can be compared and differ, as a phrase."""
+    return [
+        f"{name} is not the same"
+        for name, new in now.items()
+        if saved.get(name, new) != new and (_NO_FILE in saved[name]) == (_NO_FILE in new)
+    ]
 
 
 def digest_of_words(words: Iterable[str]) -> str:
@@ -81,13 +86,14 @@ def package_digest() -> str:
 class _Reader:
     """One pass over some values and all that they reach."""
 
-    def __init__(self, ignore: Ignore) -> None:
+    def __init__(self, seed: int | None = None) -> None:
         self.named: dict[str, str] = {}
-        self._ignore = ignore
+        self._seed = seed
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 
     def digest(self, value: Any, name: str = "") -> str:
-        if self._ignore(name, value):
+        is_seed = name.lower() == "seed" and isinstance(value, int) and value == self._seed
+        if is_seed or (self._seed is not None and isinstance(value, SEEDED)):
             return type(value).__name__
         if value is _NO_FILE:
             return value

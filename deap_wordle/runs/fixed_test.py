@@ -129,22 +129,17 @@ def behaviour(outcome: Outcome) -> dict[str, float]:
         return float(counted.mean()) if len(counted) else nan
 
     # A guess is ruled out if, as the answer, it would have given an earlier row other colours.
-    ruled_out = [
-        (feedback_codes(vocabulary, guesses[:, :turn], guesses[:, [turn]]) != codes[:, :turn]).any(
-            1
-        )
-        for turn in range(1, rules.turns)
-    ]
+    ruled_out = []
+    for turn in range(1, rules.turns):
+        as_answer = feedback_codes(vocabulary, guesses[:, :turn], guesses[:, [turn]])
+        ruled_out.append((as_answer != codes[:, :turn]).any(1))
     probes = {"probes": share(np.column_stack(ruled_out))}
     if not rules.is_wordle:
         return probes
     # Sets of letters as bit masks, (games, turns, positions). NumPy's integers hold only 64.
     kind = np.uint64 if len(rules.alphabet) <= 64 else object
     letters = 1 << vocabulary.letters[guesses].astype(kind)
-    colours, union = (
-        tile_colours(codes, rules.length),
-        partial(np.bitwise_or.reduce, axis=-1),
-    )
+    colours, union = tile_colours(codes, rules.length), partial(np.bitwise_or.reduce, axis=-1)
     green, yellow, grey = (
         np.bitwise_or.accumulate(letters * (colours == colour), 1)[:, :-1]
         for colour in (GREEN, YELLOW, GREY)

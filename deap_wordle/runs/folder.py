@@ -6,7 +6,7 @@ Nothing in the files names the folder, so it can be moved or copied.
 import json
 import os
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
@@ -99,16 +99,11 @@ def write_json(path: Path, values: dict[str, Any]) -> None:
 
 
 def read_words(path: Path, rules: Rules) -> list[str]:
-    """A word list, as `write_words` left it."""
+    """A run's copy of a word list."""
     words = read_text(path, max_bytes=_MAX_BYTES).split()
     if not words or not all(map(rules.is_word, words)):
         raise InputError(f"{path}: damaged (each line must be {rules.word_form})")
     return words
-
-
-def write_words(path: Path, words: Iterable[str]) -> None:
-    """Write a word list, one word a line."""
-    write_text(path, "\n".join(words) + "\n")
 
 
 def holds_run(folder: Path) -> bool:

@@ -24,6 +24,7 @@ from deap_wordle.runs import folder as files
 from deap_wordle.runs import tables
 from deap_wordle.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from deap_wordle.runs.description import Description, describe_script
+from deap_wordle.runs.digests import changed_code
 from deap_wordle.runs.fixed_test import next_test, take_tests
 from deap_wordle.runs.settings_file import Inputs, describe_settings, write_settings
 from deap_wordle.runs.signals import Stopper, on_signals
@@ -57,9 +58,7 @@ class Recorder:
     #: The run's toolbox, once its loop has begun.
     toolbox: Toolbox = None  # type: ignore[assignment]
 
-    _train: tuple[Settings, Inputs] | None = (
-        None  # the settings and the inputs, if `train` makes the run
-    )
+    _train: tuple[Settings, Inputs] | None = None  # what `train` was given, if it makes the run
     _latest: Checkpoint  # the last generation that has all its rows, whether saved or not
     _saved: Checkpoint | None = None
 
@@ -123,9 +122,8 @@ class Recorder:
                     draft.unlink()
             # Any of these shows a history, which starting afresh would wipe.
             signs = files.CHECKPOINT, files.SPARE_CHECKPOINT, files.PROGRESS, files.CHAMPION
-            if any((self.folder / name).exists() for name in signs) and files.holds_run(
-                self.folder
-            ):
+            has_history = any((self.folder / name).exists() for name in signs)
+            if has_history and files.holds_run(self.folder):
                 self._resume(fresh, now, finished)
             else:
                 self._start(fresh, now)
@@ -178,7 +176,7 @@ class Recorder:
         state, rows, _ = self._latest
         ends = tables.check_tables(folder, rows, now.objectives)
         # Edited code is not refused, since a user may have fixed a fault in it.
-        for edit in saved.changed_code(now)[:1]:
+        for edit in changed_code(saved.code, now.code)[:1]:
             self._notify(
                 f"{folder} holds a finished run, and this is its saved result, although {edit}. "
                 "To run the code as it is now, record in another folder."

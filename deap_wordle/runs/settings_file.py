@@ -5,6 +5,7 @@ The folder also keeps a copy of each file that they name, so that the run resume
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,14 +34,32 @@ _ESCAPES = "in a file, backslashes need 'single quotes'"
 _WANTED = {Path: "a path", str: "a name", bool: "true or false"}
 #: Each setting that names a file, and the name of that file's copy in a run's folder.
 _COPIES = {name: setting.copy for name, setting in SETTINGS.items() if setting.copy}
+_COPIES["words"] = files.WORDS
+
+
+def plain_key(key: Any) -> str:
+    """A key as people type it, in any case and with dashes, as Python would name it."""
+    return re.sub("[- ]", "_", str(key).strip("- ").lower())
+
+
+def setting_name(key: Any) -> str:
+    """The setting that a key names, perhaps by its alias."""
+    name = plain_key(key)
+    for known, setting in SETTINGS.items():
+        if name in (known, setting.alias):
+            return known
+    raise InputError(f"unknown setting {str(key)[:60]!r}; {suggestion(name, SETTINGS)}")
 
 
 class TomlFile:
-    """A TOML file's `table`, and errors that name the line of a key."""
+    """A TOML file's `table`, and errors that name the line of a key.
 
-    def __init__(self, path: Path) -> None:
+    `name_of` gives the setting that a key stands for, and refuses any that the file may not have.
+    """
+
+    def __init__(self, path: Path, name_of: Callable[[str], str] = setting_name) -> None:
         text = re.sub("\r\n?", "\n", read_text(path, max_bytes=MAX_BYTES)).replace("\xa0", " ")
-        self.path, self._lines = path, text.split("\n")
+        self.path, self._lines, self._name_of = path, text.split("\n"), name_of
         if not text.strip():  # as a failed save leaves it; the defaults are not what was meant
             raise InputError(f"{path}: the file is empty")
         try:
@@ -68,7 +87,7 @@ class TomlFile:
             try:
                 if isinstance(value, dict) and not under and key.lower() not in SETTINGS:
                     raise InputError(f"settings go at the top of the file, not in {key[:60]!r}")
-                name = setting_name(key)
+                name = self._name_of(key)
                 if name in values:
                     raise InputError(f"{name} is set twice")
                 values[name] = parse_setting(name, value)
@@ -82,15 +101,6 @@ def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
     """The settings of a file, if there is one, overridden by the text of flags."""
     values = read_settings(config) if config else {}
     return Settings(**override(values, {k: parse_setting(k, text) for k, text in flags.items()}))
-
-
-def setting_name(key: Any) -> str:
-    """The setting that a key names, in any case, with dashes, or by its alias."""
-    name = re.sub("[- ]", "_", str(key).strip("- ").lower())
-    for known, setting in SETTINGS.items():
-        if name in (known, setting.alias):
-            return known
-    raise InputError(f"unknown setting {str(key)[:60]!r}; {suggestion(name, SETTINGS)}")
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -167,13 +177,10 @@ class Inputs:
             if isinstance(value, Model):
                 save_model(value, folder / name)
             else:
-                files.write_words(folder / name, value)
+                write_text(folder / name, "\n".join(value) + "\n")
 
     def _copies(self) -> dict[str, Any]:
-        copies = {
-            file: getattr(self, name) for name, file in _COPIES.items() if getattr(self, name)
-        }
-        return copies | {files.WORDS: self.words}
+        return {file: getattr(self, name) for name, file in _COPIES.items() if getattr(self, name)}
 
 
 def _read(path: Path, rules: Rules) -> Any:
@@ -193,7 +200,7 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
     toml = TomlFile(path)
     settings = Settings(**toml.settings(upgrade_settings(toml.table)) | given)
     rules, copies = settings.rules(), {}
-    for name, file in (_COPIES | {"words": files.WORDS}).items():
+    for name, file in _COPIES.items():
         named = getattr(settings, name)
         if isinstance(named, Path) or name == "words":
             if named != folder / file:

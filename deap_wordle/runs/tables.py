@@ -10,7 +10,6 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from io import StringIO
 from itertools import compress, islice
 from pathlib import Path
@@ -103,9 +102,7 @@ def _word_cell(word: str) -> str:
 
 def read_name(cell: str) -> str:
     """The inverse of `name_cell` and of `_word_cell`."""
-    with suppress(ValueError):
-        return str(json.loads(cell)) if cell.startswith('"') else cell
-    return cell
+    return str(json.loads(cell)) if cell.startswith('"') else cell
 
 
 def value_cell(value: Any) -> str:

@@ -148,10 +148,7 @@ class FunctionArm:
             )
         self.function, self.test_every = function, test_every
         self.word_lists = _read_lists(test_words, notify, Reading())
-        self.code = {
-            f"{name}, which it uses," if name else "its function": digest
-            for name, digest in code_digests(function).items()
-        }
+        self.code = code_digests({"its function": function})
 
     def describe(self, run: StudyRun) -> Description:
         """The run that it would record. Its code does not show what it reads from files."""

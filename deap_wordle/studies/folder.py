@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.atomic import StrPath, write_text
+from deap_wordle.atomic import write_text
 from deap_wordle.errors import InputError
 from deap_wordle.older_formats import upgrade_study, upgrade_study_result
 from deap_wordle.policy.files import check_version
@@ -25,21 +25,6 @@ from deap_wordle.studies.study_file import check_seeds, check_share
 
 FORMAT_VERSION = 3
 _DEVICE = r"con|prn|aux|nul|com\d|lpt\d"  # no folder on Windows can have these names
-
-
-@dataclass
-class Manifest:
-    """What a study was last asked for. What its arms are is in their runs."""
-
-    arms: list[str]  # the first is the control
-    seeds: list[int]
-    measures: list[str]
-    target: float | None = None
-    word_lists: list[str] = field(default_factory=list)  # besides each run's own
-    #: The swept settings of each arm.
-    sweep: dict[str, dict[str, str | float]] = field(default_factory=dict)
-    #: The folder of every arm that the study has had, asked for or not.
-    folders: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -83,10 +68,9 @@ class StudyRun:
         about, remedy = read_about(self.folder), "delete it, and run the study again"
         with naming_damage(self.result, remedy):
             result = Result(**upgrade_study_result(read_json(self.result), self.folder, about))
+            # These fail unless the values are numbers, and the rest is text.
             np.fromiter(result.values.values(), float)
-            "".join(
-                [result.code, result.tested_on["win_rate"], *result.tested_on.values()]
-            )  # all are text
+            "".join([result.code, result.tested_on["win_rate"], *result.tested_on.values()])
         if result.run != self.identity():
             raise InputError(
                 f"{self.result} is not the result of arm {self.arm!r} on seed {self.seed}: it or "
@@ -100,57 +84,46 @@ class StudyRun:
         write_json(self.result, vars(result))
 
     def write_error(self, text: str) -> None:
-        """Say why the run failed."""
+        """Say why the run failed, in one line and then at length."""
         self.home.mkdir(exist_ok=True)
         write_text(self.error, text)
 
     def read_error(self) -> str:
-        """Why the last attempt failed, in one line. The file goes on with the traceback."""
+        """Why the last attempt failed, in one line."""
         return self.error.read_text("utf-8", "replace").partition("\n")[0]
 
 
-class StudyFolder:
-    """The files of one study. Nothing in them names the folder, so it can be moved or copied."""
+@dataclass
+class Manifest:
+    """What the study in a folder was last asked for. What its arms are is in their runs.
 
-    def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
-        self.manifest = self.path / STUDY_MANIFEST
+    Nothing in the files names the folder, so it can be moved or copied.
+    """
 
-    def runs(self, manifest: Manifest) -> list[StudyRun]:
-        """All that are asked for, begun or not, arm by arm."""
-        return [
-            StudyRun(self.path / manifest.folders[arm], arm, seed)
-            for arm in manifest.arms
-            for seed in manifest.seeds
-        ]
+    arms: list[str]  # the first is the control
+    seeds: list[int]
+    measures: list[str]
+    target: float | None = None
+    word_lists: list[str] = field(default_factory=list)  # besides each run's own
+    #: The swept settings of each arm.
+    sweep: dict[str, dict[str, str | float]] = field(default_factory=dict)
+    #: The folder of every arm that the study has had, asked for or not.
+    folders: dict[str, str] = field(default_factory=dict)
 
-    def begun(self, manifest: Manifest, arm: str) -> list[StudyRun]:
-        """The runs that an arm has begun, asked for or not. A new arm is given a folder's name."""
-        if arm not in manifest.folders:
-            stem = re.sub(r"\W+", "-", arm.lower(), flags=re.ASCII).strip("-")[:40] or "arm"
-            taken = "|".join([_DEVICE, *manifest.folders.values()])
-            manifest.folders[arm] = next(
-                name
-                for name in numbered(stem, "-")
-                if not (re.fullmatch(taken, name) or (self.path / name).exists())
-            )
-        home = self.path / manifest.folders[arm]
-        seeds = sorted(path.parent.name[5:] for path in home.glob("seed-*/run.json"))
-        return [StudyRun(home, arm, int(seed)) for seed in seeds if seed.isdecimal()]
-
-    def read_manifest(self) -> Manifest:
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
         """`study.json`."""
-        if not self.manifest.exists():
-            raise InputError(f"{self.path} is not a study: there is no {self.manifest}")
-        with naming_damage(self.manifest, "its runs can still be read one by one"):
-            stored = read_json(self.manifest)
-            check_version(self.manifest, stored.pop("format_version"), FORMAT_VERSION)
-            found = Manifest(**upgrade_study(stored))
-            names = found.arms + found.measures + found.word_lists
+        path = folder / STUDY_MANIFEST
+        if not path.exists():
+            raise InputError(f"{folder} is not a study: there is no {path}")
+        with naming_damage(path, "its runs can still be read one by one"):
+            stored = read_json(path)
+            check_version(path, stored.pop("format_version"), FORMAT_VERSION)
+            found = cls(**upgrade_study(stored))
+            check_share("target", found.target)
             if not (
-                all(isinstance(name, str) for name in names)
+                all(isinstance(one, str) for one in found.measures + found.word_lists)
                 and found.seeds == check_seeds(found.seeds)
-                and found.target == check_share("target", found.target)
                 and found.measures
                 and len(found.folders.keys() & found.arms) == len(found.arms) > 0
                 and all(re.fullmatch(r"[\w-]+", name) for name in found.folders.values())
@@ -159,6 +132,28 @@ class StudyFolder:
                 raise ValueError
         return found
 
-    def write_manifest(self, manifest: Manifest) -> None:
+    def write(self, folder: Path) -> None:
         """Write `study.json`."""
-        write_json(self.manifest, {"format_version": FORMAT_VERSION} | vars(manifest))
+        write_json(folder / STUDY_MANIFEST, {"format_version": FORMAT_VERSION} | vars(self))
+
+    def runs(self, folder: Path) -> list[StudyRun]:
+        """All that are asked for, begun or not, arm by arm."""
+        return [
+            StudyRun(folder / self.folders[arm], arm, seed)
+            for arm in self.arms
+            for seed in self.seeds
+        ]
+
+    def begun(self, folder: Path, arm: str) -> list[StudyRun]:
+        """The runs that an arm has begun, asked for or not. A new arm is given a folder's name."""
+        if arm not in self.folders:
+            stem = re.sub(r"\W+", "-", arm.lower(), flags=re.ASCII).strip("-")[:40] or "arm"
+            taken = "|".join([_DEVICE, *self.folders.values()])
+            self.folders[arm] = next(
+                name
+                for name in numbered(stem, "-")
+                if not (re.fullmatch(taken, name) or (folder / name).exists())
+            )
+        home = folder / self.folders[arm]
+        seeds = sorted(path.parent.name[5:] for path in home.glob("seed-*/run.json"))
+        return [StudyRun(home, arm, int(seed)) for seed in seeds if seed.isdecimal()]

@@ -133,7 +133,7 @@ def paired_difference(
     both = np.array([values, control], dtype=np.float64)
     gaps = both[0] - both[1]
     pairs, mean = len(gaps), gaps.mean()
-    found = Difference(pairs, *both.mean(axis=1), mean)
+    found = Difference(pairs, both[0].mean(), both[1].mean(), mean)
     if pairs < 2:
         return found.without_verdict("too few seeds have a value for both")
     error, luck = _deviation(both) / sqrt(pairs), _luck(pairs)

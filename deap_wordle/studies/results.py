@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from math import inf, nan
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.learning import shard_rows
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.runs.digests import package_digest
-from deap_wordle.studies.folder import Result, StudyFolder
+from deap_wordle.studies.folder import Manifest, Result
 from deap_wordle.studies.intervals import Difference, Observation, compare_arms, median_interval
 from deap_wordle.studies.measures import (
     FIRST_COLUMNS,
@@ -31,9 +32,8 @@ class StudyResults:
     """The numbers of a `Study`."""
 
     def __init__(self, folder: StrPath, network: Any = None, marking: Any = None) -> None:
-        files = StudyFolder(folder)
-        manifest = files.read_manifest()
-        self.path = files.path.resolve()
+        manifest = Manifest.read(Path(folder))
+        self.path = Path(folder).resolve()
         #: The study's page.
         self.report = self.path / "report.html"
         #: The first is the control.
@@ -47,7 +47,7 @@ class StudyResults:
         self.word_lists = manifest.word_lists
         #: The finished runs, by arm and seed.
         self.runs: dict[tuple[str, int], Run] = {}
-        asked = files.runs(manifest)
+        asked = manifest.runs(Path(folder))
         self._done = [one for one in asked if one.is_done()]
         failed = [one for one in asked if one.error.exists()]
         #: How many runs have neither finished nor failed.

@@ -20,7 +20,7 @@ from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.parallel.hosts import place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.folder import locked
+from deap_wordle.runs.folder import STUDY_MANIFEST, locked
 from deap_wordle.runs.signals import Interrupted
 from deap_wordle.studies.arms import (
     Arm,
@@ -30,7 +30,7 @@ from deap_wordle.studies.arms import (
     lacks_a_score,
     score_run,
 )
-from deap_wordle.studies.folder import Manifest, StudyFolder, StudyRun
+from deap_wordle.studies.folder import Manifest, StudyRun
 from deap_wordle.studies.measures import Measures, name_measures
 from deap_wordle.studies.study_file import (
     check_measures,
@@ -123,17 +123,17 @@ def run_study(
             raise InputError(f"arm {name!r:.220}: {error}") from error
     manifest = Manifest(list(arms), seeds, list(named), target, list(arm.word_lists), swept)
 
-    folder = StudyFolder(Path(out).absolute())
-    for file in () if folder.manifest.exists() else folder.path.glob("[!.]*"):
+    folder = Path(out).absolute()
+    for file in () if (folder / STUDY_MANIFEST).exists() else folder.glob("[!.]*"):
         raise InputError(f"{out} holds {file.name} and is not a study: choose another folder")
-    with locked(folder.path), TemporaryDirectory(prefix=".running-", dir=folder.path) as sign:
-        if folder.manifest.exists():
-            manifest.folders = folder.read_manifest().folders
+    with locked(folder), TemporaryDirectory(prefix=".running-", dir=folder) as sign:
+        if (folder / STUDY_MANIFEST).exists():
+            manifest.folders = Manifest.read(folder).folders
         for name, arm in made.items():
-            _check_arm(arm, folder.begun(manifest, name), notify)
-        folder.write_manifest(manifest)
+            _check_arm(arm, manifest.begun(folder, name), notify)
+        manifest.write(folder)
         # Seed by seed, so that a study stopped half-way already has pairs to compare.
-        runs, tasks = sorted(folder.runs(manifest), key=lambda run: run.seed), []
+        runs, tasks = sorted(manifest.runs(folder), key=lambda run: run.seed), []
         for run in runs:
             run.error.unlink(missing_ok=True)
             if not run.is_done():

@@ -1,7 +1,6 @@
 """What a study is asked for, in a file or from Python: its own keys, its arms or its sweep."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import islice, product
@@ -14,7 +13,7 @@ import numpy as np
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import override
-from deap_wordle.runs.settings_file import TomlFile, parse_setting, setting_name
+from deap_wordle.runs.settings_file import TomlFile, parse_setting, plain_key, setting_name
 from deap_wordle.studies.measures import (
     FIRST_COLUMNS,
     HOLDOUT,
@@ -32,16 +31,12 @@ _RESERVED = (
     *("seed", "out", "workers", "hosts", "label"),
     *("seeds", "measures", "target", "holdout", "test_words"),
 )
-_WHY = "it is the whole study's: give it to the command or to run_study, or above the first [table]"
 
 
 def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
     """The arguments of `run_study`, with `changes` to every arm. Paths start from the file."""
-    file = TomlFile(path)
-    keys: dict[str, str] = {}  # as they were typed, by their plain names
-    for key in file.table:
-        if keys.setdefault(_plain(key), key) != key:
-            raise file.error(f"{_plain(key)} is set twice", key)
+    file = TomlFile(path, _arm_key)
+    keys = {plain_key(key): key for key in file.table}
     asked: dict[str, Any] = {}
     checks: dict[str, Any] = {
         "seeds": check_seeds,
@@ -63,27 +58,17 @@ def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
             "as in sigma = [1.0, 0.5]",
             under,
         )
-    shared = _settings(file, file.table)
+    for key, value in file.table.items():
+        if isinstance(value, dict) and plain_key(key) != "shards":
+            raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
+    shared = file.settings(file.table)
     if "sweep" in keys:
         return asked | {"arms": shared | {**changes}, "sweep": _sweep(file, tables, under, changes)}
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise file.error(f"{name} must be under an arm, as in [arms.control]", under, name)
-        tables[name] = override(shared, _settings(file, table, under, name)) | {**changes}
+        tables[name] = override(shared, file.settings(table, under, name)) | {**changes}
     return asked | {"arms": tables}
-
-
-def _plain(key: str) -> str:
-    return re.sub("[- ]", "_", key.strip("- ").lower())
-
-
-def _settings(file: TomlFile, table: dict[str, Any], *under: str) -> dict[str, Any]:
-    for key, value in table.items():
-        if _plain(key) in _RESERVED:
-            raise file.error(f"an arm cannot set {key}: {_WHY}", *under, key)
-        if isinstance(value, dict) and not under and _plain(key) != "shards":
-            raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
-    return file.settings(table, *under)
 
 
 def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> dict[str, Any]:
@@ -93,12 +78,11 @@ def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> d
             raise file.error(
                 f"{key} is swept, so it needs a list of values, as in [1, 2]", under, key
             )
-        names, parsed = zip(
-            *(_settings(file, {key: one}, under).popitem() for one in values), strict=True
-        )
-        if names[0] in (*swept, *changes):
-            raise file.error(f"{key} is swept, so no flag or second line can set it", under, key)
-        swept[names[0]] = parsed
+        for value in values:
+            name, parsed = file.settings({key: value}, under).popitem()
+            swept.setdefault(name, []).append(parsed)
+        if name in changes:
+            raise file.error(f"{key} is swept, so no flag can set it", under, key)
     return swept
 
 
@@ -114,8 +98,6 @@ def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]
             'a sweep is like {"sigma": [1, 2]}, with shared settings or one function as the arms'
         )
     axes = dict(_axis(*item, parse=not callable(shared)) for item in sweep.items())
-    if len(axes) < len(sweep):
-        raise InputError("a setting is swept twice")
     size = prod(map(len, axes.values()))
     if size > MAX_ARMS:
         raise InputError(f"the sweep has {size:,} combinations, and the limit is {MAX_ARMS:,}")
@@ -131,11 +113,11 @@ def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]
 
 def _axis(key: str, values: Any, *, parse: bool) -> tuple[str, dict[Any, Any]]:
     """A swept setting's name, and its values by the number or text that stands for each."""
-    values = [_unboxed(one) for one in islice(values, MAX_ARMS + 1)] if _is_list(values) else []
+    values = [_unboxed(one) for one in values] if _is_list(values) else []
     if not values:
         raise InputError(f"{key} is swept, so it needs a list of values in [square brackets]")
     if parse:
-        key, values = arm_setting(key, None)[0], [arm_setting(key, one)[1] for one in values]
+        key, values = _arm_key(key), [arm_setting(key, one)[1] for one in values]
     # A file goes by as much of its path as tells it from the others, wherever the study is run.
     folders = [value.absolute().parent for value in values if isinstance(value, Path)]
     axis = {}
@@ -153,11 +135,19 @@ def _axis(key: str, values: Any, *, parse: bool) -> tuple[str, dict[Any, Any]]:
     return key, axis
 
 
+def _arm_key(key: str) -> str:
+    """The setting that a key names, if an arm may have it."""
+    if plain_key(key) in _RESERVED:
+        raise InputError(
+            f"an arm cannot set {key}: it is the whole study's: give it to the command or to "
+            "run_study, or above the first [table]"
+        )
+    return setting_name(key)
+
+
 def arm_setting(key: str, value: Any) -> tuple[str, Any]:
     """A setting's name and its value, which for a word list may be the words themselves."""
-    name = key if key in _RESERVED else setting_name(key)
-    if name in _RESERVED:
-        raise InputError(f"an arm cannot set {name}: {_WHY}")
+    name = _arm_key(key)
     if isinstance(value, os.PathLike):
         return name, Path(value)
     if name in WORD_LISTS and _is_list(value):

@@ -29,7 +29,7 @@ def enter_job(tmp_path, monkeypatch):
         text, names = {
             "SLURM": (
                 f'#!/bin/sh\n[ "$*" = "show hostnames n[1-3]" ] && printf "n1\\n{HERE}\\nn3\\n"',
-                {"SLURM_JOB_NODELIST": "n[1-3]", "SLURM_TASKS_PER_NODE": "2,1,2(x1)"},
+                {"SLURM_JOB_NODELIST": "n[1-3]", "SLURM_JOB_CPUS_PER_NODE": "2,1,2(x1)"},
             ),
             "PBS": (
                 f"n1\nn1\n{HERE}\nn3\nn3\n",
@@ -123,11 +123,6 @@ def test_every_node_gets_its_share_to_within_one(enter_job, tmp_path):
         assert all(abs(placed[name] - n * workers / total) < 1 for name, n in slots.items())
 
 
-def test_a_task_with_cores_of_its_own_stays_on_its_node(enter_job):
-    enter_job("SLURM", SLURM_CPUS_PER_TASK=4)
-    assert placement(4) == ({"localhost": 3}, [])
-
-
 def test_slurms_name_for_this_node_counts(enter_job):
     enter_job("SLURM", SLURMD_NODENAME="n3")
     assert placement(None)[0] == {"localhost": 2, "n1": 2}
@@ -137,7 +132,6 @@ def test_slurms_name_for_this_node_counts(enter_job):
     ("scheduler", "fault"),
     [
         ("SLURM", {"SLURM_JOB_NODELIST": "unknown"}),
-        ("SLURM", {"SLURM_TASKS_PER_NODE": "2"}),
         ("SLURM", {"SLURM_JOB_CPUS_PER_NODE": "8(x2)"}),
         ("PBS", {"PBS_NODEFILE": "absent"}),
         ("PBS", {"PBS_NODEFILE": os.devnull}),

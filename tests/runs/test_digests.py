@@ -54,6 +54,10 @@ FILES = {
 }
 
 
+def names_changed(saved, now):
+    return [phrase.split()[0] for phrase in changed_code(saved, now)]
+
+
 @pytest.fixture
 def load(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
@@ -89,15 +93,15 @@ def load(tmp_path, monkeypatch):
         ("66", "67", "PENALISED"),
         ("-123", "-124", "PENALISED"),
         ("n - 1", "n - 2", "recurse"),
-        ("77", "78", ""),
-        ("0.25", "0.3", ""),
+        ("77", "78", "arm"),
+        ("0.25", "0.3", "arm"),
         ("88", "89", "helpers.used"),
         ("99", "98", "late"),
     ],
 )
 def test_a_change_shows_under_its_name(load, old, new, name):
-    changed = changed_code(code_digests(load()), code_digests(load(old, new)))
-    assert (changed[0], changed[-1]) == (name, "")
+    changed = names_changed(code_digests({"arm": load()}), code_digests({"arm": load(old, new)}))
+    assert (changed[0], changed[-1]) == (name, "arm")
 
 
 @pytest.mark.parametrize(
@@ -132,14 +136,14 @@ def compiled(file, *change):
     names = {}
     text = "def helper(): return 1\ndef arm(): return helper() + 2".replace(*change or ("", ""))
     exec(compile(text, file, "exec"), names)
-    return code_digests(names["arm"])
+    return code_digests({"arm": names["arm"]})
 
 
 @pytest.mark.parametrize("file", ["<stdin>", "elsewhere.py"])
 def test_an_edit_shows_without_source_too(file):
     assert changed_code(compiled(file), compiled(file)) == []
-    assert changed_code(compiled(file), compiled(file, "1", "3")) == ["helper", ""]
-    assert changed_code(compiled(file), compiled(file, "2", "3")) == [""]
+    assert names_changed(compiled(file), compiled(file, "1", "3")) == ["helper", "arm"]
+    assert names_changed(compiled(file), compiled(file, "2", "3")) == ["arm"]
 
 
 def test_a_host_that_lacks_the_file_is_not_taken_for_an_edit(tmp_path):

@@ -6,7 +6,7 @@ import pandas as pd
 
 import deap_wordle as dw
 from deap_wordle.runs.digests import package_digest
-from deap_wordle.studies.folder import Manifest, Result, StudyFolder
+from deap_wordle.studies.folder import Manifest, Result
 
 WORDS, OTHER = dw.bundled_words()[::70], dw.bundled_words()[3::90]
 TINY = {"words": WORDS, "generations": 2, "population": 4, "games": 8, "start_words": 20}
@@ -49,10 +49,10 @@ def prose(study):
 
 def write_study(path, win_rates, run, **changes):
     """A study whose runs are copies of `run`, with these win rates by arm; None is not done yet."""
-    folder, seeds = StudyFolder(path), range(1, max(map(len, win_rates.values())) + 1)
+    seeds = range(1, max(map(len, win_rates.values())) + 1)
     names = {arm: f"arm-{number}" for number, arm in enumerate(win_rates)}
     manifest = Manifest(list(names), list(seeds), ["win_rate"], folders=names)
-    for one in folder.runs(manifest):
+    for one in manifest.runs(path):
         rate = win_rates[one.arm][one.seed - 1]
         if rate is not None:
             shutil.copytree(run.path, one.folder, ignore=shutil.ignore_patterns("check*"))
@@ -62,7 +62,7 @@ def write_study(path, win_rates, run, **changes):
             tested_on = {"win_rate": "sixty"}
             one.write_result(Result(one.identity(), package_digest(), values, tested_on))
     path.mkdir(exist_ok=True)
-    folder.write_manifest(manifest)
+    manifest.write(path)
     study = dw.load_study(path)
     for (_, seed), copy in study.runs.items():
         copy.settings["seed"] = seed

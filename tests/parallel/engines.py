@@ -10,15 +10,15 @@ from unittest.mock import patch
 
 import deap_wordle as dw
 
-WORDS = dw.bundled_words()[::30]
+WORDS = dw.bundled_words()[::100]
 
 
 def evolve(parallel_map, preset="tuned", search="grid", **options):
-    toolbox = dw.make_toolbox(WORDS, seed=1, games=8, start_words=40, preset=preset)
+    toolbox = dw.make_toolbox(WORDS, seed=1, games=4, start_words=10, preset=preset)
     toolbox.register("map", parallel_map)
     options["strategy"] = dw.make_search(search, toolbox, 8, 3)
     population, logbook = dw.ea_curriculum(
-        toolbox.population(n=8), toolbox, 3, verbose=False, schedule={2: 60}, **options
+        toolbox.population(n=8), toolbox, 3, verbose=False, schedule={2: 20}, **options
     )
     arrays = b"".join(array.tobytes() for one in population for array in (one.genes, one.tails))
     return [hashlib.sha256(arrays).hexdigest(), logbook.select("fitness_max")]

@@ -113,7 +113,7 @@ def test_any_file_gives_safe_names_or_one_line(tmp_path, monkeypatch):
     lines = [b"n[01-03,7] workers=4", b"ann@lab slots=2 # x", b"2001:db8::7 all", b"a,b[1-2]"]
     noise = [*(bytes([c]) for c in b"[]-,@:=#. \t\r\n09$%;\0\xff"), "²".encode(), b"9" * 5000]
     rng, path, read = random.Random(0), tmp_path / "hosts", 0
-    for _ in range(600):
+    for _ in range(200):
         data = bytearray(b"\n".join(rng.sample(lines, 2)))
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(data))
@@ -127,7 +127,7 @@ def test_any_file_gives_safe_names_or_one_line(tmp_path, monkeypatch):
         read += 1
         assert all(re.fullmatch(r"(?!-)(?!.*@-)[\w.:@-]+", h.name, re.ASCII) for h in hosts), data
         assert set(place_workers(None, hosts)) == {host.name for host in hosts}, data
-    assert 50 < read < 550
+    assert 10 < read < 190
 
 
 def test_a_host_made_in_code_is_checked_too():

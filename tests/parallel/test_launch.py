@@ -24,7 +24,7 @@ DEAP_SCRIPT = """
     creator.create("Individual", list, fitness=creator.Fitness)
 
     def count_ones(individual):
-        time.sleep(0.005)
+        time.sleep(0.001)
         return (sum(individual),)
 
     if __name__ == "__main__":

@@ -15,6 +15,7 @@ import pytest
 from deap_wordle.errors import InputError
 from deap_wordle.parallel import channel
 from deap_wordle.parallel.channel import WorkerError
+from deap_wordle.parallel.engine import controller
 from deap_wordle.parallel.hosts import Host
 from deap_wordle.parallel.pool import run_with_workers
 from tests.parallel import tasks
@@ -38,6 +39,12 @@ class Pool:
     def pids(self):
         wait_for(self.roster.exists, "the workers to start")
         return [worker["pid"] for worker in json.loads(self.roster.read_text())]
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    """A waiting main process looks at its coordinator every 2 s."""
+    monkeypatch.setattr(controller._types, "POLLING_TIME", 100)
 
 
 @pytest.fixture
@@ -364,7 +371,7 @@ def test_a_hang_up_is_left_to_the_main_process(pool, tmp_path):
 
 
 def interrupt_and_stall(main):
-    time.sleep(1)  # The main process finishes its own task, and waits.
+    time.sleep(0.5)  # The main process finishes its own task, and waits.
     os.kill(main, signal.SIGUSR1)
     signal.pause()
 

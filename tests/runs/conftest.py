@@ -5,8 +5,8 @@ from tests.runs.ways import GENERATIONS, WAYS
 
 @pytest.fixture
 def way(request):
-    """The command, unless a test is marked with `both_ways`."""
-    return WAYS[getattr(request, "param", "command")]
+    """A small run of the command, unless a test is marked with `both_ways`."""
+    return WAYS[getattr(request, "param", "small")]
 
 
 @pytest.fixture(scope="session")

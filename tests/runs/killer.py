@@ -9,6 +9,7 @@ import os
 import random
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 from deap_wordle.runs.folder import holds_run
@@ -28,40 +29,52 @@ def tiny(folder):
     return command(*train_line(folder, 1, **least))
 
 
-def killed(run, function, calls, delay=0):
-    """Whether `run` was killed, `delay` events after the given call of `function`."""
-
-    def watch(frame, event, builtin):
-        nonlocal calls, delay
-        if calls:
-            if event == "call" and isinstance(function, str):
-                calls -= frame.f_code.co_name == function
-            elif event == "c_call":
-                calls -= builtin is function
-        if not calls and (delay := delay - 1) < 0:
-            os.kill(os.getpid(), signal.SIGKILL)
-
+def killed(run, prepare):
+    """Whether `run` was killed, in a fork that calls `prepare` first."""
     if not (victim := os.fork()):
-        sys.setprofile(watch)
+        prepare()
         os._exit(run())
     status = os.waitstatus_to_exitcode(os.waitpid(victim, 0)[1])
     assert status in (0, -signal.SIGKILL), status
     return status != 0
 
 
+def die_inside(function, calls, delay):
+    """Die `delay` events after the given call of the function with this name."""
+
+    def watch(frame, event, _):
+        nonlocal calls, delay
+        if calls:
+            calls -= event == "call" and frame.f_code.co_name == function
+        if not calls and (delay := delay - 1) < 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.setprofile(watch)
+
+
+def die_before_rename(count):
+    def replace(*paths, replace=os.replace):
+        if next(counter) == count:
+            os.kill(os.getpid(), signal.SIGKILL)
+        replace(*paths)
+
+    counter, os.replace = itertools.count(1), replace
+
+
 def at_random(way, folder):
     rng = random.Random(1)
-    assert killed(lambda: way.run(folder, LONG), "_savez", 2, 300)  # one is surely inside a write
+    run = partial(way.run, folder, LONG)
+    assert killed(run, partial(die_inside, "_savez", 2, 300))  # one is surely inside a write
     assert any(folder.glob(".checkpoint.npz.*"))
     for function in list(SPANS) * 2:
         moment = function, rng.randint(1, 3), rng.randrange(SPANS[function])
-        assert killed(lambda: way.run(folder, LONG), *moment)
+        assert killed(run, partial(die_inside, *moment))
 
 
 def before_each_rename(way, folder):
     for count in itertools.count(1):
         run = folder.with_name(f"run-{count}")
-        if not killed(lambda run=run: tiny(run), os.replace, count):
+        if not killed(partial(tiny, run), partial(die_before_rename, count)):
             return
 
 

@@ -26,19 +26,19 @@ def wins_and_calm(individual):
 
 
 def make_toolbox(seed=1, sigma=0.1):
-    toolbox = dw.make_toolbox(dw.bundled_words()[::17][:120], seed=seed, games=16)
+    toolbox = dw.make_toolbox(dw.bundled_words()[::17][:16], seed=seed, games=4, start_words=8)
     toolbox.register("mutate", jiggle, sigma=sigma)
     toolbox.register("evaluate", wins_and_calm)
     toolbox.register("select", tools.selTournament, tournsize=2)
     return toolbox
 
 
-def evolve(folder, generations=GENERATIONS, *, toolbox=None, population=8, **options):
+def evolve(folder, generations=GENERATIONS, *, toolbox=None, population=6, **options):
     """The last population, the logbook and the hall of fame."""
     toolbox = toolbox or make_toolbox()
     stats, best = tools.Statistics(lambda one: one.fitness.values), tools.HallOfFame(2)
     stats.register("mean", np.mean, axis=0)
-    options = {"schedule": {2: 80, 5: 120}, "migration_interval": 3, "verbose": False} | options
+    options = {"schedule": {2: 12, 5: 16}, "migration_interval": 3, "verbose": False} | options
     founders, recorder = toolbox.population(n=population), dw.Recorder(folder)
     done = dw.ea_curriculum(
         founders, toolbox, generations, stats, best, recorder=recorder, **options

@@ -26,11 +26,10 @@ from tests.runs.ways import (
     contents,
     error_line,
     outcome,
-    train_line,
 )
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
-COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
+COMMAND, SCRIPT = WAYS["small"], WAYS["script"]
 TOOLBOX = own_operators.make_toolbox()
 TRIALS = int(os.environ.get("FUZZ_TRIALS", 30))
 ODD_VALUES = [None, True, -1, 0, 2**70, 1.5, "", "x", [], [[]], {}, {"a": {}}]
@@ -71,7 +70,7 @@ def test_so_does_every_reader_of_format_1(copy, name):
 
 def test_a_table_of_another_run_is_refused(unbroken, copy, tmp_path, capsys):
     other = tmp_path / "other"
-    assert command(*train_line(other, seed=2)) == 0
+    assert command(*COMMAND.line(other, seed=2)) == 0
     run = copy(unbroken(COMMAND))
     for path in sorted(run.glob("*.csv")):
         own = path.read_bytes()
@@ -149,7 +148,7 @@ def with_member(path, name, change):
 
 
 def read_checkpoint(path):
-    fresh = State(ngen=1, population=[TOOLBOX.individual()], history=((0, 50),))
+    fresh = State(ngen=1, population=[TOOLBOX.individual()], history=((0, 8),))
     return load_checkpoint(path.parent, fresh, TOOLBOX, pytest.fail)
 
 

@@ -12,7 +12,7 @@ from tests.runs.ways import WAYS, at_generation, command, contents, error_line, 
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows cannot delete an open lock")
 SAMPLE = Path(__file__).parents[1] / "samples" / "format-1" / "tuned"
-COMMAND = WAYS["command"]
+COMMAND = WAYS["small"]
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_checkpoints_take_under_a_twentieth_of_the_clock(tmp_path, monkeypatch, 
     monkeypatch.setattr(recorder, "perf_counter", lambda: sum(spent.values()))
     monkeypatch.setattr(recorder, "save_checkpoint", save)
     monkeypatch.setattr(dw.Recorder, "_save_champion", lambda *_: None)
-    evolve(tmp_path, 30, population=2, callback=lambda _: spent.update(work=spent["work"] + 10))
+    evolve(tmp_path, 24, population=2, callback=lambda _: spent.update(work=spent["work"] + 10))
     assert spent["saving"] < 0.05 * sum(spent.values())
     assert max(np.diff(saves)) <= 10
 
@@ -107,7 +107,7 @@ def test_a_callback_that_stops_the_run_finishes_it(tmp_path):
 
 def test_a_second_objective_gets_a_column(tmp_path):
     for generations in 1, 2:
-        toolbox = dw.make_toolbox(dw.bundled_words()[:20], weights=(1.0, -1.0))
+        toolbox = dw.make_toolbox(dw.bundled_words()[:16], start_words=8, weights=(1.0, -1.0))
         toolbox.register("evaluate", lambda _: (0.25, 4.0))
         evolve(tmp_path, generations, toolbox=toolbox)
     last = table(tmp_path, "individuals")[-1]
@@ -125,11 +125,11 @@ def test_a_users_file_is_never_overwritten(tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"population": 6}, "population was 8 and is now 6"),
+        ({"population": 8}, "population was 6 and is now 8"),
         ({"islands": 2}, "islands was 1 and is now 2"),
-        ({"schedule": {2: 81}}, "schedule.shards was"),
+        ({"schedule": {2: 13}}, "schedule.shards was"),
         ({"toolbox": make_toolbox(sigma=0.2)}, "mutate.sigma was 0.1 and is now 0.2"),
-        ({"toolbox": dw.make_toolbox(dw.bundled_words()[:120], seed=1)}, "word list is not the"),
+        ({"toolbox": dw.make_toolbox(dw.bundled_words()[:16], seed=1)}, "word list is not the"),
     ],
 )
 def test_each_change_to_a_script_is_named(unbroken, change, message):

@@ -11,7 +11,7 @@ from tests.runs.own_operators import make_toolbox
 from tests.runs.ways import WAYS, interrupted_at, outcome
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs SIGHUP")
-COMMAND, SCRIPT = WAYS["command"], WAYS["script"]
+COMMAND, SCRIPT = WAYS["small"], WAYS["script"]
 
 
 def signal_and_hang(*args, **keywords):

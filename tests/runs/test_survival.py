@@ -75,7 +75,7 @@ def kill(plan, name, folder):
 
 @pytest.mark.parametrize(
     ("way", "islands", "signum"),
-    [("command", 1, signal.SIGINT), ("script", 2, signal.SIGTERM)],
+    [("small", 1, signal.SIGINT), ("script", 2, signal.SIGTERM)],
     indirect=["way"],
 )
 def test_a_resumed_run_equals_an_unbroken_one(way, unbroken, tmp_path, capsys, islands, signum):
@@ -102,7 +102,7 @@ def test_a_changed_setting_is_refused(way, stopped, capsys):
     assert contents(stopped) | {"settings.toml": b""} == before | {"settings.toml": b""}
 
 
-@pytest.mark.parametrize(("way", "islands"), [("command", 1), ("script", 2)], indirect=["way"])
+@pytest.mark.parametrize(("way", "islands"), [("small", 1), ("script", 2)], indirect=["way"])
 def test_an_extended_run_equals_one_that_was_long_from_the_start(way, unbroken, tmp_path, islands):
     assert way.run(tmp_path / "run", 4, islands=islands) == 0  # inside a round of the islands
     assert way.run(tmp_path / "run", islands=islands) == 0
@@ -136,7 +136,7 @@ def test_sigkill_at_random_moments(unbroken, tmp_path):
 
 @posix
 def test_sigkill_before_each_file_takes_its_place(tmp_path):
-    name = "command"  # which writes all that a script does, and its settings
+    name = "small"  # which writes all that a script does, and its settings
     kill("before_each_rename", name, tmp_path / "run")
     runs = list(tmp_path.glob("run-*"))
     assert len(runs) > 12
@@ -178,7 +178,7 @@ def test_a_full_disk(way, unbroken, stopped, tmp_path):
 
 
 def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped, capsys):
-    stump = (stopped / "checkpoint.npz").read_bytes()[:5000]
+    stump = (stopped / "checkpoint.npz").read_bytes()[:2000]
     (stopped / "checkpoint.npz").write_bytes(stump)
     assert way.run(stopped) == 0
     messages = capsys.readouterr().err
@@ -193,7 +193,7 @@ def test_a_cut_off_checkpoint_gives_way_to_the_one_before(way, unbroken, stopped
         ("checkpoint*", lambda data: data[:99], "no earlier checkpoint"),
         ("checkpoint*", None, "no earlier checkpoint"),
         ("[cp][hr][eo]*", None, "no earlier checkpoint"),  # progress.json too
-        ("scores.csv", lambda data: data[:-3], "scores.csv: cut off at line 41"),
+        ("scores.csv", lambda data: data[:-3], "scores.csv: cut off at line 21"),
         ("scores.csv", lambda data: data.replace(b",", b";"), "scores.csv: line 1"),
         ("individuals.csv", None, "individuals.csv: missing"),
         ("run.json", lambda data: data[:30], "run.json, line 3"),
@@ -224,7 +224,8 @@ def test_a_copied_or_moved_folder_resumes(way, unbroken, tmp_path):
     stopped = tmp_path / "run"
     with interrupted_at(6):
         assert way.run(stopped) == 130
-    (tmp_path / "words.txt").unlink(missing_ok=True)
+    for words in tmp_path.glob("words*.txt"):
+        words.unlink()
     copy = shutil.copytree(stopped, tmp_path / "else [where]" / "=1+1")
     for run in copy, stopped.rename(tmp_path / "déplacé"):
         assert way.run(run) == 0

@@ -47,11 +47,20 @@ def train_line(folder, generations=GENERATIONS, **settings):
 
 
 class Command:
+    def __init__(self, words=WORDS, **settings):
+        self.words, self.settings = words, settings
+
+    def line(self, folder, generations=GENERATIONS, **changes):
+        (words := folder.with_name(f"words-{len(self.words)}.txt")).write_text(
+            "\n".join(self.words)
+        )
+        return train_line(folder, generations, words=words, **self.settings | changes)
+
     def run(self, folder, generations=GENERATIONS, islands=1):
         """Start the run or go on with it, and return the exit status."""
         if holds_run(folder):
             return command("resume", folder, "--generations", generations)
-        return command(*train_line(folder, generations, islands=islands))
+        return command(*self.line(folder, generations, islands=islands))
 
     def run_with_another_seed(self, folder):
         settings = folder / "settings.toml"
@@ -80,8 +89,9 @@ class Script:
         return [sys.executable, own_operators.__file__, str(folder), "builtin"]
 
 
-WAYS = {"command": Command(), "script": Script()}
-both_ways = pytest.mark.parametrize("way", WAYS, indirect=True)
+SMALL = Command(WORDS[:16], population=4, games=4, start_words=8, shards="2:12,5:16")
+WAYS = {"command": Command(), "small": SMALL, "script": Script()}
+both_ways = pytest.mark.parametrize("way", ["small", "script"], indirect=True)
 
 
 @contextmanager

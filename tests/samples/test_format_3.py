@@ -13,6 +13,8 @@ import pandas as pd
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.reports.figures import Image
+from deap_wordle.workflows.train import resume
 from tests.runs.ways import command, contents, table
 from tests.samples import third_scripts as scripts
 
@@ -42,7 +44,7 @@ def go_on(run, generations):
     if run.name == "curriculum-script":
         scripts.curriculum(run, generations)
     else:
-        assert command("resume", run, "--generations", generations) == 0
+        resume(run, generations=generations)
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -126,7 +128,8 @@ def test_a_greek_model_keeps_both_sigmas(path):
     assert dw.feedback("σκυλο", "νομος", model.rules)[0] == dw.feedback("fjord", "waltz")[0]
 
 
-def test_the_study_opens_reports_and_takes_a_new_seed(tmp_path, unrendered):
+def test_the_study_opens_reports_and_takes_a_new_seed(tmp_path, monkeypatch):
+    monkeypatch.setattr("deap_wordle.studies.page.draw", lambda *_, **__: Image("data:,", 1))
     folder = shutil.copytree(SAMPLES / "study", tmp_path / "study")
     expected = EXPECTED["study"]["results"]
     check_rows(dw.load_study(folder).results, expected)

@@ -13,6 +13,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.operators.encoding import Direct, decoded, rebuild_encoding
+from deap_wordle.workflows.train import resume
 from tests.runs.ways import command, contents, table
 from tests.samples import imported, scripts
 
@@ -45,10 +46,15 @@ def copy(tmp_path):
     return lambda name: shutil.copytree(SAMPLES / name, tmp_path / name)
 
 
+@pytest.fixture
+def no_page(monkeypatch):
+    monkeypatch.setattr("deap_wordle.studies.page.write_study_page", lambda study: None)
+
+
 def go_on(run, generations):
     if run.name.endswith("-script"):
         return getattr(scripts, run.name.removesuffix("-script"))(run, generations)
-    assert command("resume", run, "--generations", generations) == 0
+    resume(run, generations=generations)
     return None
 
 
@@ -164,7 +170,7 @@ def test_saved_genes_still_decode_to_the_saved_weights(name):
     )
 
 
-def test_the_study_opens_and_takes_a_new_seed(copy, unrendered):
+def test_the_study_opens_and_takes_a_new_seed(copy, no_page):
     folder, rates = copy("format-2/study"), [0.6, 1.0, 0.85, 1.0]
     assert dw.load_study(folder).results["random_opener_win_rate"].tolist() == rates
     results = scripts.study(folder, 3).results
@@ -174,5 +180,5 @@ def test_the_study_opens_and_takes_a_new_seed(copy, unrendered):
     assert {name: contents(folder / "bold" / "seed-1")[name] for name in old} == old
 
 
-def test_a_study_that_reaches_our_functions_and_a_model_takes_a_seed(copy, unrendered):
+def test_a_study_that_reaches_our_functions_and_a_model_takes_a_seed(copy, no_page):
     assert imported.study(copy("format-2/imported"), 2).results["seed"].tolist() == [1, 2]

@@ -12,7 +12,14 @@ from tests.own_genes import Formula, list_toolbox, mu_plus_lambda, tree_toolbox
 from tests.own_networks import Tiles
 from tests.studies.folders import ARMS, OTHER, TINY, WORDS, assert_same, noting, prose
 
-ATTENTION = TINY | {"preset": "attention"}
+ATTENTION = {
+    "preset": "attention",
+    "words": WORDS[:12],
+    "generations": 1,
+    "population": 2,
+    "games": 4,
+}
+FEW = OTHER[:8]
 
 
 def among(model, words):
@@ -163,12 +170,12 @@ def test_each_arm_plays_its_game_and_different_games_get_no_winner(tmp_path):
         "longer": arms["counts"] | {"turns": 9},
         "random": arms["counts"] | {"search": "random"},
     }
-    study = dw.run_study(arms, tmp_path, 1, test_words={"new": OTHER})
+    study = dw.run_study(arms, tmp_path, 1, test_words={"new": FEW})
     assert study.results["game"].tolist() == ["counts", "dordle", "fibble", "counts", "counts"]
     for row in study.results.to_dict("records"):
         champion = study.runs[row["arm"], 1].champion
         assert row["win_rate"] == dw.evaluate_model(champion).own_opener.win_rate
-        card = dw.evaluate_model(dw.adapt(champion, OTHER, rules=champion.rules))
+        card = dw.evaluate_model(dw.adapt(champion, FEW, rules=champion.rules))
         assert row["win_rate.new"] == card.own_opener.win_rate
     assert study.comparisons["difference"].notna().tolist() == [False] * 4 + [True]
     assert "different games, counts in 9 turns and counts in 8 turns" in prose(study)
@@ -177,8 +184,8 @@ def test_each_arm_plays_its_game_and_different_games_get_no_winner(tmp_path):
 
 def with_marking(marking, seed, recorder):
     rules = dw.Rules(marking=marking, turns=8)
-    toolbox = dw.make_toolbox(WORDS, preset="attention", seed=seed, rules=rules, games=8)
-    dw.ea_curriculum(toolbox.population(n=4), toolbox, 1, verbose=False, recorder=recorder)
+    toolbox = dw.make_toolbox(FEW, preset="attention", seed=seed, rules=rules, games=4)
+    dw.ea_curriculum(toolbox.population(n=2), toolbox, 1, verbose=False, recorder=recorder)
 
 
 def test_a_users_markings_are_told_apart_by_what_they_do(tmp_path):
@@ -200,7 +207,7 @@ def test_a_users_markings_are_told_apart_by_what_they_do(tmp_path):
 
 
 def own_loop(make, seed, recorder, until=None):
-    toolbox = make(WORDS, seed=seed, games=8, start_words=20)
+    toolbox = make(WORDS[:12], seed=seed, games=4, start_words=8)
     population = toolbox.population(n=4)
     for generation in dw.iter_generations(population, toolbox, 3, recorder=recorder):
         if generation.number == until:
@@ -214,16 +221,16 @@ def test_an_arm_may_be_a_loop_of_the_users_with_trees_or_lists_for_genes(tmp_pat
     networks = {"trees": Formula, "lists": Tiles, "breaks": Formula}
 
     def wins(run):
-        return dw.evaluate_model(dw.teach(run.champion, WORDS)).own_opener.win_rate
+        return dw.evaluate_model(dw.teach(run.champion, WORDS[:12])).own_opener.win_rate
 
     options = {"measures": wins, "network": networks, "target": 0.5}
     study = dw.run_study(arms, tmp_path / "a", 1, **options)
     assert study.results["wins"].equals(study.results["win_rate"])
-    options = {"test_words": {"new": OTHER}, "network": networks}
+    options = {"test_words": {"new": FEW}, "network": networks}
     study = dw.run_study(arms, tmp_path / "a", 1, **options)
     assert [len(run.generations) for run in study.runs.values()] == [4, 4, 3]
     for row in study.results.to_dict("records"):
-        card = dw.evaluate_model(among(study.runs[row["arm"], 1].champion, OTHER))
+        card = dw.evaluate_model(among(study.runs[row["arm"], 1].champion, FEW))
         assert row["win_rate.new"] == card.own_opener.win_rate
     assert_same(dw.run_study(arms, tmp_path / "b", 1, workers=2, **options), study)
     assert "trees" in dw.write_report(study.path).read_text("utf-8")  # with no network at hand

@@ -52,7 +52,7 @@ def test_a_result_of_format_1_on_a_part_of_the_list_is_blocked_then_scored_again
 
 
 def test_scores_of_format_2_from_two_tasks_give_no_verdict_until_they_are_scored_again(copy):
-    arms = ARMS | {"attention": TINY | {"preset": "attention"}}
+    arms = ARMS | {"attention": TINY | {"preset": "attention", "generations": 2, "population": 2}}
     options = {"test_words": {"other": OTHER}, "measures": "win_rate.other"}
     right = dw.run_study(arms, copy, 1, **options).results
     for path in copy.glob("*/seed-1.json"):

@@ -85,7 +85,7 @@ def ea_curriculum(
         if curriculum is not None:
             raise InputError("give schedule or curriculum, not both: Replay takes its own schedule")
         curriculum = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
-    if strategy is not None and isinstance(toolbox, Toolbox):
+    if strategy is not None:
         check_strategy(strategy, islands)
         population[:] = population or [toolbox.individual()]
 
@@ -95,8 +95,9 @@ def ea_curriculum(
         return callback(generation) if callback else None
 
     loop = Loop(population, toolbox, ngen, stats, halloffame, recorder, watch)
-    search = {"strategy": strategy, "islands": islands, "migration_interval": migration_interval}
-    with loop.running(curriculum, **search) as generations:
+    with loop.running(
+        curriculum, strategy=strategy, islands=islands, migration_interval=migration_interval
+    ) as generations:
         for generation in generations:  # islands run `breed` in their own tasks
             if strategy is None:
                 breed(generation)

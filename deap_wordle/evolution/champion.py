@@ -9,7 +9,7 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
-from deap_wordle.evolution.scoring import score_all
+from deap_wordle.evolution.scoring import is_ours, score_all
 from deap_wordle.evolution.shards import inject_all
 from deap_wordle.evolution.stage import Stage
 from deap_wordle.evolution.state import State
@@ -18,7 +18,6 @@ from deap_wordle.evolution.workers import Engine, map_batches
 from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.operators.genome import Genome
-from deap_wordle.operators.score import evaluate_games
 from deap_wordle.operators.select import best_first
 from deap_wordle.policy.games import (
     Games,
@@ -87,9 +86,7 @@ def choose_champion(
         both = join_games(fresh_games(answers), opened_games(answers, len(words.answers), rng))
         return deal_games(games_among(both, words.answers), words, rng)
 
-    if toolbox and (
-        getattr(toolbox.evaluate, "func", None) is not evaluate_games or objectives[0] < 0
-    ):
+    if toolbox and not (is_ours(toolbox.evaluate) and objectives[0] > 0):
         try:
             copies = deepcopy(shortlist)
             score_all(copies, [games_for(one) for one in copies], toolbox, (Purpose.CHAMPION, 1))

@@ -67,6 +67,7 @@ class Generation:
         for one in self.population:
             self._living.setdefault(one.id, one)
             self._versions.setdefault(one.id, []).append(one.version())
+        self._parents = list(self._living)
         stream = self.toolbox.seed, Purpose.BREEDING, self.number, self.island
         with seeded(*stream), playing(self.toolbox, self.stage):
             self._is_open = True
@@ -151,7 +152,7 @@ class Generation:
         for cell, record in enumerate(self._rows.values()):
             record.row, record.column = divmod(cell, columns)
             record.selected = record.id in alive
-        return Scored(list(self._rows.values()), self._shocks)
+        return Scored(list(self._rows.values()), self._shocks, self._parents)
 
 
 def checked(individuals: Iterable[Any], toolbox: Toolbox) -> list[Genome]:

@@ -85,7 +85,7 @@ class Loop:
         while self._state.generation < self.ngen and not stop:
             # A round is one generation, unless there are islands. Rounds start at fixed
             # generations, so that a run that ended inside one can be extended.
-            state, previous = self._state, [one.id for one in population]
+            state = self._state
             done = max(state.generation, 0) % state.round_length
             count = min(state.round_length - done, self.ngen - state.generation)
             seen = make_logbook(state.logbook[:-done], self.stats) if done else self.logbook
@@ -112,15 +112,14 @@ class Loop:
                 update_hall_of_fame(
                     self.halloffame, candidates, scored[-1].records, stages[-1], toolbox
                 )
-            stop = self._end_round(stages, scored, previous)
+            stop = self._end_round(stages, scored)
 
-    def _end_round(self, stages: list[Stage], scored: list[Scored], previous: list[Any]) -> bool:
+    def _end_round(self, stages: list[Stage], scored: list[Scored]) -> bool:
         """Log, call back and record. True stops the run."""
         state, last, stop = self._state, stages[-1], False
         rows, losses = list(state.logbook), state.losses
         for stage, one in zip(stages, scored, strict=True):
-            rows.append(summarise(stage, one, set(previous), rows[-1] if rows else {}))
-            previous = [record.id for record in one.records]
+            rows.append(summarise(stage, one, rows[-1] if rows else {}))
             losses = next_losses(losses, one.records, len(stage.vocabulary))
         if self.stats:
             with playing(self.toolbox, last):

@@ -25,9 +25,9 @@ def teaching_order(
     kinds = [list(listed.words), listed.lacks(clean_words(guesses, rules))]
     if isinstance(order, str):
         check_choice("order (or a list of words)", order, ("shuffled", "file"))
-        for words, place in zip(kinds, [(), (1,)], strict=True):
-            if order == "shuffled":
-                derive_stream(seed, Purpose.WORD_ORDER, *place).shuffle(words)
+        if order == "shuffled":
+            derive_stream(seed, Purpose.WORD_ORDER).shuffle(kinds[0])
+            derive_stream(seed, Purpose.WORD_ORDER, 1).shuffle(kinds[1])
     else:
         first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order, rules)))}
         if unknown := sorted(first.keys() - chain(*kinds)):

@@ -37,11 +37,13 @@ def plan_stages(
     for generation in range(last.generation + 1, last.generation + 1 + count):
         known, history = last.vocabulary, last.history
         with seeded(toolbox.seed, Purpose.CURRICULUM, generation), playing(toolbox, state.stage):
-            shard = _shard(state.curriculum, progress(known), words)
+            seen = progress(known)
+            shard = _shard(state.curriculum, seen, words)
             if known.lacks(shard):
                 known = Vocabulary.of([*known.words, *shard], words.guess_only, words.rules)
                 history += ((generation, len(known)),)
-            weights = _weights(state.curriculum, progress(known), known)
+                seen = progress(known)
+            weights = _weights(state.curriculum, seen, known)
         last = Stage(generation, known, history, weights, last._replace(previous=None))
         stages.append(last)
     return stages

@@ -43,13 +43,13 @@ class Scored(NamedTuple):
 
     records: list[IndividualRecord]
     shocks: list[Shock]
+    parents: list[Any]  # the ids of the population that it began with
 
 
-def summarise(stage: Stage, scored: Scored, previous: Iterable[int], before: Row) -> Row:
+def summarise(stage: Stage, scored: Scored, before: Row) -> Row:
     """A generation's row of the logbook, which follows the row `before`.
 
-    It counts all who were scored, and measures those that live on. `previous` holds the ids of the
-    generation before. Fitness is the first objective.
+    It counts all who were scored, and measures those that live on. Fitness is the first objective.
     """
     records = [record for record in scored.records if record.selected]
     results: Any = Result._make(zip(*(record.result for record in records), strict=True))
@@ -71,7 +71,7 @@ def summarise(stage: Stage, scored: Scored, previous: Iterable[int], before: Row
     row["tail_length"] = median(results.tail_length)
     sources = [one.parents[:2] if one.parents else (one.id, None) for one in records]
     if any(parent is not None for parent, _ in sources):  # founders and samples have none
-        row |= reproduction(previous, sources)
+        row |= reproduction(set(scored.parents), sources)
     if len(stage.history) > 1:
         old = np.hstack(results.lost)[np.hstack(results.answers) < stage.history[-2][1]]
         if len(old):
@@ -118,8 +118,9 @@ def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int
     answers = np.hstack([record.result.answers for record in records])
     played = np.bincount(answers, minlength=words)
     lost = np.bincount(answers, np.hstack([record.result.lost for record in records]), words)
-    old, new = np.append(losses, [np.nan] * (words - len(losses))), lost / np.maximum(played, 1)
-    return np.where(played == 0, old, np.where(np.isnan(old), new, (old + new) / 2))
+    old = np.append(losses, [np.nan] * (words - len(losses)))
+    new = lost / np.where(played, played, np.nan)
+    return (np.fmin(old, new) + np.fmax(old, new)) / 2  # the mean of those that are known
 
 
 def make_logbook(rows: Iterable[Row], stats: Any) -> Any:

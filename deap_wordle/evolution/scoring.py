@@ -13,7 +13,7 @@ from deap_wordle.evolution.workers import map_batches
 from deap_wordle.game.words import Flags, Ints
 from deap_wordle.operators.context import Place, holding, one_at_a_time, seeded, when
 from deap_wordle.operators.genome import Genome
-from deap_wordle.operators.score import Player, batched, loop_player
+from deap_wordle.operators.score import Player, batched, evaluate_games, loop_player
 from deap_wordle.policy.games import Games, Outcome
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Floats
@@ -37,6 +37,11 @@ class _Task(NamedTuple):
     individual: Genome
     games: Games
     number: int
+
+
+def is_ours(evaluate: Any) -> bool:
+    """Whether a toolbox's `evaluate` is `evaluate_games`, which only reads an outcome."""
+    return getattr(evaluate, "func", None) is evaluate_games
 
 
 def score_all(
@@ -89,13 +94,9 @@ def _run_calls(evaluate: Any, stream: Place, calls: list[list[_Task]]) -> list[A
             games_played.set(games_played.get() + len(games[0].answers))
             return played[id(model)][1]
 
-        with (
-            one_at_a_time,
-            seeded(*stream, numbers[0]),
-            holding(loop_player, Player(play_once, True)),
-        ):
-            before = games_played.get()
-            fitnesses = _fitnesses(evaluate, list(individuals))
+        before = games_played.get()
+        with holding(loop_player, Player(play_once, True)):
+            fitnesses = _fitnesses(evaluate, list(individuals), (*stream, numbers[0]))
         for one, fitness in zip(individuals, fitnesses, strict=True):
             view, outcome = played[id(one)]
             result = Result(
@@ -114,20 +115,25 @@ def _run_calls(evaluate: Any, stream: Place, calls: list[list[_Task]]) -> list[A
     return [list(run(call)) for call in calls]
 
 
-def _fitnesses(evaluate: Any, individuals: list[Genome]) -> list[tuple[float, ...]]:
-    """What one call of `evaluate` gives, checked."""
-    if isinstance(getattr(evaluate, "func", None), batched):
-        values = list(evaluate.func.function(*evaluate.args, individuals, **evaluate.keywords))
-    else:
-        values = [evaluate(individuals[0])]
-    count = len(individuals[0].fitness.weights)
-    if list(map(np.shape, values)) != [(count,)] * len(individuals):
-        raise InputError(
-            f"evaluate must give each individual a tuple of {count} number(s), not {values!r:.200}"
-        )
-    fitnesses = np.asarray(values, float)
-    if not np.isfinite(fitnesses).all():
-        raise InputError(f"evaluate gave {values!r:.200}{when()}: a NaN or infinity has no rank")
-    for individual in individuals:
-        individual.check_finite(function_name(evaluate))
-    return list(map(tuple, fitnesses.tolist()))
+def _fitnesses(evaluate: Any, individuals: list[Genome], stream: Place) -> list[Any]:
+    """What one call of `evaluate` gives, as tuples. A user's is seeded and checked."""
+    if is_ours(evaluate):
+        return [evaluate(individuals[0])]
+    with one_at_a_time, seeded(*stream):
+        if isinstance(getattr(evaluate, "func", None), batched):
+            values = list(evaluate.func.function(*evaluate.args, individuals, **evaluate.keywords))
+        else:
+            values = [evaluate(individuals[0])]
+        count = len(individuals[0].fitness.weights)
+        if list(map(np.shape, values)) != [(count,)] * len(individuals):
+            raise InputError(
+                f"evaluate must give each individual a tuple of {count} number(s), "
+                f"not {values!r:.200}"
+            )
+        if not np.isfinite(np.asarray(values, float)).all():
+            raise InputError(
+                f"evaluate gave {values!r:.200}{when()}: a NaN or infinity has no rank"
+            )
+        for individual in individuals:
+            individual.check_finite(function_name(evaluate))
+    return [tuple(map(float, value)) for value in values]

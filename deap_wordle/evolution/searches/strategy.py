@@ -60,7 +60,7 @@ def sample(generation: Generation, strategy: Any, centre: Genome | None) -> Geno
 
 def check_strategy(strategy: Any, islands: int) -> None:
     """Raise an error unless the loop can run this strategy."""
-    if not all(callable(getattr(strategy, name, None)) for name in ("generate", "update")):
+    if not (hasattr(strategy, "generate") and hasattr(strategy, "update")):
         raise InputError(
             "a strategy needs generate(ind_init) and update(population), as cma.Strategy and "
             f"those of make_search have; {strategy!r} does not"

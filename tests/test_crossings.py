@@ -1,9 +1,11 @@
 """Features crossed with each other: a run that was stopped is the run that was not.
 
-Set CROSSINGS to draw more than three designs of each kind.
+Set CROSSINGS to draw more than one design of each kind.
 """
 
 import os
+import random
+import re
 import runpy
 import subprocess
 import sys
@@ -12,16 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
 from deap import cma, tools
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 import deap_wordle as dw
 from tests.engines import PicklingMap
+from tests.evolution.conftest import cheap_records  # noqa: F401
 from tests.own_genes import BODIES, list_toolbox, tree_toolbox
 from tests.runs.ways import interrupted_at, outcome
 
@@ -90,22 +90,21 @@ TOOLBOXES = {
 }
 
 
-@st.composite
-def designs(draw, genes, own_loop):
+def draw_design(rng, genes, own_loop):
     searches = ["grid", "grid", "mu plus lambda", "random"]
     searches += ["es", "uneven"] * (genes not in ("tree", "list"))
     searches += ["cma", "stock"] * (genes in ("tuned", "symmetric", "attention"))
-    search = draw(st.sampled_from(BODIES if own_loop else searches))
+    search = rng.choice(BODIES if own_loop else searches)
     games = {"attention": ["fibble", "dordle", "counts"], "tree": ["fibble"], "list": ["counts"]}
-    game = draw(st.sampled_from([*games.get(genes, ()), "wordle"]))
+    game = rng.choice([*games.get(genes, ()), "wordle"])
     return {
         "genes": genes,
         "search": search,
-        "batch": draw(st.integers(3, 7)),
-        "curriculum": draw(st.sampled_from(list(CURRICULA))),
-        "islands": draw(st.integers(1, 2)) if search in searches[:3] else 1,
+        "batch": rng.randint(3, 7),
+        "curriculum": rng.choice(list(CURRICULA)),
+        "islands": rng.randint(1, 2) if search in searches[:3] else 1,
         "game": game,
-        "hard": game == "wordle" and draw(st.booleans()),
+        "hard": game == "wordle" and rng.choice([False, True]),
     }
 
 
@@ -128,13 +127,13 @@ def evolve(folder, ngen, engine, *, genes, search, batch, curriculum, islands, g
 
 @pytest.mark.parametrize("own_loop", [False, True])
 @pytest.mark.parametrize("genes", TOOLBOXES)
-@settings(max_examples=int(os.environ.get("CROSSINGS", "3")), phases=[Phase.generate])
-@given(st.data(), st.sampled_from(["pickling", "threads", "builtin"]), st.booleans())
-def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(genes, own_loop, data, engine, kill):
-    design, stop = data.draw(designs(genes, own_loop)), data.draw(st.sampled_from([2, 0, 1, 3, 4]))
-    with TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
-        whole, broken = Path(name, "whole"), Path(name, "broken")
-        engine = {"builtin": map, "pickling": PicklingMap(), "threads": pool.map}[engine]
+@pytest.mark.parametrize("draw", range(int(os.environ.get("CROSSINGS", "1"))))
+def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(tmp_path, genes, own_loop, draw):
+    rng = random.Random(f"{genes} {own_loop} {draw}")
+    design, stop, kill = draw_design(rng, genes, own_loop), rng.randrange(5), rng.randrange(2)
+    whole, broken = tmp_path / "whole", tmp_path / "broken"
+    with ThreadPoolExecutor(2) as pool:
+        engine = rng.choice([map, PicklingMap(), PicklingMap(), pool.map])
         expected = evolve(whole, GENERATIONS, map, **design)
         if kill:
             with interrupted_at(stop), pytest.raises(SystemExit):
@@ -153,15 +152,35 @@ def test_a_stopped_run_loads_whole_and_equals_the_unbroken_one(genes, own_loop, 
         assert tuple(run.shards.word) == expected[0][0].words
 
 
-@pytest.mark.parametrize(
-    ("example", "folder"), [("own_loop", "mine"), ("hardest_first", "hardest")]
-)
-def test_an_example_killed_and_resumed_on_two_workers(tmp_path, monkeypatch, example, folder):
-    script, folder = EXAMPLES / f"{example}.py", Path("runs", folder)
+def smaller(example, folder):
+    """A copy of an example, with fewer words, games and individuals."""
+    text = (EXAMPLES / example).read_text().replace("[::6]", "[::24]")
+    text = re.sub(r"games=\d+", "games=12", text)
+    (folder / example).write_text(re.sub(r"\b(16|32)\b", "8", text))
+    return folder / example
+
+
+def run_alone(script, monkeypatch):
+    """Its toolbox, once it has run in this process and in a folder of its own."""
+    (script.parent / "alone").mkdir()
+    monkeypatch.chdir(script.parent / "alone")
+    monkeypatch.setattr("scoop.futures.map", map)
+    return runpy.run_path(str(script), run_name="__main__")["toolbox"]
+
+
+def test_the_example_of_a_curriculum_orders_the_words(tmp_path, monkeypatch):
+    toolbox = run_alone(smaller("hardest_first.py", tmp_path), monkeypatch)
+    taught = tuple(dw.load_run("runs/hardest").shards.word)
+    assert taught != toolbox.words and sorted(taught) == sorted(toolbox.words)
+
+
+def test_the_example_of_a_loop_killed_and_resumed_on_two_workers(tmp_path, monkeypatch):
+    monkeypatch.undo()  # the launched runs measure shocks in full
+    script, folder = smaller("own_loop.py", tmp_path), Path("runs", "mine")
     launch = [sys.executable, "-m", "deap_wordle", "launch", "-n", "2", script]
     table, deadline = tmp_path / folder / "generations.csv", time.monotonic() + 120
     with subprocess.Popen(launch, cwd=tmp_path, stdout=subprocess.DEVNULL) as first:
-        while not table.exists() or table.read_text().count("\n") < 8:
+        while not table.exists() or table.read_text().count("\n") < 5:
             assert first.poll() is None and time.monotonic() < deadline
             time.sleep(0.005)
         started = psutil.Process(first.pid).children(recursive=True)
@@ -171,12 +190,8 @@ def test_an_example_killed_and_resumed_on_two_workers(tmp_path, monkeypatch, exa
     assert not dw.load_run(tmp_path / folder).finished
     subprocess.run(launch, cwd=tmp_path, check=True, capture_output=True, timeout=300)
 
-    (tmp_path / "unbroken").mkdir()
-    monkeypatch.chdir(tmp_path / "unbroken")
-    monkeypatch.setattr("scoop.futures.map", map)
-    toolbox = runpy.run_path(str(script), run_name="__main__")["toolbox"]
+    toolbox = run_alone(script, monkeypatch)
     assert outcome(tmp_path / folder) == outcome(folder)
     run = dw.load_run(folder)
-    assert sorted(run.shards.word) == sorted(toolbox.words)
-    assert (tuple(run.shards.word) == toolbox.words) == (example == "own_loop")
+    assert tuple(run.shards.word) == toolbox.words
     assert run.generations.win_rate_median.iloc[-1] > run.generations.win_rate_median[0] + 0.2

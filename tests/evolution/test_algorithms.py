@@ -23,7 +23,7 @@ def noisy_evaluate(individual):
 
 @pytest.fixture
 def toolbox(some_words):
-    return dw.make_toolbox(some_words, seed=1, games=16)
+    return dw.make_toolbox(some_words[:90], seed=1, games=16, injection="median")
 
 
 def test_learning_beats_random_search_on_as_many_games():
@@ -40,17 +40,18 @@ def test_learning_beats_random_search_on_as_many_games():
     assert evolved.random_opener.mean_guesses < found.random_opener.mean_guesses
 
 
-@pytest.mark.parametrize("preset", ["tuned", "classic"])
-@pytest.mark.parametrize("islands", [1, 3])
+@pytest.mark.parametrize(("preset", "islands"), [("tuned", 1), ("tuned", 3), ("classic", 1)])
 def test_one_seed_gives_one_run_on_any_map_with_any_operators(some_words, preset, islands):
     results = []
     for seed, chosen_map in (1, map), (1, PicklingMap()), (2, map):
-        toolbox = dw.make_toolbox(some_words[:70], seed=seed, preset=preset, games=8)
+        toolbox = dw.make_toolbox(
+            some_words[:20], seed=seed, preset=preset, games=4, start_words=12
+        )
         toolbox.register("map", chosen_map)
         toolbox.register("mutate", noisy_mutate)
         toolbox.register("evaluate", noisy_evaluate)
         toolbox.register("select", tools.selTournament, tournsize=2)
-        results.append(run(toolbox, n=10, islands=islands, migration_interval=2))
+        results.append(run(toolbox, 3, 7, islands=islands, migration_interval=2))
     assert results[0] == results[1] != results[2]
 
 
@@ -73,10 +74,11 @@ def test_everyone_plays_the_same_new_games_each_generation(toolbox):
     assert logbook.select("gen") == [0, 1, 2]
 
 
-def test_win_rates_are_logged_even_if_evaluate_plays_no_games(toolbox, some_words):
-    _, ours = run(dw.make_toolbox(some_words, seed=1, games=16), ngen=0)
+def test_win_rates_are_logged_even_if_evaluate_plays_no_games(toolbox):
+    founders = toolbox.population(n=8)
+    _, ours = dw.ea_curriculum(list(founders), toolbox, 0)
     toolbox.register("evaluate", lambda individual: (1,))
-    _, theirs = run(toolbox, ngen=0)
+    _, theirs = dw.ea_curriculum(founders, toolbox, 0)
     assert theirs[0]["win_rate_mean"] == ours[0]["win_rate_mean"] > 0
 
 

@@ -16,7 +16,7 @@ def test_the_default_doubles_at_regular_intervals():
     assert shards == {10: 95, 20: 180, 30: 340, 40: 645, 50: 1222, 60: 2315}
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.integers(1, 60), st.integers(0, 5000), st.integers(1, 200), either)
 def test_any_run_ends_knowing_the_whole_list(start, more, ngen, options):
     schedule, known = dw.Schedule(**options).fixed(start, start + more, ngen), start

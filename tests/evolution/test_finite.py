@@ -8,7 +8,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
 def run(words, *registration, strategy=None, **arguments):
-    toolbox = dw.make_toolbox(words[:20], seed=1, games=4, start_words=10)
+    toolbox = dw.make_toolbox(words[:20], seed=1, games=4, start_words=10, injection="median")
     if registration:
         toolbox.register(*registration, **arguments)
     founders = toolbox.population(n=6)

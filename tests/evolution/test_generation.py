@@ -38,7 +38,7 @@ def records_of(toolbox, n=4, ngen=3, **options):
 
 @pytest.fixture
 def toolbox(some_words):
-    options = {"games": 6, "start_words": 10, "weights": (1, -1)}
+    options = {"games": 6, "start_words": 10, "weights": (1, -1), "injection": "median"}
     return dw.make_toolbox(some_words[:30], **options)
 
 

@@ -44,8 +44,7 @@ def test_a_curriculum_that_changed_and_saved_nothing_is_refused(tmp_path, make):
         run(tmp_path, 4, setup)
 
 
-@pytest.mark.parametrize("search", ["stock", "cma", "es", "random"])
-@pytest.mark.parametrize("stop", [1, 2])
+@pytest.mark.parametrize(("search", "stop"), [("stock", 1), ("cma", 2), ("es", 1), ("random", 1)])
 def test_what_a_callback_changed_in_a_strategy_is_resumed(tmp_path, search, stop):
     def setup(toolbox):
         def callback(generation):

@@ -10,7 +10,9 @@ from tests.engines import PicklingMap
 
 
 def run(words, curriculum, ngen=4, n=4, setup=None, engine=map, guesses=None, **options):
-    toolbox = dw.make_toolbox(words[:40], seed=1, games=12, start_words=10, guesses=guesses)
+    toolbox = dw.make_toolbox(
+        words[:40], seed=1, games=12, start_words=10, guesses=guesses, injection="median"
+    )
     toolbox.register("map", engine)
     if setup:
         setup(toolbox)

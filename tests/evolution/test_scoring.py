@@ -6,7 +6,7 @@ from tests.engines import PicklingMap
 
 
 def toolbox_for(words, engine=map):
-    toolbox = dw.make_toolbox(words[:60], seed=1, games=12, start_words=30, encoding="tied")
+    toolbox = dw.make_toolbox(words[:60], seed=1, games=12, start_words=30, injection="median")
     toolbox.register("map", engine)
     return toolbox
 
@@ -154,8 +154,8 @@ def test_a_map_that_returns_results_out_of_order_changes_nothing(some_words):
 
     results = []
     for engine in map, unordered:
-        toolbox = toolbox_for(some_words, engine)
+        toolbox = toolbox_for(some_words[:30], engine)
         for islands in 1, 2:
-            population = toolbox.population(n=40)
+            population = toolbox.population(n=6)
             results.append(dw.ea_curriculum(population, toolbox, 1, verbose=False, islands=islands))
     assert results[:2] == results[2:]

@@ -15,7 +15,9 @@ from tests.engines import PicklingMap
 
 
 def toolbox_for(words, engine=map, **options):
-    toolbox = dw.make_toolbox(words[:30], **{"seed": 1, "games": 8} | options)
+    toolbox = dw.make_toolbox(
+        words[:30], **{"seed": 1, "games": 4, "injection": "median"} | options
+    )
     toolbox.register("map", engine)
     return toolbox
 
@@ -85,7 +87,7 @@ def test_a_lambda_reaches_workers_and_what_cannot_is_named(some_words, alias, is
         toolbox = toolbox_for(some_words, engine, start_words=10)
         ours = getattr(toolbox, alias)
         toolbox.register(alias, lambda *args: (held, ours(*args))[1])
-        return run(toolbox, ngen=2, islands=islands)
+        return run(toolbox, 4, 2, islands=islands)
 
     assert with_lambda(PicklingMap()) == with_lambda(map)
     with pytest.raises(dw.InputError, match=r"cannot be sent to workers.*lock"):

@@ -3,7 +3,7 @@ from tests.engines import Keeper
 
 
 def test_islands_breed_apart_and_trade_their_best_between_rounds(some_words):
-    toolbox, keeper, tasks = dw.make_toolbox(some_words, games=8), Keeper(), []
+    toolbox, keeper, tasks = dw.make_toolbox(some_words[:60], games=8), Keeper(), []
     toolbox.register("map", lambda work, items: tasks.append(len(items)) or map(work, items))
     population, logbook = dw.ea_curriculum(
         toolbox.population(n=13),
@@ -16,7 +16,7 @@ def test_islands_breed_apart_and_trade_their_best_between_rounds(some_words):
     )
     assert tasks == [3] * 4  # the founders, then generations 1-3, 4-6 and 7
     assert logbook.select("gen") == list(range(8))
-    assert {len(individual.words) for individual in population} == {200}
+    assert {len(individual.words) for individual in population} == {60}
     for generation in range(1, 8):
         parents = {one.id: one for one in keeper.generations[generation - 1]}
         born = [one for one in keeper.generations[generation] if one.parents]

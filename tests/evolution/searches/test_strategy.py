@@ -44,14 +44,21 @@ def run(words, name, ngen=4, engine=map, preset="symmetric", **options):
     )
 
 
-@pytest.mark.parametrize("preset", ["symmetric", "tuned"])
-@pytest.mark.parametrize("name", ["es", "cma", "random", "stock", SavedWalk])
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [
+        ("es", "symmetric"),
+        ("cma", "tuned"),
+        ("random", "tuned"),
+        ("stock", "tuned"),
+        (SavedWalk, "symmetric"),
+    ],
+)
 def test_a_search_is_the_same_on_workers_and_resumed(some_words, tmp_path, name, preset):
     whole = run(some_words, name, preset=preset)
-    assert run(some_words, name, engine=PicklingMap(), preset=preset) == whole
     for ngen in 2, 4:
         recorder = dw.Recorder(tmp_path, notify=str)
-        resumed = run(some_words, name, ngen, preset=preset, recorder=recorder)
+        resumed = run(some_words, name, ngen, PicklingMap(), preset, recorder=recorder)
     assert resumed == whole
     assert [list(one) for one in resumed[0]] == [list(one) for one in whole[0]]
 

@@ -28,7 +28,7 @@ from deap_wordle.runs.settings_file import Inputs
 from deap_wordle.workflows.train import train
 
 OWN_GAME = Path(__file__).parents[1] / "docs" / "examples" / "own_game.py"
-GAMES = "wordle", "four letters", "fibble", "counts", "quordle", "mastermind", "no greens"
+GAMES = "wordle", "four letters", "fibble", "counts", "quordle", "mastermind", "jotto"
 SEARCHES = {"default": "es", "random search": "random"}
 PLAYERS = *SEARCHES, "hand-set", "consistent", "entropy", "parts"
 SEEDS = 11, 12, 13, 14, 15  # 1 to 3 tuned the preset
@@ -44,12 +44,19 @@ UNITS = {
         {"green_tiles": 1, "all_placed": -1},
         {"green_tiles": 1, "yellow_tiles": 1, "all_present": -1},
     ],
-    "no_greens": [{"grey_present": 1}, {"yellow_tiles": 1, "yellow_present": -1}],
+    "jotto": [{"yellow_tiles": 1, "all_present": -1}],
 }
 #: The other weights that are not 0, and where a game has its own.
 HAND_SET = {"gain_tiles": -4, "gain_row": 4, "output_letter_variance": 2}
 HAND_SET |= {"output_tile_variance": 1, "trust_bias": 2, "split_which": 4}
-CHANGES: dict[str, dict[str, float]] = {}
+_BY_COUNTS = {"split_which": 0, "split_count": 8, "trust_bias": 4}
+CHANGES: dict[str, dict[str, float]] = {
+    "fibble": {"trust_bias": 3},
+    "counts": _BY_COUNTS,
+    "quordle": {"trust_bias": 3, "trust_focus": 3},
+    "mastermind": _BY_COUNTS,
+    "jotto": {},
+}
 
 
 def hand_set(game: str, words: list[str], rules: dw.Rules, **changes: float) -> dw.Model:
@@ -70,7 +77,7 @@ def setting(game: str, args: argparse.Namespace) -> tuple[list[str], dw.Rules]:
         return words[:: 20 if args.quick else 1], rules
     if game == "mastermind":
         return mastermind_codes()[:: 11 if args.quick else 1], dw.Rules.named(game)
-    own = game == "no greens"
+    own = game == "jotto"
     return word_list(args), runpy.run_path(str(OWN_GAME))["RULES"] if own else dw.Rules.named(game)
 
 

@@ -6,6 +6,7 @@ each game took: shape (genomes, games). Work that a script would do once is done
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ import deap_wordle as dw
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.attention import passes
-from deap_wordle.networks.attention.embeddings import Table
+from deap_wordle.networks.attention.embeddings import own_values, spelled_table
+from deap_wordle.networks.attention.weights import split_layers
 
 Contender = Callable[[], Any]
 MAX_GUESSES, LOSS = 6, 7
@@ -82,75 +84,82 @@ def _published(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
 
 
 def _attention(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
-    """Like ours, it drops unused features, and takes a variance of zeros and ones from the mean."""
+    """For spelled tails, with no evidence tile by tile. It has our tables, and the row layer's."""
     import jax
     import jax.numpy as jnp
 
-    features = Table(genomes[0].embeddings().T, genomes[0].rules)
-    heads = (np.arange(len(features.places)) >= features.split).astype(int)
-    values, own = jnp.asarray(features.values), jnp.asarray(features.own.T)
-    table, colours = jnp.asarray(_table(genomes[0].words)), jnp.asarray(COLOURS)
-    # The letter of each of a word's own features; its counts are in the order of the features.
-    own_letters = jnp.asarray(features.letters)[own]
-    first, second, runs = passes.feature_pairs(10)
-    kinds = np.array([np.isin(np.arange(len(first)), np.r_[run]) for run in runs], np.float32)
+    words = genomes[0].vocabulary
+    features = spelled_table(words)
+    heads = (np.arange(len(features.letters)) >= features.split).astype(int)
+    every_row = np.broadcast_arrays(words.letters[:, None], COLOURS)
+    places = own_values(every_row[0], words.rules, every_row[1])  # (words, codes, 10)
+    tables = _table(genomes[0].words), features.values, features.having, features.own.T
+    table, values, having, own = map(jnp.asarray, tables)
+    starts, strides = map(jnp.asarray, passes.row_cases(COLOURS))
+    places, pairs = jnp.asarray(places), jnp.asarray(features.pairs)
+    first, second = np.triu_indices(10, 1)
+    kinds = np.eye(3, dtype=np.float32)[first // 5 + second // 5]
 
-    def rounded(x: Any, step: float = passes.STEP) -> Any:
-        return jnp.rint(x / step) * step
+    def rounded(x: Any) -> Any:
+        return jnp.rint(x / passes.STEP) * passes.STEP
 
-    def first_pass(w: Any, guesses: Any, shown: Any) -> Any:
-        counted, placed = jnp.split(own_letters[guesses], 2, 1)
-        same = counted[:, :, None] == placed[:, None]
-        copy = jnp.tril(counted[:, :, None] == counted[:, None], -1).sum(2)
-        order = same.sum(2) - 1 - 2 * copy
-        counts = (same * w["letter"][shown][:, None]).sum(2) + order * w["letter"][3]
-        return rounded(
-            passes.GAIN * jnp.concatenate([counts, w["tile"][shown]], 1), passes.FIRST_STEP
+    def above_least(gains: Any) -> Any:
+        return rounded(gains) - rounded(gains).min()
+
+    def split(w: Any, attention: Any, shortlist: Any) -> Any:
+        held = attention > 0
+        stride = jnp.ceil(jnp.sqrt(held.sum() / passes.SAMPLE)).astype(int)
+        kept = held & ((held.cumsum() - 1) % stride == 0)
+        (sample,) = jnp.nonzero(kept, size=isqrt(passes.SAMPLE * len(words)) + 1)
+        weights = attention[sample] * (jnp.arange(len(sample)) < kept.sum())
+        bits, ones = pairs[shortlist[:, None], sample].astype(int), jax.lax.population_count
+        masses = jax.vmap(
+            lambda groups, size: jnp.bincount(groups, weights, length=size), (0, None)
         )
+        which = jnp.sqrt(jnp.sqrt(masses(bits, 4**5))).sum(1)
+        count = jnp.sqrt(masses(5 * ones(bits >> 5) + ones(bits), 6**2)).sum(1)
+        scales = w["split"] * jnp.array(passes.SPLIT_GAINS) * jnp.exp(w["gain"][2] / 2)
+        return above_least(scales @ jnp.log(jnp.stack([which, count])))
 
-    def second_pass(w: Any, latents: Any, played: Any) -> Any:
-        rows, scores = jnp.arange(len(latents))[:, None], latents @ values.T
-        scores -= scores.max(1, keepdims=True)
-        attention = jnp.where(scores > -passes.REACH, jnp.exp(scores), 0)
-        total = attention.sum(1, keepdims=True)
-        urgency = 5 / (MAX_GUESSES - played.shape[1]) - 2
-        context = jnp.hstack([total**0, jnp.log(total) / 2 - 1, 2 / total - 1, urgency * total**0])
+    def overlap(w: Any, shares: Any, favourites: Any, context: Any) -> Any:
+        weights, held = jax.lax.top_k(shares, passes.FEW)
+        x = having[own[favourites][..., None], held].astype(float)  # (favourites, own, held)
+        x -= (x @ weights)[..., None]
+        squares = jnp.einsum("sih,sjh,h->sij", x, x, weights)[:, first, second] ** 2 @ kinds
+        return above_least(squares @ (16 * w["overlap"] @ context[:2]))
+
+    def choose(w: Any, evidence: Any, played: Any) -> Any:
+        evidence -= evidence.max()
+        attention = jnp.where(evidence > -passes.REACH, jnp.exp(evidence), 0)
+        total, urgency = attention.sum(), 5 / (MAX_GUESSES - len(played)) - 2
+        context = jnp.array([1, jnp.log(total) / 2 - 1, 2 / total - 1, urgency])
         mean = attention @ values / total
         spread = 4 * jnp.abs(mean - mean**2)
-        of_letter = mean[:, features.letters], spread[:, features.letters]
-        x = jnp.stack([mean, spread, jnp.sqrt(spread), *of_letter], 2)
-        hidden = jax.nn.relu(jnp.einsum("gfi,fui->gfu", x, w["hidden"][heads] / 2))
-        out = (jnp.concatenate([x, hidden], 2) * w["output"][heads]).sum(2)
-        trust = rounded(jnp.exp(context @ w["trust"] + 1)[:, None] / total) + passes.STEP
-        scores = (
-            rounded((out * (1 - 1 / total)).clip(-passes.LIMIT, passes.LIMIT)) @ values.T
-            + trust * attention
-        )
-        scores = scores.at[rows, played].set(-jnp.inf)
-        if genomes[0].network.moments < 3:
-            return scores.argmax(1)
-        best, shortlist = jax.lax.top_k(scores, passes.SHORTLIST)
-        weights, held = jax.lax.top_k(attention / total, passes.FEW)
-        x = values[held[:, None, None], own[shortlist][..., None]]  # (games, shortlist, own, held)
-        x -= jnp.einsum("gsoh,gh->gso", x, weights)[..., None]
-        squares = jnp.einsum("gsih,gsjh,gh->gsij", x, x, weights)[..., first, second] ** 2 @ kinds.T
-        gains = rounded(jnp.einsum("gsk,kc,gc->gs", squares, 16 * w["overlap"], context[:, :2]))
-        best += gains * ((attention > 0).sum(1, keepdims=True) <= passes.FEW)
-        return jnp.where(best == best.max(1, keepdims=True), shortlist, len(values)).min(1)
+        of_letter = mean[features.letters], spread[features.letters]
+        x = jnp.stack([mean, spread, jnp.sqrt(spread), *of_letter], 1)
+        hidden = jax.nn.relu(jnp.einsum("fi,fui->fu", x, w["hidden"][heads] / 2))
+        latent = (jnp.concatenate([x, hidden], 1) * w["output"][heads]).sum(1) * (1 - 1 / total)
+        trust = rounded(jnp.exp(context @ w["trust"] + 1) / total) + passes.STEP
+        scores = values @ rounded(latent.clip(-passes.LIMIT, passes.LIMIT)) + trust * attention
+        best, shortlist = jax.lax.top_k(scores.at[played].set(-jnp.inf), passes.SHORTLIST)
+        best += split(w, attention, shortlist)
+        gains = overlap(w, attention / total, shortlist[: passes.FAVOURITES], context)
+        best = best.at[: passes.FAVOURITES].add(gains * ((attention > 0).sum() <= passes.FEW))
+        return jnp.where(best == best.max(), shortlist, len(words)).min()
 
-    def one_genome(w: Any, answers: Any, openers: Any) -> Any:
-        rows, turns = jnp.arange(len(answers))[:, None], jnp.full(len(answers), LOSS)
-        latents, played = jnp.zeros((len(answers), len(heads))), jnp.zeros((len(answers), 0), int)
-        guesses = jnp.where(openers < 0, second_pass(w, latents[:1], played[:1]), openers)
+    def one_game(w: Any, worth: Any, answer: Any, opener: Any) -> Any:
+        evidence, played, turns = jnp.zeros(len(words)), jnp.zeros(0, int), LOSS
+        guess = jnp.where(opener < 0, choose(w, evidence, played), opener)  # shared by the games
         for turn in range(1, MAX_GUESSES + 1):
-            turns = jnp.where(guesses == answers, jnp.minimum(turns, turn), turns)
+            turns = jnp.where(guess == answer, jnp.minimum(turns, turn), turns)
             if turn < MAX_GUESSES:
-                added = first_pass(w, guesses, colours[table[guesses, answers]])
-                latents = latents.at[rows, own[guesses]].add(added)
-                played = jnp.column_stack([played, guesses])
-                guesses = second_pass(w, latents, played)
+                code, played = table[guess, answer], jnp.append(played, guess)
+                cases = (strides[code][:, None] * having[places[guess, code]]).sum(0)
+                evidence += worth[starts[code] + cases]
+                guess = choose(w, evidence, played)
         return turns
 
-    stacked = jax.tree.map(lambda *arrays: jnp.stack(arrays), *(g.copy().layers for g in genomes))
-    compiled = jax.jit(jax.vmap(one_genome, (0, None, None)))
-    return lambda: np.asarray(compiled(stacked, games.answers, _openers(games)))
+    layers = split_layers(np.array([genome.weights for genome in genomes]))
+    compiled = jax.jit(jax.vmap(jax.vmap(one_game, (None, None, 0, 0)), (0, 0, None, None)))
+    arguments = layers, passes.row_evidence(layers, 5), games.answers, _openers(games)
+    return lambda: np.asarray(compiled(*arguments))

@@ -1,6 +1,6 @@
 """The evaluator's workloads. As a script, it lists them, then times each one that it is asked for.
 
-It then uses only names that the first release had, so that `speed.py --against` can run it on any.
+It then uses only names that the last release had, so that `speed.py --against` can run it there.
 """
 
 import json
@@ -40,24 +40,12 @@ def attention_workloads(
     words: list[str], quick: bool
 ) -> Iterator[tuple[str, str, list[dw.Model], dw.Games]]:
     """The same for the attention network: a generation of its preset, early and late in a run."""
-    rng, size = np.random.default_rng(0), 4 if quick else 32
-    for network in "attention", "attention-no-covariance":
-        toolbox = dw.make_toolbox(words, preset="attention", network=network, start_words="all")
-        for name, ngen in ("the founders", 0), ("a generation", 1 if quick else 30):
-            options = {"strategy": dw.make_search("es", toolbox, size, ngen), "verbose": False}
-            genomes, _ = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
-            yield (
-                f"{name} at {len(words):,} words",
-                network,
-                genomes,
-                toolbox.games(len(words), rng),
-            )
-
-
-def play(genomes: list[dw.Model], games: dw.Games) -> Any:
-    if hasattr(dw, "play_population"):
-        return dw.play_population(genomes, games)
-    return [dw.play_generation(genome, games=lambda *_: games) for genome in genomes]
+    rng, size = np.random.default_rng(0), 4 if quick else 48
+    toolbox = dw.make_toolbox(words, preset="attention", start_words="all")
+    for name, ngen in ("the founders", 0), ("generation 30", 1 if quick else 30):
+        options = {"strategy": dw.make_search("es", toolbox, size, ngen), "verbose": False}
+        genomes, _ = dw.ea_curriculum(toolbox.population(n=size), toolbox, ngen, **options)
+        yield name, "attention", genomes, toolbox.games(len(words), rng)
 
 
 def best_time(run: Callable[..., Any], rounds: int, *arguments: Any) -> float:
@@ -81,7 +69,9 @@ def whole_generation(words: list[str], known: int, quick: bool) -> float:
 if __name__ == "__main__":
     listed, brief = dw.read_words(sys.argv[1], column=1), "--quick" in sys.argv
     timers = {
-        f"{name}, {kind}": partial(best_time, play, 2, *parts)  # the first warms the cache
+        f"{name}, {kind}": partial(
+            best_time, dw.play_population, 2, *parts
+        )  # the first warms the cache
         for name, kind, *parts in workloads(listed, brief)
     }
     for count in min(50, len(listed)), len(listed):

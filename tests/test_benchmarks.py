@@ -39,7 +39,7 @@ def test_a_study_file_is_valid(path):
     asked = read_study(path)
     arms = sweep_arms(asked["arms"], asked["sweep"])[0] if "sweep" in asked else asked["arms"]
     words = {"words": dw.bundled_words(next(iter(arms.values())).get("length", 5))[:60]}
-    made = [SettingsArm(arm | words, {}, None, print).settings for arm in arms.values()]
+    made = [SettingsArm(arm | words, {}, None, None, print).settings for arm in arms.values()]
     assert [one for place, one in enumerate(made) if one in made[:place]] == []
     assert len(asked["seeds"]) >= 3
 
@@ -49,6 +49,7 @@ def test_the_long_run_is_the_manuals():
     assert read_study(STUDIES / "long-run.toml")["arms"]["long"] == recipe
 
 
+@pytest.mark.slow
 def test_the_tables_and_plots_of_the_manual(script):
     tiny = {"words": dw.bundled_words()[::40], "population": 4, "games": 8, "start_words": 20}
     arms = read_study(STUDIES / "shock-tuned.toml")["arms"]
@@ -69,12 +70,18 @@ def test_the_tables_and_plots_of_the_manual(script):
     assert "| cause | games lost |" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "rows"),
     [
         ("stalls --seeds 1", ["| by level, sigma 0.1 |"]),
         ("teaching --seeds 1", ["| `calibrated`, new words |"]),
         ("transfer", ["| general | consistent | entropy |", "| primes | 143 |"]),
+        ("own_loop", ["| own_batch |", "| attention |", "| True |"]),
+        (
+            "attention_games out.csv --seeds 1",
+            ["| quordle | entropy |", "| jotto | hand-set |"],
+        ),
         ("verdicts", ["two humps", "Gains of 2.5"]),
         ("studies/cures --seeds 1 --out cures", ["cannot tell lexicase from default"]),
     ],
@@ -84,6 +91,7 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
     assert [row for row in rows if row not in printed] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
@@ -94,6 +102,7 @@ def test_a_quick_mode_in_this_process(script, arguments, rows):
         ("cluster --hosts 1", ["| plain DEAP |", "| islands |", "| own loop |"]),
         ("study_scaling", ["speed-up", "The same results: True"]),
         ("attention_cost", ["over tuned", "peak MB at 200 words"]),
+        ("growth", ["adapt", "export"]),
         ("polish", ["peak MB"]),
     ],
 )

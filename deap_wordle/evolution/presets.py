@@ -76,7 +76,7 @@ PRESETS = {
             "length": "auto",
             "alphabet": "auto",
             "injection": "spelled",
-            "games": 24,
+            "games": 48,
             "colour_credit": 0.0,
             "search": "es",
             "sigma": 1.0,
@@ -86,7 +86,7 @@ PRESETS = {
             "generations": 100,
             "start_words": 20,
             "shard_every": 12,
-            "replay": 10.0,
+            "replay": 30.0,
         },
     ),
     "classic": Preset(

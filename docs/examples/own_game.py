@@ -10,13 +10,14 @@ import numpy as np
 import deap_wordle as dw
 
 
-def no_greens(guesses, answers, rng):  # letters (games, length), as places in the alphabet
-    """Yellow if the answer has the letter anywhere, and grey if not."""
-    found = (guesses[:, :, None] == answers[:, None, :]).any(2)
-    return np.where(found, 1, 2)  # 0 green, 1 yellow, 2 grey
+def jotto(guesses, answers, rng):  # letters (games, length), as places in the alphabet
+    """A yellow for each letter that the words share. It tells neither which letters, nor where."""
+    counts = [(words[:, :, None] == np.arange(26)).sum(1) for words in (guesses, answers)]
+    shared = np.minimum(*counts).sum(1, keepdims=True)
+    return np.where(np.arange(guesses.shape[1]) < shared, 1, 2)  # 0 green, 1 yellow, 2 grey
 
 
-RULES = dw.Rules(marking=no_greens, turns=8)
+RULES = dw.Rules(marking=jotto, turns=12)
 POPULATION, GENERATIONS = 48, 100
 
 if __name__ == "__main__":
@@ -28,12 +29,12 @@ if __name__ == "__main__":
         toolbox,
         GENERATIONS,
         strategy=dw.make_search("es", toolbox, POPULATION, GENERATIONS),
-        curriculum=dw.Replay(10, dw.Schedule(every=12)),
-        recorder=dw.Recorder(f"runs/no-greens-{seed}"),
+        curriculum=dw.Replay(30, dw.Schedule(every=12)),
+        recorder=dw.Recorder(f"runs/jotto-{seed}"),
         verbose=False,
     )
     # The file names the marking, and holds no code.
-    champion = dw.load_model(f"runs/no-greens-{seed}/champion.npz", marking=no_greens)
+    champion = dw.load_model(f"runs/jotto-{seed}/champion.npz", marking=jotto)
     card = dw.evaluate_model(champion)
     own, forced = card.own_opener.win_rate, card.random_opener.win_rate
     print(f"{card.game} wins: {own:.1%}, random opener {forced:.1%}")

@@ -48,7 +48,7 @@ def test_the_unsolved_boards_scores_are_added(near_general):
 
 def test_attention_over_words_is_the_plain_definitions(near_general):
     (model,) = near_general(WORDS, 1, 0.5)
-    model.layers["gain"][1] -= 6
+    model.layers["gain"][:2] = -3.9, -3  # so that the attention is uneven
     board = board_of("dill", model.rules, ["peep"])
     plain, found = reference.Attended(model, board), dw.attention_over_words(model, board)
     shares = zip(model.words, plain.attention / plain.total, strict=True)

@@ -55,7 +55,7 @@ CHANGES: dict[str, dict[str, float]] = {
     "counts": _BY_COUNTS,
     "quordle": {"trust_bias": 3, "trust_focus": 3},
     "mastermind": _BY_COUNTS,
-    "jotto": {},
+    "jotto": {"split_which": 1, "split_count": 2, "output_tile_variance": 0},
 }
 
 

@@ -87,7 +87,6 @@ def ea_curriculum(
         curriculum = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
     if strategy is not None:
         check_strategy(strategy, islands)
-        population[:] = population or [toolbox.individual()]
 
     def watch(generation: Generation) -> bool | None:
         if verbose:

@@ -120,7 +120,8 @@ def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int
     lost = np.bincount(answers, np.hstack([record.result.lost for record in records]), words)
     old = np.append(losses, [np.nan] * (words - len(losses)))
     new = lost / np.where(played, played, np.nan)
-    return (np.fmin(old, new) + np.fmax(old, new)) / 2  # the mean of those that are known
+    mean: Doubles = (np.fmin(old, new) + np.fmax(old, new)) / 2  # of those that are known
+    return mean
 
 
 def make_logbook(rows: Iterable[Row], stats: Any) -> Any:

@@ -63,14 +63,16 @@ def hint_latents(model: Model, words: Iterable[str], *, hints: Hints = green_hin
 
     The model need not know the words. The values after the letters' are `inject_raw`'s tail.
     """
-    if not (clean := tuple(clean_words(words, model.rules))):
+    clean = tuple(clean_words(words, model.rules))
+    if not clean:
         return np.empty((0, model.network.latent_size), np.float32)
     with one_thread():
         return hint_boards(clean, hints, model.rules).mean(model).astype(np.float32)
 
 
 def _rotate(word: str, shift: int) -> str:
-    return word[shift % len(word) :] + word[: shift % len(word)]
+    shift %= len(word)
+    return word[shift:] + word[:shift]
 
 
 def _swap(word: str, i: int, j: int) -> str:

@@ -143,9 +143,11 @@ def _calibrated_tails(model: Model, words: Words, hints: Hints) -> Doubles:
         return ridge_predict(latents[: len(known)], known, latents[len(known) :])
 
     error, tails = fit(1)
-    if error > _GOOD_FIT and (count := min(boards.count, _FIT_INPUTS // width)) > 1:
+    count = min(boards.count, _FIT_INPUTS // width)
+    if error > _GOOD_FIT and count > 1:
         _, tails = min((error, tails), fit(count), key=lambda result: result[0])
     lengths = tail_lengths(tails)
-    if (usable := lengths[np.isfinite(lengths) & (lengths > 0)]).size:
+    usable = lengths[np.isfinite(lengths) & (lengths > 0)]
+    if usable.size:
         tails *= np.median(tail_lengths(model.read_tails())) / np.median(usable)
     return tails

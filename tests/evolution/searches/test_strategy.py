@@ -85,7 +85,7 @@ def test_a_candidate_travels_as_its_genes():
     toolbox, engine = dw.make_toolbox(preset="symmetric", start_words="all", games=4), PicklingMap()
     toolbox.register("map", engine)
     strategy = dw.make_search("es", toolbox, 16, 3)
-    dw.ea_curriculum([], toolbox, 3, verbose=False, strategy=strategy)
+    dw.ea_curriculum(toolbox.population(n=1), toolbox, 3, verbose=False, strategy=strategy)
     assert max(engine.sent) > 300_000  # the tails, once
     assert sum(engine.sent[-4:]) / 32 < 2 * 8 * toolbox.encoding.size
 

@@ -54,7 +54,7 @@ class Loop:
         )
         with ExitStack() as stack:
             if self.recorder:
-                state = stack.enter_context(self.recorder.recording(state, toolbox, self.ngen))
+                state = stack.enter_context(self.recorder.recording(state, toolbox))
             self._restore(state)
             yield stack.enter_context(closing(self._generations()))
 

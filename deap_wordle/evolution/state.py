@@ -85,7 +85,7 @@ class State:
 class Recording(Protocol):
     """Keeps a run's records and checkpoints."""
 
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> AbstractContextManager[State]:
+    def recording(self, fresh: State, toolbox: Toolbox) -> AbstractContextManager[State]:
         """Spans the loop, and gives the state to go on from: a saved one, or else `fresh`."""
 
     def record(self, state: State, generations: Sequence[Sequence[IndividualRecord]]) -> None:

@@ -75,10 +75,10 @@ def _load(path: Path, fresh: State, toolbox: Toolbox) -> Checkpoint:
     about = files.read_about(path.parent)
     make_genome = partial(_genome, type(fresh.population[0]), toolbox)
     with open_archive(path, "checkpoint", files.FORMAT_VERSION) as arrays:
-        text = json.loads(arrays["state"].tobytes())
+        text = arrays["state"].tobytes()
         # Before its genomes are made, since another run's may not fit this toolbox.
-        files.check_id(path, from_plain(text, arrays, bool).get("run"), about)
-        saved = from_plain(text, arrays, make_genome)
+        files.check_id(path, from_json(text, arrays, bool).get("run"), about)
+        saved = from_json(text, arrays, make_genome)
         saved = upgrade_checkpoint(saved, arrays, about["run"], toolbox.encoding, make_genome, path)
         state = replace(fresh, **{k: v for k, v in saved["state"].items() if v is not None})
         if state.centre is not None and state.strategy_state:  # here, so that a spare is tried
@@ -182,24 +182,25 @@ def to_plain(value: Any, stored: dict[int, Any]) -> Any:
     )
 
 
-def from_plain(value: Any, arrays: dict[str, Any], make_genome: Callable[[Any], Any]) -> Any:
-    """The inverse of `to_plain`."""
-    inner = partial(from_plain, arrays=arrays, make_genome=make_genome)
-    match value:
-        case list():
-            return list(map(inner, value))
-        case {"tuple": items}:
-            return tuple(inner(items))
-        case {"dict": pairs}:
-            return dict(inner(pairs))
-        case {"genome": values}:
-            return make_genome(inner(values))
-        case {"stored": name}:
-            return arrays[name]
-        case {"typecode": code, "items": items}:
-            return array(code, items)
-        case {"array": items, "dtype": dtype, "shape": shape}:
-            return np.array(items, dtype).reshape(shape)
-        case {"scalar": items, "dtype": dtype}:
-            return np.array(items, dtype)[0]
-    return value
+def from_json(text: bytes, arrays: dict[str, Any], make_genome: Callable[[Any], Any]) -> Any:
+    """The value that `to_plain` was given, from the JSON of its result."""
+
+    def untagged(value: dict[str, Any]) -> Any:
+        match value:
+            case {"tuple": items}:
+                return tuple(items)
+            case {"dict": pairs}:
+                return dict(pairs)
+            case {"genome": values}:
+                return make_genome(values)
+            case {"stored": name}:
+                return arrays[name]
+            case {"typecode": code, "items": items}:
+                return array(code, items)
+            case {"array": items, "dtype": dtype, "shape": shape}:
+                return np.array(items, dtype).reshape(shape)
+            case {"scalar": items, "dtype": dtype}:
+                return np.array(items, dtype)[0]
+        return value
+
+    return json.loads(text, object_hook=untagged)

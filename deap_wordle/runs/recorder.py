@@ -100,15 +100,10 @@ class Recorder:
             return describe_settings(*self._train, toolbox)
         return describe_script(fresh, toolbox, self.label, self.test_every)
 
-    def is_finished(self, toolbox: Toolbox) -> bool:
-        """Whether the folder holds this very run of `train`, with nothing left to do."""
-        assert self._train
-        return _is_finished(self.folder, describe_settings(*self._train, toolbox))
-
     @contextmanager
-    def recording(self, fresh: State, toolbox: Toolbox, ngen: int) -> Iterator[State]:
+    def recording(self, fresh: State, toolbox: Toolbox) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self.toolbox, self._ngen = toolbox, ngen
+        self.toolbox, self._ngen = toolbox, fresh.ngen
         if self.genes is None:
             self.genes = toolbox.encoding.size <= _FEW_GENES
         now = self.describe(fresh, toolbox)
@@ -116,7 +111,7 @@ class Recorder:
         self._next_test, self._tests_due = 0, perf_counter() + _TESTS_WAIT
         with self.locked(), on_signals(stopper):
             self._lock_file = os.stat(self._lock.lock_file)
-            finished = _is_finished(self.folder, now)
+            finished = is_finished(self.folder, now)
             for draft in self.folder.glob(".*.part"):
                 if files.REPORT not in draft.name:  # anyone may be writing that, with no lock
                     draft.unlink()
@@ -288,7 +283,7 @@ def _clocks() -> dict[str, float]:
     return {"seconds": perf_counter(), "cpu_seconds": processor_seconds()}
 
 
-def _is_finished(folder: Path, now: Description) -> bool:
+def is_finished(folder: Path, now: Description) -> bool:
     """Whether the folder holds this run's results, all whole. Another run is an error."""
     if not (folder / files.ABOUT).exists():
         return False

@@ -249,8 +249,7 @@ def _player(model: Model, toolbox: Toolbox, name: str, words: list[str]) -> Mode
         return _taught(model, toolbox, model.vocabulary.plus(words))
     if not isinstance(model.network, Attention):
         return _taught(model, toolbox, Vocabulary.of(words, rules=rules))
-    fits = all(map(rules.is_word, words))
-    return adapt(model, words, rules=rules if fits else rules.with_letters(Rules.of(words)))
+    return adapt(model, words, rules=rules if all(map(rules.is_word, words)) else None)
 
 
 def _taught(model: Model, toolbox: Toolbox, words: Vocabulary) -> Model:

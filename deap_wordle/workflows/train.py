@@ -17,7 +17,7 @@ from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.policy.scorecard import Scorecard
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import CHAMPION, REPORT, WORKERS, read_champion, read_progress
-from deap_wordle.runs.recorder import Recorder
+from deap_wordle.runs.recorder import Recorder, is_finished
 from deap_wordle.runs.settings_file import Inputs, describe_settings, read_run
 from deap_wordle.workflows.evaluate import score_sample
 from deap_wordle.workflows.inputs import read_inputs
@@ -51,7 +51,7 @@ def resume(path: Path, *, quiet: bool = False, **changes: Any) -> Path:
     full, inputs = read_run(path, **changes)
     toolbox, recorder = toolbox_for(full, inputs), Recorder.of_settings(path, full, inputs, say)
     with recorder.locked():
-        if recorder.is_finished(toolbox):
+        if is_finished(path, describe_settings(full, inputs, toolbox)):
             say(
                 f"The run has finished its {full.generations} generations: nothing more to do. "
                 "To extend it, give --generations a larger total."

@@ -13,7 +13,7 @@ from deap_wordle.evolution.state import State
 from deap_wordle.operators.genome import Parents
 from deap_wordle.runs.checkpoint import (
     Checkpoint,
-    from_plain,
+    from_json,
     load_checkpoint,
     save_checkpoint,
     to_plain,
@@ -59,7 +59,7 @@ def toolbox():
 @given(VALUES)
 def test_users_values_come_back_with_their_types(value):
     text = json.dumps(to_plain(value, stored := {}))
-    assert repr(from_plain(json.loads(text), dict(stored.values()), None)) == repr(value)
+    assert repr(from_json(text, dict(stored.values()), None)) == repr(value)
 
 
 @pytest.mark.parametrize("value", [{1}, object(), np.array([None]), Counter(), Parents(1, 2, "")])

@@ -32,7 +32,7 @@ def record(folder, *change, label=None, **options):
 def describe_call(function):
     """The run that `function` would record."""
     recorder, found = dw.Recorder("unused"), []
-    recorder.recording = lambda fresh, toolbox, _: (
+    recorder.recording = lambda fresh, toolbox: (
         found.append(recorder.describe(fresh, toolbox)) or 1 / 0
     )
     with pytest.raises(ZeroDivisionError):

@@ -31,7 +31,7 @@ OWN_GAME = Path(__file__).parents[1] / "docs" / "examples" / "own_game.py"
 GAMES = "wordle", "four letters", "fibble", "counts", "quordle", "mastermind", "jotto"
 SEARCHES = {"default": "es", "random search": "random"}
 PLAYERS = *SEARCHES, "hand-set", "consistent", "entropy", "parts"
-SEEDS = 11, 12, 13, 14, 15  # 1 to 3 tuned the preset
+SEEDS = 11, 12, 13, 14, 15  # 1 to 5 tuned the preset
 STARTS = "own_opener", "random_opener"
 
 #: Row units that are 0 where a word fits a row, by marking.

@@ -21,7 +21,7 @@ from common import QUICK, make_parser, markdown, word_list
 import deap_wordle as dw
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.baselines import solvers_for
-from deap_wordle.game.rules import mastermind_codes
+from deap_wordle.game.rules import MASTERMIND, all_codes
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally, deal_starts
 from deap_wordle.runs.settings_file import Inputs
@@ -76,7 +76,7 @@ def setting(game: str, args: argparse.Namespace) -> tuple[list[str], dw.Rules]:
         words = dw.read_words(listed, rules=rules) if listed else dw.bundled_words(4)
         return words[:: 20 if args.quick else 1], rules
     if game == "mastermind":
-        return mastermind_codes()[:: 11 if args.quick else 1], dw.Rules.named(game)
+        return all_codes(MASTERMIND)[:: 11 if args.quick else 1], dw.Rules.named(game)
     own = game == "jotto"
     return word_list(args), runpy.run_path(str(OWN_GAME))["RULES"] if own else dw.Rules.named(game)
 

@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import trange
 
 import deap_wordle as dw
-from deap_wordle.game.rules import MASTERMIND, mastermind_codes
+from deap_wordle.game.rules import MASTERMIND, all_codes
 from deap_wordle.operators.context import seeded
 from deap_wordle.operators.score import draw_games
 
@@ -30,7 +30,7 @@ def toolbox_for(game: str, length: int, grown: float) -> dw.Toolbox:
     """A toolbox whose individuals know a part of the list, from the first words (0) to all (1)."""
     rules, words = dw.Rules.named(game).with_letters(dw.Rules(length)), dw.bundled_words(length)
     if game == "mastermind":
-        rules, words = MASTERMIND, mastermind_codes()
+        rules, words = MASTERMIND, all_codes(MASTERMIND)
     known = round(START_WORDS * (len(words) / START_WORDS) ** min(grown, 1))
     return dw.make_toolbox(words, seed=SEED, preset="attention", rules=rules, start_words=known)
 

@@ -8,7 +8,6 @@ from its field of `Settings`. If older runs had a value other than None, `older_
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
-from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -18,7 +17,15 @@ from deap_wordle.evolution.curricula import Curriculum, Replay, Schedule
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.searches.registry import SEARCHES
 from deap_wordle.game.letters import LENGTHS
-from deap_wordle.game.rules import BOARDS, MASTERMIND, NAMED_GAMES, STANDARD, TURNS, Rules
+from deap_wordle.game.rules import (
+    BOARDS,
+    MASTERMIND,
+    NAMED_GAMES,
+    STANDARD,
+    TURNS,
+    Rules,
+    all_codes,
+)
 from deap_wordle.game.words import MAX_WORDS, bundled_words
 from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
@@ -216,7 +223,7 @@ class Settings:
         if "mastermind" not in (self.game, rules.game):
             return bundled_words(rules.length)
         check_number("the number of codes", len(rules.alphabet) ** rules.length, 1, MAX_WORDS)
-        return ["".join(pegs) for pegs in product(rules.alphabet, repeat=rules.length)]
+        return all_codes(rules)
 
     def curriculum(self) -> Curriculum:
         """The curriculum that is asked for."""

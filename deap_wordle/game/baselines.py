@@ -96,10 +96,9 @@ class GreedyEntropy(Solver):
         super().__init__(vocabulary, answers, rng)
         guesses = self.guesses = np.union1d(answers, np.flatnonzero(~vocabulary.is_answer))
         self._ways = possible_codes(vocabulary, guesses[0], answers[:1]).size
-        self._count = vocabulary.rules.codes + self._ways
         self._most = _CELLS // (len(guesses) * self._ways)  # answers at a time
         self._costs = self.cost(np.arange(min(len(answers), self._most) * self._ways + 1))
-        small = np.min_scalar_type(self._count)
+        small = np.min_scalar_type(vocabulary.rules.codes + self._ways)
         #: The codes (ways, guesses) at one answer.
         self._codes_at = lru_cache(3 * self._most // small.itemsize)(
             lambda answer: possible_codes(vocabulary, guesses, answer).T.astype(small, order="C")
@@ -133,18 +132,10 @@ class GreedyEntropy(Solver):
         table, costs = np.concatenate([self._codes_at(answer) for answer in sample]), []
         step = max(_BLOCK // len(table), 32)
         for start in range(0, len(self.guesses), step):
-            codes = table[:, start : start + step]
-            rows, guesses = codes.shape
-            if self._count <= 4 * rows:
-                cells = codes + self._count * np.arange(guesses)
-                sizes = np.bincount(cells.ravel(), minlength=self._count * guesses)
-                costs.append(self._costs.take(sizes).reshape(guesses, -1).sum(1))
-            else:  # most codes do not occur, so sorting is quicker than counting
-                ordered = np.sort(codes.T.astype(np.int32, order="C"))
-                starts = np.flatnonzero(np.diff(ordered, prepend=np.int32(-1)) != 0)
-                costs.append(
-                    np.bincount(starts // rows, self._costs[np.diff(starts, append=codes.size)])
-                )
+            codes = np.sort(table[:, start : start + step].T.astype(np.int32, order="C"))
+            starts = np.flatnonzero(np.diff(codes, prepend=np.int32(-1)) != 0)
+            sizes = np.diff(starts, append=codes.size)
+            costs.append(np.bincount(starts // len(table), self._costs[sizes]))
         return np.concatenate(costs) / len(table)
 
 

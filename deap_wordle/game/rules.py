@@ -169,9 +169,9 @@ def in_words(number: int) -> str:
     return _NUMBERS.split()[number] if number <= 12 else str(number)
 
 
-def mastermind_codes() -> list[str]:
-    """Mastermind's 1,296 codes: four pegs, in the six colours from a to f."""
-    return ["".join(pegs) for pegs in product(MASTERMIND.alphabet, repeat=MASTERMIND.length)]
+def all_codes(rules: Rules) -> list[str]:
+    """Every word that the rules allow, as in Mastermind."""
+    return ["".join(pegs) for pegs in product(rules.alphabet, repeat=rules.length)]
 
 
 #: Five letters from a to z, in six turns.

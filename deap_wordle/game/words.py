@@ -152,6 +152,11 @@ class Vocabulary:
             places[np.arange(len(self)), letters] |= 1 << position
         return places
 
+    def tiles(self) -> NDArray[np.float32]:
+        """1 where a word has a letter at a position: shape (words, length * alphabet)."""
+        flags = np.eye(len(self.rules.alphabet), dtype=np.float32)[self.letters]
+        return flags.reshape(len(self), -1)
+
     def __len__(self) -> int:
         return len(self.words)
 

@@ -8,13 +8,12 @@ import numpy as np
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import colours_of
-from deap_wordle.game.hard import legal_words
 from deap_wordle.game.words import Ints
 from deap_wordle.policy.games import fresh_games
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play
 from deap_wordle.policy.scorecard import Tally, deal_starts
-from deap_wordle.policy.trees import Level, game_scores, grow_trees
+from deap_wordle.policy.trees import Level, grow_trees, masked_scores
 from deap_wordle.reports.text import templates
 
 _RUNNERS_UP = 3
@@ -96,16 +95,9 @@ def game_tree(model: Model, hard: bool) -> tuple[Node, Ints]:
 
 def _rank(model: Model, embeddings: Any, level: Level, nodes: slice) -> Ints:
     """The guess and the runners-up (nodes, 4). If words run out, the guess fills the row."""
-    masked = np.zeros((len(level.played[nodes]), len(model.words)), bool)
-    np.put_along_axis(masked, level.played[nodes], True, 1)
     weights: Any = model.read_weights()
     score = partial(model.network.scores, weights)
-    scores = game_scores(score, level.boards(nodes), embeddings, masked)
-    if level.demanded is not None:
-        masked |= ~legal_words(model.vocabulary, level.demanded[nodes])
-    # A word that scores minus infinity may still be played, unlike one that is masked.
-    scores = np.maximum(scores, np.finfo(np.float32).min)
-    scores[masked] = -np.inf
+    scores = masked_scores(score, embeddings, model.vocabulary, level, nodes)
     rows, picks = np.arange(len(scores)), [scores.argmax(1)]
     for _ in range(_RUNNERS_UP):
         scores[rows, picks[-1]] = -np.inf

@@ -33,7 +33,7 @@ _SHORTEST_GAP = 1.0  # seconds between checkpoints
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
 _LARGEST_SPARE = 5_000_000  # bytes that a finished run keeps; its results no longer rest on it
 _TESTS_WAIT = 10.0  # seconds in which fixed tests are gathered, so that workers can share them
-_FEW_GENES = 100
+_FEW_GENES = 128
 
 
 def _print_message(message: str) -> None:
@@ -52,7 +52,7 @@ class Recorder:
     :param notify: takes messages for the user.
     :param test_every: the generations between fixed tests. By default the gaps grow with the run.
     :param genes: whether to record the genes of each birth. By default they are recorded if there
-        are at most 100, or if their number varies, as a tree's does.
+        are at most 128, or if their number varies, as a tree's does.
     """
 
     #: The run's toolbox, once its loop has begun.

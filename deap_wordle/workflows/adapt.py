@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from copy import deepcopy
 
+import numpy as np
+
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import STANDARD, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
@@ -40,7 +42,7 @@ def adapt(
     words, guesses = clean_words(words, rules), clean_words(guesses, rules)
     vocabulary = Vocabulary.of(words + guesses, set(guesses).difference(words), rules)
     network = model.network.for_words(vocabulary)
-    weights, tails = model.read_weights().copy(), network.spelled_tails(vocabulary)
+    weights, tails = np.array(model.read_weights()), network.spelled_tails(vocabulary)
     return Model(weights, tails, vocabulary, model.traits, deepcopy(model.genotype), network)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.game.rules import mastermind_codes
+from deap_wordle.game.rules import MASTERMIND, all_codes
 from tests.runs.ways import command, error_line, interrupted_at, outcome
 
 WORDS = dw.bundled_words()[::70]
@@ -18,7 +18,7 @@ TINY = "--preset attention --population 4 --generations 2 --games 4"
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("list.txt").write_text("\n".join(WORDS))
-    Path("codes.txt").write_text("\n".join(mastermind_codes()[::50]))
+    Path("codes.txt").write_text("\n".join(all_codes(MASTERMIND)[::50]))
 
 
 def general(game, words=WORDS):
@@ -79,7 +79,7 @@ def test_other_rules_keep_the_champions_words(output, flags):
 
 @pytest.mark.parametrize("game", ["quordle", "fibble", "mastermind"])
 def test_play_and_assist_make_the_models_own_moves(output, game):
-    words = mastermind_codes() if game == "mastermind" else WORDS
+    words = all_codes(MASTERMIND) if game == "mastermind" else WORDS
     flags = f"--game {game}" + " --words list.txt" * (words is WORDS)
     model = general(game, words)
     answers = words[20 : 20 + model.rules.boards]
@@ -118,7 +118,7 @@ def test_adapt_and_teach_follow_the_game(output):
     assert output("adapt general --words list.txt --game dordle --out a.npz").out[:7] == "dordle,"
     assert dw.load_model("a.npz") == general("dordle")
     assert output("teach a.npz xyzzy --out b.npz").out.count(" in dordle") == 2
-    assert output("words --game mastermind").out.split() == mastermind_codes()
+    assert output("words --game mastermind").out.split() == all_codes(MASTERMIND)
     assert output("words --game mastermind --length 3 --alphabet 0-9").out.split()[-1] == "999"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.game.rules import mastermind_codes
+from deap_wordle.game.rules import MASTERMIND, all_codes
 from deap_wordle.runs.fixed_test import next_test
 from deap_wordle.runs.folder import read_progress
 from tests.runs.ways import WORDS, checkpoints_every, interrupted_at, outcome, table
@@ -77,7 +77,7 @@ def test_the_generations_tested(every, round_length, expected):
     [("quordle", []), ("fibble", []), ("counts", ["probes"]), ("mastermind", ["probes"])],
 )
 def test_the_test_plays_the_runs_game_and_leaves_out_what_means_nothing(tmp_path, game, measured):
-    words = mastermind_codes()[::40] if game == "mastermind" else WORDS[:30]
+    words = all_codes(MASTERMIND)[::40] if game == "mastermind" else WORDS[:30]
     toolbox = dw.make_toolbox(words, game=game, preset="attention", start_words=10, games=8)
     fittest = max(evolve(tmp_path, 1, toolbox), key=lambda one: one.fitness.wvalues)
     run = dw.load_run(tmp_path)

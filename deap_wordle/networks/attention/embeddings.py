@@ -79,7 +79,7 @@ class Table:
         self.is_spelled = np.array_equal(self.having[1:], embeddings[1:])
         self.pairs: NDArray[Any] | None = None
 
-    def shared(self, guesses: Ints, words: Ints | slice) -> NDArray[Any]:
+    def shared(self, guesses: Ints, words: Any) -> Any:
         """Which of each guess's own values a word has too, as bits. The shapes broadcast."""
         if self.pairs is not None:
             return self.pairs.take(guesses * len(self.pairs) + words)
@@ -87,15 +87,13 @@ class Table:
         bits: Any = kind(0)
         for places in self.own:
             bits = 2 * bits + self.having[places[guesses], words].astype(kind)
-        return np.asarray(bits)
+        return bits
 
 
 @lru_cache(maxsize=3)
 def spelled_table(words: Vocabulary) -> Table:
     """The table for tails that spell the words, kept from one generation to the next."""
-    embeddings = embed(words, np.zeros((1, embedding_size(words.rules) // 2), np.float32))
-    np.put_along_axis(embeddings, own_values(words.letters, words.rules).T, 1, 0)
-    table = Table(embeddings, words.rules)
+    table = Table(embed(words, words.tiles()), words.rules)
     if len(words) <= _TABLED:
         table.pairs = table.shared(np.arange(len(words)), slice(None))
     return table

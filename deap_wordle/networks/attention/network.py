@@ -1,6 +1,5 @@
 """The attention network, and the versions of it that lack a part."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from types import MappingProxyType
@@ -155,11 +154,12 @@ def attention_over_words(model: Model, rows: Board = (), *, board: int = 0) -> d
     typed = read_rows(model.vocabulary, rows, model.rules.boards)
     if (typed.codes[:, board] < 0).any():
         raise InputError(f"board {board} is solved")
-    passes = Passes(model.read_weights()[None], Table(model.embeddings(), model.rules), 0)
+    passes = Passes(model.weights[None], Table(model.embeddings(), model.rules), 0)
     shown = typed_boards(model, typed._replace(codes=typed.codes[:, [board]]))
     attention = passes.attend(_evidence(passes, shown))
-    shares = Counter(dict(zip(attention.indices, attention.data / attention.sum(), strict=True)))
-    return {model.words[word]: float(share) for word, share in shares.most_common()}
+    shares = attention.toarray()[0] / attention.sum()
+    order = np.argsort(-shares, kind="stable")[: attention.nnz]
+    return {model.words[word]: float(shares[word]) for word in order}
 
 
 def _evidence(passes: Passes, boards: Boards) -> Floats:
@@ -199,4 +199,4 @@ class _Player:
         scores = self.passes.scores(self.evidence, owners, nodes, played, rules.turns - level.turn)
         if level.demanded is not None:
             scores[~legal_words(self.words, level.demanded)] = -np.inf
-        return scores.argmax(1)
+        return np.asarray(scores.argmax(1))

@@ -30,7 +30,8 @@ SHORTLIST = 12  # the best guesses, for which the second pass reads how they spl
 SAMPLE = 48  # for that, of `n` attended words it reads about the root of `SAMPLE * n`
 FEW = 32  # while at most so many words hold attention, it also reads covariances
 FAVOURITES = 8  # the best guesses, for which it does so
-SPLIT_GAINS = 12.0, 36.0  # a split by counts has fewer groups, and varies less between guesses
+# A split by counts has fewer groups, and varies less between guesses.
+SPLIT_GAINS = np.array([12, 36], np.float32)
 # The passes give multiples of these steps, and the second stays within the limit. Their float32
 # sums are then exact in any order, so words that should tie do.
 FIRST_STEP, STEP, LIMIT = 2.0**-4, 2.0**-10, 256
@@ -258,7 +259,7 @@ def split(layers: Layers, table: Table, attention: csr_array, guesses: Ints) -> 
         groups = by_count + (np.bitwise_count(bits >> length) * length + np.bitwise_count(bits))
         masses = np.bincount(groups, weights, len(held) * counts).astype(np.float32)
         count[:] = np.einsum("ij->i", np.sqrt(masses).reshape(-1, counts))
-    scales = layers["split"] * np.float32(SPLIT_GAINS) * _exp(layers["gain"][:, 2:] / 2)
+    scales = layers["split"] * SPLIT_GAINS * _exp(layers["gain"][:, 2:] / np.float32(2))
     return _above_least(_weighed(scales.T, np.log(sums)))
 
 
@@ -309,7 +310,7 @@ def _blocks(values: NDArray[Any]) -> Iterator[slice]:
 
 
 def _exp(values: Floats) -> Floats:
-    return np.exp(values.clip(-30, 30))
+    return np.asarray(np.exp(values.clip(-30, 30)))
 
 
 def _weighed(weights: Floats, inputs: Iterable[Floats]) -> Floats:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.game.words import Flags, Ints
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     COLOUR_ROWS,
@@ -149,11 +149,6 @@ def _inverse(matrix: Floats, damping: float, floor: Floats | float) -> Floats:
     return np.linalg.inv(damped).astype(np.float32)
 
 
-def tile_flags(vocabulary: Vocabulary) -> Floats:
-    """Whether each word has each letter at each position: shape (words, 130)."""
-    return np.eye(ALPHABET, dtype=np.float32)[vocabulary.letters].reshape(len(vocabulary), -1)
-
-
 class Optimiser:
     """Trains a model in place. The first `batch` only shows it the model's scales.
 
@@ -177,7 +172,7 @@ class Optimiser:
             units = np.flatnonzero(is_dense | (name in ("trunk_second", "head")))
             if len(units):
                 self._layers[name] = units, NaturalGradient()
-        self._tiles, self._map = tile_flags(model.vocabulary), NaturalGradient()
+        self._tiles, self._map = model.vocabulary.tiles(), NaturalGradient()
         self._width = TAIL - bool(model.guess_only)  # the last value is then their mark
         self._residuals = np.zeros((len(self._tiles), self._width), np.float32)
 

@@ -20,7 +20,6 @@ LOSS_COST = 12.0  # in guesses
 _TILES = WORD_LENGTH * ALPHABET
 _FEATURES = 2 * _TILES
 
-_TABLE_CELLS = 32_000_000  # up to here, a table of all colours pays
 _PROBE_WORDS = 4096
 _SEARCHED = 32, 192  # the candidates and the probes that a search tries
 _SEARCH_SAMPLE = 256  # the candidates that it tries them on
@@ -83,15 +82,9 @@ class Oracle:
 
     def __init__(self, vocabulary: Vocabulary, odds: Doubles, hard: bool = False) -> None:
         self.vocabulary, self.odds, self.hard = vocabulary, odds, hard
-        every = np.arange(len(odds))
         #: The words, shuffled so that any run of them is a fair sample.
-        self.order = order = np.random.default_rng(0).permutation(every)
+        self.order = order = np.random.default_rng(0).permutation(len(odds))
         self._answers = order[odds[order] > 0]
-        self._table: Any = None
-        if len(odds) ** 2 <= _TABLE_CELLS:
-            self._table = np.array(
-                [np.uint8(wordle_codes(vocabulary, every, n)) for n in every[:, None]]
-            )
 
         # A guess's colours say exactly which of its ten features the answer shares.
         self._features = features(vocabulary.letters, vocabulary.rules)
@@ -133,10 +126,7 @@ class Oracle:
     def costs(self, sample: Sample, guesses: Ints, turns: Ints) -> Doubles:
         """The expected cost (n, k) of what follows `guesses` (n, k), made after `turns` (n,)."""
         boards, words, sizes = sample
-        if self._table is None:
-            codes = wordle_codes(self.vocabulary, guesses[boards], words[:, None])
-        else:
-            codes = self._table.take(len(self.odds) * words[:, None] + guesses[boards])
+        codes = wordle_codes(self.vocabulary, guesses[boards], words[:, None])
         # A group is a guess's slot and a code. Its key carries each pair's number through a sort,
         # which is far faster than an argsort.
         slots = np.arange(guesses.size).reshape(guesses.shape)

@@ -11,7 +11,7 @@ import numpy as np
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.words import Flags, Ints, Vocabulary, clean_word
-from deap_wordle.networks.published.gradients import Batch, Optimiser, Trace, tile_flags
+from deap_wordle.networks.published.gradients import Batch, Optimiser, Trace
 from deap_wordle.networks.published.layers import CODES, TURNS_SEEN, check_published
 from deap_wordle.networks.published.oracle import Doubles, Oracle, leaders
 from deap_wordle.networks.published.play import Validation
@@ -220,7 +220,7 @@ def inject_mapped(model: Model, words: Iterable[str]) -> tuple[Model]:
     """
     vocabulary, known = model.vocabulary.plus(words), len(model.words)
     if len(vocabulary) > known:
-        flags = tile_flags(vocabulary)
+        flags = vocabulary.tiles()
         with one_thread():
             _, tails = ridge_predict(flags[:known], model.read_tails(), flags[known:])
         model.add_words(vocabulary.words[known:], tails)

@@ -37,7 +37,6 @@ from deap_wordle.networks.published.wiring import (
     WATCHED,
     checked_tiles,
     layers_of_places,
-    tile_counts,
     with_room,
 )
 from deap_wordle.operators.encoding import Encoding, Genes
@@ -87,7 +86,7 @@ class Symmetric(Encoding):
     @classmethod
     def for_words(cls, words: Vocabulary, fine: float = FINE) -> Self:
         """The encoding that watches the list's most common tiles."""
-        counts = tile_counts(words)
+        counts = words.tiles().sum(0).reshape(-1, ALPHABET)
         commonest = np.lexsort((np.tile(-counts.sum(0), WORD_LENGTH), -counts.ravel()))
         return cls(sorted(commonest[:WATCHED]), fine)
 

@@ -43,7 +43,6 @@ from deap_wordle.networks.published.wiring import (
     WATCHED,
     checked_tiles,
     layers_of_places,
-    tile_counts,
     with_room,
 )
 from deap_wordle.operators.encoding import PENALISED, Encoding, Genes
@@ -82,7 +81,8 @@ class Tied(Encoding):
     @classmethod
     def for_words(cls, words: Vocabulary) -> Self:
         """The encoding that watches the list's most common tiles."""
-        order = np.argsort(_RARITY - ALPHABET * tile_counts(words), None, "stable")
+        counts = words.tiles().sum(0).reshape(-1, ALPHABET)
+        order = np.argsort(_RARITY - ALPHABET * counts, None, "stable")
         return cls(sorted(order[:WATCHED]))
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Ints
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     CODE,
@@ -35,12 +35,6 @@ PLAYED_OUT = ENCODED - 1
 def layers_of_places() -> Any:
     """The five layers, with each weight's place in the flat vector for its value."""
     return split_layers(np.arange(WEIGHTS)).values()  # type: ignore[arg-type]
-
-
-def tile_counts(words: Vocabulary) -> Ints:
-    """How many of the words have each tile: shape (5, 26)."""
-    counts: Ints = (words.letters[:, :, None] == LETTERS).sum(0)
-    return counts
 
 
 def checked_tiles(encoding: str, tiles: Sequence[int]) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.game.rules import mastermind_codes
+from deap_wordle.game.rules import MASTERMIND, all_codes
 from deap_wordle.networks.attention import network, passes
 from deap_wordle.operators.score import draw_games, sample_games
 
@@ -82,7 +82,7 @@ def test_play_follows_the_ranking_after_an_unknown_opener(general, four_letters,
 @pytest.mark.parametrize("game", ["wordle", "quordle", "fibble", "counts", "mastermind"])
 def test_a_bundled_model_wins_each_game(game):
     rules = dw.Rules.named(game)
-    words = mastermind_codes() if game == "mastermind" else dw.bundled_words()[::3]
+    words = all_codes(MASTERMIND) if game == "mastermind" else dw.bundled_words()[::3]
     model = dw.adapt("general", words, rules=rules)
     games = draw_games(sample_games, model.vocabulary, model.answers, np.random.default_rng(0))
     assert dw.play_population([model], games)[0].win_rate > 0.98

@@ -6,7 +6,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.errors import InputError
-from deap_wordle.networks.published.gradients import Optimiser, tile_flags
+from deap_wordle.networks.published.gradients import Optimiser
 
 
 def cost(model):
@@ -83,7 +83,7 @@ def test_words_taught_afterwards_are_won(polished):
 def test_a_word_taught_afterwards_gets_the_tail_that_its_tiles_map_to(polished):
     model = polished.copy()
     wanted = dw.teach(model, ["stale"], injection="raw")
-    tails = tile_flags(wanted.vocabulary) @ np.random.default_rng(0).standard_normal((130, 38))
+    tails = wanted.vocabulary.tiles() @ np.random.default_rng(0).standard_normal((130, 38))
     model.tails = tails[:-1]
     assert dw.teach(model, ["stale"]).tails == pytest.approx(tails, abs=0.01)
     assert wanted.tails[-1] == pytest.approx(

@@ -33,13 +33,10 @@ def plain_cost(guess, odds, turn, hard):
     return total / sum(odds.values())
 
 
-@pytest.mark.parametrize(
-    ("table_cells", "weighted", "hard"), [(10_000, False, False), (0, True, False), (0, True, True)]
-)
+@pytest.mark.parametrize(("weighted", "hard"), [(False, False), (True, False), (True, True)])
 def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(
-    trained_genome, monkeypatch, table_cells, weighted, hard
+    trained_genome, monkeypatch, weighted, hard
 ):
-    monkeypatch.setattr(oracles, "_TABLE_CELLS", table_cells)
     monkeypatch.setattr("deap_wordle.networks.published.polish._HYSTERESIS", 0)
     words, rng = [*trained_genome.words[:27], *FAMILY], np.random.default_rng(0)
     model = dw.Model(trained_genome.weights, trained_genome.tails[:32], words)

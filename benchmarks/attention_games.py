@@ -24,14 +24,12 @@ from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.rules import MASTERMIND, all_codes
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally, deal_starts
-from deap_wordle.runs.settings_file import Inputs
-from deap_wordle.workflows.train import train
 
 OWN_GAME = Path(__file__).parents[1] / "docs" / "examples" / "own_game.py"
 GAMES = "wordle", "four letters", "fibble", "counts", "quordle", "mastermind", "jotto"
 SEARCHES = {"default": "es", "random search": "random"}
 PLAYERS = *SEARCHES, "hand-set", "consistent", "entropy", "parts"
-SEEDS = 11, 12, 13, 14, 15  # 1 to 5 tuned the preset
+SEEDS = 21, 22, 23, 24, 25  # which had no part in tuning
 STARTS = "own_opener", "random_opener"
 
 #: Row units that are 0 where a word fits a row, by marking.
@@ -81,12 +79,21 @@ def setting(game: str, args: argparse.Namespace) -> tuple[list[str], dw.Rules]:
     return word_list(args), runpy.run_path(str(OWN_GAME))["RULES"] if own else dw.Rules.named(game)
 
 
-def champion(words: list[str], rules: dw.Rules, **settings: object) -> dw.Model:
+def champion(words: list[str], rules: dw.Rules, seed: int, **changes: object) -> dw.Model:
     """What `train --preset attention` breeds. The fixed tests, which change nothing, are rare."""
+    full = Settings(preset="attention", **changes).in_full()
+    toolbox = dw.make_toolbox(words, preset="attention", rules=rules, seed=seed, games=full.games)
     with tempfile.TemporaryDirectory() as folder:
-        given = Settings(preset="attention", out=Path(folder), test_every=1000, **settings)
-        run = train(given, quiet=True, inputs=Inputs(words, rules))
-        return dw.load_model(run / "champion.npz", marking=rules.marking)
+        dw.ea_curriculum(
+            toolbox.population(n=full.population),
+            toolbox,
+            full.generations,
+            strategy=dw.make_search(full.search, toolbox, full.population, full.generations),
+            curriculum=full.curriculum(),
+            recorder=dw.Recorder(folder, test_every=1000, genes=False),
+            verbose=False,
+        )
+        return dw.load_model(Path(folder, "champion.npz"), marking=rules.marking)
 
 
 def measure(game: str, player: str, seed: int, args: argparse.Namespace) -> dict[str, object]:

@@ -18,7 +18,7 @@ def jotto(guesses, answers, rng):  # letters (games, length), as places in the a
 
 
 RULES = dw.Rules(marking=jotto, turns=12)
-POPULATION, GENERATIONS = 48, 100
+POPULATION, GENERATIONS = 72, 100
 
 if __name__ == "__main__":
     words = dw.read_words(sys.argv[1]) if sys.argv[1:] else dw.bundled_words()
@@ -29,7 +29,7 @@ if __name__ == "__main__":
         toolbox,
         GENERATIONS,
         strategy=dw.make_search("es", toolbox, POPULATION, GENERATIONS),
-        curriculum=dw.Replay(30, dw.Schedule(every=12)),
+        curriculum=dw.Replay(30, dw.Schedule(every=10)),
         recorder=dw.Recorder(f"runs/jotto-{seed}"),
         verbose=False,
     )

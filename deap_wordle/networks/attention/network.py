@@ -45,8 +45,9 @@ class Attention(Network):
     meanings = MappingProxyType(MEANINGS)
     prior = (
         "Designed: two passes with attention between them, what each counts and measures, weights "
-        "that all letters and positions share, and tails that spell the words. Evolved: every "
-        "weight, and so what the colours mean, what to guess, and when to probe."
+        "that all letters and positions share, tails that spell the words, and founders that tend "
+        "to guess what they attend to. Evolved: every weight, and so what the colours mean, what "
+        "to guess, and when to probe."
     )
     #: The highest moments that the second pass reads: 1 for means, 2 for variances too, and 3 for
     #: covariances and splits too. With 0, there is no second pass.
@@ -57,9 +58,14 @@ class Attention(Network):
         return embedding_size(self.rules)
 
     def draw(self, rng: np.random.Generator) -> NDArray[np.float64]:
-        """Standard normal, with the evidence tile by tile off: it would drown the row layer's."""
+        """Standard normal, but for two weights.
+
+        The evidence tile by tile starts off, as it would drown the row layer's. Trust starts high,
+        or about one run in ten learns to attend to the words that do not fit, and to shun them.
+        """
         weights = rng.standard_normal(len(NAMES))
         weights[NAMES.index("gain_tiles")] -= 24
+        weights[NAMES.index("trust_bias")] += 3
         return weights
 
     def layers(self, weights: Floats) -> Layers:

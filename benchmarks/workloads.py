@@ -40,7 +40,7 @@ def attention_workloads(
     words: list[str], quick: bool
 ) -> Iterator[tuple[str, str, list[dw.Model], dw.Games]]:
     """The same for the attention network: a generation of its preset, early and late in a run."""
-    rng, size = np.random.default_rng(0), 4 if quick else 72
+    rng, size = np.random.default_rng(0), 4 if quick else 64
     toolbox = dw.make_toolbox(words, preset="attention", start_words="all")
     for name, ngen in ("the founders", 0), ("generation 30", 1 if quick else 30):
         options = {"strategy": dw.make_search("es", toolbox, size, ngen), "verbose": False}

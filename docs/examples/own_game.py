@@ -18,7 +18,7 @@ def jotto(guesses, answers, rng):  # letters (games, length), as places in the a
 
 
 RULES = dw.Rules(marking=jotto, turns=12)
-POPULATION, GENERATIONS = 72, 100
+POPULATION, GENERATIONS = 64, 100
 
 if __name__ == "__main__":
     words = dw.read_words(sys.argv[1]) if sys.argv[1:] else dw.bundled_words()

@@ -65,7 +65,7 @@ class Attention(Network):
         """
         weights = rng.standard_normal(len(NAMES))
         weights[NAMES.index("gain_tiles")] -= 24
-        weights[NAMES.index("trust_bias")] += 3
+        weights[NAMES.index("trust_bias")] += 2
         return weights
 
     def layers(self, weights: Floats) -> Layers:

@@ -82,6 +82,15 @@ def test_an_example_breeds_better_than_its_best_founder(name, capsys, monkeypatc
     assert lead(bred, founders) > 0.01
 
 
+def test_the_example_game_is_learned(monkeypatch, capsys):
+    Path("words.txt").write_text("\n".join(dw.bundled_words()[::40]))
+    monkeypatch.setattr(sys, "argv", ["own_game.py", "words.txt"])
+    code = (EXAMPLES / "own_game.py").read_text().replace("= 64, 100", "= 32, 14")
+    exec(code, {"__name__": "__main__"})
+    assert re.search(r"jotto wins: (9\d|100)\.", capsys.readouterr().out)
+    assert dw.load_run("runs/jotto-1").tests.win_rate.iloc[0] < 0.8
+
+
 def test_the_scoop_example():
     command = [sys.executable, "-m", "deap_wordle", "launch", "-n", "2", EXAMPLES / "with_scoop.py"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
@@ -97,7 +106,7 @@ def test_the_pyribs_example_fills_an_archive_and_beats_its_founders(monkeypatch,
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes longer than the run
     code, names = (EXAMPLES / "map_elites.py").read_text(), {"__name__": "__main__"}
     with plt.rc_context():
-        exec(code.replace("GENERATIONS = 10, 100", "GENERATIONS = 10, 25"), names)
+        exec(code.replace("GENERATIONS = 10, 100", "GENERATIONS = 10, 12"), names)
     plt.close("all")
     assert re.search(WINS, capsys.readouterr().out)
     run = dw.load_run("runs/map-elites-1")

@@ -45,7 +45,7 @@ EARLIER_DEFAULTS: dict[str, Values] = {
     }
 }
 _OLD_DEFAULTS = (
-    r"|(start_words 50|games\.count 128|inject inject_median)$"
+    r"|(games\.count 128|inject inject_median)$"
     r"|search\.(dim|chiN|cc|cs|ccov1|ccovmu|damps) "  # CMA-ES takes these from the number of genes
 )
 _OLD_OPERATORS = "|preset|individual|evaluate|inject|mate|mutate|select|spread|vary"
@@ -74,7 +74,7 @@ def upgrade_about(about: Values) -> Values:
     is_first_script = version == 1 and "evaluate" in run
     skipped = _OLD_FORMS + _OLD_OPERATORS * (is_first_script or preset == "classic-1")
     if preset == "attention" and "evaluate" in run:  # a script goes on with today's defaults
-        skipped += _OLD_DEFAULTS
+        skipped += f"{_OLD_DEFAULTS}|start_words {min(run['words'], 50)}$"
     named = json.dumps([run, about.get("founders")], sort_keys=True)
     later = {
         "id": sha256(named.encode()).hexdigest()[:16],

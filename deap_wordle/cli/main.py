@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 
-from deap_wordle.errors import InputError, is_users_fault
+from deap_wordle.errors import InputError, is_users_fault, path_message
 from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.runs.signals import Interrupted, on_signals
 
@@ -58,8 +58,10 @@ def _run(argv: Sequence[str] | None) -> int:
     except MemoryError:
         return _fail("out of memory; close other programs, or ask for less", 1)
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
-        return _fail(cause, 2 if error.filename and is_users_fault(error) else 1)
+        if error.filename and is_users_fault(error):
+            return _fail(path_message(error, error.filename), 2)
+        cause = error.strerror or error
+        return _fail(f"{error.filename}: {cause}" if error.filename else cause, 1)
     return int(status or 0)
 
 

@@ -122,6 +122,7 @@ def test_a_dot_for_each_run_and_a_cross_for_never(tmp_path, run):
     import matplotlib.pyplot as plt
 
     study = write_study(tmp_path, {"a": [0.2, 0.4], LONG: [None, 0.3]}, run)
+    plt.close("all")
     ax = reports.plot_seeds(study)
     ax.figure.canvas.draw()
     plt.close(ax.figure)

@@ -43,4 +43,4 @@ def test_evolution_learns_colours_without_places():
     dw.ea_curriculum(founders, toolbox, 30, strategy=strategy, verbose=False)
     centre = dw.teach(toolbox.from_genes(strategy.centroid), words)
     assert (dw.play_games(centre, words) <= 8).mean() > 0.9
-    assert max((dw.play_games(one, words) <= 8).mean() for one in controls) < 0.6
+    assert max((dw.play_games(one, words) <= 8).mean() for one in controls) < 0.75

@@ -117,7 +117,7 @@ class Generation:
         if individual.origin or not unchanged or self._living[individual.id] is not individual:
             origin = vars(individual).pop("origin", None) or Parents(individual.id)
             # An id that has not been given yet is another run's.
-            parent, mate = (i if i in range(new_id) else None for i in origin[:2])
+            parent, mate = (i if i is not None and i < new_id else None for i in origin[:2])
             kind = origin.operator or ("copy" if unchanged else "other")
             individual.id, parents = new_id, Parents(parent, mate, kind, origin.functions)
             individual.check_finite(origin.functions or "vary, or your loop,")

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from deap_wordle.evolution.generation import Generation
 from deap_wordle.evolution.searches.registry import make_search
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.evolution.workers import has_workers
 from deap_wordle.parallel.hosts import Host, place_workers, read_hosts
 from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.policy.scorecard import Scorecard
@@ -112,6 +114,8 @@ def _evolve(
             founders = toolbox.population(n=full.population)
         else:
             founders = [toolbox.from_model(inputs.from_model) for _ in range(full.population)]
+        if has_workers(toolbox.map) and not quiet:  # they are still starting, so this time is free
+            import_module("deap_wordle.reports.page")
         with progress_bar(
             inputs.rules.game, total, "generations", initial=done, delay=0, disable=quiet
         ) as bar:

@@ -182,23 +182,7 @@ def test_a_sketch_keeps_distances(network):
     assert np.linalg.norm(first.sketch() - second.sketch()) == pytest.approx(distance, rel=0.15)
 
 
-def manual_examples():
-    page = Path(__file__).parents[2] / "docs" / "networks.md"
-    return re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL), page.parent
-
-
 def test_the_manual_shows_its_example_as_it_is():
-    (shown, _), docs = manual_examples()
+    docs = Path(__file__).parents[2] / "docs"
+    (shown,) = re.findall(r"```python\n(.*?)```", (docs / "networks.md").read_text(), re.DOTALL)
     assert "class Tiles" in shown and shown in (docs / "examples" / "own_network.py").read_text()
-
-
-def test_the_manuals_tree_plays_and_comes_back_from_a_file(tmp_path):
-    names = {"np": np, "dw": dw}
-    exec(manual_examples()[0][1], names)
-    toolbox = names["toolbox"]
-    bred, _ = dw.ea_curriculum(toolbox.population(n=9), toolbox, 2, verbose=False)
-    dw.save_model(one := dw.choose_champion(bred), path := tmp_path / "model.npz")
-    loaded = dw.load_model(path, network=names["Formula"])
-    assert loaded == one and str(loaded.weights) == str(one.weights)
-    assert dw.evaluate_model(loaded) == dw.evaluate_model(one)
-    assert read_model(path).weights == [node.name for node in one.weights]

@@ -7,7 +7,7 @@ from common import make_parser, over_seeds, scores, word_list
 import deap_wordle as dw
 from deap_wordle.networks.published.layers import Sparse
 from deap_wordle.networks.published.symmetric import Symmetric
-from deap_wordle.operators.encoding import Genes
+from deap_wordle.typing import Doubles
 
 COLOURS = ("green", "yellow", "grey")
 BY_COLOUR = np.array([np.flatnonzero([c in name for name in Symmetric.names]) for c in COLOURS])
@@ -17,7 +17,7 @@ PRECEDENCE, WORTHS = BY_COLOUR[:, 0], BY_COLOUR[:, 1:]
 class ByLevel(Symmetric):
     """Worths belong to levels, as in a plain network, so colours that swap levels swap worths."""
 
-    def decode(self, genes: Genes) -> Sparse:
+    def decode(self, genes: Doubles) -> Sparse:
         moved = genes.copy()
         moved[WORTHS[genes[PRECEDENCE].argsort()]] = genes[WORTHS]
         return super().decode(moved)

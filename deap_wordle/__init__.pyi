@@ -1,7 +1,5 @@
 from . import reports as reports
 from .errors import InputError as InputError
-from .evolution.algorithms import ea_curriculum as ea_curriculum
-from .evolution.algorithms import iter_generations as iter_generations
 from .evolution.assembly import make_toolbox as make_toolbox
 from .evolution.champion import choose_champion as choose_champion
 from .evolution.curricula import Curriculum as Curriculum
@@ -12,8 +10,10 @@ from .evolution.grid import spread_everywhere as spread_everywhere
 from .evolution.grid import spread_from_centres as spread_from_centres
 from .evolution.grid import spread_in_rings as spread_in_rings
 from .evolution.grid import vary_on_grid as vary_on_grid
+from .evolution.loop import ea_curriculum as ea_curriculum
+from .evolution.loop import iter_generations as iter_generations
 from .evolution.searches.es import EvolutionStrategy as EvolutionStrategy
-from .evolution.searches.registry import make_search as make_search
+from .evolution.searches.strategy import make_search as make_search
 from .evolution.toolbox import Toolbox as Toolbox
 from .game.feedback import feedback as feedback
 from .game.rules import Rules as Rules
@@ -78,7 +78,7 @@ from .studies.running import run_study as run_study
 from .studies.study import Study as Study
 from .studies.study import load_study as load_study
 from .wordfiles.wordlists import read_words as read_words
-from .workflows.adapt import adapt as adapt
+from .workflows.teach import adapt as adapt
 from .workflows.teach import teach as teach
 
 __version__: str

@@ -42,6 +42,12 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
+def check_type(name: str, value: Any, kind: type) -> None:
+    """Raise an error unless `value` is a `kind`."""
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be an instance of {kind.__name__}, not {value!r:.80}")
+
+
 def check_label(label: Any) -> None:
     """Raise an error unless `label` is None or a short line of text."""
     fits = isinstance(label, str) and label.strip() and len(label) <= 200 and label.isprintable()

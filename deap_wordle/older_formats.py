@@ -18,11 +18,10 @@ import numpy as np
 
 from deap_wordle.errors import UnusableFileError
 from deap_wordle.game.rules import STANDARD
-
-Values = dict[str, Any]
+from deap_wordle.typing import Values
 
 #: For each later setting, the value that older runs had.
-_BEFORE = STANDARD.as_json() | {"network": "published", "hard": False, "search": "grid"}
+_BEFORE = dict(STANDARD.as_json(), network="published", hard=False, search="grid")
 #: The number of attention's weights since format 4.
 ATTENTION_WEIGHTS = 104
 _ATTENTION = "attention", "attention-no-covariance", "attention-no-variance", "attention-one-pass"
@@ -67,7 +66,8 @@ def upgrade_about(about: Values) -> Values:
     if about["format_version"] >= 4:
         return about
     # A run that went on under a later release kept the description that it began with.
-    run, version = about["run"], about.get("description_version", 1)
+    run = about["run"]
+    version = about.get("description_version", 1)
     preset = about.get("preset") or run.get("preset") or run.get("individual.0")
     if version == 1:
         preset = _FIRST_PRESETS.get(preset, run.get("preset"))
@@ -154,7 +154,8 @@ def upgrade_checkpoint(
         for name, totals in _totals([row["exposure_mean"] for row in rows], settings).items():
             for row, total in zip(rows, totals.tolist(), strict=True):
                 row.setdefault(name, total)
-        size, centres = saved["population"], saved.get("centres", 0)
+        size = saved["population"]
+        centres = saved.get("centres", 0)
         saved["groups"] = {
             "population": size,
             "hall_of_fame": len(saved["genomes"]) - size - centres,
@@ -169,13 +170,14 @@ def upgrade_checkpoint(
     genomes = map(make_genome, _genomes(saved, arrays, encoding))
     state |= {name: list(islice(genomes, size)) for name, size in saved["groups"].items()}
     state |= joined("words") or {}
-    losses, leaders = state.pop("start_losses", None), state.pop("start_leader", None)
-    state |= {
-        "centre": next(iter(state["centre"]), None),
-        "round_start": (losses, leaders[0]) if leaders else None,
-        "curriculum_state": joined("curriculum"),
-        "strategy_state": joined("strategy"),
-    }
+    losses = state.pop("start_losses", None)
+    leaders = state.pop("start_leader", None)
+    state.update(
+        centre=next(iter(state["centre"]), None),
+        round_start=(losses, leaders[0]) if leaders else None,
+        curriculum_state=joined("curriculum"),
+        strategy_state=joined("strategy"),
+    )
     if state["strategy_state"] and settings["network"] in _ATTENTION:
         state["strategy_state"] = {k: _padded(v, k) for k, v in state["strategy_state"].items()}
     return {"state": state, "rows": saved["rows"], "untested": {}}
@@ -183,7 +185,8 @@ def upgrade_checkpoint(
 
 def _genomes(saved: Values, arrays: Values, encoding: Any) -> Iterator[Values]:
     """Format 1 had no genes, so they start at zero. Later ones stored tails that differed."""
-    network, last = encoding.network, dict[str, Any]()
+    network = encoding.network
+    last = dict[str, Any]()
     encodings = saved.get("encodings", [(encoding.name, encoding.arguments)])
 
     def inflated(kind: str, data: Any) -> Any:
@@ -191,17 +194,20 @@ def _genomes(saved: Values, arrays: Values, encoding: Any) -> Iterator[Values]:
         if data.dtype != np.uint8:
             return data
         planes = np.frombuffer(zlib.decompress(data), np.uint8).reshape(4, -1)
-        bits, before = planes.T.copy().view("<i4").ravel(), last.get(kind, ())
+        bits = planes.T.copy().view("<i4").ravel()
+        before = last.get(kind, ())
         last[kind] = bits + before if len(before) == len(bits) else bits
         return last[kind].view("<f4")
 
     for number, entry in enumerate(saved["genomes"]):
-        weights, genes = arrays.get(f"weights_{number}"), arrays.get(f"genes_{number}")
+        weights = arrays.get(f"weights_{number}")
+        genes = arrays.get(f"genes_{number}")
         if weights is not None:
             places = arrays.get(f"pattern_{entry.get('pattern')}")
             values = inflated("weights", weights)
             if values.ndim == 2:  # format 1 had the places, and then the bits
-                places, values = values[0], values[1].view(np.float32)
+                places = values[0]
+                values = values[1].view(np.float32)
             weights = np.zeros(network.size, np.float32)
             weights[slice(len(values)) if places is None else places] = values
         named = encodings[entry.get("encoding", 0)]
@@ -217,13 +223,14 @@ def _genomes(saved: Values, arrays: Values, encoding: Any) -> Iterator[Values]:
             text = "".join(words.split())
             flags = np.packbits(list(map(str.isupper, text[::5]))).tobytes()
             words = {"text": text.lower(), "rules": {}, "guess_only": flags.hex()}
-        yield entry | {
-            "genes": [np.zeros(encoding.size) if genes is None else genes, None],
-            "weights": weights,
-            "tails": tails,
-            "vocabulary": json.dumps(words | {"rules": STANDARD.as_json() | words["rules"]}),
-            "encoding": named,
-        }
+        yield dict(
+            entry,
+            genes=[np.zeros(encoding.size) if genes is None else genes, None],
+            weights=weights,
+            tails=tails,
+            vocabulary=json.dumps(words | {"rules": STANDARD.as_json() | words["rules"]}),
+            encoding=named,
+        )
 
 
 def _padded(value: Any, name: str = "") -> Any:
@@ -240,12 +247,12 @@ def _padded(value: Any, name: str = "") -> Any:
     return padded
 
 
-def upgrade_study(stored: dict[str, Any]) -> dict[str, Any]:
+def upgrade_study(stored: Values) -> Values:
     """`study.json`. Formats 1 and 2 also described each arm, which its runs do."""
     return {key: stored[key] for key in stored.keys() - {"descriptions", "own_measures"}}
 
 
-def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> Any:
+def upgrade_study_result(stored: Any, folder: Path, about: Values) -> Any:
     """The result of the study's run in `folder`, whose `run.json` is `about`."""
     if "values" in stored:
         return stored
@@ -253,8 +260,10 @@ def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> An
     listed = sorted((folder / "vocabulary.txt").read_text("utf-8").split())
     whole = sha256(" ".join(listed).encode()).hexdigest() * (stored["words"] >= len(listed))
     own = stored.pop("answers", whole)
-    generation, code = stored.pop("generation"), stored.pop("code")
-    others, measures = stored.pop("others", {}), stored.pop("own", {})
+    generation = stored.pop("generation")
+    code = stored.pop("code")
+    others = stored.pop("others", {})
+    measures = stored.pop("own", {})
     stored.pop("owner", None)
     tested_on = dict.fromkeys(stored, own)
     for name, scores in others.items():
@@ -264,7 +273,8 @@ def upgrade_study_result(stored: Any, folder: Path, about: dict[str, Any]) -> An
             words += own
         for score, value in scores.items():
             column = f"holdout_{score}" if name == "holdout" else f"{score}.{name}"
-            stored[column], tested_on[column] = value, words
+            stored[column] = value
+            tested_on[column] = words
     # A function is free to ignore its seed.
     seed = about["run"]["seed"] if (folder / "settings.toml").exists() else int(folder.name[5:])
     return {

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
-from deap_wordle.game.markings import MarkingFunction
+from deap_wordle.game.rules import MarkingFunction
 from deap_wordle.policy.network import NetworkChoice
 from deap_wordle.reports.joining import Runs, list_runs
 from deap_wordle.reports.loading import Run
@@ -49,7 +49,8 @@ def write_pages(
     """
     seen = None
     while True:
-        started, now = monotonic(), _state(folders)
+        started = monotonic()
+        now = _state(folders)
         is_starting = watch and any(holds_run(one) and not _state([one]) for one in folders)
         if now != seen and not is_starting:
             path, ended = _write(folders, out, SECONDS if watch else 0, with_runs)

@@ -12,12 +12,7 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.game.feedback import code_of, colours_of
 from deap_wordle.game.rules import Rules
-from deap_wordle.policy.advice import (
-    clean_guess,
-    fitting_words,
-    likely_slips,
-    rank_guesses,
-)
+from deap_wordle.policy.advice import clean_guess, fitting_words, likely_slips, rank_guesses
 from deap_wordle.policy.model import Model
 from deap_wordle.workflows.inputs import open_player
 from deap_wordle.workflows.progress import notify
@@ -57,7 +52,8 @@ class _Assistant:
         # The rows and the refused words after each change, for undo.
         self.history: list[tuple[Rows, set[str]]] = [([], set())]
         # The row that is being typed: the user's own word, and the colours of its first boards.
-        self.played, self.typed = "", list[str]()
+        self.played = ""
+        self.typed = list[str]()
 
     def run(self) -> None:
         self.show_help()
@@ -87,7 +83,8 @@ class _Assistant:
             print(f"Guess {len(rows) + 1}: {self.rules.upper(best)}{also}", flush=True)
         else:
             notify("The model has tried every word that it may. Type a word of your own, or undo.")
-        self.played, self.typed = "", []
+        self.played = ""
+        self.typed = []
         while self.history[-1] is before:
             word = self.played or best
             prompt = f"colours for {self.rules.upper(word)}" if word else "your word"
@@ -127,7 +124,8 @@ class _Assistant:
 
     def undo(self) -> None:
         if self.played:
-            self.played, self.typed = "", []
+            self.played = ""
+            self.typed = []
         elif len(self.history) > 1:
             self.history.pop()
             self.show(self.history[-1][0])
@@ -138,11 +136,13 @@ class _Assistant:
         rows, refused = self.history[-1]
         boards = self.unsolved(rows)
         played, typed = self.read(reply, len(boards))
-        word, typed = played or word, typed if played else self.typed + typed
+        word = played or word
+        typed = typed if played else self.typed + typed
         if not word:
             raise InputError("Type the word that you played, and then its colours")
         if len(typed) < len(boards):
-            self.played, self.typed = word, typed
+            self.played = word
+            self.typed = typed
         else:
             row = word, _by_board(boards, typed)
             self.history.append(([*rows, row], refused))
@@ -170,13 +170,15 @@ class _Assistant:
     def read(self, reply: str, boards: int) -> tuple[str, list[str]]:
         """The word that a reply starts with, or "", and its colourings for up to `boards`."""
         parts = re.sub("[:,;|]", " ", reply).split() or [reply]
-        word, played = self.spell(parts[0]), ""
+        word = self.spell(parts[0])
+        played = ""
         # Some words are also colours, or a slip in typing them, so it takes two signs of a word.
         signs = sum(c.isalnum() and c not in "gybx012" for c in word) + (word in self.model.words)
         if len(parts) > boards:
             signs += 2 if self.rules.boards == 1 else 1
         if signs > 1 and len(word) == self.rules.length:
-            played, parts = clean_guess(self.model, word), parts[1:]
+            played = clean_guess(self.model, word)
+            parts = parts[1:]
         if self.rules.boards == 1 and parts:
             parts = ["".join(parts)]
         return played, [_colours(part.lower(), self.rules) for part in parts]

@@ -21,13 +21,8 @@ from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.workflows.evaluate import answers_of, score, score_sample
-from deap_wordle.workflows.inputs import (
-    check_new_file,
-    open_model,
-    open_player,
-    read_lists,
-)
+from deap_wordle.workflows.evaluate import score, score_sample
+from deap_wordle.workflows.inputs import check_new_file, open_model, open_player, read_lists
 from deap_wordle.workflows.progress import notify, progress_bar
 from deap_wordle.workflows.teach import teach as teach_model
 
@@ -44,10 +39,11 @@ def evaluate(args: Namespace, settings: Settings) -> None:
             notify(f"Note: {path or 'the model'} chooses among {len(model.words):,} words.")
         if model.traits.hard and not settings.hard:
             notify(f"Note: {path} was trained in hard mode, which --hard turns on.")
-        unknown, share = model.vocabulary.lacks(listed), len(known) / len(listed)
+        unknown = model.vocabulary.lacks(listed)
+        share = len(known) / len(listed)
         whole = {start: tally.win_rate * share for start, tally in card.tallies.items()}
         whole["words"] = len(listed)
-        result = card.as_json() | {"unknown_words": unknown, "whole_list": whole}
+        result = dict(card.as_json(), unknown_words=unknown, whole_list=whole)
         results.append({"model": str(path)} | result)
         if args.json:
             continue
@@ -66,7 +62,8 @@ def play(args: Namespace, settings: Settings) -> None:
     """watch a model play one game"""
     check_number("--runners-up", args.runners_up, 0, whole=True)
     model, _ = open_player(args.model, settings, adapts=bool(settings.words))
-    rules, spell = model.rules, settings.reading().spell
+    rules = model.rules
+    spell = settings.reading().spell
     answers = [spell(word, rules) for word in args.names]
     if len(answers) != rules.boards:
         raise InputError(f"{rules.game} needs {rules.boards} answer(s), not {len(answers)}")
@@ -96,10 +93,10 @@ def teach(args: Namespace, settings: Settings) -> None:
     typed = [settings.reading().spell(word, model.rules) for word in args.names]
     if not (typed or listed or settings.guesses):
         raise InputError("name the words to teach, or give --words FILE or --guesses FILE")
-    old = answers_of(model)
+    old = model.vocabulary.answer_words
     taught = teach_model(model, typed + listed, guesses=lists.guesses, injection=settings.injection)
     save_model(taught, args.out, replace=False)
-    new = sorted(set(answers_of(taught)).difference(old))
+    new = sorted(set(taught.vocabulary.answer_words).difference(old))
     guesses = taught.guess_only - model.guess_only
     notify(f"New to the model: {len(new):,} answers and {len(guesses):,} guess-only words.")
     for label, player, answers in (

@@ -1,7 +1,7 @@
 """The command line's arguments. Most flags are settings, and mean the same in every command."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -10,6 +10,7 @@ from deap_wordle.cli.assist import assist
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.evolution.settings import SETTINGS
 from deap_wordle.networks.published.polish import DEFAULT_STEPS
+from deap_wordle.typing import Function
 from deap_wordle.version import __version__
 
 _MODEL = "a model file, a run folder, 'general', or 'bundled'"
@@ -61,7 +62,7 @@ def _build_parser() -> _Parser:
     parser.add_argument("--version", action="version", version=f"deap-wordle {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(run: Any, *settings: str, **helps: str) -> Callable[..., object]:
+    def command(run: Any, *settings: str, **helps: str) -> Function:
         """Declare a command and its settings. Returns what adds its other arguments."""
         sub = subparsers.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         sub.set_defaults(run=run, flags={}, config=None)
@@ -81,7 +82,7 @@ def _build_parser() -> _Parser:
 
     add = command(runs.study, *_GAME, "workers", "hosts", words="a word list for every arm")
     add("file", type=Path, metavar="STUDY.toml")
-    add("--out", **new_file | {"metavar": "DIR", "help": "the study's folder"})
+    add("--out", **dict(new_file, metavar="DIR", help="the study's folder"))
     add("--seeds", help="a count, a list as 1,3,7 or a range as 6-10")
     add("--measures", metavar="NAMES", help="what to compare, as win_rate,wins_kept")
 

@@ -12,29 +12,45 @@ from typing import Any
 from deap_wordle.cli.text import scorecard_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.settings import Settings
-from deap_wordle.parallel.hosts import read_hosts
-from deap_wordle.runs.folder import CHAMPION, REPORT
+from deap_wordle.parallel import pool
+from deap_wordle.parallel.hosts import hosts_for
+from deap_wordle.runs.folder import CHAMPION, REPORT, read_champion
+from deap_wordle.typing import Function, Values
 from deap_wordle.workflows import train as training
+from deap_wordle.workflows.evaluate import score_sample
 from deap_wordle.workflows.inputs import check_new_file, open_model
 from deap_wordle.workflows.progress import notify
 
 
 def train(args: Namespace, settings: Settings) -> None:
     """breed a player"""
-    _print_result(training.train(settings))
+    training.train(settings, finish=_conclude)
 
 
 def resume(args: Namespace, settings: Settings) -> None:
     """go on with a run, or extend it"""
-    _print_result(training.resume(args.folder, **_given(args, settings)))
+    training.resume(args.folder, finish=_conclude, **_given(args, settings))
 
 
-def _print_result(folder: Path) -> None:
-    scores = scorecard_text(training.conclude(folder))
+def _conclude(folder: Path, engine: Function) -> None:
+    """Write a finished run's report, if it has none, and print its champion's scores."""
+    card = None if (folder / REPORT).exists() else _write_report(folder, engine)
+    scores = scorecard_text(score_sample(read_champion(folder), card=card))
     print(f"{scores}\n\nChampion: {folder / CHAMPION}\nReport:   {folder / REPORT}")
 
 
-def _given(args: Namespace, settings: Settings) -> dict[str, Any]:
+def _write_report(folder: Path, engine: Function) -> Any:
+    """Returns the champion's scorecard, whose games the report has played."""
+    notify(f"The champion is saved in {folder / CHAMPION}. Writing the report.")
+    from deap_wordle.reports import champion, loading, page
+
+    run = loading.load_run(folder)
+    page.write_page(run, engine=engine)
+    played = champion.champion_games(run)
+    return played and played.card
+
+
+def _given(args: Namespace, settings: Settings) -> Values:
     return {name: getattr(settings, name) for name in args.flags}
 
 
@@ -56,7 +72,8 @@ def study(args: Namespace, settings: Settings) -> int:
     try:
         done = run_study(out=args.out, **asked)
     except StudyError as error:
-        done, failure = error.study, error
+        done = error.study
+        failure = error
     print(f"{done}\n\nReport: {args.out / REPORT}", flush=True)
     if failure:
         notify(f"deap-wordle: error: {failure}")
@@ -72,16 +89,13 @@ def _parse_seeds(text: str) -> int | range | list[int]:
     raise InputError(f"--seeds must be a count, a list as 1,3,7 or a range as 6-10, not {text!r}")
 
 
-def launch(args: Namespace, settings: Settings) -> int:
+def launch(args: Namespace, settings: Settings) -> Any:
     """run your own script under SCOOP, safely"""
-    from deap_wordle.parallel.pool import launch
-
-    hosts = read_hosts(settings.hosts) if settings.hosts else None
-    return launch(
+    return pool.launch(
         args.script,
         args.args,
         workers=args.workers,
-        hosts=hosts,
+        hosts=hosts_for(settings.hosts, args.workers),
         notify=notify,
         preload=training.PRELOAD,
     )
@@ -101,7 +115,8 @@ def export(args: Namespace, settings: Settings) -> None:
     from deap_wordle import reports
 
     check_new_file(args.out)
-    source, suffix = args.model, args.out.suffix.lower()
+    source = args.model
+    suffix = args.out.suffix.lower()
     if suffix in (".html", ".htm") and not args.tree:
         name = source.absolute().name.removesuffix(".npz")
         if not source.exists():

@@ -65,7 +65,8 @@ def _game(card: Scorecard) -> str:
 
 def row_text(guess: str, colours: Colours, rules: Rules) -> str:
     """A guess, then its colours on each board as `G`, `Y` and `-`. A terminal shows them too."""
-    word, boards = rules.upper(guess), [board or " " * rules.length for board in colours]
+    word = rules.upper(guess)
+    boards = [board or " " * rules.length for board in colours]
     if sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb":
         if rules.boards == 1 and rules.marking != "counts":  # each letter has one colour
             word = _painted([f" {letter} " for letter in word], boards[0])

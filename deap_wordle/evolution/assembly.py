@@ -1,6 +1,6 @@
 """Assembling a toolbox from a preset and the user's choices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Real
@@ -8,15 +8,15 @@ from typing import Any, Literal
 
 import psutil
 
-from deap_wordle.errors import InputError, check_number
-from deap_wordle.evolution.order import teaching_order
+from deap_wordle.errors import InputError, check_number, check_type
+from deap_wordle.evolution.curricula import teaching_order
 from deap_wordle.evolution.presets import PRESETS, SPREADS
 from deap_wordle.evolution.settings import Settings
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import Rules
 from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.operators.encoding import Encoding, choose_encoding
-from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.genome import Population
 from deap_wordle.operators.initialise import Founders
 from deap_wordle.operators.inject import named_injection
 from deap_wordle.operators.score import evaluate_games, sample_games, three_games_per_word
@@ -24,12 +24,13 @@ from deap_wordle.operators.select import select_roulette
 from deap_wordle.operators.variation import mate_blend, mutate_genes
 from deap_wordle.policy.model import Traits
 from deap_wordle.policy.network import Network, NetworkChoice, choose_network
+from deap_wordle.typing import Words
 
 _COPIES = 3  # parents, their offspring and the last recorded generation are alive together
 
 
 def make_toolbox(
-    words: Iterable[str] | None = None,
+    words: Words | None = None,
     *,
     seed: int = 0,
     preset: str = "tuned",
@@ -44,8 +45,8 @@ def make_toolbox(
     mutpb: float | None = None,
     encoding: str | Encoding | type[Encoding] | None = None,
     selection: str | None = None,
-    order: str | Iterable[str] = "shuffled",
-    guesses: Iterable[str] | None = None,
+    order: str | Words = "shuffled",
+    guesses: Words | None = None,
     hard: bool = False,
     game: str | None = None,
     rules: Rules | None = None,
@@ -75,8 +76,7 @@ def make_toolbox(
     :param network: `published`, another of ours, or your own `Network`, as a class or an instance.
     """
     check_number("seed", seed, 0, whole=True)
-    if not isinstance(hard, bool):
-        raise InputError(f"hard must be True or False, not {hard!r}")
+    check_type("hard", hard, bool)
     if not (
         isinstance(weights, Sequence)
         and weights
@@ -102,14 +102,17 @@ def make_toolbox(
     full: Any = toolbox.settings.in_full()
     guesses = () if guesses is None else guesses
     if rules is None and not isinstance(words, str | None) and not isinstance(guesses, str):
-        words, guesses = list(words), list(guesses)
+        words = list(words)
+        guesses = list(guesses)
         rules = full.rules_for([*words, *guesses])  # a preset may take the letters from the words
     rules = rules or full.rules()
     rules.check_hard(hard)
     words = full.default_words(rules) if words is None else words
     toolbox.vocabulary = listed = teaching_order(words, guesses, order, seed, rules)
-    toolbox.seed, toolbox.hard = int(seed), hard
-    toolbox.preset, toolbox.order = preset, order if isinstance(order, str) else "given"
+    toolbox.seed = int(seed)
+    toolbox.hard = hard
+    toolbox.preset = preset
+    toolbox.order = order if isinstance(order, str) else "given"
 
     chosen = PRESETS[preset]
     network = choose_network(chosen.network if network is None else network, listed)
@@ -157,7 +160,7 @@ def make_toolbox(
     return toolbox
 
 
-def _population(toolbox: Toolbox, n: int) -> list[Genome]:
+def _population(toolbox: Toolbox, n: int) -> Population:
     # Looks `individual` up at each call, so that registering another one takes effect.
     check_number("the population", n, 0, whole=True)
     check_memory(n, len(toolbox.words), toolbox.network)

@@ -1,18 +1,22 @@
-"""Curricula: which words come when, and how often each is played."""
+"""Curricula: the order of the words, which of them come when, and how often each is played."""
 
 import pickle
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil, log2
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deap_wordle.errors import InputError, check_number
+from deap_wordle.errors import InputError, check_choice, check_number, check_type
+from deap_wordle.game.rules import Rules
+from deap_wordle.game.words import Vocabulary, clean_words, name_some
+from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.operators.genome import Genome
+from deap_wordle.typing import Values, Words
 
 _GROWING_SHARE = 0.6  # of a run; the rest is spent on the whole list
 
@@ -49,7 +53,7 @@ class Curriculum:
     It seeds `random_stream()` and the global generators for them.
     """
 
-    def shard(self, progress: TrainingProgress) -> Iterable[str]:
+    def shard(self, progress: TrainingProgress) -> Words:
         """The words of `progress.waiting` to add before this generation: by default, none."""
         return ()
 
@@ -60,14 +64,14 @@ class Curriculum:
         """
         return None
 
-    def get_state(self) -> dict[str, Any]:
+    def get_state(self) -> Values:
         """All that changes in it during a run, as numbers, text, arrays, lists and dicts.
 
         Without it, a run in which the curriculum's attributes changed refuses to resume.
         """
         return {}
 
-    def set_state(self, state: dict[str, Any]) -> None:
+    def set_state(self, state: Values) -> None:
         """The inverse of `get_state`, called when a run resumes."""
 
 
@@ -97,8 +101,7 @@ class Schedule(Curriculum):
             check_number("the win rate that a shard waits for", self.win_rate, 0, 1)
         if self.shards is None:
             return
-        if not isinstance(self.shards, Mapping):
-            raise InputError(f"shards must map generations to sizes, not {self.shards!r}")
+        check_type("shards, from generations to sizes,", self.shards, Mapping)
         if self.every or self.size:
             raise InputError("give either a table of shards, or their interval and size")
         for generation, words in self.shards.items():
@@ -111,7 +114,8 @@ class Schedule(Curriculum):
 
     def shard(self, progress: TrainingProgress) -> Sequence[str]:
         """The next words in order, if a shard is due."""
-        known, last = len(progress.known), progress.logbook[-1]
+        known = len(progress.known)
+        last = progress.logbook[-1]
         table = self.fixed(progress.start_words, known + len(progress.waiting), progress.ngen)
         win_rate = last["win_rate_median"] if last["gen"] == progress.generation - 1 else None
         return progress.waiting[: table.words_at(progress.generation, known, win_rate) - known]
@@ -166,7 +170,7 @@ class Replay(Curriculum):
         self.strength = strength
         self.schedule = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
 
-    def shard(self, progress: TrainingProgress) -> Iterable[str]:
+    def shard(self, progress: TrainingProgress) -> Words:
         """The schedule's."""
         return self.schedule.shard(progress)
 
@@ -174,11 +178,11 @@ class Replay(Curriculum):
         """Shape (answers,)."""
         return 1 + self.strength * np.fromiter(progress.losses.values(), np.float64)
 
-    def get_state(self) -> dict[str, Any]:
+    def get_state(self) -> Values:
         """The schedule's."""
         return self.schedule.get_state()
 
-    def set_state(self, state: dict[str, Any]) -> None:
+    def set_state(self, state: Values) -> None:
         """The inverse of `get_state`."""
         self.schedule.set_state(state)
 
@@ -192,3 +196,43 @@ def unsaved_attributes(value: Any) -> Any:
         return pickle.dumps(value)
     except Exception:  # an object's `__reduce__` may raise anything
         return repr(value)
+
+
+def teaching_order(
+    answers: Words,
+    guesses: Words,
+    order: str | Words,
+    seed: int,
+    rules: Rules,
+) -> Vocabulary:
+    """All the words, in the order that they are taught. Guess-only ones are spaced evenly.
+
+    `order` is `shuffled`, `file`, or the words to take first, after which the rest follow as given.
+    """
+    listed = Vocabulary.of(answers, (), rules)
+    kinds = [list(listed.words), listed.lacks(clean_words(guesses, rules))]
+    if isinstance(order, str):
+        check_choice("order (or a list of words)", order, ("shuffled", "file"))
+        if order == "shuffled":
+            derive_stream(seed, Purpose.WORD_ORDER).shuffle(kinds[0])
+            derive_stream(seed, Purpose.WORD_ORDER, 1).shuffle(kinds[1])
+    else:
+        first = {word: rank for rank, word in enumerate(dict.fromkeys(clean_words(order, rules)))}
+        if unknown := sorted(first.keys() - chain(*kinds)):
+            raise InputError(f"the order names words that the list lacks: {name_some(unknown)}")
+        for words in kinds:
+            words.sort(key=lambda word: first.get(word, len(first)))
+    shares = {word: place / len(words) for words in kinds for place, word in enumerate(words)}
+    return Vocabulary.of(sorted(shares, key=shares.__getitem__), kinds[1], rules)
+
+
+def words_to_teach(founders: Sequence[Genome], listed: Vocabulary) -> tuple[Vocabulary, int]:
+    """The words that any founder knows, then the rest of a list; and how many are known.
+
+    The list says which of its words are answers. For any other word, the founders say.
+    """
+    vocabularies = dict.fromkeys(founder.vocabulary for founder in founders)
+    known = dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words)
+    answers = {word for words in vocabularies for word in words.answer_words}
+    guess_only = listed.guess_only.union(listed.lacks(known.keys() - answers))
+    return Vocabulary.of([*known, *listed.words], guess_only, listed.rules), len(known)

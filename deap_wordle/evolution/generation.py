@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_type
+from deap_wordle.evolution.evaluation import Shock, inject_all, score_all
 from deap_wordle.evolution.grid import Exposure, grid_columns
-from deap_wordle.evolution.records import IndividualRecord, Row, Scored
-from deap_wordle.evolution.scoring import score_all
-from deap_wordle.evolution.shards import Shock, inject_all
-from deap_wordle.evolution.stage import Stage, playing
+from deap_wordle.evolution.records import IndividualRecord, Scored
+from deap_wordle.evolution.state import Stage, playing
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.context import Place, Purpose, seeded
-from deap_wordle.operators.genome import Genome, Parents
+from deap_wordle.operators.genome import Genome, Parents, Population
+from deap_wordle.typing import Values
 
 
 @dataclass(eq=False, repr=False)
@@ -30,16 +30,17 @@ class Generation:
     logbook: Any = None
     #: Your own numbers, text, arrays, lists and dicts, which go on to the next generation and
     #: into checkpoints.
-    state: dict[str, Any] = field(default_factory=dict)
+    state: Values = field(default_factory=dict)
     #: For a callback, this generation's row of the logbook.
-    record: Row = field(default_factory=dict)
+    record: Values = field(default_factory=dict)
     # An id is the number of rows before the one of its birth, so islands need no shared counter.
     first_row: int = 0
     island: int = 0
     keeps_genes: bool = False
 
     def __post_init__(self) -> None:
-        self._is_open, self._calls = False, 0
+        self._is_open = False
+        self._calls = 0
         self._rows: dict[int, IndividualRecord] = {}  # by id
         self._living: dict[int | None, Genome] = {}  # by id
         # What each id was when it was last scored. Clones that lived on may differ by a shard.
@@ -54,7 +55,8 @@ class Generation:
     @property
     def shard(self) -> tuple[str, ...]:
         """The words that were just added, if any."""
-        words, previous = self.stage.vocabulary.words, self.stage.previous
+        words = self.stage.vocabulary.words
+        previous = self.stage.previous
         return words[len(previous.vocabulary) :] if previous else ()
 
     @contextmanager
@@ -99,7 +101,8 @@ class Generation:
                 own = {k: v for k, v in individual.attributes.items() if not k.startswith("_")}
                 row.attributes = deepcopy(own)
                 row.genes = individual.genotype.genes if self.keeps_genes else None
-            self._living[row.id], individual._scored_in = individual, self.number
+            self._living[row.id] = individual
+            individual._scored_in = self.number
             self._versions.setdefault(row.id, []).append(individual.version())
 
     def _place(self) -> Place:
@@ -112,14 +115,16 @@ class Generation:
 
     def _open_row(self, individual: Genome, exposure: Exposure) -> IndividualRecord:
         """Its row, as yet without a result. A newborn gets its id, and gives up its `origin`."""
-        new_id, parents = self.first_row + len(self._rows), None
+        new_id = self.first_row + len(self._rows)
+        parents = None
         unchanged = self._is_unchanged(individual)
         if individual.origin or not unchanged or self._living[individual.id] is not individual:
             origin = vars(individual).pop("origin", None) or Parents(individual.id)
             # An id that has not been given yet is another run's.
             parent, mate = (i if i is not None and i < new_id else None for i in origin[:2])
             kind = origin.operator or ("copy" if unchanged else "other")
-            individual.id, parents = new_id, Parents(parent, mate, kind, origin.functions)
+            individual.id = new_id
+            parents = Parents(parent, mate, kind, origin.functions)
             individual.check_finite(origin.functions or "vary, or your loop,")
             individual.traits = replace(individual.traits, hard=self.toolbox.hard)
         assert individual.id is not None
@@ -141,35 +146,32 @@ class Generation:
             vars(one).pop("origin", None)  # of an operator that changed nothing
         self.evaluate([one for one in self.population if one._scored_in != self.number])
 
-    def candidates(self) -> list[Genome]:
+    def candidates(self) -> Population:
         """All who were scored, whether or not they live on, and are still as they were."""
         scored = [self._living[id_] for id_ in self._rows]
         return [one for one in scored if one.fitness.valid and self._is_unchanged(one)]
 
     def scored(self) -> Scored:
         """How it went."""
-        alive, columns = {one.id for one in self.population}, grid_columns(len(self._rows))
+        alive = {one.id for one in self.population}
+        columns = grid_columns(len(self._rows))
         for cell, record in enumerate(self._rows.values()):
             record.row, record.column = divmod(cell, columns)
             record.selected = record.id in alive
         return Scored(list(self._rows.values()), self._shocks, self._parents)
 
 
-def checked(individuals: Iterable[Any], toolbox: Toolbox) -> list[Genome]:
+def checked(individuals: Iterable[Any], toolbox: Toolbox) -> Population:
     """The individuals as a list, or an error if any is not one of this game's."""
     individuals = list(individuals)
     for one in individuals:
-        if not isinstance(one, Genome):
-            raise InputError(
-                "expected a list of individuals, as from toolbox.population or toolbox.from_model, "
-                f"and it holds a {type(one).__name__}"
-            )
+        check_type("each individual, as from toolbox.population or from_model,", one, Genome)
         if one.rules != toolbox.rules:
             raise InputError(f"individuals must play by the toolbox's rules, {toolbox.rules}")
     return individuals
 
 
-def distinct(individuals: Sequence[Genome]) -> list[Genome]:
+def distinct(individuals: Sequence[Genome]) -> Population:
     """The same, with a clone wherever one object stands again."""
     unique = {}
     for individual in individuals:

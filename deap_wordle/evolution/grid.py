@@ -14,10 +14,10 @@ import numpy as np
 from deap import tools
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.evolution.toolbox import innermost
-from deap_wordle.game.words import Flags, Ints
+from deap_wordle.evolution.toolbox import unwrap
 from deap_wordle.operators.context import Purpose, derive_stream, random_stream
-from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.genome import Genome, Population
+from deap_wordle.typing import Flags, Ints
 
 #: The (generation, words) of the start and of each shard.
 History = tuple[tuple[int, int], ...]
@@ -37,7 +37,8 @@ def neighbourhood(size: int, cell: int, radius: int) -> list[int]:
     A grid whose last row is short wraps as a helix: each row's end joins the next row's start.
     """
     columns = grid_columns(size)
-    reach, column = min(radius, columns), cell % columns
+    reach = min(radius, columns)
+    column = cell % columns
     steps = np.arange(-reach, reach + 1)
     across = steps if size % columns else (column + steps) % columns - column
     cells = (cell + columns * steps[:, None] + across) % size
@@ -53,7 +54,7 @@ def vary_on_grid(
     cxpb: float = 1.0,
     mutpb: float = 1.0,
     occupant: Literal["eligible", "excluded", "parent"] | None = None,
-) -> list[Genome]:
+) -> Population:
     """The next generation: one individual for each cell, bred from the cells around it.
 
     `toolbox.select` picks two parents within `radius`. A clone of the first mates with the second
@@ -82,9 +83,9 @@ def vary_on_grid(
     return offspring
 
 
-def _select(select: Any, candidates: list[Genome]) -> Sequence[Genome]:
+def _select(select: Any, candidates: Population) -> Sequence[Genome]:
     """Two parents, from ours or any of DEAP's selectors."""
-    function = innermost(select)
+    function = unwrap(select)[0]
     if function is tools.selTournamentDCD:  # it reads distances, and draws four at a time
         tools.emo.assignCrowdingDist(candidates)
         candidates = candidates if len(candidates) >= 4 else candidates * 4

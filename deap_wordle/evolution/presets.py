@@ -1,9 +1,7 @@
 """The presets: sets of registrations, made of the same parts."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from deap_wordle.evolution.grid import (
     spread_everywhere,
@@ -15,6 +13,7 @@ from deap_wordle.networks.attention.network import Attention
 from deap_wordle.networks.published.operators import init_he_normal, mate_published, mutate_tied
 from deap_wordle.operators.select import select_ranked, select_sqrt_rank
 from deap_wordle.operators.variation import mate_blend, mutate_genes, mutate_sparse
+from deap_wordle.typing import Function, Values
 
 SPREADS = {
     "global": spread_everywhere,
@@ -32,12 +31,12 @@ class Preset:
     encoding: str
     #: Any of the fields of `Settings`, where it differs from the usual value. With no `games`,
     #: each word is played three times.
-    settings: dict[str, Any]
-    mutate: Callable[..., Any] = mutate_genes
-    mate: Callable[..., Any] = mate_blend
-    select: Callable[..., Any] = select_ranked
-    vary: Callable[..., Any] = vary_on_grid
-    initialise: Callable[..., Any] | None = None  # None draws the encoding's genes
+    settings: Values
+    mutate: Function = mutate_genes
+    mate: Function = mate_blend
+    select: Function = select_ranked
+    vary: Function = vary_on_grid
+    initialise: Function | None = None  # None draws the encoding's genes
     island_size: int | None = None  # `train` splits the population so, unless told otherwise
 
 

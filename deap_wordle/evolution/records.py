@@ -9,14 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from deap import tools
 
-from deap_wordle.evolution.scoring import Result
-from deap_wordle.evolution.shards import Shock
-from deap_wordle.evolution.stage import Stage
+from deap_wordle.evolution.evaluation import Result, Shock
+from deap_wordle.evolution.state import Stage
 from deap_wordle.operators.genome import Parents
-from deap_wordle.policy.network import Doubles, Floats
-
-#: A row of the logbook.
-Row = dict[str, Any]
+from deap_wordle.typing import Doubles, Floats, Values
 
 _PRINTED = ["gen", "nevals", "vocabulary", "fitness_max", "fitness_median", "win_rate_median"]
 
@@ -31,7 +27,7 @@ class IndividualRecord:
     exposure: int
     result: Result
     games: int = 0  # all that `evaluate` played for it
-    attributes: dict[str, Any] | None = None  # of a newborn: its user's, as are the genes
+    attributes: Values | None = None  # of a newborn: its user's, as are the genes
     genes: Any = None
     row: int = 0  # on its island's grid
     column: int = 0
@@ -46,14 +42,14 @@ class Scored(NamedTuple):
     parents: list[Any]  # the ids of the population that it began with
 
 
-def summarise(stage: Stage, scored: Scored, before: Row) -> Row:
+def summarise(stage: Stage, scored: Scored, before: Values) -> Values:
     """A generation's row of the logbook, which follows the row `before`.
 
     It counts all who were scored, and measures those that live on. Fitness is the first objective.
     """
     records = [record for record in scored.records if record.selected]
     results: Any = Result._make(zip(*(record.result for record in records), strict=True))
-    row: Row = {
+    row: Values = {
         "gen": stage.generation,
         "nevals": len(scored.records),
         "vocabulary": len(stage.vocabulary),
@@ -86,7 +82,7 @@ def diversity(sketches: Sequence[Floats]) -> float:
     return float(np.sqrt(2 * np.var(sketches, 0, dtype=np.float64, ddof=1).sum()))
 
 
-def reproduction(parents: Iterable[int], sources: Iterable[Iterable[int | None]]) -> Row:
+def reproduction(parents: Iterable[int], sources: Iterable[Iterable[int | None]]) -> Values:
     """How a generation's ids shared in the next, given each successor's parent and mate.
 
     A survivor is its own parent, so it counts as one child of itself.
@@ -101,7 +97,7 @@ def reproduction(parents: Iterable[int], sources: Iterable[Iterable[int | None]]
     }
 
 
-def shock_summary(shocks: Sequence[Shock]) -> Row:
+def shock_summary(shocks: Sequence[Shock]) -> Values:
     """A shard's effect on the population. A ratio to nothing is left out."""
     if not shocks:
         return {}
@@ -124,7 +120,7 @@ def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int
     return mean
 
 
-def make_logbook(rows: Iterable[Row], stats: Any) -> Any:
+def make_logbook(rows: Iterable[Values], stats: Any) -> Any:
     """A DEAP logbook of `rows`, which prints our main columns and those of `stats`."""
     logbook = tools.Logbook()
     logbook.header = _PRINTED + (stats.fields if stats else [])
@@ -136,7 +132,7 @@ def make_logbook(rows: Iterable[Row], stats: Any) -> Any:
     return logbook
 
 
-def log(logbook: Any, row: Row) -> Row:
+def log(logbook: Any, row: Values) -> Values:
     """Add a row, and return it as recorded: the user's statistics keep their names, as in DEAP."""
     record = dict(row)
     record |= record.pop("statistics", {})

@@ -6,7 +6,7 @@ from its field of `Settings`. If older runs had a value other than None, `older_
 
 # ruff: noqa: RUF009  (`_setting` gives a `field`)
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from math import inf
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any, get_args, get_origin
 from deap_wordle.errors import check_choice, check_label, check_number
 from deap_wordle.evolution.curricula import Curriculum, Replay, Schedule
 from deap_wordle.evolution.presets import PRESETS, SPREADS
-from deap_wordle.evolution.searches.registry import SEARCHES
+from deap_wordle.evolution.searches.strategy import SEARCHES
 from deap_wordle.game.letters import LENGTHS
 from deap_wordle.game.rules import (
     BOARDS,
@@ -31,6 +31,7 @@ from deap_wordle.operators.encoding import encoding_names
 from deap_wordle.operators.inject import HINTS, INJECTIONS
 from deap_wordle.operators.score import MAX_GAMES
 from deap_wordle.policy.network import NETWORKS, default_network
+from deap_wordle.typing import Values, Words
 from deap_wordle.wordfiles.forms import AUTO, Reading
 
 MAX_GENERATIONS = 1_000_000
@@ -202,7 +203,7 @@ class Settings:
         game = replace(game, boards=self.boards or game.boards, turns=self.turns or game.turns)
         return game.with_letters(self.reading().rules(implied))
 
-    def rules_for(self, words: Iterable[str]) -> Rules:
+    def rules_for(self, words: Words) -> Rules:
         """The same, where a list of words implies them."""
         return self.rules(Rules.of(words) if AUTO in (self.length, self.alphabet) else STANDARD)
 
@@ -244,7 +245,7 @@ class Settings:
             full["islands"] = max(full["population"] // size, 1)
         return replace(self, **full)
 
-    def essential(self) -> dict[str, Any]:
+    def essential(self) -> Values:
         """Those that decide the run. A file goes by the name of its copy in the run's folder."""
         return {
             name: SETTINGS[name].copy if isinstance(value, Path) else value
@@ -252,7 +253,7 @@ class Settings:
             if SETTINGS[name].kept and SETTINGS[name].is_used_by(self.search or "grid")
         }
 
-    def search_arguments(self, search: str) -> dict[str, Any]:
+    def search_arguments(self, search: str) -> Values:
         """A search's own arguments, as these settings or their preset give them."""
         full = replace(self, search=search).in_full()._given()
         return {name: value for name, value in full.items() if search in SETTINGS[name].searches}
@@ -263,7 +264,7 @@ class Settings:
         ignored = [name for name in self._given() if not SETTINGS[name].is_used_by(search)]
         return [f"The search {search} ignores {', '.join(ignored)}."] if ignored else []
 
-    def _given(self) -> dict[str, Any]:
+    def _given(self) -> Values:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
@@ -276,7 +277,7 @@ def _kind(annotation: Any) -> Any:
 SETTINGS = {one.name: Setting(_kind(one.type), **one.metadata) for one in fields(Settings)}
 
 
-def override(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def override(values: Values, changes: Values) -> Values:
     """The values with the changes, in which one way to schedule shards ends the other."""
     ended = {name for changed in changes for name in _ENDS.get(changed, ())}
     return {name: value for name, value in values.items() if name not in ended} | changes

@@ -1,7 +1,7 @@
 """The toolbox, whose operators note each child's parents and can travel to workers."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +15,7 @@ from deap_wordle.operators.encoding import Encoding
 from deap_wordle.operators.genome import Genome, not_finite_error, note_variation, origin_of
 from deap_wordle.operators.score import ToolboxGames, batched
 from deap_wordle.policy.network import Network
-
-Function = Callable[..., Any]
+from deap_wordle.typing import Function, Values
 
 #: The registrations that decide the course of a run.
 OPERATORS = ("evaluate", "games", "inject", "mate", "mutate", "select", "spread", "vary")
@@ -73,7 +72,7 @@ class Toolbox(base.Toolbox):  # type: ignore[misc]
         old = getattr(self, alias)
         self.register(alias, Decorated(old.func, decorators), *old.args, **old.keywords)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> Values:
         return vars(self) | {"map": map}  # a worker does its own tasks by itself
 
 
@@ -86,7 +85,8 @@ class _Variation(partial[Any]):
         parents = args[: self.arity]
         if not (loop_stream.get() and all(isinstance(one, Genome) for one in parents)):
             return super().__call__(*args, **kwargs)
-        origins, name = [origin_of(one) for one in parents], function_name(self)
+        origins = [origin_of(one) for one in parents]
+        name = function_name(self)
         try:
             returned = super().__call__(*args, **kwargs)
         except TypeError as error:  # how Python refuses the root of a negative number
@@ -105,7 +105,8 @@ class Decorated:
     __slots__ = ("__dict__", "_wrapper", "decorators", "function")
 
     def __init__(self, function: Function, decorators: Sequence[Function]) -> None:
-        self.function, self.decorators = function, decorators
+        self.function = function
+        self.decorators = decorators
         for decorator in decorators:
             function = decorator(function)
         self._wrapper = function
@@ -123,14 +124,21 @@ def _decorated(function: Function, decorators: bytes) -> Decorated:
     return Decorated(function, pickle.loads(decorators))
 
 
-def innermost(operator: Any) -> Any:
-    """The function that a registration calls, under any arguments and decorators."""
-    while isinstance(operator, partial | Decorated | batched):
-        operator = operator.func if isinstance(operator, partial) else operator.function
-    return operator
+def unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
+    """The function inside a registration, its bound arguments, and its decorators."""
+    arguments: dict[Any, Any] = {}
+    decorators: list[Any] = []
+    while isinstance(alias, partial | Decorated | batched):
+        if isinstance(alias, partial):
+            arguments = dict(enumerate(alias.args)) | alias.keywords | arguments
+            alias = alias.func
+        else:
+            decorators += getattr(alias, "decorators", ())
+            alias = alias.function
+    return alias, arguments, decorators
 
 
 def function_name(operator: Any) -> str:
     """That function's name."""
-    function = innermost(operator)
+    function = unwrap(operator)[0]
     return str(getattr(function, "__name__", type(function).__name__))

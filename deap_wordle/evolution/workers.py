@@ -11,46 +11,42 @@ import os
 import pickle
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
-from math import ceil, inf
+from math import ceil
 from operator import attrgetter, call, length_hint
 from secrets import token_hex
 from socket import gethostname
 from threading import get_ident
 from time import perf_counter, thread_time
 from types import FunctionType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import cloudpickle
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.shared import Shared
+from deap_wordle.game.words import Shared, Vocabulary
+from deap_wordle.policy.games import slices
+from deap_wordle.typing import Function, Values
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Engine = Callable[..., Iterable[Any]]
-Named = dict[str, Any]
-
-_SHORT_TASK = 0.04  # Seconds. Sending a task costs a few percent of this.
-_LONG_TASK = 0.4  # A larger batch gains nothing, and uneven items would leave workers idle.
+_SHORT_TASK = 0.1  # Seconds. Sending and starting a batch can cost a tenth of this.
 _SMALL = 256  # Bytes of an array that is not worth a name.
 _SPARE = 16  # Shared values that a process keeps beside those of the latest call.
 
-_LACKS_VALUE, _LACKS_CODE = "value", "code"
+_LACKS_VALUE = "value"
+_LACKS_CODE = "code"
 
-_received: Named = {}  # On a worker: the shared values by name, the latest last.
+_received: Values = {}  # On a worker: the shared values by name, the latest last.
 _seconds_elsewhere = ContextVar("processor seconds on workers", default=0.0)
 
 
-def has_workers(engine: Engine) -> bool:
+def has_workers(engine: Function) -> bool:
     """Whether a `toolbox.map` is any but the built-in one."""
     return getattr(engine, "func", engine) is not map
 
@@ -61,13 +57,13 @@ def processor_seconds() -> float:
 
 
 def map_batches(
-    engine: Engine,
-    function: Callable[[list[Item]], Iterable[Result]],
-    items: list[Item],
+    engine: Function,
+    function: Function,
+    items: list[Any],
     *,
     most: int = 32,
     if_idle: str = "",
-) -> list[Result]:
+) -> list[Any]:
     """One result for each item, in the items' order, whatever order `engine` returns them in.
 
     Args:
@@ -79,8 +75,7 @@ def map_batches(
         if_idle: The cure, to give once in a warning if there are fewer items than workers.
     """
     if not has_workers(engine) or not items:
-        starts = range(0, len(items), most)
-        return [result for at in starts for result in function(items[at : at + most])]
+        return [result for part in slices(len(items), most) for result in function(items[part])]
     workers = _workers.setdefault(engine, _Workers())
     workers.count = max(workers.count, getattr(sys.modules.get("scoop"), "SIZE", 1))
     idle = workers.count - len(items)
@@ -89,14 +84,15 @@ def map_batches(
         message = f"{idle} of the {workers.count} workers have nothing to do: {if_idle}"
         warnings.warn(message, stacklevel=2)
 
-    last, names = _constants(items[-1]), _names(workers.sent)
+    last = _constants(items[-1])
+    names = _names(workers.sent)
     common = {key: value for key, value in _constants(items[0]).items() if key in last}
     shared = {names.get(k, token_hex(6)): v for k, v in (_constants(function) | common).items()}
     new = {k: _parts(v, workers.sent) for k, v in shared.items() if k not in workers.sent}
     _keep(workers.sent, shared)
 
     kind = getattr(function, "func", type(function))
-    waiting = dict(enumerate(_split(items, workers.count, workers.cost.get(kind, inf), most)))
+    waiting = dict(enumerate(_split(items, workers.count, workers.cost.get(kind, 1), most)))
     results, seconds, by_value = {}, 0.0, False
     while waiting:
         carried = chain(repeat(new, workers.count), repeat({}))
@@ -122,19 +118,18 @@ def map_batches(
     return [result for number in sorted(results) for result in results[number]]
 
 
-def _split(items: list[Item], workers: int, cost: float, most: int) -> list[list[Item]]:
+def _split(items: list[Any], workers: int, seconds: float, most: int) -> list[Any]:
     """Large batches first, as they play faster, then ever smaller, so that workers end together.
 
-    `cost` is an item's seconds.
+    `seconds` is an item's time. Quick items are dealt in equal rounds, as few as that takes.
     """
-    cost = max(cost, 1e-9)
-    least = min(_SHORT_TASK / cost, len(items) / workers)
-    most = max(1, int(min(most, _LONG_TASK / cost)))
-    batches, start = [], 0
-    while start < len(items):
-        size = min(most, ceil(max(least, (len(items) - start) / (2 * workers))))
-        batches.append(items[start : start + size])
-        start += size
+    share = len(items) / workers
+    least = share / max(share * seconds // _SHORT_TASK, 1)
+    batches = []
+    while items:
+        size = min(most, ceil(max(least, len(items) / (2 * workers))))
+        batches.append(items[:size])
+        items = items[size:]
     return batches
 
 
@@ -142,15 +137,16 @@ class _Workers:
     """What the calls so far have shown of one engine, and sent to it."""
 
     def __init__(self) -> None:
-        self.count, self.warned = 1, False
+        self.count = 1
+        self.warned = False
         self.cost: dict[Any, float] = {}  # An item's seconds, by function.
-        self.sent: Named = {}
+        self.sent: Values = {}
 
 
-_workers: WeakKeyDictionary[Engine, _Workers] = WeakKeyDictionary()
+_workers: WeakKeyDictionary[Function, _Workers] = WeakKeyDictionary()
 
 
-def _parts(new: Any, sent: Named) -> tuple[str | None, Any]:
+def _parts(new: Any, sent: Values) -> tuple[str | None, Any]:
     """The name of any value that `new` extends, and the rest of it."""
     for name, old in reversed(sent.items()):
         match new, old:
@@ -172,7 +168,7 @@ def _joined(old: Any, rest: Any) -> Any:
     return value
 
 
-def _keep(memory: Named, latest: Named) -> None:
+def _keep(memory: Values, latest: Values) -> None:
     """Put `latest` last in `memory`, and forget all but a few of the rest."""
     older = [key for key in memory if key not in latest]
     for key in [*older[:-_SPARE], *latest]:
@@ -180,7 +176,7 @@ def _keep(memory: Named, latest: Named) -> None:
     memory.update(latest)
 
 
-def _names(values: Named) -> dict[int, str]:
+def _names(values: Values) -> dict[int, str]:
     return {id(value): name for name, value in values.items()}
 
 
@@ -193,7 +189,7 @@ def _constants(root: Any) -> dict[int, Any]:
             owner = value.base if isinstance(value.base, np.ndarray) else value
             if value.flags.writeable or owner.flags.writeable or value.nbytes < _SMALL:
                 return 0
-        elif not isinstance(value, (Vocabulary, Shared)):
+        elif not isinstance(value, Shared):
             return None
         found[id(value)] = value
         return 0
@@ -217,8 +213,8 @@ class _Task:
 
     number: int
     work: partial[Any]
-    shared: Named
-    new: Named  # The parts of those shared values that it carries.
+    shared: Values
+    new: Values  # The parts of those shared values that it carries.
     by_value: bool
 
     def __call__(self) -> _Reply:
@@ -233,7 +229,8 @@ class _Task:
 
 
 def _run(number: int, work: partial[Any]) -> _Reply:
-    clock, processor = perf_counter(), thread_time()
+    clock = perf_counter()
+    processor = thread_time()
     results = list(work())
     return _Reply(
         number, _this_thread(), results, perf_counter() - clock, thread_time() - processor
@@ -282,7 +279,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def dumps(value: Any, shared: Named, by_value: bool = False) -> bytes:
+def dumps(value: Any, shared: Values, by_value: bool = False) -> bytes:
     """A pickle that may hold lambdas and closures, and has only the names of `shared` values."""
     names = _names(shared)
     return _dump(value, lambda part: names.get(id(part)), by_value)
@@ -291,18 +288,19 @@ def dumps(value: Any, shared: Named, by_value: bool = False) -> bytes:
 def _dump(value: Any, namer: Callable[[Any], Any], by_value: bool) -> bytes:
     file = io.BytesIO()
     pickler = _Pickler(file)
-    pickler.persistent_id, pickler.by_value = namer, by_value
+    pickler.persistent_id = namer
+    pickler.by_value = by_value
     try:
         pickler.dump(value)
     except Exception as error:  # An object's `__reduce__` may raise anything.
         raise InputError(
-            f"an operator or an individual cannot be sent to workers ({error}): register "
-            "functions whose arguments and variables can be pickled"
+            f"a function or an individual cannot be sent to workers ({error}): its arguments and "
+            "variables must be values that can be pickled"
         ) from error
     return file.getvalue()
 
 
-def _loads(data: bytes, shared: Named) -> Any:
+def _loads(data: bytes, shared: Values) -> Any:
     class Unpickler(pickle.Unpickler):
         persistent_load = shared.__getitem__
 

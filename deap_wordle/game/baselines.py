@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deap_wordle.game.feedback import marked_rows, possible_codes
-from deap_wordle.game.hard import demands, legal_words
-from deap_wordle.game.markings import Luck
-from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.game.feedback import demands, legal_words, marked_rows, possible_codes
+from deap_wordle.game.rules import Luck, Rules
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.typing import Flags, Ints, Rng
 
 _CELLS = 2**26  # codes judged at a time, and a third of the bytes kept; it bounds the memory
 _BLOCK = 2**16  # codes counted at a time, so that they stay in cache
@@ -31,7 +30,7 @@ class Solver:
     #: What it is, in a table.
     label = "a random word that fits the board"
 
-    def __init__(self, vocabulary: Vocabulary, answers: Ints, rng: np.random.Generator) -> None:
+    def __init__(self, vocabulary: Vocabulary, answers: Ints, rng: Rng) -> None:
         self.vocabulary, self.answers, self.rng = vocabulary, answers, rng
 
     def choose(self, fitting: list[Ints], turn: int, games: int, legal: Flags) -> Ints:
@@ -47,8 +46,10 @@ class Solver:
 
     def play(self, answers: Ints, openers: Ints, luck: Luck | None, hard: bool = False) -> Ints:
         """The guesses (games,) that it takes in the games that these fields of `Games` describe."""
-        words, rules = self.vocabulary, self.vocabulary.rules
-        turns, answers = np.full(len(answers), rules.loss), answers.reshape(-1, rules.boards)
+        words = self.vocabulary
+        rules = self.vocabulary.rules
+        turns = np.full(len(answers), rules.loss)
+        answers = answers.reshape(-1, rules.boards)
 
         def play_on(turn: int, games: Ints, fitting: dict[int, Ints], legal: Flags) -> None:
             """Play the games with one history. `fitting` has the answers of each unsolved board."""
@@ -92,7 +93,7 @@ class GreedyEntropy(Solver):
 
     label = "greedy entropy"
 
-    def __init__(self, vocabulary: Vocabulary, answers: Ints, rng: np.random.Generator) -> None:
+    def __init__(self, vocabulary: Vocabulary, answers: Ints, rng: Rng) -> None:
         super().__init__(vocabulary, answers, rng)
         guesses = self.guesses = np.union1d(answers, np.flatnonzero(~vocabulary.is_answer))
         self._ways = possible_codes(vocabulary, guesses[0], answers[:1]).size
@@ -129,7 +130,8 @@ class GreedyEntropy(Solver):
     def _mean_costs(self, answers: Ints) -> Any:
         """The cost (guesses,) of the groups that each guess makes of some answers, per answer."""
         sample = answers[:: -(-len(answers) // self._most)]
-        table, costs = np.concatenate([self._codes_at(answer) for answer in sample]), []
+        table = np.concatenate([self._codes_at(answer) for answer in sample])
+        costs = []
         step = max(_BLOCK // len(table), 32)
         for start in range(0, len(self.guesses), step):
             codes = np.sort(table[:, start : start + step].T.astype(np.int32, order="C"))

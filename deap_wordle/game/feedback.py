@@ -1,19 +1,23 @@
-"""The colours that a guess earns.
+"""The colours that a guess earns, and what hard mode then demands of the next.
 
 A row of colours is stored as one code, the sum of `colour * 3**position`, of up to 20 bits. The
 row that solves a board is all green, or 0. Under Fibble or a user's marking, another row can be.
+
+In hard mode, a green stays in its place. Each letter shown green or yellow in a row is played
+again, at least as many times as it was shown there. Greys may be played again, and a yellow may
+stay where it was. So a board demands some `features` of the next guess.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.markings import Luck, OwnMarking, mixed
-from deap_wordle.game.rules import STANDARD, Rules, in_words
-from deap_wordle.game.words import Ints, Vocabulary, clean_word
+from deap_wordle.game.rules import STANDARD, Luck, OwnMarking, Rules, in_words, mixed
+from deap_wordle.game.words import Vocabulary, clean_word, feature_flags, features
+from deap_wordle.typing import Flags, Ints
 
 GREEN, YELLOW, GREY = range(3)
 SYMBOLS = "GY-"
@@ -33,7 +37,8 @@ def feedback_codes(
         return wordle_codes(vocabulary, guesses, answers)
     luck = mixed(guesses, answers) if luck is None else luck
     guesses, answers, luck = np.broadcast_arrays(guesses, answers, luck)
-    codes, wrong = np.full(guesses.shape, WIN), guesses != answers
+    codes = np.full(guesses.shape, WIN)
+    wrong = guesses != answers
     guesses, answers, luck = guesses[wrong], answers[wrong], luck[wrong]
     if not isinstance(marking, OwnMarking):
         shown = _shown_codes(marking, vocabulary.rules.length)
@@ -52,7 +57,8 @@ def marked_rows(
     A row's luck comes from its game's `luck` (games,), its turn and its board, and so every player
     meets the same. Without it, the answers decide.
     """
-    boards, rows = answers.shape[1], None
+    boards = answers.shape[1]
+    rows = None
     if vocabulary.rules.is_random:
         luck = luck_of(vocabulary, answers) if luck is None else luck
         rows = mixed(luck[:, None], turn * boards + np.arange(boards))
@@ -97,7 +103,8 @@ def _shown_codes(marking: str, length: int) -> Ints:
 def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
     """`feedback_codes` under Wordle's marking, whatever the rules say."""
     guesses, answers = np.broadcast_arrays(guesses, answers)
-    places, length = vocabulary.places, vocabulary.rules.length
+    places = vocabulary.places
+    length = vocabulary.rules.length
     # For each tile (length, rows), as bits: its position, and its letter's in each of the words.
     letters = np.ascontiguousarray(vocabulary.letters.take(guesses.ravel(), 0).T)
     own = (1 << np.arange(length)[:, None]).astype(places.dtype)
@@ -169,3 +176,33 @@ def code_of(colours: str, length: int = STANDARD.length, *, unordered: bool = Fa
         )
     row = [_TYPED[symbol] for symbol in symbols]
     return int(_encoded(sorted(row) if unordered else row))
+
+
+@lru_cache(maxsize=2)
+def _holders(vocabulary: Vocabulary) -> NDArray[np.uint8]:
+    """The words that have each feature, as bits: shape (features, words / 8)."""
+    return np.packbits(feature_flags(vocabulary).T.copy(), 1)
+
+
+def demands(vocabulary: Vocabulary, played: Ints, codes: Ints) -> Ints:
+    """The features (n, rows, 2 * length) that guesses (n, rows) with codes (n, rows) demand."""
+    colours = tile_colours(codes, vocabulary.rules.length)
+    shown = np.concatenate([colours != GREY, colours == GREEN], -1)
+    return np.where(shown, features(vocabulary.letters[played], vocabulary.rules, colours), 0)
+
+
+def obeys(vocabulary: Vocabulary, words: Ints, demanded: Ints) -> Flags:
+    """Whether each of `words` (n,) meets its own board's demands: shape (n,)."""
+    return np.asarray(feature_flags(vocabulary)[words[:, None, None], demanded].all((1, 2)))
+
+
+def legal_words(vocabulary: Vocabulary, demanded: Ints) -> Flags:
+    """Which words meet each board's demands: shape (n, words)."""
+    legal = np.bitwise_and.reduce(_holders(vocabulary)[demanded], (1, 2))
+    return np.unpackbits(legal, 1, len(vocabulary)).view(bool)
+
+
+def legal_after(vocabulary: Vocabulary, played: Ints, answers: Ints) -> Flags:
+    """Which words (n, words) are legal after guesses (n, rows) at answers (n,)."""
+    codes = wordle_codes(vocabulary, played, answers[:, None])
+    return legal_words(vocabulary, demands(vocabulary, played, codes))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_type
 
 LENGTHS = range(3, 13)
 MAX_LETTERS = 128
@@ -20,7 +20,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = "\u0131"
 _TURKIC = A_TO_Z + _DOTLESS_I + "çğöşüâîûəñ"
 # The forms that Greek and Hebrew letters take at the end of a word, and their usual forms.
-_FINAL, _USUAL = "ςךםןףץ", "\u03c3כמנפצ"
+_FINAL = "ςךםןףץ"
+_USUAL = "\u03c3כמנפצ"
 _OTHER_FORMS = re.compile(f"[{_FINAL}{_USUAL}가-힣]")
 
 
@@ -78,8 +79,7 @@ def sorted_letters(alphabet: str) -> str:
         between = map(chr, range(ord(ends[1]), ord(ends[2]) + 1))
         return "".join(c for c in between if is_letter(c) and c not in _FINAL)
 
-    if not isinstance(alphabet, str):
-        raise InputError(f"alphabet must be text, such as 'a-zñ', not {alphabet!r:.40}")
+    check_type("alphabet, such as 'a-zñ',", alphabet, str)
     # Neighbouring jamo must not join into a syllable.
     listed = re.sub("[^\u1100-\u11ff]+", lambda part: _composed(part[0]), alphabet)
     listed = _RANGE.sub(expand, listed)

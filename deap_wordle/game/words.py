@@ -1,25 +1,23 @@
 """Lists of words: cleaning them, their arrays, and those that ship with the package."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib import resources
 from itertools import compress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.rules import STANDARD, Rules
+from deap_wordle.typing import Flags, Floats, Ints, Values, Words
 
 MAX_WORDS = 50_000
 _EVERYDAY_SIZE = 35  # SCOWL's small dictionary: up to here, all words count alike
 _HALVING = 10  # sizes
-
-Ints = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 
 def clean_word(word: str, rules: Rules = STANDARD) -> str:
@@ -31,7 +29,7 @@ def clean_word(word: str, rules: Rules = STANDARD) -> str:
     return clean
 
 
-def clean_words(words: Iterable[str], rules: Rules = STANDARD) -> list[str]:
+def clean_words(words: Words, rules: Rules = STANDARD) -> list[str]:
     """`clean_word` of each word, repeats included."""
     if isinstance(words, str):
         raise InputError(f"expected a list of words, not the text {words[:40]!r}")
@@ -49,8 +47,15 @@ def name_some(words: Sequence[str], most: int = 10) -> str:
     return ", ".join(words[:most]) + rest
 
 
+class Shared:
+    """A value that never changes. Clones share it, and a worker keeps it between tasks."""
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+
 @dataclass(frozen=True, repr=False)
-class Vocabulary:
+class Vocabulary(Shared):
     """Distinct words in a fixed order, with their rules. It never changes, so genomes share one.
 
     Make one with `Vocabulary.of`. The constructor checks nothing.
@@ -63,9 +68,7 @@ class Vocabulary:
     guess_only: frozenset[str] = frozenset()
 
     @staticmethod
-    def of(
-        words: Iterable[str], guess_only: Collection[str] = (), rules: Rules = STANDARD
-    ) -> "Vocabulary":
+    def of(words: Words, guess_only: Collection[str] = (), rules: Rules = STANDARD) -> "Vocabulary":
         """The vocabulary of these words, in order and without repeats. `guess_only` is clean."""
         distinct = dict.fromkeys(clean_words(words, rules))
         if not distinct:
@@ -77,24 +80,24 @@ class Vocabulary:
             raise InputError("every word is guess-only, so none can be the answer")
         return _shared("".join(distinct), rules, guess_only)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Values:
         """Plain values that `from_json` reads."""
         flags = np.packbits(~self.is_answer).tobytes().rstrip(b"\0")
         return {"text": self.text, "rules": self.rules.as_json(), "guess_only": flags.hex()}
 
     @staticmethod
-    def from_json(saved: dict[str, Any], marking: Any = None) -> "Vocabulary":
+    def from_json(saved: Values, marking: Any = None) -> "Vocabulary":
         """The inverse of `as_json`."""
         rules = Rules.from_json(saved["rules"], marking)
         words = _split(saved["text"], rules.length)
         flags = np.unpackbits(np.frombuffer(bytes.fromhex(saved["guess_only"]), np.uint8))
         return Vocabulary.of(words, list(compress(words, flags)), rules)
 
-    def plus(self, words: Iterable[str], *, guess_only: bool = False) -> "Vocabulary":
+    def plus(self, words: Words, *, guess_only: bool = False) -> "Vocabulary":
         """This vocabulary, then those of `words` that it lacks."""
         return _extended(self, words if isinstance(words, str) else tuple(words), guess_only)
 
-    def with_guesses(self, guesses: Iterable[str], rules: Rules) -> "Vocabulary":
+    def with_guesses(self, guesses: Words, rules: Rules) -> "Vocabulary":
         """The same for clean guesses that are only played, under rules that have their letters."""
         return _shared(self.text + "".join(self.lacks(guesses)), rules, self.guess_only)
 
@@ -103,7 +106,7 @@ class Vocabulary:
         words = self.words[:count]
         return _shared("".join(words), self.rules, self.guess_only.intersection(words))
 
-    def lacks(self, words: Iterable[str]) -> list[str]:
+    def lacks(self, words: Words) -> list[str]:
         """Those of these clean words that are not here, each once."""
         return [word for word in dict.fromkeys(words) if word not in self.index]
 
@@ -138,6 +141,11 @@ class Vocabulary:
         """Where the words that can be the answer stand: shape (answers,)."""
         return np.flatnonzero(self.is_answer)
 
+    @property
+    def answer_words(self) -> list[str]:
+        """Those words themselves."""
+        return list(compress(self.words, self.is_answer))
+
     @cached_property
     def counts(self) -> NDArray[np.int8]:
         """How often each word holds each letter: shape (words, alphabet)."""
@@ -152,19 +160,15 @@ class Vocabulary:
             places[np.arange(len(self)), letters] |= 1 << position
         return places
 
-    def tiles(self) -> NDArray[np.float32]:
+    def tiles(self) -> Floats:
         """1 where a word has a letter at a position: shape (words, length * alphabet)."""
-        flags = np.eye(len(self.rules.alphabet), dtype=np.float32)[self.letters]
-        return flags.reshape(len(self), -1)
+        return np.hsplit(feature_flags(self)[:, 1:], 2)[1].astype(np.float32)
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.text, self.rules, self.guess_only)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Vocabulary":
-        return self
 
 
 @lru_cache(maxsize=8)
@@ -180,6 +184,32 @@ def _extended(old: Vocabulary, words: tuple[str, ...], guess_only: bool) -> Voca
 
 def _split(text: str, length: int) -> tuple[str, ...]:
     return tuple(re.findall("." * length, text))
+
+
+def features(letters: Ints, rules: Rules, colours: Ints | int = 0) -> Ints:
+    """The features (..., 2 * length) of words (..., length), as numbers.
+
+    Each tile gives a word a first, second or later copy of its letter, and then each gives it that
+    letter at a position. They are numbered `1 + alphabet * run + letter`, where the run is the
+    earlier copies, or `length + position`. Copies count by the tiles' `colours` (..., length), and
+    then from the left. A letter that the alphabet lacks has feature 0.
+    """
+    positions = np.broadcast_to(np.arange(rules.length), letters.shape)
+    order = colours * rules.length + positions
+    same = letters[..., :, None] == letters[..., None, :]
+    copies = (same & (order[..., :, None] > order[..., None, :])).sum(-1)
+    runs = np.concatenate([copies, rules.length + positions], -1)
+    letters = np.tile(letters, 2)
+    return np.where(letters < len(rules.alphabet), 1 + len(rules.alphabet) * runs + letters, 0)
+
+
+@lru_cache(maxsize=2)
+def feature_flags(words: Vocabulary) -> NDArray[np.uint8]:
+    """Whether each word has each of the `features`: shape (words, features). All have the first."""
+    flags = np.zeros((len(words), words.rules.features), np.uint8)
+    np.put_along_axis(flags, features(words.letters, words.rules), 1, 1)
+    flags[:, 0] = 1
+    return flags
 
 
 def bundled_words(length: int = 5) -> list[str]:

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.policy.play import one_thread
+from deap_wordle.typing import Rng
 
 #: Where in a run a stream is used: a `Purpose`, then such as a generation and a cell.
 Place = tuple[int, ...]
@@ -41,10 +42,10 @@ class Purpose(IntEnum):
 #: Held by a task that calls a user's operator, since threads share the global generators.
 one_at_a_time = threading.RLock()
 #: The stream of the operators that a loop is calling, or None outside a loop.
-loop_stream: ContextVar[np.random.Generator | None] = ContextVar("stream", default=None)
+loop_stream: ContextVar[Rng | None] = ContextVar("stream", default=None)
 
 
-def derive_stream(seed: int, *place: int) -> np.random.Generator:
+def derive_stream(seed: int, *place: int) -> Rng:
     """The stream of one seed at one `Place`."""
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=place))
 
@@ -63,7 +64,8 @@ def holding(variable: ContextVar[Any], value: Any) -> Iterator[None]:
 @contextmanager
 def global_generators_seeded(seed: int) -> Iterator[None]:
     """Seed `random` and `numpy.random` for a block, then put them back."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()
     random.seed(seed)
     np.random.seed(seed % 2**32)
     try:
@@ -92,7 +94,7 @@ def when() -> str:
     return "" if purpose == Purpose.CHAMPION else f" in generation {place[0]}"
 
 
-def random_stream(rng: np.random.Generator | None = None) -> np.random.Generator:
+def random_stream(rng: Rng | None = None) -> Rng:
     """The Generator that an operator should draw from.
 
     In `iter_generations` and `ea_curriculum` it is the loop's, so that one seed gives one run.

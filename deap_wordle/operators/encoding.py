@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.network import Doubles, Floats, Network, Weights, default_network
-from deap_wordle.policy.shared import Shared
-
-Genes = Doubles
+from deap_wordle.game.words import Shared, Vocabulary
+from deap_wordle.policy.network import Network, default_network
+from deap_wordle.typing import Doubles, Floats, Rng, Values
 
 #: How files mark the `arguments` of an encoding with genes for guess-only words.
 PENALISED = "priced"
@@ -52,7 +50,7 @@ class Encoding(Shared):
         return type(self).__name__
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Values:
         """JSON values that model files keep. One of ours is rebuilt as `cls(**arguments)`."""
         return {}
 
@@ -61,7 +59,7 @@ class Encoding(Shared):
         """The encoding for a word list."""
         return cls()
 
-    def draw(self, rng: np.random.Generator) -> Any:
+    def draw(self, rng: Rng) -> Any:
         """A founder's genes: by default (size,), and standard normal."""
         return rng.standard_normal(self.size)
 
@@ -77,7 +75,7 @@ class Encoding(Shared):
         """The tails (words, tail size) of the first words. By default they are spelled: a prior."""
         return self.network.shared_tails(words)
 
-    def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
+    def tail_step(self, step: Doubles, words: Vocabulary) -> Floats | None:
         """How far tails (words, tail size) move with a step (size,) of the genes, if they do.
 
         It must be linear in the step.
@@ -112,7 +110,7 @@ class Direct(Encoding):
     def decode(self, genes: Any) -> Any:
         return checked_genes(self, genes)
 
-    def draw(self, rng: np.random.Generator) -> Any:
+    def draw(self, rng: Rng) -> Any:
         return self.network.draw(rng)
 
     def to_plain(self, genes: Any) -> Any:
@@ -138,8 +136,7 @@ def choose_encoding(choice: Any, words: Vocabulary, network: Network) -> Encodin
     if choice is Direct or isinstance(choice, Direct):
         return Direct(network)
     if isinstance(choice, type) and issubclass(choice, Encoding):
-        answers = np.take(words.words, words.answers)
-        choice = choice.for_words(Vocabulary.of(answers, (), words.rules))
+        choice = choice.for_words(Vocabulary.of(words.answer_words, (), words.rules))
     if isinstance(choice, Encoding):
         encoding = _for_network(choice, network)
         if encoding.size or type(encoding).draw is not Encoding.draw:
@@ -156,7 +153,7 @@ def _for_network(encoding: Encoding, network: Network) -> Encoding:
     return bound
 
 
-def rebuild_encoding(name: str, arguments: dict[str, Any], own: Encoding) -> Encoding | None:
+def rebuild_encoding(name: str, arguments: Values, own: Encoding) -> Encoding | None:
     """The encoding that a file names: `own` if that is it, else one of ours, else None."""
     if (own.name, own.arguments) == (name, arguments):
         return own
@@ -185,11 +182,11 @@ def checked_genes(encoding: Encoding, values: Any) -> Any:
     return genes
 
 
-def decoded(encoding: Encoding, genes: Any) -> Weights:
+def decoded(encoding: Encoding, genes: Any) -> Any:
     """The weights for genes, checked and as float32, for reading only."""
     weights: Any = encoding.decode(deepcopy(genes))
     if hasattr(weights, "places"):  # packed by the network
-        return weights  # type: ignore[no-any-return]
+        return weights
     if np.shape(weights) != (encoding.network.size,):
         raise InputError(
             f"{encoding.name}.decode must return weights of shape ({encoding.network.size},), "

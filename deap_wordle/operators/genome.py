@@ -2,7 +2,7 @@
 
 import copyreg
 import sys
-from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from collections.abc import Iterator, MutableSequence, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -17,7 +17,8 @@ from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import loop_stream, when
 from deap_wordle.operators.encoding import Direct, Encoding, checked_genes, decoded
 from deap_wordle.policy.model import Genotype, Model, Traits, words_and_network
-from deap_wordle.policy.network import Floats, NetworkChoice
+from deap_wordle.policy.network import NetworkChoice
+from deap_wordle.typing import Floats, Values, Words
 
 # A genome's own attributes. Any other is its user's.
 _OWN = {
@@ -45,10 +46,12 @@ class Parents(NamedTuple):
 
     def then(self, function: str, mate: "Parents | None" = None) -> "Parents":
         """After a mutation, or after a crossover with `mate`. One parent makes no crossover."""
-        kind, other = "mutation", self.mate
+        kind = "mutation"
+        other = self.mate
         if mate:
             kind, other = ("", other) if mate.parent == self.parent else ("crossover", mate.parent)
-        operator, functions = f"{self.operator}+{kind}", f"{self.functions}+{function}"
+        operator = f"{self.operator}+{kind}"
+        functions = f"{self.functions}+{function}"
         return Parents(self.parent, other, operator.strip("+"), functions.strip("+"))
 
 
@@ -100,7 +103,7 @@ class Genome(Model):
         self,
         weights: Any,
         tails: Any,
-        words: Iterable[str] | Vocabulary,
+        words: Words | Vocabulary,
         traits: Traits = Traits(),  # noqa: B008
         *,
         network: NetworkChoice | None = None,
@@ -108,7 +111,8 @@ class Genome(Model):
         genes: Any = None,
     ) -> None:
         self.vocabulary, self.network = words_and_network(words, network)
-        self.traits, self.encoding = traits, encoding or Direct(self.network)
+        self.traits = traits
+        self.encoding = encoding or Direct(self.network)
         self.genes = weights if genes is None else genes
         self.stored = self._to_store(self._genes_now(), weights, tails)
         self.check_shapes()
@@ -170,7 +174,8 @@ class Genome(Model):
 
     @stored.setter
     def stored(self, stored: Stored) -> None:
-        self._stored, self._editable = stored, None
+        self._stored = stored
+        self._editable = None
 
     def _is_direct(self) -> bool:
         return isinstance(self.encoding, Direct)
@@ -217,7 +222,7 @@ class Genome(Model):
         return self._editable
 
     @property
-    def attributes(self) -> dict[str, Any]:
+    def attributes(self) -> Values:
         """What the user has set on it."""
         return {name: value for name, value in vars(self).items() if name not in _OWN}
 
@@ -235,10 +240,10 @@ class Genome(Model):
         if part:
             raise not_finite_error(maker, part)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_stored": self.stored, "_editable": None}
+    def __getstate__(self) -> Values:
+        return dict(vars(self), _stored=self.stored, _editable=None)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Values) -> None:
         vars(self).update(state, _genes=deepcopy(state["_genes"]))  # its buffer may be read-only
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -299,6 +304,9 @@ class Genome(Model):
 
     def __str__(self) -> str:
         return repr(self) if self.encoding.size else str(self._genes)
+
+
+Population = list[Genome]
 
 
 def forget_fitness(model: Model) -> None:

@@ -5,20 +5,21 @@ guesses at that word, and cut short if they would leave no turn to play. Every w
 same number of boards.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain, combinations
+from typing import Any
 
 import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Ints, Vocabulary, clean_words
+from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Doubles, Floats
 from deap_wordle.policy.play import one_thread
+from deap_wordle.typing import Floats, Ints, Words
 
 Hints = Callable[[str], Sequence[Sequence[str]]]
 
@@ -58,7 +59,7 @@ def published_hints(word: str) -> list[list[str]]:
 _OURS = green_hint, rotation_hints, anagram_hints, published_hints
 
 
-def hint_latents(model: Model, words: Iterable[str], *, hints: Hints = green_hint) -> Floats:
+def hint_latents(model: Model, words: Words, *, hints: Hints = green_hint) -> Floats:
     """The mean latent on each word's hint boards: shape (words, latent size).
 
     The model need not know the words. The values after the letters' are `inject_raw`'s tail.
@@ -67,7 +68,7 @@ def hint_latents(model: Model, words: Iterable[str], *, hints: Hints = green_hin
     if not clean:
         return np.empty((0, model.network.latent_size), np.float32)
     with one_thread():
-        return hint_boards(clean, hints, model.rules).mean(model).astype(np.float32)
+        return np.array(hint_boards(clean, hints, model.rules).mean(model), np.float32)
 
 
 def _rotate(word: str, shift: int) -> str:
@@ -86,7 +87,8 @@ class HintBoards:
 
     def __init__(self, words: tuple[str, ...], hints: Hints, rules: Rules) -> None:
         by_word = [list(hints(word)) for word in words]
-        self.count, most = len(by_word[0]), max(rules.turns, STANDARD.turns) - 1
+        self.count = len(by_word[0])
+        most = max(rules.turns, STANDARD.turns) - 1
         if not self.count or any(len(own) != self.count for own in by_word):
             raise InputError("a hint function must give every word the same number of boards")
         # For each board, the places of the words for which it is equally long, with those boards.
@@ -110,10 +112,9 @@ class HintBoards:
         latents = np.concatenate([model.latents(some) for some in boards])
         return latents[np.concatenate(members).argsort()]
 
-    def mean(self, model: Model) -> Doubles:
+    def mean(self, model: Model) -> Any:
         """The mean of those over the boards: shape (words, latent size)."""
-        latents = [self.latents(model, board) for board in range(self.count)]
-        return np.asarray(np.mean(latents, 0, dtype=np.float64))
+        return np.mean([self.latents(model, board) for board in range(self.count)], 0, float)
 
 
 _cached = lru_cache(maxsize=8)(HintBoards)  # every genome of every island needs the same boards

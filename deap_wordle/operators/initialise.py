@@ -13,6 +13,7 @@ from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
 from deap_wordle.operators.genome import Genome, individual_class
 from deap_wordle.operators.inject import set_flags
 from deap_wordle.policy.model import Model, Traits
+from deap_wordle.typing import Rng
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Founders:
     encoding: Encoding
     words: Vocabulary  # the first ones
     traits: Traits
-    rng: np.random.Generator
+    rng: Rng
     #: What draws founders: an encoding, or a function such as `init_he_normal`.
     source: Encoding | Callable[..., Genome]
 
@@ -57,7 +58,8 @@ class Founders:
         It keeps the model's genes if they are of this encoding. If not, its genes are zero, and its
         weights count as edits to theirs.
         """
-        encoding, rules = self.encoding, self.words.rules
+        encoding = self.encoding
+        rules = self.words.rules
         if model.network.key[:2] != encoding.network.key[:2]:
             raise InputError(
                 "the model's network is {} with {}, and this run's is {} with {}: give the preset "

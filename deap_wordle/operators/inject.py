@@ -5,9 +5,9 @@ Weights and old tails never change. A word whose latent is not finite gets a tai
 tail of zeros stays so when lengths are normalised.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,30 +24,27 @@ from deap_wordle.operators.hints import (
 )
 from deap_wordle.operators.ridge import ridge_predict
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Doubles, Floats
 from deap_wordle.policy.play import one_thread
+from deap_wordle.typing import Doubles, Floats, Function, Words
 
 M = TypeVar("M", bound=Model)
-Words = tuple[str, ...]
 
 _FIT_WORDS = 1000  # more known words than this cost time and add nothing to the fit
 _FIT_INPUTS = 1024  # of all the boards that are consulted; the fit's time grows with their cube
 _GOOD_FIT = 1e-3  # the share of variance left at which further boards are not consulted
 
 
-def inject_raw(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
+def inject_raw(individual: M, words: Words, *, hints: Hints = green_hint) -> tuple[M]:
     """Take the tail of the hint boards' mean latent as it is. This is what causes the shock."""
     return _inject(individual, words, hints, _raw_tails)
 
 
-def inject_median(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
+def inject_median(individual: M, words: Words, *, hints: Hints = green_hint) -> tuple[M]:
     """The published cure: scale each raw tail to the median length of the known tails."""
     return _inject(individual, words, hints, _median_tails)
 
 
-def inject_calibrated(
-    individual: M, words: Iterable[str], *, hints: Hints = rotation_hints
-) -> tuple[M]:
+def inject_calibrated(individual: M, words: Words, *, hints: Hints = rotation_hints) -> tuple[M]:
     """Correct the direction by a ridge fit on the known words, from hint latents to tails.
 
     The fit uses the first board or all of them, whichever cross-validates better. The new tails
@@ -56,7 +53,7 @@ def inject_calibrated(
     return _inject(individual, words, hints, _calibrated_tails)
 
 
-def inject_spelled(individual: M, words: Iterable[str], *, hints: Hints = green_hint) -> tuple[M]:
+def inject_spelled(individual: M, words: Words, *, hints: Hints = green_hint) -> tuple[M]:
     """Give each word the tail that spells it. That is a designed prior: the network has no part."""
     _inject(individual, words, hints, _spelled_tails)
     shared = individual.network.shared_tails(individual.vocabulary)
@@ -99,17 +96,16 @@ def named_injection(injection: str, hints: str) -> Callable[..., tuple[Model]]:
     return partial(INJECTIONS[injection], hints=green_hint if blurs else HINTS[hints])
 
 
-def tail_lengths(tails: Floats | Doubles) -> Doubles:
+def tail_lengths(tails: Any) -> Any:
     """The length (words,) of each tail (words, tail size)."""
-    lengths: Doubles = np.sqrt(np.einsum("ij,ij->i", tails, tails, dtype=np.float64))
-    return lengths
+    return np.sqrt(np.einsum("ij,ij->i", tails, tails))
 
 
 def _inject(
     individual: M,
-    words: Iterable[str],
+    words: Words,
     hints: Hints,
-    make_tails: Callable[[Model, Words, Hints], Doubles],
+    make_tails: Function,
 ) -> tuple[M]:
     if new := individual.vocabulary.plus(words).words[len(individual.words) :]:
         with one_thread(), np.errstate(all="ignore"):
@@ -124,19 +120,20 @@ def _spelled_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     return np.asarray(model.network.spelled_tails(Vocabulary("".join(words), model.rules)), float)
 
 
-def _raw_tails(model: Model, words: Words, hints: Hints) -> Doubles:
-    return hint_boards(words, hints, model.rules).mean(model)[:, -model.network.tail_size :]
+def _raw_tails(model: Model, words: Words, hints: Hints) -> Any:
+    return hint_boards(tuple(words), hints, model.rules).mean(model)[:, -model.network.tail_size :]
 
 
-def _median_tails(model: Model, words: Words, hints: Hints) -> Doubles:
+def _median_tails(model: Model, words: Words, hints: Hints) -> Any:
     tails = _raw_tails(model, words, hints)
-    return tails * (np.median(tail_lengths(model.read_tails())) / tail_lengths(tails))[:, None]
+    return tails * (median_length(model.read_tails()) / tail_lengths(tails))[:, None]
 
 
 def _calibrated_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     spaced = slice(None, None, -(-len(model.words) // _FIT_WORDS))
     known = model.read_tails()[spaced]
-    boards, width = hint_boards(model.words[spaced] + words, hints, model.rules), known.shape[1]
+    boards = hint_boards((*model.words[spaced], *words), hints, model.rules)
+    width = known.shape[1]
 
     def fit(count: int) -> tuple[float, Doubles]:
         latents = np.hstack([boards.latents(model, board)[:, -width:] for board in range(count)])
@@ -149,5 +146,10 @@ def _calibrated_tails(model: Model, words: Words, hints: Hints) -> Doubles:
     lengths = tail_lengths(tails)
     usable = lengths[np.isfinite(lengths) & (lengths > 0)]
     if usable.size:
-        tails *= np.median(tail_lengths(model.read_tails())) / np.median(usable)
+        tails *= median_length(model.read_tails()) / np.median(usable)
     return tails
+
+
+def median_length(tails: Floats) -> float:
+    """The median length of tails (words, tail size), however large their values."""
+    return float(np.median(tail_lengths(tails.astype(float))))

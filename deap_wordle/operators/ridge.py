@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from deap_wordle.policy.network import Doubles, Floats
+from deap_wordle.typing import Doubles, Floats
 
 _STRENGTHS = 10.0 ** np.arange(-6, 2)  # as shares of the inputs' mean variance
 
@@ -16,9 +16,12 @@ def ridge_predict(inputs: Floats, targets: Floats, new: Floats) -> tuple[float, 
     usable = np.isfinite(inputs).all(1) & np.isfinite(targets).all(1)
     if not usable.any():
         return np.inf, np.zeros((len(new), targets.shape[1]))
-    x, y = inputs[usable].astype(np.float64), targets[usable].astype(np.float64)
-    x_mean, y_mean = x.mean(0), y.mean(0)
-    x, y = x - x_mean, y - y_mean
+    x = inputs[usable].astype(np.float64)
+    y = targets[usable].astype(np.float64)
+    x_mean = x.mean(0)
+    y_mean = y.mean(0)
+    x = x - x_mean
+    y = y - y_mean
     variances, axes = np.linalg.eigh(x.T @ x)
     x = x @ axes
     moments, squares, spread = x.T @ y, x * x, max(float(np.vdot(y, y)), 1e-300)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.context import Purpose, derive_stream
 from deap_wordle.policy.games import (
     OWN,
@@ -22,10 +22,10 @@ from deap_wordle.policy.games import (
     opened_games,
 )
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Doubles
 from deap_wordle.policy.play import play
+from deap_wordle.typing import Doubles, Function, Ints, Rng
 
-DrawGames = Callable[[int, np.random.Generator], Games]
+DrawGames = Callable[[int, Rng], Games]
 
 MAX_GAMES = 1_000_000
 
@@ -45,11 +45,11 @@ class ToolboxGames:
 
     function: DrawGames
 
-    def __call__(self, known: int, rng: np.random.Generator) -> Games:
+    def __call__(self, known: int, rng: Rng) -> Games:
         return self.function(known, rng)
 
 
-def sample_games(known: int, rng: np.random.Generator, *, count: int = 128) -> Games:
+def sample_games(known: int, rng: Rng, *, count: int = 128) -> Games:
     """`count` games on the first `known` words: a third fresh, the rest with a random opener.
 
     No answer comes up twice before every one has come up once.
@@ -59,7 +59,7 @@ def sample_games(known: int, rng: np.random.Generator, *, count: int = 128) -> G
     return join_games(fresh_games(answers[:fresh]), opened_games(answers[fresh:], known, rng))
 
 
-def three_games_per_word(known: int, rng: np.random.Generator | None = None) -> Games:
+def three_games_per_word(known: int, rng: Rng | None = None) -> Games:
     """The published games, which draw nothing at random.
 
     Each of the first `known` words is played fresh, after the list's next two words, and after
@@ -76,7 +76,7 @@ def draw_games(
     games: DrawGames,
     vocabulary: Vocabulary,
     answers: Ints,
-    rng: np.random.Generator,
+    rng: Rng,
     weights: Doubles | None = None,
 ) -> Games:
     """The games that `games` draws on some of a vocabulary, at the places `answers` (n,).
@@ -87,7 +87,8 @@ def draw_games(
     drawn = games(len(answers), rng)
     if weights is not None and np.ptp(weights):
         # Systematic sampling: an answer's count is its expected count, rounded up or down.
-        order, count = rng.permutation(np.flatnonzero(weights)), len(drawn.answers)
+        order = rng.permutation(np.flatnonzero(weights))
+        count = len(drawn.answers)
         ends = weights[order].cumsum()
         points = (np.arange(count) + rng.random()) * (ends[-1] / count)
         chosen = rng.permutation(order[ends[:-1].searchsorted(points, "right")])
@@ -136,7 +137,7 @@ def evaluate_games(
     outcome = play_generation(individual, games=games, seed=seed)
     count = len(individual.fitness.weights) if hasattr(individual, "fitness") else 1
     if count == 1:
-        return (outcome.classic_score + colour_credit * outcome.colour_credit,)
+        return (outcome.classic_score + (colour_credit and colour_credit * outcome.colour_credit),)
     objectives = (outcome.win_rate, float(outcome.turns.mean()), outcome.colour_credit)
     if count > len(objectives):
         raise InputError(f"register your own evaluate for a fitness of {count} weights")
@@ -153,7 +154,7 @@ class batched:
     time. DEAP's own loops and decorators give it lists of one.
     """
 
-    function: Callable[..., Any]
+    function: Function
     size: int | None = None
 
     def __post_init__(self) -> None:

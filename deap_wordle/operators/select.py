@@ -7,11 +7,11 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.genome import Genome
-from deap_wordle.policy.network import Doubles
+from deap_wordle.operators.genome import Genome, Population
+from deap_wordle.typing import Doubles, Rng
 
 
-def best_first(individuals: Sequence[Genome]) -> list[Genome]:
+def best_first(individuals: Sequence[Genome]) -> Population:
     """Sorted by fitness. Equals keep their order, and the unscored come last."""
     return sorted(individuals, key=lambda one: one.fitness.wvalues, reverse=True)
 
@@ -21,8 +21,8 @@ def select_ranked(
     k: int,
     *,
     pressure: float = 2.0,
-    rng: np.random.Generator | None = None,
-) -> list[Genome]:
+    rng: Rng | None = None,
+) -> Population:
     """Draw `k` individuals with weight `1 / rank**pressure`, where the best has rank 1.
 
     They come in pairs of two different individuals, so that mates differ. Equals are ranked at
@@ -32,8 +32,8 @@ def select_ranked(
 
 
 def select_sqrt_rank(
-    individuals: Sequence[Genome], k: int, *, rng: np.random.Generator | None = None
-) -> list[Genome]:
+    individuals: Sequence[Genome], k: int, *, rng: Rng | None = None
+) -> Population:
     """The published selection: pairs as above, with weight √rank, where the worst has rank 1."""
     return _draw_pairs(individuals, k, _log_ranks(individuals)[::-1] / 2, rng)
 
@@ -43,8 +43,8 @@ def select_roulette(
     k: int,
     *,
     floor: float = 1e-6,
-    rng: np.random.Generator | None = None,
-) -> list[Genome]:
+    rng: Rng | None = None,
+) -> Population:
     """The earlier published selection: by the first fitness value, counted as at least `floor`."""
     _check(individuals)
     weights = np.maximum([individual.fitness.wvalues[0] for individual in individuals], floor)
@@ -53,20 +53,20 @@ def select_roulette(
 
 
 def _log_ranks(individuals: Sequence[Genome]) -> Doubles:
-    return np.log(np.arange(len(individuals)) + 1).astype(float)
+    return np.log1p(range(len(individuals)))
 
 
 def _draw_pairs(
     individuals: Sequence[Genome],
     k: int,
     logs: Doubles,
-    rng: np.random.Generator | None,
-) -> list[Genome]:
+    rng: Rng | None,
+) -> Population:
     """`logs` (individuals,) are those of the weights, from the best to the worst."""
     _check(individuals)
     rng = random_stream(rng)
     ranked = best_first([individuals[i] for i in rng.permutation(len(individuals))])
-    chosen: list[Genome] = []
+    chosen: Population = []
     while len(chosen) < k:
         # The top two after Gumbel noise are a weighted draw without replacement.
         chosen += [ranked[rank] for rank in np.argsort(-logs - rng.gumbel(size=len(logs)))[:2]]

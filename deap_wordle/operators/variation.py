@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import Ints
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.encoding import Genes
 from deap_wordle.operators.genome import Genome, Stored, note_variation
+from deap_wordle.typing import Doubles, Ints, Rng
 
 
 def mate_blend(
@@ -16,14 +15,15 @@ def mate_blend(
     second: Genome,
     *,
     share: tuple[float, float] = (0.1, 0.7),
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> tuple[Genome, Genome]:
     """Move each parent toward the other, along the line between them.
 
     One share of the way is drawn uniformly from the range `share`. Below zero, they move apart.
     Parents with different vocabularies cross only the tails of the words that both know.
     """
-    amount, pair = np.float32(random_stream(rng).uniform(*share)), (first, second)
+    amount = np.float32(random_stream(rng).uniform(*share))
+    pair = (first, second)
 
     def blend(a: Any, b: Any) -> tuple[Any, Any]:
         if a is b:  # and so clones go on sharing it
@@ -37,13 +37,15 @@ def mate_blend(
         one.stored.weights is not None for one in pair
     ):
         weights = blend(np.asarray(first.read_weights()), np.asarray(second.read_weights()))
-        a, b = first.read_tails().copy(), second.read_tails().copy()
+        a = first.read_tails().copy()
+        b = second.read_tails().copy()
         mine, theirs = shared_words(first, second)
         a[mine], b[theirs] = blend(a[mine], b[theirs])
         if alike:
             first.genes, second.genes = blend(first.genes, second.genes)
         first.weights, second.weights = weights
-        first.tails, second.tails = a, b
+        first.tails = a
+        second.tails = b
     else:
         if first.stored is not second.stored:
             genes = blend(first.stored.genes, second.stored.genes)
@@ -76,7 +78,7 @@ def mutate_genes(
     *,
     indpb: float = 0.15,
     sigma: tuple[float, float] = (0.2, 1.5),
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> tuple[Genome]:
     """Step each gene, of any encoding, with probability `indpb`, and at least one.
 
@@ -88,9 +90,7 @@ def mutate_genes(
     return (individual,)
 
 
-def gene_step(
-    count: int, indpb: float, sigma: tuple[float, float], rng: np.random.Generator
-) -> Genes:
+def gene_step(count: int, indpb: float, sigma: tuple[float, float], rng: Rng) -> Doubles:
     """The steps (count,) of `mutate_genes`."""
     chosen = rng.random(count) < indpb
     if not chosen.any():
@@ -105,13 +105,14 @@ def mutate_sparse(
     indpb: float = 0.0001,
     sigma: float = 0.02,
     scale_tail_pb: float = 0.0,
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> tuple[Genome]:
     """The published mutation: each weight and tail value takes a normal step with `indpb`.
 
     With `scale_tail_pb`, each whole tail is also scaled by 1.02 or 0.98.
     """
-    rng, tails = random_stream(rng), individual.read_tails().copy()
+    rng = random_stream(rng)
+    tails = individual.read_tails().copy()
     for values in individual.weights, tails.reshape(-1):
         places = rng.choice(len(values), rng.binomial(len(values), indpb), replace=False)
         values[places] += rng.normal(0, sigma, len(places))

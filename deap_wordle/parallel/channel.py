@@ -1,6 +1,5 @@
 """How the processes of a run start each other, talk, and notice that one has gone."""
 
-import contextlib
 import json
 import os
 import re
@@ -11,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import check_choice, check_number
@@ -42,7 +42,7 @@ def read_timeouts() -> Timeouts:
     changes = {}
     for name, seconds in re.findall(r"([^\s,=]+)\s*=?\s*([^\s,]*)", os.getenv(TIMEOUTS, "")):
         check_choice(f"each name in {TIMEOUTS}", name, Timeouts._fields)
-        with contextlib.suppress(ValueError):
+        with suppress(ValueError):
             seconds = float(seconds)
         # A healthy peer is silent for a second between pings.
         check_number(f"{name} in {TIMEOUTS}", seconds, 2 * ("silent" in name), 86_400)
@@ -72,14 +72,15 @@ class Channel:
     _partial_line = b""
 
     def __init__(self, reader: int, writer: int) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
         self._poll = select.poll()
         self._poll.register(reader, select.POLLIN)
         self._read_at = time.monotonic()
 
     def send(self, *message: object) -> None:
         data = _MARK + json.dumps(message).encode() + b"\n"
-        with contextlib.suppress(ConnectionError):
+        with suppress(ConnectionError):
             while data and not self.closed:
                 data = data[os.write(self._writer, data) :]
 
@@ -87,17 +88,19 @@ class Channel:
         """The messages that have arrived, after at most ``timeout`` seconds."""
         data = b""
         if not self.closed and self._poll.poll(timeout * 1000):
-            with contextlib.suppress(ConnectionError):
+            with suppress(ConnectionError):
                 data = os.read(self._reader, 1 << 16)
             self.closed = not data
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
         messages = [json.loads(line.partition(_MARK)[2]) for line in lines if _MARK in line]
-        before, self._read_at = self._read_at, time.monotonic()
+        before = self._read_at
+        self._read_at = time.monotonic()
         gap = min(self._read_at - before, 2 * HEARTBEAT)
         self.age += gap
         self.silence += gap
         if messages:
-            self.silence, self._pinged = 0, False
+            self.silence = 0
+            self._pinged = False
         if ["ping"] in messages:
             self.send("pong")
         # One ping at a time, or they would fill the buffer of a peer that is busy.
@@ -132,14 +135,14 @@ class Child(Channel):
 
     def hang_up(self) -> None:
         """Ask the child to clean up and exit."""
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             self._socket.shutdown(socket.SHUT_WR)
 
     def end(self, timeout: float) -> None:
         """Hang up, and kill the child if it has not exited in ``timeout`` seconds."""
         self.hang_up()
         self.closed = True
-        with self._socket, contextlib.suppress(subprocess.TimeoutExpired):
+        with self._socket, suppress(subprocess.TimeoutExpired):
             self.process.wait(timeout)
             return
         os.killpg(self.process.pid, signal.SIGKILL)

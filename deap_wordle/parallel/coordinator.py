@@ -5,7 +5,6 @@ up if that is killed. Its argument is the stem of the socket files. It receives 
 sends ``ready``, ``failed``, ``notice`` and ``empty``.
 """
 
-import contextlib
 import itertools
 import json
 import os
@@ -13,6 +12,7 @@ import shutil
 import signal
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +31,10 @@ class _Coordinator:
     _listed: object = None
 
     def __init__(self, sockets: str) -> None:
-        self._main, self._parent = Channel(0, 0), os.getppid()
-        self._sockets, self._timeouts = sockets, read_timeouts()
+        self._main = Channel(0, 0)
+        self._parent = os.getppid()
+        self._sockets = sockets
+        self._timeouts = read_timeouts()
         self._links: list[Link] = []
         self._serial = itertools.count(1)
         self._broker = Broker(sockets, self._supervise)
@@ -145,7 +147,7 @@ class _Coordinator:
         listed = [{"host": x.host, "pid": pid} for x in self._links for pid in x.pids.values()]
         forked = all(one["pid"] for one in listed)
         if self._roster and self._ready and forked and listed != self._listed:
-            with contextlib.suppress(OSError):  # The main process reports a full disk.
+            with suppress(OSError):  # The main process reports a full disk.
                 write_text(self._roster, json.dumps(listed) + "\n")
                 self._listed = listed
 
@@ -169,6 +171,6 @@ class _Coordinator:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGHUP, lambda *_: None)  # The main process saves, then ends us.
-    with contextlib.suppress(SystemExit):
+    with suppress(SystemExit):
         _Coordinator(sys.argv[1]).run()
     os._exit(0)  # ZeroMQ would linger over messages that no one will read.

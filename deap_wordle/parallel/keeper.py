@@ -4,12 +4,12 @@ It receives ``prepare`` and ``start``. It sends ``version``, ``cores``, ``starte
 It exits when the coordinator hangs up or falls silent, or with the reason why it cannot work.
 """
 
-import contextlib
 import importlib
 import os
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -28,7 +28,8 @@ class _Worker:
 
 class _Keeper:
     def __init__(self, remote: bool) -> None:
-        self._remote, self._timeouts = remote, read_timeouts()
+        self._remote = remote
+        self._timeouts = read_timeouts()
         self._channel = Channel(0, int(remote))
         self._workers: dict[str, _Worker] = {}
 
@@ -57,7 +58,7 @@ class _Keeper:
         theirs, ours = os.pipe()
         pid = os.fork()
         self._workers[name] = _Worker(pid, ours)
-        with contextlib.suppress(ProcessLookupError):
+        with suppress(ProcessLookupError):
             os.setpgid(pid, pid)  # On both sides of the fork, as either may need it first.
         if pid:
             os.close(theirs)
@@ -100,13 +101,13 @@ class _Keeper:
 
 
 def _kill(worker: _Worker) -> None:
-    with contextlib.suppress(ProcessLookupError):
+    with suppress(ProcessLookupError):
         os.killpg(worker.pid, signal.SIGKILL)
 
 
 def _enter(directory: str, argv: list[str], sockets: str) -> None:
     """Move to the run's folder, if this host has it. Exit if anything stands in the way of work."""
-    with contextlib.suppress(OSError):
+    with suppress(OSError):
         os.chdir(directory)
     if argv and not os.path.isfile(argv[0]):
         sys.exit(f"it has no {os.path.join(directory, argv[0])}")

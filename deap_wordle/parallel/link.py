@@ -1,12 +1,12 @@
 """The coordinator's end of the connection to one host's keeper, here or over ssh."""
 
-import contextlib
 import os
 import re
 import secrets
 import shlex
 import sys
 import threading
+from contextlib import suppress
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.channel import (
@@ -63,7 +63,7 @@ class Link(Child):
     def _relay_output(self) -> None:
         while self.process.stderr and (data := os.read(self.process.stderr.fileno(), 1 << 16)):
             if self.shows_output:
-                with contextlib.suppress(OSError, AttributeError):  # Ours may be closed.
+                with suppress(OSError, AttributeError):  # Ours may be closed.
                     sys.stderr.buffer.write(data)
             else:
                 self._stderr = (self._stderr + data)[-4096:]

@@ -1,45 +1,38 @@
 """Running a job, or a user's SCOOP script, with workers. This process is the main one."""
 
-import contextlib
 import os
 import re
 import runpy
 import signal
 import sys
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TypeVar
+from tempfile import TemporaryDirectory, gettempdir
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from deap_wordle.errors import InputError
-from deap_wordle.parallel.channel import (
-    HEARTBEAT,
-    ONE_THREAD,
-    Child,
-    python_command,
-    read_timeouts,
-)
-from deap_wordle.parallel.hosts import LOCALHOST, Host, place_workers
-from deap_wordle.parallel.schedulers import job_hosts
+from deap_wordle.parallel.channel import HEARTBEAT, ONE_THREAD, Child, python_command, read_timeouts
+from deap_wordle.parallel.hosts import LOCALHOST, Host, job_hosts, place_workers
+from deap_wordle.typing import Function, Notify, Values
 
-T = TypeVar("T")
-
-_COORDINATOR_START, _COORDINATOR_EXIT = 120.0, 10.0  # Seconds.
+_COORDINATOR_START = 120.0
+_COORDINATOR_EXIT = 10.0  # Seconds.
 
 
 def run_with_workers(
-    job: Callable[[Callable[..., Any]], T],
+    job: Function,
     *,
     workers: int | None,
     hosts: Sequence[Host] | None = None,
     roster: Path | None = None,
-    notify: Callable[[str], None],
+    notify: Notify,
     long_tasks: bool = False,
     argv: Sequence[str] = (),
     preload: Sequence[str] = (),
-) -> T:
+) -> Any:
     """Call ``job(map_function)`` in this process, and return its result or raise its exception.
 
     If all the workers are on this machine, the job runs up to its first map while they start.
@@ -67,10 +60,13 @@ def run_with_workers(
         placement.clear()
     if not placement and not argv:
         return job(map)
-    with contextlib.ExitStack() as stack:
-        connection: dict[str, Any] = {}
+    with ExitStack() as stack:
+        connection: Values = {}
         if placement:
-            sockets = f"{stack.enter_context(_private_folder())}/broker"
+            # A socket's path is limited to 107 bytes, and ssh reads some characters as syntax.
+            parent = None if re.fullmatch(r"(?a)[\w/.-]{1,70}", gettempdir()) else "/tmp"
+            private = TemporaryDirectory("", "deap-wordle-", parent, ignore_cleanup_errors=True)
+            sockets = f"{stack.enter_context(private)}/broker"
             coordinator = _CoordinatorProcess(sockets, notify)
             stack.callback(coordinator.stop, roster)
             orders = {
@@ -99,9 +95,9 @@ def launch(
     *,
     workers: int | None,
     hosts: Sequence[Host] | None = None,
-    notify: Callable[[str], None],
+    notify: Notify,
     preload: Sequence[str] = (),
-) -> int:
+) -> Any:
     """Run ``script`` as this process's ``__main__``, with workers behind ``scoop.futures``.
 
     Returns the exit status, 130 after Ctrl-C, and leaves the script's exceptions to the caller.
@@ -136,8 +132,9 @@ def _run_script(script: str) -> int:
 class _CoordinatorProcess(Child):
     size = 0  # The processes that compute, once all have connected.
 
-    def __init__(self, sockets: str, notify: Callable[[str], None]) -> None:
-        self._notify, self._timeout = notify, read_timeouts().silent_coordinator
+    def __init__(self, sockets: str, notify: Notify) -> None:
+        self._notify = notify
+        self._timeout = read_timeouts().silent_coordinator
         # It must import what this process can. Other hosts have their own installed packages.
         installed = [Path(sys.prefix, sys.platlibdir), Path(sys.base_prefix, sys.platlibdir)]
         folders = [Path(entry).absolute() for entry in sys.path]
@@ -174,9 +171,3 @@ class _CoordinatorProcess(Child):
             self.end(_COORDINATOR_EXIT)
             if roster and self.process.returncode:  # It was killed before it could do this.
                 roster.unlink(missing_ok=True)
-
-
-def _private_folder() -> tempfile.TemporaryDirectory[str]:
-    # A socket's path is limited to 107 bytes, and ssh reads some characters in it as syntax.
-    parent = None if re.fullmatch(r"[\w/.-]{1,70}", tempfile.gettempdir(), re.ASCII) else "/tmp"
-    return tempfile.TemporaryDirectory("", "deap-wordle-", parent, ignore_cleanup_errors=True)

@@ -4,26 +4,26 @@ A row is a pair such as `("crane", "-Y--G")`. The checks serve warnings; play ne
 """
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from operator import ne
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.feedback import WIN, code_of, colours_of, possible_codes
-from deap_wordle.game.hard import demands, legal_words
+from deap_wordle.game.feedback import WIN, code_of, colours_of, demands, legal_words, possible_codes
 from deap_wordle.game.letters import is_letter
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Ints, Vocabulary, clean_word
+from deap_wordle.game.words import Vocabulary, clean_word
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import one_thread
 from deap_wordle.policy.trees import game_scores
+from deap_wordle.typing import Floats, Ints
 
 Board = Sequence[tuple[str, Any]]
 
@@ -52,8 +52,7 @@ def rank_guesses(
     model.rules.check_hard(hard)
     typed = read_rows(model.vocabulary, grid, model.rules.boards)
     played = np.isin(range(len(model.words)), typed.played)
-    weights: Any = model.read_weights()
-    score = partial(model.network.scores, weights)
+    score = partial(model.network.scores, model.read_weights())
     with one_thread():
         (scores,) = game_scores(score, typed_boards(model, typed), model.embeddings(), played[None])
     allowed = ~played
@@ -93,25 +92,20 @@ def fitting_words(model: Model, board: Board) -> list[str]:
 def likely_slips(model: Model, board: Board) -> list[tuple[int, str]]:
     """The smallest changes that make some answer fit one board: a row, from 0, and its colours.
 
-    Those that make the most answers fit come first. Swapping two neighbours counts as one change.
+    Those that make the most answers fit come first. Swapping two tiles counts as one change.
     """
-    (words, played, shown), length = read_rows(model.vocabulary, board), model.rules.length
+    words, played, shown = read_rows(model.vocabulary, board)
     codes = possible_codes(words, played, np.setdiff1d(model.answers, played)[:, None])
     wrong = (codes != shown).all(2)
-    slips = Counter(
-        (int(row), colours_of(code, length))
-        for word, row in np.argwhere(wrong & (wrong.sum(1, keepdims=True) == 1))
-        for code in codes[word, row]
-    )
-    changes = {slip: _changes(colours_of(shown[slip[0], 0], length), slip[1]) for slip in slips}
-    fewest = min(changes.values(), default=0)
-    return [slip for slip, _ in slips.most_common() if changes[slip] == fewest]
-
-
-def _changes(typed: str, real: str) -> int:
-    wrong = [place for place, colour in enumerate(typed) if colour != real[place]]
-    swapped = len(wrong) == 2 and wrong[0] + 1 == wrong[1] and sorted(typed) == sorted(real)
-    return len(wrong) - swapped
+    length = model.rules.length
+    slips = defaultdict[int, Counter[Any]](Counter)  # by the number of changes
+    for word, row in np.argwhere(wrong & (wrong.sum(1, keepdims=True) == 1)):
+        typed = colours_of(shown[row, 0], length)
+        for code in codes[word, row]:
+            real = colours_of(code, length)
+            changes = sum(map(ne, typed, real)) - (sorted(typed) == sorted(real))
+            slips[changes][int(row), real] += 1
+    return [slip for slip, _ in slips[min(slips, default=0)].most_common()]
 
 
 class TypedGame(NamedTuple):
@@ -131,7 +125,8 @@ def read_rows(words: Vocabulary, rows: Board, boards: int = 1) -> TypedGame:
         raise InputError("each row of a board must be a pair such as ('crane', '-Y--G')")
     rules = _with_letters_of([guess for guess, _ in rows], words.rules)
     guesses = [clean_word(guess, rules) for guess, _ in rows]
-    codes, unordered = np.full((len(rows), boards), _SOLVED), rules.marking == "counts"
+    codes = np.full((len(rows), boards), _SOLVED)
+    unordered = rules.marking == "counts"
     for turn, (guess, colours) in enumerate(rows):
         cells = colours if isinstance(colours, tuple | list) else [colours]
         if len(cells) != boards:
@@ -166,7 +161,8 @@ def _script(character: str) -> str:
 
 def typed_boards(model: Model, typed: TypedGame) -> Boards:
     """The unsolved boards, as the model's network takes them."""
-    rules, (words, played, codes) = model.rules, typed
+    rules = model.rules
+    words, played, codes = typed
     model.network.check_rules(words.rules)
     if len(codes) >= rules.turns:
         raise InputError(f"a game has no guess left after {len(codes)}")

@@ -6,18 +6,17 @@ import os
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
 
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
-from deap_wordle.game.markings import OwnMarking
-from deap_wordle.game.rules import Rules
+from deap_wordle.game.rules import OwnMarking, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.older_formats import upgrade_model
 from deap_wordle.policy.model import Genotype, Model, Traits
@@ -29,8 +28,7 @@ from deap_wordle.policy.network import (
     choose_network,
     new_network,
 )
-
-Arrays = dict[str, Any]
+from deap_wordle.typing import Values
 
 FORMAT_VERSION = 4
 GENERAL = "general"
@@ -47,7 +45,7 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
     """
     model.check_shapes()
     weights, network, genotype = model.read_weights(), model.network, model.genotype
-    arrays: Arrays = {"tails": model.read_tails()}
+    arrays: Values = {"tails": model.read_tails()}
     arrays |= {_STATISTIC + name: array for name, array in network.statistics.items()}
     texts = {"network_arguments": network.arguments}
     if network.size is None:
@@ -60,15 +58,13 @@ def save_model(model: Model, path: StrPath, *, replace: bool = True) -> None:
             texts["plain_genes"] = genotype.genes
         elif not np.array_equal(genotype.genes, weights):  # else they go without saying
             arrays["genes"] = genotype.genes
-    broken = _not_finite(arrays)
-    if broken:
-        raise InputError(f"cannot save {path}: {broken} holds values that are not finite")
+    _check_finite(arrays, f"cannot save {path}: ")
     try:
         arrays |= {k: json.dumps(value, default=np.generic.item) for k, value in texts.items()}
     except TypeError as error:
         raise InputError(f"cannot save {path}: to_plain must give JSON values") from error
-    arrays |= asdict(model.traits) | model.rules.as_json()
-    arrays |= {"game": model.rules.game, "network": network.name, "words": np.array(model.words)}
+    arrays |= vars(model.traits) | model.rules.as_json()
+    arrays.update(game=model.rules.game, network=network.name, words=model.words)
     if genotype:
         arrays["encoding"] = genotype.encoding
     if model.guess_only:
@@ -93,7 +89,8 @@ def load_model(
     if path is None or (os.fspath(path) in GENERAL_MODELS.values() and not os.path.isfile(path)):
         path = Path(__file__).with_name("data") / f"{path or 'champion'}.npz"
     model = read_model(path, network, marking)
-    own, rules = model.network, model.rules
+    own = model.network
+    rules = model.rules
     if network is not None and not _given_network(path, network, own.name, own.arguments):
         raise InputError(
             f"{path}: its network is {own.name!r} with the arguments {own.arguments}, and not the "
@@ -114,11 +111,10 @@ def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any
     """The same. A model whose network or marking is not at hand is read too. It cannot play."""
     with open_archive(path, "model", FORMAT_VERSION, max_bytes=_MAX_BYTES) as arrays:
         arrays = upgrade_model(arrays)
-        broken = _not_finite(arrays)
-        if broken:
-            raise ValueError(f"{broken} holds values that are not finite")
+        _check_finite(arrays)
         values = {name: array.item() for name, array in arrays.items() if not array.shape}
-        rules, words = Rules.from_json(values, marking), arrays["words"].tolist()
+        rules = Rules.from_json(values, marking)
+        words = arrays["words"].tolist()
         guess_only = compress(words, np.logical_not(arrays.get("is_answer", [])))
         vocabulary = Vocabulary.of(words, clean_words(guess_only, rules), rules)
         if len(vocabulary) < len(words):
@@ -134,23 +130,18 @@ def read_model(path: StrPath, network: NetworkChoice | None = None, marking: Any
                 view[:] = arrays[name]
         genotype = None
         if "encoding" in values:
-            if "plain_genes" in values:
-                genes = json.loads(values["plain_genes"])
-            else:
-                genes = arrays.get("genes", weights).astype(np.float64)
+            plain = values.get("plain_genes")
+            genes = json.loads(plain) if plain else arrays.get("genes", weights).astype(float)
             genotype = Genotype(values["encoding"], {**json.loads(values["arguments"])}, genes)
-        traits = {
-            name: kind(values[name])
-            for name, kind in get_type_hints(Traits).items()
-            if name in values
-        }
+        traits = {k: type(usual)(values.get(k, usual)) for k, usual in vars(Traits()).items()}
         return Model(weights, arrays["tails"], vocabulary, Traits(**traits), genotype, found)
 
 
 def _network(
-    path: StrPath, arrays: Arrays, given: NetworkChoice | None, words: Vocabulary
+    path: StrPath, arrays: Values, given: NetworkChoice | None, words: Vocabulary
 ) -> Network:
-    name, arguments = str(arrays["network"]), {**json.loads(str(arrays["network_arguments"]))}
+    name = str(arrays["network"])
+    arguments = {**json.loads(str(arrays["network_arguments"]))}
     own = _given_network(path, given, name, arguments)
     if name in NETWORKS:
         return choose_network(own or new_network(name, arguments), words)
@@ -168,7 +159,7 @@ def _network(
 
 
 def _given_network(
-    path: StrPath, given: NetworkChoice | None, name: str, arguments: dict[str, Any]
+    path: StrPath, given: NetworkChoice | None, name: str, arguments: Values
 ) -> Network | None:
     """The caller's network, if it is the one that a file names. A class takes its arguments."""
     if given is None:
@@ -182,18 +173,17 @@ def _given_network(
     return network if (network.name, network.arguments) == (name, arguments) else None
 
 
-def _check_shapes(expected: Mapping[str, Any], arrays: Arrays) -> None:
+def _check_shapes(expected: Mapping[str, Any], arrays: Values) -> None:
     for name, array in expected.items():
         if arrays[name].shape != array.shape:
             raise ValueError(f"{name} has shape {arrays[name].shape}, not {array.shape}")
 
 
-def _not_finite(arrays: Arrays) -> str | None:
-    """The name of an array that holds a NaN, or a number too large for float32."""
+def _check_finite(arrays: Values, start: str = "") -> None:
+    """Refuse a NaN, or a number too large for float32, in a message with this `start`."""
     for name, array in arrays.items():
         if array.dtype.kind == "f" and not (abs(array) <= np.finfo(np.float32).max).all():
-            return name
-    return None
+            raise InputError(f"{start}{name} holds values that are not finite")
 
 
 def check_version(path: StrPath, found: Any, newest: int) -> None:
@@ -208,7 +198,7 @@ def check_version(path: StrPath, found: Any, newest: int) -> None:
 
 
 @contextmanager
-def open_archive(path: StrPath, kind: str, newest: int, *, max_bytes: int = 0) -> Iterator[Arrays]:
+def open_archive(path: StrPath, kind: str, newest: int, *, max_bytes: int = 0) -> Iterator[Values]:
     """An archive's arrays, by name. Any damage met while they are used becomes a one-line error.
 
     Running out of memory, or any other fault of the system, is not damage and comes through.

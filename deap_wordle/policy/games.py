@@ -4,18 +4,21 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import GREY, tile_colours, wordle_codes
-from deap_wordle.game.hard import legal_after
-from deap_wordle.game.markings import Luck
-from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Flags, Ints, Vocabulary
+from deap_wordle.game.feedback import GREY, legal_after, tile_colours, wordle_codes
+from deap_wordle.game.rules import Luck, Rules
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.typing import Doubles, Flags, Floats, Ints, Rng
 
 OWN = -1  # in place of a forced guess: the model picks
 UNPLAYED = -1  # in place of a guess after the win
 _MASKS = 64  # rows of hard mode's mask at a time
+
+
+def slices(count: int, step: int) -> list[slice]:
+    """The parts of `range(count)`, of `step` each but the last."""
+    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 class Games(NamedTuple):
@@ -41,7 +44,7 @@ def fresh_games(answers: Ints) -> Games:
     return Games(answers, np.empty((len(answers), 0), np.intp))
 
 
-def opened_games(answers: Ints, known: int, rng: np.random.Generator, *, turns: int = 1) -> Games:
+def opened_games(answers: Ints, known: int, rng: Rng, *, turns: int = 1) -> Games:
     """One game for each answer, after `turns` different random guesses that are not the answer.
 
     The guesses come from the first `known` words. If those run out, the model picks.
@@ -56,13 +59,13 @@ def opened_games(answers: Ints, known: int, rng: np.random.Generator, *, turns: 
 
 
 def random_starts(
-    vocabulary: Vocabulary, answers: Ints, turns: int, rng: np.random.Generator, *, hard: bool
+    vocabulary: Vocabulary, answers: Ints, turns: int, rng: Rng, *, hard: bool
 ) -> Games:
     """A game for each answer, after up to two random guesses that are legal and not the answer."""
     games = opened_games(answers, len(vocabulary), rng, turns=turns)
     if hard and games.openers.shape[1] > 1:
-        for first in range(0, len(answers), _MASKS):
-            hidden, openers, _ = games.take(slice(first, first + _MASKS))
+        for part in slices(len(answers), _MASKS):
+            hidden, openers, _ = games.take(part)
             legal = legal_after(vocabulary, openers[:, :1], hidden)
             np.put_along_axis(legal, np.column_stack([openers[:, 0], hidden]), False, 1)
             drawn = np.argmax(legal * (1 + rng.random(legal.shape, np.float32)), 1)
@@ -73,9 +76,9 @@ def random_starts(
 def deal_games(
     games: Games,
     vocabulary: Vocabulary,
-    rng: np.random.Generator,
+    rng: Rng,
     pool: Ints | None = None,
-    odds: NDArray[np.float64] | None = None,
+    odds: Doubles | None = None,
 ) -> Games:
     """The games with what the rules need and they lack: more boards, and a random marking's luck.
 
@@ -84,7 +87,8 @@ def deal_games(
     guess solves no board: if the pool is too small for that, the model picks in its place.
     Wordle needs nothing, and draws nothing.
     """
-    (answers, openers, luck), rules = games, vocabulary.rules
+    answers, openers, luck = games
+    rules = vocabulary.rules
     if rules.boards > 1 and answers.ndim == 1:
         pool = vocabulary.answers if pool is None else pool
         if len(pool) < rules.boards:
@@ -145,12 +149,12 @@ class Boards:
         return tile_colours(self.codes, self.rules.length)
 
     @property
-    def tiles(self) -> NDArray[np.float32]:
+    def tiles(self) -> Floats:
         """How often each board shows each tile: shape (boards, 3 colours, length, alphabet)."""
         size = len(self.rules.alphabet)
         colours = np.eye(3, dtype=np.float32)[self.colours]
         letters = np.eye(size + 1, size, dtype=np.float32)[self.letters]
-        counts: NDArray[np.float32] = np.einsum("bgpc,bgpl->bcpl", colours, letters, order="C")
+        counts: Floats = np.einsum("bgpc,bgpl->bcpl", colours, letters, order="C")
         return counts
 
 
@@ -166,14 +170,14 @@ class Outcome:
     #: (games, turns, boards) if there are several.
     codes: Ints
     #: The model's words, and then any forced guesses that it lacks.
-    vocabulary: Vocabulary | None = None
+    vocabulary: Vocabulary
     #: The games that were played.
-    games: Games | None = None
+    games: Games
 
     @property
     def rules(self) -> Rules:
         """The rules that the games were played by."""
-        return STANDARD if self.vocabulary is None else self.vocabulary.rules
+        return self.vocabulary.rules
 
     @property
     def won(self) -> Flags:
@@ -183,7 +187,6 @@ class Outcome:
     @property
     def solved(self) -> Flags:
         """Whether each board was solved by each turn, in the shape of `codes`."""
-        assert self.games is not None
         hits = np.equal(self.guesses.T, self.games.answers.T[..., None, :])
         return np.logical_or.accumulate(hits.T, 1)
 
@@ -208,7 +211,7 @@ class Outcome:
         Where colours may lie, or mean something else, it counts those that Wordle would give.
         """
         codes = self.codes
-        if self.rules.can_lie and self.games and self.vocabulary:
+        if self.rules.can_lie:
             answers = self.games.answers.T[..., None, :]
             codes = wordle_codes(self.vocabulary, self.guesses.T, answers).T * ~self.solved
         colours = tile_colours(codes, self.rules.length)

@@ -1,6 +1,5 @@
 """A model: a network, its weights, and one tail for each word that it can play."""
 
-from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -10,17 +9,16 @@ from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Ints, Vocabulary, clean_words
+from deap_wordle.game.words import Vocabulary, clean_words
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.network import (
-    Floats,
     Network,
     NetworkChoice,
-    Weights,
     checked_latents,
     choose_network,
     default_network,
 )
+from deap_wordle.typing import Floats, Ints, Values, Words
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Genotype(NamedTuple):
 
     #: The encoding's name, and the JSON values that rebuild it.
     encoding: str
-    arguments: dict[str, Any]
+    arguments: Values
     #: Shape (genes,). If their number is not fixed, what the encoding's `to_plain` gives.
     genes: Any
 
@@ -68,7 +66,7 @@ class Model:
         self,
         weights: Any,
         tails: Any,
-        words: Iterable[str] | Vocabulary,
+        words: Words | Vocabulary,
         traits: Traits = Traits(),
         genotype: Genotype | None = None,
         network: NetworkChoice | None = None,
@@ -82,7 +80,7 @@ class Model:
             value = np.require(value, np.float32, ["C", "W"])
         object.__setattr__(self, name, value)
 
-    def read_weights(self) -> Weights:
+    def read_weights(self) -> Any:
         """The weights, which the network may have packed, for reading only."""
         return self.weights
 
@@ -101,7 +99,7 @@ class Model:
         return self.vocabulary.guess_only
 
     @guess_only.setter
-    def guess_only(self, words: Iterable[str]) -> None:
+    def guess_only(self, words: Words) -> None:
         self.vocabulary = Vocabulary.of(self.words, clean_words(words, self.rules), self.rules)
 
     @property
@@ -120,7 +118,7 @@ class Model:
         return self.vocabulary.rules
 
     @property
-    def layers(self) -> dict[str, Any]:
+    def layers(self) -> Values:
         """Views of `weights`, by name. The published network's have a `weight` and a `bias`."""
         return self.network.layers(self.weights)
 
@@ -144,9 +142,9 @@ class Model:
 
     def sketch(self) -> Floats:
         """At most 256 values that keep the distances between the weights of models."""
-        return self.network.sketch(self.read_weights())  # type: ignore[arg-type]
+        return self.network.sketch(self.read_weights())
 
-    def add_words(self, words: Iterable[str], tails: ArrayLike, guess_only: bool = False) -> None:
+    def add_words(self, words: Words, tails: ArrayLike, guess_only: bool = False) -> None:
         """Put new words after the old ones, with their tails (words, network.tail_size)."""
         vocabulary = self.vocabulary.plus(words, guess_only=guess_only)
         shape = (len(vocabulary) - len(self.words), self.network.tail_size)
@@ -181,7 +179,8 @@ class Model:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
             return False
-        mine, theirs = self.read_weights(), other.read_weights()
+        mine = self.read_weights()
+        theirs = other.read_weights()
         return bool(
             self.vocabulary == other.vocabulary
             and self.network.key == other.network.key
@@ -195,7 +194,7 @@ class Model:
 
 
 def words_and_network(
-    words: Iterable[str] | Vocabulary, network: NetworkChoice | None
+    words: Words | Vocabulary, network: NetworkChoice | None
 ) -> tuple[Vocabulary, Network]:
     """A vocabulary, and the network with its rules. That keeps its statistics of the letters."""
     if not isinstance(words, Vocabulary):

@@ -10,17 +10,17 @@ from functools import cache, cached_property, lru_cache, partial
 from inspect import signature
 from pkgutil import resolve_name
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Flags, Vocabulary
+from deap_wordle.game.words import Shared, Vocabulary
 from deap_wordle.policy.games import Boards, Games, Outcome
-from deap_wordle.policy.shared import Shared
 from deap_wordle.policy.trees import choose_by_scores, grow_trees
+from deap_wordle.typing import Flags, Floats, Rng, Values
 
 if TYPE_CHECKING:
     from deap_wordle.policy.model import Model
@@ -32,15 +32,12 @@ else:
         """A property that a subclass's `__init__` may also set as a plain attribute."""
 
         def __init__(self, method):
-            self._method, self.__doc__ = method, method.__doc__
+            self._method = method
+            self.__doc__ = method.__doc__
 
         def __get__(self, network, owner=None):
             return self if network is None else self._method(network)
 
-
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
-E = TypeVar("E")
 
 #: Our networks' classes. They lie in a package above this one, and are imported on first use.
 NETWORKS = {
@@ -51,16 +48,6 @@ NETWORKS = {
     "attention-one-pass": "deap_wordle.networks.attention.network:OnePass",
 }
 SKETCH = 256  # values in a sketch of the weights
-
-
-class Packed(Protocol):
-    """Weights in a network's own form."""
-
-    def __array__(self) -> Floats: ...
-
-
-#: `np.asarray` turns either into a flat array.
-Weights = Floats | Packed
 
 
 class Network(Shared):
@@ -107,7 +94,7 @@ class Network(Shared):
     def embeddings(self, model: "Model") -> Floats:
         """Each word's letter counts and then its tail: shape (alphabet + tail_size, words)."""
         counts = letter_counts(model.vocabulary, model.traits.absent_letter)
-        return np.ascontiguousarray(np.vstack([counts, model.read_tails().T]))
+        return np.vstack([counts, model.read_tails().T])
 
     @_default
     def tail_size(self) -> int:
@@ -130,7 +117,7 @@ class Network(Shared):
             tails[np.arange(len(words)), values] += 1
         return tails
 
-    def draw(self, rng: np.random.Generator) -> Any:
+    def draw(self, rng: Rng) -> Any:
         """A founder's weights (size,): by default, standard normal."""
         return rng.standard_normal(self.size)
 
@@ -161,7 +148,7 @@ class Network(Shared):
         return next((name for name, ours in NETWORKS.items() if ours == path), type(self).__name__)
 
     @_default
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Values:
         """JSON values that rebuild it. By default, `__init__`'s, read from its attributes."""
         try:
             values = {name: getattr(self, name) for name in signature(type(self)).parameters}
@@ -181,13 +168,12 @@ class Network(Shared):
         """
         outcomes = []
         for model in models:
-            weights: Any = model.read_weights()
-            score = partial(self.scores, weights)
+            score = partial(self.scores, model.read_weights())
             choose = partial(choose_by_scores, score, model.embeddings(), model.vocabulary)
             outcomes += grow_trees(choose, 1, games, playable, hard)
         return outcomes
 
-    def layers(self, weights: Floats) -> dict[str, Any]:
+    def layers(self, weights: Floats) -> Values:
         """Views of the weights (size,), by name."""
         return {"weights": weights}
 
@@ -195,8 +181,8 @@ class Network(Shared):
         """Views of all the weights (size,), under the names that a model file gives them."""
         return {"weights": weights}
 
-    def pack(self, weights: Floats) -> Weights:
-        """The same bits in the form that is quickest to copy and send."""
+    def pack(self, weights: Floats) -> Any:
+        """The same bits in the form that is quickest to send, and that `np.asarray` undoes."""
         return weights
 
     def sketch(self, weights: Floats) -> Floats:
@@ -212,7 +198,7 @@ class Network(Shared):
         sketch: Floats = np.einsum("ij,ij->j", rows.reshape(-1, SKETCH), sketch_signs(self.size))
         return sketch
 
-    def with_penalty(self, encoding: E) -> E:
+    def with_penalty(self, encoding: Any) -> Any:
         """What an encoding becomes for a list with guess-only words: by default, itself."""
         return encoding
 
@@ -255,7 +241,7 @@ class Network(Shared):
         """The memory that the weights and so many words' tails take."""
         return 4 * ((self.size or 0) + words * self.tail_size)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> Values:
         # What was cached for one list's rules must not reach a copy for another.
         cached = {k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)}
         return {name: value for name, value in vars(self).items() if name not in cached}
@@ -298,7 +284,7 @@ def default_network(rules: Rules = STANDARD) -> Network:
     return new_network("published").bound(rules, {})
 
 
-def new_network(choice: NetworkChoice, arguments: dict[str, Any] | None = None) -> Network:
+def new_network(choice: NetworkChoice, arguments: Values | None = None) -> Network:
     """A network from one of our names, a subclass of `Network` or an instance."""
     if isinstance(choice, str):
         check_choice("network", choice, NETWORKS)
@@ -334,13 +320,15 @@ def choose_network(choice: NetworkChoice, words: Vocabulary) -> Network:
 class AbsentNetwork(Network):
     """Stands in for a class that was not supplied, so that a model file's contents can be read."""
 
-    can_play, several_boards = False, True
+    can_play = False
+    several_boards = True
     name, size, tail_size = "", 0, 0
     arguments: Any = None
 
     def __init__(self, path: object, name: str, arguments: Any, size: Any, tail_size: int) -> None:
         self._path, self.name, self.arguments = path, name, arguments
-        self.size, self.tail_size = size, tail_size
+        self.size = size
+        self.tail_size = tail_size
 
     def refuse(self, *_: Any, **__: Any) -> NoReturn:
         """Say how to load the model so that it plays."""

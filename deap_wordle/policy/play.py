@@ -13,9 +13,10 @@ from threadpoolctl import ThreadpoolController
 
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.feedback import colours_of, luck_of
-from deap_wordle.game.words import Ints, Vocabulary, clean_words, name_some
+from deap_wordle.game.words import Vocabulary, clean_words, name_some
 from deap_wordle.policy.games import Games, Outcome, fresh_games
 from deap_wordle.policy.model import Model
+from deap_wordle.typing import Ints
 
 #: A word or, with several boards, a word for each.
 Answer = str | Sequence[str]
@@ -52,7 +53,6 @@ def play_game(
     With several boards, a row has a tuple of colours, with None for a board solved earlier.
     """
     outcome = _play_words(model, [answer], None if opener is None else [opener], hard, seed)
-    assert outcome.vocabulary is not None
     rows: list[tuple[str, Any]] = []
     hidden = clean_words([answer] if isinstance(answer, str) else answer, model.rules)
     for guess, codes in zip(outcome.guesses[0, : outcome.turns[0]], outcome.codes[0], strict=False):
@@ -68,7 +68,8 @@ def _play_words(
     model: Model, answers: Sequence[Any], openers: Sequence[str] | None, hard: bool, seed: int
 ) -> Outcome:
     check_number("seed", seed, 0, whole=True)
-    rules, playable = model.rules, model.vocabulary
+    rules = model.rules
+    playable = model.vocabulary
     if rules.boards == 1:
         numbers = known_numbers(model, answers)
     else:

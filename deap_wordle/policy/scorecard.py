@@ -11,14 +11,19 @@ import numpy as np
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.policy.games import OWN, Games, deal_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import known_numbers, play
 from deap_wordle.policy.trees import choose_by_scores, grow_trees
+from deap_wordle.typing import Ints, Rng, Values
 
 #: The ways in which a game starts, by the number of forced guesses.
 STARTS = "own_opener", "random_opener", "two_random_guesses"
+#: A game scores every word, so playing all the answers takes time in the square of their number.
+SAMPLE = 2500
+_LOSS_COST = 40  # in a validation, in guesses
+_START_WEIGHTS = 4, 1, 1  # a model is mostly played with its own opener
 NO_SOLVERS = "No solver can tell which words fit, because the marking is your own and is random."
 
 
@@ -75,11 +80,18 @@ class Scorecard:
         """The model's three tallies, by name."""
         return {start: getattr(self, start) for start in STARTS}
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Values:
         """All but `games`, as plain values."""
         values = asdict(replace(self, games={}))
         del values["games"]
         return values
+
+
+def some_answers(answers: Sequence[str], most: int = SAMPLE) -> Sequence[str]:
+    """The answers or, of over `most`, a sample that does not depend on their order."""
+    if len(answers) <= most:
+        return answers
+    return list(np.random.default_rng(0).permutation(sorted(answers))[:most])
 
 
 def deal_starts(
@@ -93,7 +105,8 @@ def deal_starts(
         numbers = np.array(list(dict.fromkeys(known_numbers(model, answers))), np.intp)
     if not len(numbers):
         raise InputError("there are no answers to play")
-    rng, starts = np.random.default_rng(seed), {}
+    rng = np.random.default_rng(seed)
+    starts = {}
     for forced, start in enumerate(STARTS):
         games = random_starts(model.vocabulary, numbers, forced, rng, hard=hard)
         starts[start] = deal_games(games, model.vocabulary, rng, numbers)
@@ -118,9 +131,11 @@ def evaluate_model(
     for each solver.
     """
     starts = deal_starts(model, answers, seed=seed, hard=hard)
-    words, rules = model.vocabulary, model.rules
+    words = model.vocabulary
+    rules = model.rules
     rng, control_rng = np.random.default_rng(seed).spawn(2)
-    told, progress = np.unique(starts["own_opener"].answers), progress or int
+    told = np.unique(starts["own_opener"].answers)
+    progress = progress or int
     kinds = solvers_for(rules) if baselines else {}
     solvers = {name: kind(words, told, rng) for name, kind in kinds.items()}
     tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
@@ -155,7 +170,19 @@ def evaluate_model(
     )
 
 
-def play_random_legal(words: Vocabulary, games: Games, rng: np.random.Generator) -> Ints:
+def validation_cost(model: Model, answers: Sequence[str], odds: Any, *, hard: bool) -> float:
+    """The guesses that a model takes on fixed games, each weighted by its answer's `odds` (words,).
+
+    A loss counts heavily. Every start is played, so that memorising one tree does not pass.
+    """
+    costs = []
+    for games in deal_starts(model, answers, hard=hard).values():
+        outcome = play(model, games, hard=hard)
+        costs.append(odds[games.answers] @ np.where(outcome.won, outcome.turns, _LOSS_COST))
+    return float(np.dot(_START_WEIGHTS, costs))
+
+
+def play_random_legal(words: Vocabulary, games: Games, rng: Rng) -> Ints:
     """The guesses (games,) of a player of any new word that hard mode allows."""
     if not games.openers.size:  # or all the games would share one random opener
         games = Games(games.answers, rng.integers(len(words), size=(len(games.answers), 1)))

@@ -8,16 +8,20 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import WIN, marked_rows
-from deap_wordle.game.hard import demands, legal_words, obeys
-from deap_wordle.game.words import Flags, Ints, Vocabulary
-from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome
+from deap_wordle.game.feedback import WIN, demands, legal_words, marked_rows, obeys
+from deap_wordle.game.words import Vocabulary
+from deap_wordle.policy.games import OWN, UNPLAYED, Boards, Games, Outcome, slices
+from deap_wordle.typing import Flags, Floats, Ints
 
 GAMES = 8192  # in the trees at one time; it bounds the memory
 _CELLS = 2**19  # scores at a time, so that they stay in cache
+
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse: see mallopt(3).
+# Otherwise every level's arrays are fresh pages, which costs a tenth of the time.
+np.empty(30_000_000, np.uint8)
 
 
 class Level(NamedTuple):
@@ -41,7 +45,8 @@ class Level(NamedTuple):
 
     def boards(self, nodes: Any = slice(None)) -> Boards:
         """The unsolved boards of some nodes."""
-        letters, rules = self.playable.letters.take(self.played[nodes], 0), self.playable.rules
+        letters = self.playable.letters.take(self.played[nodes], 0)
+        rules = self.playable.rules
         if rules.boards == 1:
             return Boards(letters, self.codes[nodes], rules)
         games, boards = np.nonzero(self.unsolved[nodes])
@@ -50,7 +55,7 @@ class Level(NamedTuple):
 
 #: Gives the guess (nodes,) at each node. It is asked level by level, from turn 0, maybe repeatedly.
 Choose = Callable[[Level], Ints]
-Score = Callable[[Boards, Any, Flags], NDArray[np.float32]]
+Score = Callable[[Boards, Any, Flags], Floats]
 
 
 def grow_trees(
@@ -66,22 +71,21 @@ def grow_trees(
     The games are played `at_once` at a time. Pass several models only if all their games fit in
     that, or a model's nodes would depend on the others.
     """
-    count, rules = len(games.answers), playable.rules
+    count = len(games.answers)
+    rules = playable.rules
     turns = np.full(models * count, rules.loss)
     guesses = np.full((len(turns), rules.turns), UNPLAYED)
     codes = np.full(guesses.shape + games.answers.shape[1:], WIN)
-    stack = Outcome(turns, guesses, codes, playable)
-    for start in range(0, len(turns), at_once):
-        _grow(choose, games, playable, hard, stack, np.arange(len(turns))[start : start + at_once])
+    stack = Outcome(turns, guesses, codes, playable, games)
+    for part in slices(len(turns), at_once):
+        _grow(choose, stack, hard, np.arange(len(turns))[part])
     parts = (slice(number * count, (number + 1) * count) for number in range(models))
     return [Outcome(turns[own], guesses[own], codes[own], playable, games) for own in parts]
 
 
-def _grow(
-    choose: Choose, games: Games, playable: Vocabulary, hard: bool, stack: Outcome, alive: Ints
-) -> None:
+def _grow(choose: Choose, stack: Outcome, hard: bool, alive: Ints) -> None:
     """Play the rows `alive` of `stack`, which has each model's games in turn."""
-    count, rules = len(games.answers), playable.rules
+    count, rules, playable = len(stack.games.answers), stack.rules, stack.vocabulary
     # For each row: its node in the level before, and a number for its history.
     node = history = alive // count
     starts = np.arange(len(stack.turns) // count + 1)
@@ -90,11 +94,13 @@ def _grow(
         _, first, children = np.unique(history, return_index=True, return_inverse=True)
         parents, node, rows = node[first], children, alive[first]
         starts = parents.searchsorted(starts)
-        played, shown = stack.guesses.take(rows, 0)[:, :turn], stack.codes.take(rows, 0)[:, :turn]
+        played = stack.guesses.take(rows, 0)[:, :turn]
+        shown = stack.codes.take(rows, 0)[:, :turn]
         demanded = demands(playable, played, shown) if hard else None
         level = Level(turn, starts, parents, played, shown, unsolved[first], demanded, playable)
 
-        guesses, now = choose(level).take(node), games.take(alive % count)
+        guesses = choose(level).take(node)
+        now = stack.games.take(alive % count)
         if turn < now.openers.shape[1]:
             forced = now.openers[:, turn]
             if demanded is not None:
@@ -147,5 +153,5 @@ def masked_scores(
 def choose_by_scores(score: Score, embeddings: Any, words: Vocabulary, level: Level) -> Ints:
     """One model's guesses (nodes,): the first best of its `words` that are not masked."""
     step = max(_CELLS // len(words), 32) // words.rules.boards
-    parts = (slice(start, start + step) for start in range(0, len(level.played), step))
+    parts = slices(len(level.played), step)
     return np.hstack([masked_scores(score, embeddings, words, level, p).argmax(1) for p in parts])

@@ -2,14 +2,6 @@ import deap_wordle.pages
 import deap_wordle.studies.page
 import deap_wordle.studies.study
 
-from .curves import plot_childless as plot_childless
-from .curves import plot_diversity as plot_diversity
-from .curves import plot_exposure as plot_exposure
-from .curves import plot_fitness as plot_fitness
-from .curves import plot_habits as plot_habits
-from .curves import plot_learning as plot_learning
-from .curves import plot_tail_lengths as plot_tail_lengths
-from .curves import plot_win_rate as plot_win_rate
 from .joining import join_runs as join_runs
 from .learning import habit_onsets as habit_onsets
 from .learning import shard_effects as shard_effects
@@ -22,11 +14,19 @@ from .pedigree import line_of_descent as line_of_descent
 from .pedigree import lineage_shares as lineage_shares
 from .pedigree import offspring_counts as offspring_counts
 from .pedigree import operator_success as operator_success
-from .pictures import plot_genes as plot_genes
-from .pictures import plot_grid as plot_grid
-from .pictures import plot_guesses as plot_guesses
-from .pictures import plot_lineages as plot_lineages
 from .player import export_player as export_player
+from .plots import plot_childless as plot_childless
+from .plots import plot_diversity as plot_diversity
+from .plots import plot_exposure as plot_exposure
+from .plots import plot_fitness as plot_fitness
+from .plots import plot_genes as plot_genes
+from .plots import plot_grid as plot_grid
+from .plots import plot_guesses as plot_guesses
+from .plots import plot_habits as plot_habits
+from .plots import plot_learning as plot_learning
+from .plots import plot_lineages as plot_lineages
+from .plots import plot_tail_lengths as plot_tail_lengths
+from .plots import plot_win_rate as plot_win_rate
 
 write_report = deap_wordle.pages.write_report
 plot_curves = deap_wordle.studies.page.plot_curves

@@ -1,23 +1,19 @@
 """The games that show how a champion plays."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.game.baselines import solvers_for
-from deap_wordle.game.feedback import colours_of, feedback_codes
-from deap_wordle.game.words import Ints
-from deap_wordle.networks.attention import network
+from deap_wordle.networks.attention.network import attention_over_words
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.play import play
-from deap_wordle.policy.scorecard import Tally, deal_starts, evaluate_model
-from deap_wordle.reports.loading import Run
+from deap_wordle.policy.play import play, play_game
+from deap_wordle.policy.scorecard import Scorecard, Tally, deal_starts, evaluate_model, some_answers
+from deap_wordle.typing import Function
 
-OPENERS = {"own opener": "own_opener", "random opener": "random_opener"}
 # Solvers are slow, and the page is part of every run. A slow game gets fewer games than this.
-_SOLVERS, _SOLVER_GAMES = ("consistent", "entropy"), 100
-_RESCUE_GAMES = 150  # searched, from the longest down
+_SOLVER_GAMES = 100
 
 
 class Board(NamedTuple):
@@ -36,106 +32,71 @@ class Player(NamedTuple):
     lead: int
 
 
-class Rescue(NamedTuple):
-    """A probe in a game, at a turn from 0, with the answers that fitted before it and after."""
-
-    game: int
-    turn: int
-    fitted: list[str]
-    left: int
-
-
 class ChampionGames:
-    """The games of `evaluate` with each opener, in the mode that the model was bred for."""
+    """The games of `evaluate`, on at most 2,500 answers, in the mode that the model was bred in."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.rules, self.hard = model, model.rules, model.traits.hard
-        starts = deal_starts(model, hard=self.hard)
-        self.games = [starts[start] for start in OPENERS.values()]
-        self.outcomes = [play(model, games, hard=self.hard) for games in self.games]
-        self.own = self.outcomes[0]
-        self.tallies = {
-            opener: Tally.of(outcome.turns, self.rules)
-            for opener, outcome in zip(OPENERS, self.outcomes, strict=True)
-        }
-        #: In hard mode, the results of a player of random legal words, by start.
-        self.control = evaluate_model(model, hard=True).control if self.hard else None
+        self.model = model
 
-    def beside_solvers(self) -> list[Player]:
-        """The champion and then each solver, on one sample of the games."""
-        rng, kinds = np.random.default_rng(0), solvers_for(self.rules)
-        words = self.model.vocabulary
-        solvers = [kinds[name](words, words.answers, rng) for name in _SOLVERS if name in kinds]
-        size = min([_SOLVER_GAMES, *(max(one.games_a_minute(1) // 30, 30) for one in solvers)])
-        sample = rng.permutation(len(words.answers))[:size]
-        ours = [outcome.turns[sample] for outcome in self.outcomes]
-        results = {"": ours}
-        for solver in solvers:
-            results[solver.label] = [
-                solver.play(*one.take(sample), self.hard) for one in self.games
-            ]
-        return [
-            Player(label, [Tally.of(one, self.rules) for one in turns], _sign(turns[0] - ours[0]))
-            for label, turns in results.items()
+    @cached_property
+    def card(self) -> Scorecard:
+        """How they went."""
+        answers = some_answers(self.model.vocabulary.answer_words)
+        return evaluate_model(self.model, answers, hard=self.model.traits.hard)
+
+    def beside_solvers(self, engine: Function = map) -> Any:
+        """A `Player` for each solver, slowest first, and for the champion, on one sample of games.
+
+        Workers begin on them at once, and the caller waits only when it reads them.
+        """
+        names = [
+            name for name in ("entropy", "consistent") if name in solvers_for(self.model.rules)
         ]
+        return engine(partial(_player, self.model.copy()), [*names, ""])
 
-    def sample_games(self) -> list[int]:
-        """Up to five games, from a quick one to the longest. A lucky opener shows nothing."""
-        lengths, firsts = np.unique(self.own.turns, return_index=True)
-        firsts = firsts[lengths > 1]
-        return list(firsts[:: -(len(firsts) // 5 + 1)][::-1])
+    def samples(self) -> list[list[Board]]:
+        """Up to five games with the own opener, quickest first. A lucky opener shows nothing."""
+        games = self.card.games
+        by_length = dict(zip(games["model"][: self.card.words], games["answers"], strict=False))
+        lengths = sorted(by_length.keys() - {1})
+        chosen = lengths[:: -(len(lengths) // 5 + 1)]
+        return [self._boards(by_length[length].split()) for length in reversed(chosen)]
 
-    def boards(self, game: int) -> list[Board]:
-        """The boards of a game with the own opener, each up to the guess that solved it."""
-        words, guesses = self.model.words, self.own.guesses[game]
-        boards, codes = [], self.own.codes[game].reshape(len(guesses), -1)
-        for board, answer in enumerate(self.games[0].answers[game].ravel()):
-            rows = []
-            for guess, code in zip(guesses, codes[:, board], strict=True):
-                rows.append((words[guess], colours_of(code, self.rules.length)))
-                if guess == answer:
-                    break
-            boards.append(Board(words[answer], rows))
-        return boards
+    def _boards(self, answers: list[str]) -> list[Board]:
+        rows = play_game(self.model, answers if answers[1:] else answers[0], hard=self.card.hard)
+        cells = np.reshape([colours for _, colours in rows], (len(rows), -1)).T
+        return [
+            Board(answer, [(row[0], one) for row, one in zip(rows, shown, strict=True) if one])
+            for answer, shown in zip(answers, cells, strict=True)
+        ]
 
     def attention(self, board: Board) -> list[dict[str, float]]:
         """The attention over words after each of a board's rows but its last."""
         # A board's attention depends on its own rows alone, so it stands in for the others.
-        rows = [(guess, (colours,) * self.rules.boards) for guess, colours in board.rows]
-        return [
-            network.attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))
-        ]
+        rows = [(guess, (colours,) * self.model.rules.boards) for guess, colours in board.rows]
+        return [attention_over_words(self.model, rows[:turn]) for turn in range(1, len(rows))]
 
-    def rescue(self) -> Rescue | None:
-        """The latest probe that made a win certain, among the longest wins.
 
-        A probe is a guess that the board had ruled out. Before this one, more answers fitted than
-        there were guesses left, and after it no more. With several boards or a random marking,
-        there is no such thing.
-        """
-        if self.rules.boards > 1 or self.rules.is_random:
-            return None
-        words, own, found = self.model.vocabulary, self.own, []
-        for game in np.argsort(-own.turns * own.won)[: min(_RESCUE_GAMES, own.won.sum())]:
-            after = words.answers
-            for turn, guess in enumerate(own.guesses[game, : own.turns[game] - 1, None]):
-                before = after
-                after = before[feedback_codes(words, guess, before) == own.codes[game, turn]]
-                if guess not in before and len(after) < self.rules.turns - turn < len(before):
-                    found.append(Rescue(game, turn, [words.words[w] for w in before], len(after)))
-        return max(found, key=lambda rescue: rescue.turn, default=None)
+def _player(model: Model, name: str) -> Player:
+    """The solver of this name, or with none the model itself."""
+    rng, words, hard = np.random.default_rng(0), model.vocabulary, model.traits.hard
+    solvers = {k: kind(words, words.answers, rng) for k, kind in solvers_for(model.rules).items()}
+    size = min([_SOLVER_GAMES, *(max(one.games_a_minute(1) // 30, 30) for one in solvers.values())])
+    sample = rng.permutation(len(words.answers))[:size]
+    games = [one.take(sample) for one in deal_starts(model, hard=hard).values()][:2]
+    ours = turns = [play(model, one, hard=hard).turns for one in games]
+    if name:
+        turns = [solvers[name].play(*one, hard) for one in games]
+    gaps = turns[0] - ours[0]
+    is_clear = gaps.mean() ** 2 > 4 * gaps.var() / len(gaps)  # by two standard errors
+    tallies = [Tally.of(one, model.rules) for one in turns]
+    return Player(name and solvers[name].label, tallies, np.sign(gaps.mean()) * is_clear)
 
 
 @lru_cache(maxsize=1)
-def champion_games(run: Run) -> ChampionGames | None:
-    """None if there is no champion, or it needs a user's code that was not given."""
+def champion_games(run: Any) -> ChampionGames | None:
+    """None if a `Run` has no champion, or it needs a user's code that was not given."""
     model = run.champion
     if model is not None and model.network.can_play and model.rules.can_mark:
         return ChampionGames(model)
     return None
-
-
-def _sign(differences: Ints) -> int:
-    """The sign of a mean, or 0 if that is within two standard errors of zero."""
-    mean = differences.mean()
-    return int(np.sign(mean) * (mean**2 > 4 * differences.var() / len(differences)))

@@ -2,7 +2,7 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -13,10 +13,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from deap_wordle.typing import Function, Values
+
 GREY = "#8a9099"
 _COLOURS = ["#2f7d4f", "#d0901a", "#3b6fb6", "#b8483e", "#7d5ba6", "#2a9fa8", "#c96fa5", "#6b5b45"]
 _WIDTH = 5  # inches, at 100 of the page's pixels each
-_STYLE: dict[str, Any] = {
+_STYLE: Values = {
     "svg.fonttype": "none",  # the browser sets the text, which is quicker and smaller
     "svg.hashsalt": "deap-wordle",  # so that a run always gives the same page
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -80,7 +82,7 @@ def add_legend(ax: Axes, lines: Mapping[str, Artist]) -> None:
 
 
 def draw(
-    plot: Callable[..., Any],
+    plot: Function,
     *args: Any,
     legend: bool = True,
     left: float = 0.155,

@@ -11,6 +11,7 @@ from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.runs.folder import read_progress
+from deap_wordle.typing import Values
 
 Runs = Run | StrPath | Iterable[Run | StrPath]
 
@@ -95,7 +96,7 @@ def differing_settings(runs: list[Run]) -> list[str]:
     return [key for key in keys if len({repr(run.settings.get(key)) for run in runs}) > 1]
 
 
-def shown_settings(run: Run) -> dict[str, Any]:
+def shown_settings(run: Run) -> Values:
     """A run's settings, but for digests, empty values and its operators' copies of the seed."""
     return {
         key: value

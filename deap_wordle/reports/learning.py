@@ -24,7 +24,8 @@ def shard_effects(run: Run) -> pd.DataFrame:
     `generations_to_recover` runs from the shard until the words known before it are won at least
     0.95 times as often as they were. It is NA if the next shard or the run's end comes first.
     """
-    generations, shards = run.generations, shard_rows(run)
+    generations = run.generations
+    shards = shard_rows(run)
     before = generations.shift().loc[shards.index]
     # Where wins on the old words were not recorded, those on all the words are no easier.
     old = generations["old_win_rate"].fillna(generations["win_rate_mean"]).to_numpy()

@@ -16,22 +16,22 @@ from pandas.api.types import is_number
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.game.markings import MarkingFunction
-from deap_wordle.game.rules import Rules
+from deap_wordle.game.rules import MarkingFunction, Rules
 from deap_wordle.older_formats import shards_of, upgrade_generations, upgrade_scores
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Network, NetworkChoice
 from deap_wordle.runs import tables
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import CHAMPION, read_about, read_champion, read_progress
+from deap_wordle.typing import Notify, Values
 
 #: How to read a cell of each column that holds text.
-_TEXT: dict[str, Callable[[str], Any]] = {
+_TEXT: dict[str, Notify] = {
     **dict.fromkeys(["operator", "functions", "name", "word"], tables.read_name),
     **dict.fromkeys(["value", "genes"], json.loads),
 }
 #: Every other column holds floats.
-_TYPES: dict[str, Any] = {
+_TYPES: Values = {
     **dict.fromkeys(["generation", "id", "island", "cell", "row", "column"], int),
     **dict.fromkeys(["vocabulary", "exposure", "evaluations", "games"], int),
     **dict.fromkeys(["parent", "mate", "offspring_max"], "Int64"),
@@ -39,7 +39,7 @@ _TYPES: dict[str, Any] = {
 }
 # From 3.1 on, pandas reads floats exactly and deprecates the option.
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
+_EXACT_FLOATS: Any = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -50,7 +50,7 @@ class Run:
     name: str
     path: Path
     #: What defines the run: `seed`, `population`, `weights` and more.
-    settings: dict[str, Any]
+    settings: Values
     rules: Rules
     label: str | None
     #: The preset that the run began from, if that is known.
@@ -161,15 +161,18 @@ def load_run(
     `network` and the function as `marking`. The tables need neither.
     """
     path = Path(folder)
-    described, progress = Description.read(path), read_progress(path)
-    path, objectives = path.resolve(), len(described.settings["weights"])
+    described = Description.read(path)
+    progress = read_progress(path)
+    path = path.resolve()
+    objectives = len(described.settings["weights"])
     read = partial(_read_table, path, tables.table_columns(objectives))
     # A generation's summary is written last, so the other tables cover all that is read here.
     generations = upgrade_generations(read(tables.GENERATIONS), described.settings)
     count = len(generations)
     later = map(read, (tables.SCORES, tables.INDIVIDUALS, tables.TESTS, tables.FITTEST_GENES))
     scores, births, tests, genes = (table[table["generation"] < count] for table in later)
-    statistics, attributes = _wide(read(tables.STATISTICS)), _wide(read(tables.ATTRIBUTES))
+    statistics = _wide(read(tables.STATISTICS))
+    attributes = _wide(read(tables.ATTRIBUTES))
     if progress:
         tables.check_tables(path, progress.rows, objectives, progress.finished)
     for name, table in ("generation", generations), ("id", births):
@@ -207,7 +210,7 @@ def logbook_frame(logbook: Any) -> pd.DataFrame:
     """
     rows = []
     for record in _records(logbook):
-        row: dict[str, Any] = {}
+        row: Values = {}
         for key, value in record.items():
             items = value.tolist() if isinstance(value, np.ndarray) else value
             if isinstance(items, list | tuple) and items and all(map(is_number, items)):
@@ -218,7 +221,7 @@ def logbook_frame(logbook: Any) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _records(logbook: Any) -> list[dict[str, Any]]:
+def _records(logbook: Any) -> list[Values]:
     """Each record, with its chapters' values."""
     rows = list(map(dict, logbook))
     for name, chapter in logbook.chapters.items():
@@ -235,7 +238,8 @@ def _records(logbook: Any) -> list[dict[str, Any]]:
 
 def _read_table(folder: Path, headers: dict[str, tuple[str, ...]], name: str) -> pd.DataFrame:
     """The whole lines of a table, which may be growing, or an error that names a damaged one."""
-    path, columns = folder / name, headers[name]
+    path = folder / name
+    columns = headers[name]
     if name in tables.MAIN_TABLES and not path.exists():
         raise InputError(f"{path}: missing; {tables.REMEDY}")
     data = path.read_bytes() if path.exists() else f"{','.join(columns)}\n".encode()

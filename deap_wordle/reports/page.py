@@ -1,8 +1,6 @@
 """The report: one HTML file that needs no network. Its words are in the templates."""
 
 import os
-from collections.abc import Callable
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +10,6 @@ import numpy as np
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
-from deap_wordle.reports import curves, pictures
 from deap_wordle.reports.champion import champion_games
 from deap_wordle.reports.figures import draw, palette
 from deap_wordle.reports.joining import (
@@ -25,8 +22,23 @@ from deap_wordle.reports.joining import (
 from deap_wordle.reports.learning import HABIT_LEVEL, RECOVERED, habit_onsets, shard_effects
 from deap_wordle.reports.loading import Run, other_network
 from deap_wordle.reports.pedigree import ancestry, line_of_descent, operator_success
+from deap_wordle.reports.plots import (
+    plot_childless,
+    plot_diversity,
+    plot_exposure,
+    plot_fitness,
+    plot_genes,
+    plot_grid,
+    plot_guesses,
+    plot_habits,
+    plot_learning,
+    plot_lineages,
+    plot_tail_lengths,
+    plot_win_rate,
+)
 from deap_wordle.reports.text import templates
 from deap_wordle.runs.folder import REPORT
+from deap_wordle.typing import Function, Values
 
 _SIGNATURE = b'<meta name="generator" content="deap-wordle">'
 _MILESTONES = 10  # rows of the champion's descent
@@ -34,22 +46,27 @@ _TEST_GAMES = 512  # of the fixed test with the own opener, at most
 
 
 def write_page(
-    folders: Runs, out: StrPath | None = None, *, reload: int = 0, **code: Any
+    folders: Runs,
+    out: StrPath | None = None,
+    *,
+    reload: int = 0,
+    engine: Function = map,
+    **code: Any,
 ) -> tuple[Path, bool]:
     """The page's path, and whether all its runs have ended. Until then it may `reload` itself.
 
-    `code` is a user's `network` and `marking`.
+    `engine` is a `map` for the solvers' games. `code` is a user's `network` and `marking`.
     """
     runs = gather_runs(folders, **code)
     ended = all(run.finished for run in runs)
     reload = 0 if ended else reload
     if len(runs) == 1:
         path = choose_path(out, runs[0].path / REPORT)
-        render(path, "run.html", partial(_run_contents, runs[0]), reload)
+        render(path, "run.html", _run_contents(runs[0], engine), reload)
     else:
         names = (f"comparison-{n}.html" if n > 1 else "comparison.html" for n in count(1))
         path = choose_path(out, next(filter(_may_write, map(Path, names))))
-        render(path, "comparison.html", partial(_comparison_contents, runs), reload)
+        render(path, "comparison.html", _comparison_contents(runs), reload)
     return path, ended
 
 
@@ -72,42 +89,44 @@ def _may_write(path: Path) -> bool:
         return _SIGNATURE in file.read(256)
 
 
-def render(path: Path, template: str, contents: Callable[[], dict[str, Any]], reload: int) -> None:
-    """Write a template, filled with what `contents` gives."""
-    existed = path.exists()
-    page = templates().get_template(template).render(contents(), reload=reload)
+def render(path: Path, template: str, contents: Values, reload: int) -> None:
+    """Write a template, filled with the `contents`."""
+    page = templates().get_template(template).render(contents, reload=reload)
     # Drawing takes a while, and meanwhile another file may have come to be there.
-    write_text(path, page, replace=existed or _may_write(path))
+    write_text(path, page, replace=path.name == REPORT or _may_write(path))
 
 
-def _run_contents(run: Run) -> dict[str, Any]:
+def _run_contents(run: Run, engine: Function) -> Values:
     contents = {"run": run, "settings": shown_settings(run), "prior": describe_prior(run)}
     if run.generations.empty:
         return contents
-    plots, played = _curves([run]), champion_games(run)
+    played = champion_games(run)
+    players = played.beside_solvers(engine) if played else ()
+    plots = _curves([run])
     onsets = habit_onsets(run).to_dict("records")
     if onsets:
-        plots["habits"] = draw(curves.plot_habits, run)
+        plots["habits"] = draw(plot_habits, run)
     if len(run.genes) > 1:
-        plots["genes"] = draw(pictures.plot_genes, run, left=0.3)
+        plots["genes"] = draw(plot_genes, run, left=0.3)
     if played:
-        plots["guesses"] = draw(pictures.plot_guesses, run)
-        contents |= {"players": played.beside_solvers(), "samples": played.sample_games()}
+        plots["guesses"] = draw(plot_guesses, run)
+        contents.update(players=list(players)[::-1], samples=played.samples())
     shards = shard_effects(run)
     shocks = shards[shards["generations_to_recover"].fillna(1) > 0].sort_values("wins_kept")
-    return contents | {
-        "plots": plots,
-        "played": played,
-        "tests": run.tests.to_dict("records"),
-        "learned": _what_was_learned(run),
-        "onsets": onsets,
-        "level": HABIT_LEVEL,
-        "shards": shards.to_dict("records"),
-        "shocks": shocks.to_dict("records"),
-        "recovered": RECOVERED,
-        "sizes": run.scores.groupby("generation")["selected"].sum().tolist(),
-        "pedigree": _pedigree_contents(run) if _has_pedigree(run) else None,
-    }
+    return dict(
+        contents,
+        plots=plots,
+        played=played,
+        tests=run.tests.to_dict("records"),
+        learned=_what_was_learned(run),
+        onsets=onsets,
+        level=HABIT_LEVEL,
+        shards=shards.to_dict("records"),
+        shocks=shocks.to_dict("records"),
+        recovered=RECOVERED,
+        sizes=run.scores.groupby("generation")["selected"].sum().tolist(),
+        pedigree=_pedigree_contents(run) if _has_pedigree(run) else None,
+    )
 
 
 def _what_was_learned(run: Run) -> str | None:
@@ -115,7 +134,8 @@ def _what_was_learned(run: Run) -> str | None:
     if len(run.tests) < 2:
         return None
     ends = run.tests.iloc[[0, -1]]
-    wins, guesses = ends["win_rate"].to_numpy(), ends["mean_guesses"].to_numpy()
+    wins = ends["win_rate"].to_numpy()
+    guesses = ends["mean_guesses"].to_numpy()
     games = min(run.settings.get("words", _TEST_GAMES), _TEST_GAMES)
     noise = 2 * np.sqrt((wins * (1 - wins)).sum() / games)  # two standard errors
     if wins[1] - wins[0] > noise:
@@ -125,11 +145,11 @@ def _what_was_learned(run: Run) -> str | None:
     return "guesses" if sooner and wins[0] - wins[1] <= noise else "nothing"
 
 
-def _pedigree_contents(run: Run) -> dict[str, Any]:
+def _pedigree_contents(run: Run) -> Values:
     line = [] if run.champion_id is None else line_of_descent(run).to_dict("records")
     return {
-        "lineages": draw(pictures.plot_lineages, run),
-        "grid": draw(pictures.plot_grid, run) if run.search == "grid" else None,
+        "lineages": draw(plot_lineages, run),
+        "grid": draw(plot_grid, run) if run.search == "grid" else None,
         "latest": ancestry(run).iloc[-1],
         "operators": operator_success(run).to_dict("records"),
         "line": line,
@@ -137,7 +157,7 @@ def _pedigree_contents(run: Run) -> dict[str, Any]:
     }
 
 
-def _comparison_contents(runs: list[Run]) -> dict[str, Any]:
+def _comparison_contents(runs: list[Run]) -> Values:
     groups = group_runs(runs)
     return {
         "runs": runs,
@@ -148,24 +168,24 @@ def _comparison_contents(runs: list[Run]) -> dict[str, Any]:
     } | design_contents({label: members[0] for label, members in groups.items()})
 
 
-def _curves(runs: list[Run]) -> dict[str, Any]:
+def _curves(runs: list[Run]) -> Values:
     """The curves that apply to any of the runs. A comparison has one key for all its plots."""
-    plots: dict[str, Callable[..., Any]] = {
-        "fitness": curves.plot_fitness,
-        "win_rate": curves.plot_win_rate,
-        "exposure": curves.plot_exposure,
-        "tails": curves.plot_tail_lengths,
+    plots: dict[str, Function] = {
+        "fitness": plot_fitness,
+        "win_rate": plot_win_rate,
+        "exposure": plot_exposure,
+        "tails": plot_tail_lengths,
     }
     if any(run.generations["diversity"].any() for run in runs):  # trees have no distance
-        plots["diversity"] = curves.plot_diversity
+        plots["diversity"] = plot_diversity
     if any(map(_has_pedigree, runs)):
-        plots["childless"] = curves.plot_childless
+        plots["childless"] = plot_childless
     if any(len(run.tests) for run in runs):
-        plots["learning"] = curves.plot_learning
+        plots["learning"] = plot_learning
     return {name: draw(plot, runs, legend=len(runs) == 1) for name, plot in plots.items()}
 
 
-def design_contents(firsts: dict[str, Run]) -> dict[str, Any]:
+def design_contents(firsts: dict[str, Run]) -> Values:
     """The priors of some groups and the settings that differ among them, from a run of each."""
     priors: dict[str, list[str]] = {}
     for name, run in firsts.items():

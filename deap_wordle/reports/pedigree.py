@@ -9,8 +9,8 @@ import pandas as pd
 
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, check_choice, check_number
-from deap_wordle.game.words import Flags, Ints
 from deap_wordle.reports.loading import Run
+from deap_wordle.typing import Flags, Ints
 
 NOBODY = -1
 _SUCCESS = [
@@ -59,9 +59,12 @@ def ancestry(run: Run) -> pd.DataFrame:
     `founders` counts descent through either parent. `founder_lines`, `mrca` (an id) and
     `generations_to_mrca` follow first parents. The last two are NA while several lines remain.
     """
-    pedigree, now = Pedigree(run), run.generations["generation"]
-    parent, born = pedigree.parent, pedigree.born
-    by_line, by_either = pedigree.reach(parent), pedigree.reach(parent, pedigree.mate)
+    pedigree = Pedigree(run)
+    now = run.generations["generation"]
+    parent = pedigree.parent
+    born = pedigree.born
+    by_line = pedigree.reach(parent)
+    by_either = pedigree.reach(parent, pedigree.mate)
 
     def count(among: Flags, until: Ints) -> Ints:
         """How many of some individuals have been born, and still last, in each generation."""
@@ -92,8 +95,10 @@ def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
     """
     if every is not None:
         check_number("every", every, 1, whole=True)
-    pedigree, era = Pedigree(run), every or len(run.generations) + 1
-    born, line = pedigree.born, pedigree.ids.to_list()
+    pedigree = Pedigree(run)
+    era = every or len(run.generations) + 1
+    born = pedigree.born
+    line = pedigree.ids.to_list()
     is_elder = born[pedigree.parent] <= born // era * era  # the parent is one of the ancestors
     for child, parent in enumerate(pedigree.parent.tolist()):
         if parent != NOBODY:
@@ -187,7 +192,8 @@ def _success(births: pd.DataFrame) -> list[float]:
 
 def _gains(run: Run, *, same_games: bool = True) -> pd.DataFrame:
     """Each birth against its parent's latest score, which may be on its own games if allowed."""
-    births, scores = run.individuals, run.scores[["generation", "exposure", "fitness"]]
+    births = run.individuals
+    scores = run.scores[["generation", "exposure", "fitness"]]
     scores = scores.assign(parent=run.scores["id"], when=scores["generation"])
     wanted = births[["generation", "parent"]].fillna(NOBODY).astype(int)
     parents = pd.merge_asof(

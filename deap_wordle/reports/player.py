@@ -8,13 +8,13 @@ import numpy as np
 from deap_wordle.atomic import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import colours_of
-from deap_wordle.game.words import Ints
-from deap_wordle.policy.games import fresh_games
+from deap_wordle.policy.games import fresh_games, slices
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play
 from deap_wordle.policy.scorecard import Tally, deal_starts
 from deap_wordle.policy.trees import Level, grow_trees, masked_scores
 from deap_wordle.reports.text import templates
+from deap_wordle.typing import Ints
 
 _RUNNERS_UP = 3
 _CELLS = 2**20  # scores at a time; it bounds the memory
@@ -75,12 +75,13 @@ def export_player(
 def game_tree(model: Model, hard: bool) -> tuple[Node, Ints]:
     """The tree of a game for each of a model's words, and the guesses (words,) that each took."""
     nodes: dict[tuple[int, ...], Node] = {}
-    words, embeddings = model.vocabulary, model.embeddings()
-    step = _CELLS // len(words) + 1
+    words = model.vocabulary
+    embeddings = model.embeddings()
+    score = partial(model.network.scores, model.read_weights())
 
     def choose(level: Level) -> Ints:
-        parts = (slice(start, start + step) for start in range(0, len(level.codes), step))
-        ranks = np.vstack([_rank(model, embeddings, level, part) for part in parts])
+        parts = slices(len(level.codes), _CELLS // len(words) + 1)
+        ranks = np.vstack([_rank(masked_scores(score, embeddings, words, level, p)) for p in parts])
         for path, ranked in zip(map(tuple, level.codes.tolist()), ranks.tolist(), strict=True):
             nodes[path] = list(dict.fromkeys(ranked)), {}
             if path:
@@ -93,12 +94,13 @@ def game_tree(model: Model, hard: bool) -> tuple[Node, Ints]:
     return nodes[()], outcome.turns
 
 
-def _rank(model: Model, embeddings: Any, level: Level, nodes: slice) -> Ints:
-    """The guess and the runners-up (nodes, 4). If words run out, the guess fills the row."""
-    weights: Any = model.read_weights()
-    score = partial(model.network.scores, weights)
-    scores = masked_scores(score, embeddings, model.vocabulary, level, nodes)
-    rows, picks = np.arange(len(scores)), [scores.argmax(1)]
+def _rank(scores: Any) -> Ints:
+    """The guess and the runners-up (nodes, 4), from scores (nodes, words).
+
+    If words run out, the guess fills the row.
+    """
+    rows = np.arange(len(scores))
+    picks = [scores.argmax(1)]
     for _ in range(_RUNNERS_UP):
         scores[rows, picks[-1]] = -np.inf
         best = scores.argmax(1)

@@ -23,6 +23,7 @@ from deap_wordle.policy.files import open_archive
 from deap_wordle.policy.model import Traits
 from deap_wordle.runs import folder as files
 from deap_wordle.runs.tables import Rows
+from deap_wordle.typing import Notify, Values
 
 _COMPRESSED_BYTES = 4_000_000  # more would delay the run, and trained floats hardly compress
 
@@ -39,10 +40,10 @@ class Checkpoint(NamedTuple):
 def save_checkpoint(folder: Path, checkpoint: Checkpoint, run: str) -> None:
     """Write a checkpoint of the run with this id, and keep the one before it as a spare."""
     # The script or the settings give the curriculum and the strategy again.
-    state = vars(checkpoint.state) | {"curriculum": None, "strategy": None}
+    state = dict(vars(checkpoint.state), curriculum=None, strategy=None)
     stored: dict[int, Any] = {}
-    text = json.dumps(to_plain(checkpoint._asdict() | {"state": state, "run": run}, stored))
-    arrays: dict[str, Any] = dict(stored.values(), state=np.frombuffer(text.encode(), np.uint8))
+    text = json.dumps(to_plain(dict(checkpoint._asdict(), state=state, run=run), stored))
+    arrays: Values = dict(stored.values(), state=np.frombuffer(text.encode(), np.uint8))
     is_small = sum(one.nbytes for one in arrays.values()) <= _COMPRESSED_BYTES
     save = np.savez_compressed if is_small else np.savez
     spare = folder / files.SPARE_CHECKPOINT
@@ -50,11 +51,10 @@ def save_checkpoint(folder: Path, checkpoint: Checkpoint, run: str) -> None:
         save(file, format_version=files.FORMAT_VERSION, **arrays)
 
 
-def load_checkpoint(
-    folder: Path, fresh: State, toolbox: Toolbox, notify: Callable[[str], None]
-) -> Checkpoint:
+def load_checkpoint(folder: Path, fresh: State, toolbox: Toolbox, notify: Notify) -> Checkpoint:
     """The newest checkpoint that is whole, with the curriculum and the strategy of `fresh`."""
-    path, faults = folder / files.CHECKPOINT, []
+    path = folder / files.CHECKPOINT
+    faults = []
     for file in path, folder / files.SPARE_CHECKPOINT:
         try:
             checkpoint = _load(file, fresh, toolbox)
@@ -86,9 +86,10 @@ def _load(path: Path, fresh: State, toolbox: Toolbox) -> Checkpoint:
         return Checkpoint(state, saved["rows"], saved["untested"])
 
 
-def _genome_values(genome: Genome) -> dict[str, Any]:
+def _genome_values(genome: Genome) -> Values:
     """Its genes stand for its weights, unless those were edited."""
-    encoding, stored = genome.encoding, genome.stored
+    encoding = genome.encoding
+    stored = genome.stored
     genes = [genome.genes, stored.genes]
     if not encoding.size:
         genes = [None if one is None else encoding.to_plain(one) for one in genes]
@@ -122,7 +123,7 @@ _from_text = lru_cache(maxsize=8)(
 )
 
 
-def _genome(container: type[Genome], toolbox: Toolbox, values: dict[str, Any]) -> Genome:
+def _genome(container: type[Genome], toolbox: Toolbox, values: Values) -> Genome:
     name, arguments = values["encoding"]
     encoding = rebuild_encoding(name, arguments, toolbox.encoding)
     if encoding is None:
@@ -182,10 +183,10 @@ def to_plain(value: Any, stored: dict[int, Any]) -> Any:
     )
 
 
-def from_json(text: bytes, arrays: dict[str, Any], make_genome: Callable[[Any], Any]) -> Any:
+def from_json(text: bytes, arrays: Values, make_genome: Callable[[Any], Any]) -> Any:
     """The value that `to_plain` was given, from the JSON of its result."""
 
-    def untagged(value: dict[str, Any]) -> Any:
+    def untagged(value: Values) -> Any:
         match value:
             case {"tuple": items}:
                 return tuple(items)

@@ -7,7 +7,6 @@ import inspect
 import json
 import platform
 from dataclasses import dataclass, field
-from functools import partial
 from importlib.metadata import version
 from numbers import Real
 from pathlib import Path
@@ -19,9 +18,8 @@ from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.assembly import make_toolbox
 from deap_wordle.evolution.curricula import Curriculum, Schedule
 from deap_wordle.evolution.state import State
-from deap_wordle.evolution.toolbox import OPERATORS, Decorated, Toolbox, function_name
+from deap_wordle.evolution.toolbox import OPERATORS, Toolbox, function_name, unwrap
 from deap_wordle.game.rules import Rules
-from deap_wordle.operators.score import batched
 from deap_wordle.runs import folder as files
 from deap_wordle.runs.digests import (
     SEEDED,
@@ -31,6 +29,7 @@ from deap_wordle.runs.digests import (
     digest_of_words,
     model_digest,
 )
+from deap_wordle.typing import Values
 from deap_wordle.version import __version__
 
 _DIGESTS = {
@@ -57,7 +56,7 @@ class Description:
     """A run that is recorded, or one that is about to begin."""
 
     #: All that a resume must match: flat, as JSON values, and under public names.
-    settings: dict[str, Any]
+    settings: Values
     preset: str | None
     label: str | None
     words: list[str]  # as `vocabulary.txt` has them
@@ -82,10 +81,12 @@ class Description:
     @classmethod
     def read(cls, folder: Path) -> "Description":
         """The run in a folder."""
-        about, path = files.read_about(folder), folder / files.WORDS
+        about = files.read_about(folder)
+        path = folder / files.WORDS
         progress = files.read_progress(folder, if_damaged_none=True)
         with files.naming_damage(folder / files.ABOUT):
-            run, stored = about["run"], {name: about[name] for name in _AS_STORED}
+            run = about["run"]
+            stored = {name: about[name] for name in _AS_STORED}
             check_number("seed", run["seed"], 0, whole=True)
             check_number("population", run["population"], 1, 2**31, whole=True)
             check_number("the first weight", run["weights"][0], -np.inf)
@@ -106,19 +107,16 @@ class Description:
     def write(self, folder: Path, gene_names: list[str]) -> str:
         """Write `run.json`, and return the run's id. That and its first versions never change."""
         path = folder / files.ABOUT
-        about: dict[str, Any] = {
-            "id": digest([self.settings, self.founders]),
-            "versions": self.versions,
-        }
-        if path.exists():
-            about = files.read_about(folder)
-        about |= {name: getattr(self, name) for name in _AS_STORED if name != "versions"}
-        about |= {
-            "format_version": files.FORMAT_VERSION,
-            "words_sha256": digest_of_words(self.words),
-            "run": self.settings,
-            "gene_names": gene_names or None,
-        }
+        about = files.read_about(folder) if path.exists() else {}
+        about.setdefault("id", digest([self.settings, self.founders]))
+        about.update(
+            {name: getattr(self, name) for name in _AS_STORED},
+            versions=about.get("versions", self.versions),
+            format_version=files.FORMAT_VERSION,
+            words_sha256=digest_of_words(self.words),
+            run=self.settings,
+            gene_names=gene_names or None,
+        )
         files.write_json(path, about)
         return str(about["id"])
 
@@ -142,7 +140,8 @@ class Description:
             names = [name for name in self.comparable if name in now.settings]
         changes = []
         for name in names:
-            before, after = self.settings.get(name), now.settings.get(name)
+            before = self.settings.get(name)
+            after = now.settings.get(name)
             if before != after:
                 changes.append(_DIGESTS.get(name, f"{name} was {before!r} and is now {after!r}"))
         edits = changed_code(self.code, now.code)
@@ -178,7 +177,7 @@ class Description:
         return notes
 
 
-def describe_toolbox(toolbox: Toolbox) -> dict[str, Any]:
+def describe_toolbox(toolbox: Toolbox) -> Values:
     """The settings that every run has: its seed, game, words and network."""
     network, words, rules = toolbox.network, toolbox.words, toolbox.rules
     described = {"seed": toolbox.seed, **rules.as_json(), "words": len(words)}
@@ -187,7 +186,7 @@ def describe_toolbox(toolbox: Toolbox) -> dict[str, Any]:
         described["marking_sha256"] = rules.marking.digest
     if toolbox.guess_only:
         described["guesses_sha256"] = digest_of_words(sorted(toolbox.guess_only))
-    described |= {"hard": toolbox.hard, "network": network.name}
+    described.update(hard=toolbox.hard, network=network.name)
     return described | {f"network.{name}": value for name, value in network.arguments.items()}
 
 
@@ -197,21 +196,22 @@ def describe_script(
     """The run that a loop is about to begin, read off its toolbox, curriculum and strategy."""
     encoding = toolbox.encoding
     operators = {name: alias for name, alias in vars(toolbox).items() if name in OPERATORS}
-    function, _, decorators = _unwrap(toolbox.individual)
+    function, _, decorators = unwrap(toolbox.individual)
     if decorators or not function.__module__.startswith("deap_wordle."):
         operators["individual"] = toolbox.individual  # our own follows from the rest
-    settings = describe_toolbox(toolbox) | {
-        "search": "own loop" if fresh.own_loop else "grid",
-        "weights": fresh.population[0].fitness.weights,
-        "population": len(fresh.population),
-        "islands": fresh.islands,
-        "migration_interval": fresh.migration_interval,
-        "start_words": fresh.history[0][1],
-        "order": toolbox.order,
-        "encoding": encoding.name,
-        "encoding_sha256": digest([encoding.size, encoding.arguments]),
-        "test_every": test_every,
-    }
+    settings = dict(
+        describe_toolbox(toolbox),
+        search="own loop" if fresh.own_loop else "grid",
+        weights=fresh.population[0].fitness.weights,
+        population=len(fresh.population),
+        islands=fresh.islands,
+        migration_interval=fresh.migration_interval,
+        start_words=fresh.history[0][1],
+        order=toolbox.order,
+        encoding=encoding.name,
+        encoding_sha256=digest([encoding.size, encoding.arguments]),
+        test_every=test_every,
+    )
     if fresh.strategy is not None:
         settings |= _describe_object("search", fresh.strategy)
     for name, value in (operators | {"curriculum": fresh.curriculum}).items():
@@ -229,25 +229,11 @@ def describe_script(
     )
 
 
-def _unwrap(alias: Any) -> tuple[Any, dict[Any, Any], list[Any]]:
-    """The function inside a registration, its bound arguments, and its decorators."""
-    arguments: dict[Any, Any] = {}
-    decorators: list[Any] = []
-    while isinstance(alias, partial | Decorated | batched):
-        if isinstance(alias, partial):
-            arguments = dict(enumerate(alias.args)) | alias.keywords | arguments
-            alias = alias.func
-        else:
-            decorators += getattr(alias, "decorators", ())
-            alias = alias.function
-    return alias, arguments, decorators
-
-
-def _describe_value(name: str, value: Any) -> dict[str, Any]:
+def _describe_value(name: str, value: Any) -> Values:
     """A function by its name, and each bound argument by its own, as in `mutate.sigma`."""
     if isinstance(value, Curriculum):
         return _describe_object(name, value)
-    function, arguments, decorators = _unwrap(value)
+    function, arguments, decorators = unwrap(value)
     described = {name: _summary(function)}
     if decorators:
         arguments["decorators"] = decorators
@@ -257,7 +243,7 @@ def _describe_value(name: str, value: Any) -> dict[str, Any]:
     return described
 
 
-def _describe_object(name: str, made: Any) -> dict[str, Any]:
+def _describe_object(name: str, made: Any) -> Values:
     """Its class, and the arguments that it keeps and that a checkpoint does not restore."""
     kind = type(made)
     described = {name: _SEARCHES.get(kind.__name__, kind.__name__)}
@@ -286,10 +272,10 @@ def _named(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else function_name(value)
 
 
-def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str, str]:
+def _code(fresh: State, toolbox: Toolbox, operators: Values) -> dict[str, str]:
     """A digest of each operator, alias and object. There are none if one is nested too deeply."""
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
-    parts: dict[str, Any] = {
+    parts: Values = {
         "the strategy": fresh.strategy,
         "the curriculum": fresh.curriculum,
         "the network": type(toolbox.network),
@@ -297,7 +283,7 @@ def _code(fresh: State, toolbox: Toolbox, operators: dict[str, Any]) -> dict[str
         "the marking": getattr(toolbox.rules.marking, "function", None),
     }
     for name, alias in (own | operators).items():
-        function, arguments, decorators = _unwrap(alias)
+        function, arguments, decorators = unwrap(alias)
         arguments.pop("seed", None)
         parts[f"toolbox.{name}"] = function, arguments, decorators
     try:

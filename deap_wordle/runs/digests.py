@@ -27,6 +27,7 @@ from deap import tools
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import Network
+from deap_wordle.typing import Values, Words
 
 #: These differ with a run's seed, and in nothing else that is not described.
 SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
@@ -64,14 +65,15 @@ def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     ]
 
 
-def digest_of_words(words: Iterable[str]) -> str:
+def digest_of_words(words: Words) -> str:
     """A digest of the words, in this order."""
     return sha256(" ".join(words).encode()).hexdigest()
 
 
 def model_digest(model: Model) -> str:
     """A digest of a model's weights, tails and words."""
-    weights, network = model.read_weights(), model.network
+    weights = model.read_weights()
+    network = model.network
     plain = network.to_plain(weights) if network.size is None else np.asarray(weights)
     return digest([plain, model.read_tails(), model.words])
 
@@ -131,7 +133,8 @@ class _Reader:
         return type(value), wrapped
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
-        code, reached = function.__code__, {}
+        code = function.__code__
+        reached = {}
         own = _is_users_file(code.co_filename)
         if own or "<locals>" in code.co_qualname:  # a library's decorator may hold a user's code
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
@@ -170,9 +173,7 @@ def _source(code: CodeType, file: str) -> list[ast.AST]:
     return found
 
 
-def _with_globals(
-    function: FunctionType, source: list[ast.AST], closure: dict[str, Any]
-) -> dict[str, Any]:
+def _with_globals(function: FunctionType, source: list[ast.AST], closure: Values) -> Values:
     """The `closure`, the globals that a function names, and what it uses of the user's modules."""
     names: dict[str, None] = {}
     codes = [function.__code__]

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.errors import InputError
+from deap_wordle.errors import check_type
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.evolution.workers import map_batches
 from deap_wordle.game.feedback import GREEN, GREY, YELLOW, feedback_codes, tile_colours
-from deap_wordle.game.words import Flags, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.genome import Genome
 from deap_wordle.operators.inject import named_injection, set_flags
 from deap_wordle.policy.games import (
@@ -32,12 +32,15 @@ from deap_wordle.policy.games import (
 from deap_wordle.policy.play import play
 from deap_wordle.policy.scorecard import Tally
 from deap_wordle.runs.tables import FITTEST_GENES, TESTS, NewRows, named_rows
+from deap_wordle.typing import Flags
 
-_OWN_OPENER, _RANDOM_OPENER = 512, 256  # games, at most
+_OWN_OPENER = 512
+_RANDOM_OPENER = 256  # games, at most
 _WORDS_PER_GAME = 4  # taught for about the cost of one game
 _LEAST_WORK = 3  # games of the run between two tests, for each game of a test
 _WIDEST_GAP = 25  # generations, unless tests would then cost too much
-_ALL_GENES, _SOME_GENES = 512, 64
+_ALL_GENES = 512
+_SOME_GENES = 64
 
 
 def next_test(last: int, state: State, toolbox: Toolbox, every: int | None) -> int:
@@ -63,7 +66,7 @@ def take_tests(fittest: dict[int, Genome], toolbox: Toolbox, engine: Any) -> New
 @lru_cache(maxsize=2)
 def _games(words: Vocabulary) -> tuple[Vocabulary, Games]:
     """The answers in the alphabet's order, and the games on them: first those with no opener."""
-    answers = Vocabulary.of(sorted(set(words.words) - words.guess_only), rules=words.rules)
+    answers = Vocabulary.of(sorted(words.answer_words), rules=words.rules)
     rng = np.random.default_rng(0)
     own = rng.permutation(len(answers))[:_OWN_OPENER]
     games = join_games(fresh_games(own), opened_games(own[:_RANDOM_OPENER], len(answers), rng))
@@ -83,12 +86,13 @@ def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> lis
         Tally.of(turns, words.rules)
         for turns in np.split(outcome.turns, [min(len(answers), _OWN_OPENER)])
     )
-    results = behaviour(outcome) | {
-        "generation": generation,
-        "win_rate": own.win_rate,
-        "random_opener_win_rate": forced.win_rate,
-        "mean_guesses": own.mean_guesses or nan,
-    }
+    results = dict(
+        behaviour(outcome),
+        generation=generation,
+        win_rate=own.win_rate,
+        random_opener_win_rate=forced.win_rate,
+        mean_guesses=own.mean_guesses or nan,
+    )
     return [{name: value for name, value in results.items() if not isnan(value)}]
 
 
@@ -113,16 +117,14 @@ def behaviour(outcome: Outcome) -> dict[str, float]:
     The first four mean something only in Wordle, and `probes` only on one board whose marking is
     not random. In any other game they are left out.
     """
-    vocabulary = getattr(outcome, "vocabulary", None)
-    if vocabulary is None:
-        raise InputError("behaviour needs an Outcome of play_generation or play_population")
-    rules, guesses, codes = vocabulary.rules, outcome.guesses, outcome.codes
-    chosen = guesses != UNPLAYED
+    check_type("what behaviour is given", outcome, Outcome)
+    vocabulary, rules, guesses = outcome.vocabulary, outcome.rules, outcome.guesses
     if rules.boards > 1 or rules.is_random:
         return {}
-    if outcome.games is not None:  # in hard mode, it picks in place of an illegal forced guess
-        forced = outcome.games.openers[:, : rules.turns]
-        chosen[:, : forced.shape[1]] &= forced != guesses[:, : forced.shape[1]]
+    chosen = guesses != UNPLAYED
+    forced = outcome.games.openers[:, : rules.turns]
+    # In hard mode, it picks in place of an illegal forced guess.
+    chosen[:, : forced.shape[1]] &= forced != guesses[:, : forced.shape[1]]
 
     def share(shows: Flags, could: Any = True) -> float:
         counted = shows[chosen[:, 1:] & (could != 0)]
@@ -132,20 +134,22 @@ def behaviour(outcome: Outcome) -> dict[str, float]:
     ruled_out = []
     for turn in range(1, rules.turns):
         as_answer = feedback_codes(vocabulary, guesses[:, :turn], guesses[:, [turn]])
-        ruled_out.append((as_answer != codes[:, :turn]).any(1))
+        ruled_out.append((as_answer != outcome.codes[:, :turn]).any(1))
     probes = {"probes": share(np.column_stack(ruled_out))}
     if not rules.is_wordle:
         return probes
     # Sets of letters as bit masks, (games, turns, positions). NumPy's integers hold only 64.
     kind = np.uint64 if len(rules.alphabet) <= 64 else object
     letters = 1 << vocabulary.letters[guesses].astype(kind)
-    colours, union = tile_colours(codes, rules.length), partial(np.bitwise_or.reduce, axis=-1)
+    colours = tile_colours(outcome.codes, rules.length)
+    union = partial(np.bitwise_or.reduce, axis=-1)
     green, yellow, grey = (
         np.bitwise_or.accumulate(letters * (colours == colour), 1)[:, :-1]
         for colour in (GREEN, YELLOW, GREY)
     )
     guess = letters[:, 1:]
-    used, hinted = union(guess), union(yellow)
+    used = union(guess)
+    hinted = union(yellow)
     absent = union(grey) & ~union(green | yellow)  # a spare copy of a letter is grey too
     return {
         "keeps_greens": share(union(green & ~guess) == 0, union(green)),

@@ -24,6 +24,7 @@ from deap_wordle.policy.files import check_version, read_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import NetworkChoice
 from deap_wordle.textfiles import read_text
+from deap_wordle.typing import Values
 
 #: Of `run.json` and of checkpoints.
 FORMAT_VERSION = 4
@@ -86,14 +87,14 @@ def naming_damage(path: Path, remedy: str = "restore it from a copy") -> Iterato
         raise InputError(f"{path}{line}: damaged; {remedy}") from error
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> Values:
     """A JSON file's object."""
     text = read_text(path, max_bytes=_MAX_BYTES)
     with naming_damage(path):
         return {**json.loads(text)}
 
 
-def write_json(path: Path, values: dict[str, Any]) -> None:
+def write_json(path: Path, values: Values) -> None:
     """Write a JSON file atomically."""
     write_text(path, json.dumps(values, indent=2) + "\n")
 
@@ -113,7 +114,7 @@ def holds_run(folder: Path) -> bool:
     )
 
 
-def read_about(folder: Path) -> dict[str, Any]:
+def read_about(folder: Path) -> Values:
     """`run.json`: the run's `id`, package `versions`, and under `run` all that defines it."""
     path = folder / ABOUT
     if not path.exists():
@@ -134,7 +135,7 @@ def read_about(folder: Path) -> dict[str, Any]:
         return upgrade_about(about)
 
 
-def check_id(path: Path, found: str | None, about: dict[str, Any]) -> None:
+def check_id(path: Path, found: str | None, about: Values) -> None:
     """Raise an error unless a file has its run's id, or has none in a run from before ids."""
     if found != about.get("id") and (found or about.get("files_have_id", True)):
         raise foreign_file(path)
@@ -167,7 +168,8 @@ def read_progress(folder: Path, *, if_damaged_none: bool = False) -> Progress | 
 
 def read_champion(folder: Path, network: NetworkChoice | None = None, marking: Any = None) -> Model:
     """The model in `champion.npz`. A user's own network or marking must be given for it to play."""
-    path, progress = folder / CHAMPION, read_progress(folder, if_damaged_none=True)
+    path = folder / CHAMPION
+    progress = read_progress(folder, if_damaged_none=True)
     try:
         champion = read_model(path, network, marking)
     except UnusableFileError:

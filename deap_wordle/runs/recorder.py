@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
@@ -28,6 +28,7 @@ from deap_wordle.runs.digests import changed_code
 from deap_wordle.runs.fixed_test import next_test, take_tests
 from deap_wordle.runs.settings_file import Inputs, describe_settings, write_settings
 from deap_wordle.runs.signals import Stopper, on_signals
+from deap_wordle.typing import Notify
 
 _SHORTEST_GAP = 1.0  # seconds between checkpoints
 _WORK_PER_SAVE = 50  # times as long as the last checkpoint took
@@ -67,7 +68,7 @@ class Recorder:
         folder: StrPath,
         *,
         label: str | None = None,
-        notify: Callable[[str], Any] = _print_message,
+        notify: Notify = _print_message,
         test_every: int | None = None,
         genes: bool | None = None,
     ) -> None:
@@ -83,7 +84,7 @@ class Recorder:
 
     @classmethod
     def of_settings(
-        cls, folder: Path, full: Settings, inputs: Inputs, notify: Callable[[str], Any]
+        cls, folder: Path, full: Settings, inputs: Inputs, notify: Notify
     ) -> "Recorder":
         """The recorder of `train`. It also keeps the settings, and each file that they name."""
         recorder = cls(folder, label=full.label, notify=notify, test_every=full.test_every)
@@ -103,12 +104,14 @@ class Recorder:
     @contextmanager
     def recording(self, fresh: State, toolbox: Toolbox) -> Iterator[State]:
         """Used by the loop: gives the state to go on from, and saves however the loop ends."""
-        self.toolbox, self._ngen = toolbox, fresh.ngen
+        self.toolbox = toolbox
+        self._ngen = fresh.ngen
         if self.genes is None:
             self.genes = toolbox.encoding.size <= _FEW_GENES
         now = self.describe(fresh, toolbox)
         self._stopper = stopper = Stopper()
-        self._next_test, self._tests_due = 0, perf_counter() + _TESTS_WAIT
+        self._next_test = 0
+        self._tests_due = perf_counter() + _TESTS_WAIT
         with self.locked(), on_signals(stopper):
             self._lock_file = os.stat(self._lock.lock_file)
             finished = is_finished(self.folder, now)
@@ -164,7 +167,8 @@ class Recorder:
         self._save()
 
     def _resume(self, fresh: State, now: Description, finished: bool) -> None:
-        folder, started = self.folder, perf_counter()
+        folder = self.folder
+        started = perf_counter()
         saved = Description.read(folder)
         self._saved = self._latest = load_checkpoint(folder, fresh, self.toolbox, self._notify)
         self._plan_next_save(started)
@@ -185,7 +189,8 @@ class Recorder:
         if state.generation >= 0:
             self._notify(f"Resuming after generation {state.generation} of {self._ngen}.")
             now.mixed |= bool(saved.mixed) or saved.code != now.code
-        now.founders, now.label = saved.founders, now.label or saved.label
+        now.founders = saved.founders
+        now.label = now.label or saved.label
         self._write_description(now)
         self._save_champion(rows)  # first, so that the progress never claims rows that are gone
         tables.rewind_tables(folder, ends)
@@ -223,15 +228,16 @@ class Recorder:
         ) from None
 
     def _save(self) -> None:
-        started, latest = perf_counter(), self._latest
+        started = perf_counter()
+        latest = self._latest
         self._check_folder()
         if latest is not self._saved:
             with self._stopper.waiting():
                 tables.sync_tables(self.folder, latest.rows)
                 save_checkpoint(self.folder, latest, self._id)
                 self._saved = latest
-                self._plan_next_save(started)
                 self._save_champion(latest.rows)
+                self._plan_next_save(started)
 
     def _plan_next_save(self, started: float) -> None:
         now = perf_counter()
@@ -239,11 +245,13 @@ class Recorder:
 
     def _save_champion(self, rows: tables.Rows, winner: Genome | None = None) -> None:
         """Write the champion and the progress. Until there is a `winner`, the fittest stands in."""
-        state, path = self._latest.state, self.folder / files.PROGRESS
+        state = self._latest.state
+        path = self.folder / files.PROGRESS
         if state.generation < 0:
             path.unlink(missing_ok=True)
             return
-        champion, file = state.leader if winner is None else winner, self.folder / files.CHAMPION
+        champion = state.leader if winner is None else winner
+        file = self.folder / files.CHAMPION
         progress = vars(
             files.Progress(state.generation, self._ngen, False, champion.id, rows, self._id)
         )
@@ -255,7 +263,8 @@ class Recorder:
     def _finish(self) -> None:
         self._take_tests(self.toolbox.map)
         self._save()
-        state, spare = self._latest.state, self.folder / files.SPARE_CHECKPOINT
+        state = self._latest.state
+        spare = self.folder / files.SPARE_CHECKPOINT
         winner = playoff(state, self.toolbox)
         # The last generation is always tested. If that is not due, no checkpoint counts its rows,
         # so an extended run drops them, and is then like one that was long from the start.

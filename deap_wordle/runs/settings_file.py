@@ -27,6 +27,7 @@ from deap_wordle.runs.description import Description, describe_toolbox
 from deap_wordle.runs.digests import digest_of_words, model_digest
 from deap_wordle.runs.tables import table_columns
 from deap_wordle.textfiles import read_text
+from deap_wordle.typing import Values
 
 MAX_BYTES = 1_000_000
 _SYNTAX = 'give each setting once as key = value, text in straight quotes as in preset = "tuned"'
@@ -80,9 +81,9 @@ class TomlFile:
             at = next((n for n, line in lines if named.search(line.partition("#")[0])), at)
         return InputError(f"{self.path}, line {at + 1}: {message}")
 
-    def settings(self, table: dict[str, Any], *under: str) -> dict[str, Any]:
+    def settings(self, table: Values, *under: str) -> Values:
         """A table's settings. Keys may use any case and dashes; paths start from the file."""
-        values: dict[str, Any] = {}
+        values: Values = {}
         for key, value in table.items():
             try:
                 if isinstance(value, dict) and not under and key.lower() not in SETTINGS:
@@ -97,13 +98,13 @@ class TomlFile:
         return {k: self.path.parent / v if isinstance(v, Path) else v for k, v in values.items()}
 
 
-def gather_settings(config: Path | None, flags: dict[str, Any]) -> Settings:
+def gather_settings(config: Path | None, flags: Values) -> Settings:
     """The settings of a file, if there is one, overridden by the text of flags."""
     values = read_settings(config) if config else {}
     return Settings(**override(values, {k: parse_setting(k, text) for k, text in flags.items()}))
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def read_settings(path: Path) -> Values:
     """The settings in a file."""
     file = TomlFile(path)
     return file.settings(file.table)
@@ -179,7 +180,7 @@ class Inputs:
             else:
                 write_text(folder / name, "\n".join(value) + "\n")
 
-    def _copies(self) -> dict[str, Any]:
+    def _copies(self) -> Values:
         return {file: getattr(self, name) for name, file in _COPIES.items() if getattr(self, name)}
 
 
@@ -199,7 +200,8 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
     given = {name: value for name, value in changes.items() if value is not None}
     toml = TomlFile(path)
     settings = Settings(**toml.settings(upgrade_settings(toml.table)) | given)
-    rules, copies = settings.rules(), {}
+    rules = settings.rules()
+    copies = {}
     for name, file in _COPIES.items():
         named = getattr(settings, name)
         if isinstance(named, Path) or name == "words":
@@ -212,12 +214,13 @@ def read_run(folder: Path, **changes: Any) -> tuple[Settings, Inputs]:
 
 def describe_settings(full: Settings, inputs: Inputs, toolbox: Toolbox) -> Description:
     """A run of `train`. Its settings decide its code and its founders."""
-    settings: dict[str, Any] = describe_toolbox(toolbox) | {"weights": [1.0]} | full.essential()
+    settings: Values = describe_toolbox(toolbox) | {"weights": [1.0]} | full.essential()
     if inputs.order:
         settings["order_sha256"] = digest_of_words(inputs.order)
     if inputs.from_model is not None:
         settings["from_model_sha256"] = model_digest(inputs.from_model)
-    label, generations = settings.pop("label", None), settings.pop("generations")
+    label = settings.pop("label", None)
+    generations = settings.pop("generations")
     return Description(
         settings=settings,
         preset=full.preset,

@@ -48,7 +48,8 @@ class Stopper:
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """A signal takes effect only at the end of this block."""
-        before, self.waits = self.waits, True
+        before = self.waits
+        self.waits = True
         try:
             yield
         finally:

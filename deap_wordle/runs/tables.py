@@ -21,6 +21,7 @@ from deap_wordle.atomic import naming_errors, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.state import State
+from deap_wordle.typing import Values
 
 GENERATIONS = "generations.csv"
 SCORES = "scores.csv"
@@ -54,12 +55,13 @@ REMEDY = "restore it from a copy, or run the same seed again in a new folder"
 _FOREIGN = "it comes from another run, or has been edited"
 _IS_UNTIMED = [not column.endswith("seconds") for column in GENERATION_COLUMNS]
 _HARMLESS = r"([\w<][\w .+<>/\[\]-]*)?"
-_MOST_COLUMNS, _MOST_VALUES = 64, 1024  # of a user's list: in a column each, or in one cell
+_MOST_COLUMNS = 64
+_MOST_VALUES = 1024  # of a user's list: in a column each, or in one cell
 
 #: Each table's number of rows under its file's name, and their checksum under `NAME.crc32`.
 Rows = dict[str, int]
 #: Under each table's name, rows by column. A row may hold more, and any that it lacks are blank.
-NewRows = dict[str, list[dict[str, Any]]]
+NewRows = dict[str, list[Values]]
 
 
 def table_columns(objectives: int = 1) -> dict[str, tuple[str, ...]]:
@@ -116,7 +118,7 @@ def _listed(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else f"not recorded: a {type(value).__name__}"
 
 
-def named_rows(values: Mapping[Any, Any], prefix: str = "", **key: int) -> Iterator[dict[str, Any]]:
+def named_rows(values: Mapping[Any, Any], prefix: str = "", **key: int) -> Iterator[Values]:
     """Rows of the `key`, a name such as `chapter.name` or `name.0`, and a value."""
     for own, value in values.items():
         if hasattr(value, "tolist"):
@@ -129,7 +131,7 @@ def named_rows(values: Mapping[Any, Any], prefix: str = "", **key: int) -> Itera
         if isinstance(value, Mapping):
             yield from named_rows(value, f"{prefix}{own}.", **key)
         elif value is not None:
-            yield key | {"name": name_cell(f"{prefix}{own}"), "value": value_cell(value)}
+            yield dict(key, name=name_cell(f"{prefix}{own}"), value=value_cell(value))
 
 
 def new_rows(
@@ -140,7 +142,8 @@ def new_rows(
 ) -> NewRows:
     """The rows of the generations that led to `state`, which share the `timings`."""
     new: NewRows = {name: [] for name in table_columns()}
-    done, logbook = rows.get(SHARDS, 0), state.logbook[-len(generations) :]
+    done = rows.get(SHARDS, 0)
+    logbook = state.logbook[-len(generations) :]
     for generation, known in state.history:
         for word in state.vocabulary.words[done + len(new[SHARDS]) : known]:
             new[SHARDS].append({"word": _word_cell(word), "generation": generation})
@@ -167,7 +170,8 @@ def add_rows(folder: Path, rows: Rows, added: NewRows, objectives: int = 1) -> R
     """Add rows to each table in turn, starting it if need be. Returns the new numbers of rows."""
     rows = dict(rows)
     for name, new in added.items():
-        path, crc = folder / name, f"{name}.crc32"
+        path = folder / name
+        crc = f"{name}.crc32"
         if name not in rows and (new or name in MAIN_TABLES):
             write_text(path, ",".join(table_columns(objectives)[name]) + "\n")
             rows[name] = rows[crc] = 0
@@ -218,7 +222,8 @@ def check_tables(
     """
     ends = {}
     for name, columns in table_columns(objectives).items():
-        path, fault = folder / name, ""
+        path = folder / name
+        fault = ""
         if name not in rows:
             if finished and name not in MAIN_TABLES and path.exists():
                 fault = _FOREIGN

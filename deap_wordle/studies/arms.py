@@ -3,7 +3,7 @@
 An arm holds all that it needs, so it can run on a host that has none of our files.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.evolution.champion import sample_answers
-from deap_wordle.evolution.order import words_to_teach
+from deap_wordle.evolution.champion import playoff_size
+from deap_wordle.evolution.curricula import words_to_teach
+from deap_wordle.evolution.evaluation import inject_words
 from deap_wordle.evolution.settings import Settings, override
-from deap_wordle.evolution.shards import inject_words
 from deap_wordle.evolution.state import State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.game.rules import Rules
@@ -24,21 +24,21 @@ from deap_wordle.networks.attention.network import Attention
 from deap_wordle.older_formats import EARLIER_DEFAULTS
 from deap_wordle.operators.context import Purpose, global_generators_seeded, seeded
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.scorecard import evaluate_model
+from deap_wordle.policy.scorecard import evaluate_model, some_answers
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.digests import code_digests, digest_of_words, package_digest
 from deap_wordle.runs.folder import holds_run, read_about, read_champion, read_progress
 from deap_wordle.runs.recorder import Recorder
+from deap_wordle.runs.settings_file import describe_settings
 from deap_wordle.studies.folder import Result, StudyRun
 from deap_wordle.studies.measures import HOLDOUT, list_column
 from deap_wordle.studies.study_file import WORD_LISTS, arm_setting
+from deap_wordle.typing import Notify, Values, Words
 from deap_wordle.wordfiles.forms import AUTO, Reading
 from deap_wordle.wordfiles.wordlists import load_other_words, load_words
-from deap_wordle.workflows.adapt import adapt
 from deap_wordle.workflows.inputs import read_inputs
-from deap_wordle.workflows.train import describe_run, resume, toolbox_for, train
-
-Notify = Callable[[str], None]
+from deap_wordle.workflows.teach import adapt
+from deap_wordle.workflows.train import resume, toolbox_for, train
 
 
 class SettingsArm:
@@ -96,10 +96,13 @@ class SettingsArm:
 
         An arm that an earlier release began keeps the defaults which its preset had then.
         """
-        earlier = describe_run(replace(self._earlier, seed=run.seed), self.inputs)
-        if not Description.read(run.folder).diff(earlier):
-            self.settings = self._earlier
-        return describe_run(replace(self.settings, seed=run.seed), self.inputs)
+        for settings in self._earlier, self.settings:
+            full = replace(settings, seed=run.seed)
+            now = describe_settings(full, self.inputs, toolbox_for(full, self.inputs))
+            if not Description.read(run.folder).diff(now):
+                self.settings = settings
+                break
+        return now
 
     def train(self, run: StudyRun) -> Toolbox:
         """Start the run, or go on with it. Returns a toolbox like the run's."""
@@ -146,7 +149,8 @@ class FunctionArm:
                 "a function chooses its own words, so holdout cannot reach them: leave some out "
                 'in the function, and give them as test_words={"unseen": words}'
             )
-        self.function, self.test_every = function, test_every
+        self.function = function
+        self.test_every = test_every
         self.word_lists = _read_lists(test_words, notify, Reading())
         self.code = code_digests({"its function": function})
 
@@ -160,7 +164,8 @@ class FunctionArm:
 
     def _call(self, run: StudyRun, *, only_describes: bool) -> _ArmRecorder:
         recorder = _ArmRecorder(run.folder, label=run.arm, notify=str, test_every=self.test_every)
-        recorder.code, recorder.only_describes = self.code, only_describes
+        recorder.code = self.code
+        recorder.only_describes = only_describes
         # DEAP's operators draw from the global generators, which hold whatever ran here before.
         with global_generators_seeded(run.seed), suppress(_Described):
             self.function(run.seed, recorder)
@@ -189,7 +194,7 @@ def _read_lists(
     return lists
 
 
-def answers_digest(answers: Iterable[str]) -> str:
+def answers_digest(answers: Words) -> str:
     """Equal for two lists of the same words, in any order."""
     return digest_of_words(sorted(answers))
 
@@ -213,14 +218,12 @@ def score_run(run: StudyRun, toolbox: Toolbox, word_lists: Mapping[str, list[str
     champion: Any = read_champion(run.folder, toolbox.network, toolbox.rules.marking)
     # A run whose last shard never came must not have an easier test than the others.
     whole = _taught(champion, toolbox, words_to_teach([champion], toolbox.vocabulary)[0])
-    lists = {"": [whole.words[place] for place in whole.answers], **word_lists}
-    values: dict[str, Any] = {"known_words": len(champion.answers)}
+    lists = {"": whole.vocabulary.answer_words, **word_lists}
+    values: Values = {"known_words": len(champion.answers)}
     tested_on = {}
     for name, words in lists.items():
         player = _player(whole, toolbox, name, words)
-        # Of a very long list, a sample that all runs share.
-        places = sample_answers(len(words), np.random.default_rng(0))
-        sample = words if len(places) == len(words) else np.sort(words)[places].tolist()
+        sample = some_answers(words, playoff_size(len(words)))  # which all runs share
         card = evaluate_model(player, sample, hard=toolbox.hard)
         scores = {
             "win_rate": card.own_opener.win_rate,

@@ -22,6 +22,7 @@ from deap_wordle.runs.folder import (
 )
 from deap_wordle.studies.measures import numbered
 from deap_wordle.studies.study_file import check_seeds, check_share
+from deap_wordle.typing import Values
 
 FORMAT_VERSION = 3
 _DEVICE = r"con|prn|aux|nul|com\d|lpt\d"  # no folder on Windows can have these names
@@ -34,7 +35,7 @@ class Result:
     run: list[Any]  # `StudyRun.identity`
     code: str  # the digest of the package that ran it
     #: By column. JSON has no infinity, so the user's own measures are text.
-    values: dict[str, Any]
+    values: Values
     #: For each score, a digest of the words that were played. Only equal ones compare,
     #: and one that is empty is not known.
     tested_on: dict[str, str]
@@ -65,7 +66,8 @@ class StudyRun:
 
     def read_result(self) -> Result:
         """The result of a run that is done."""
-        about, remedy = read_about(self.folder), "delete it, and run the study again"
+        about = read_about(self.folder)
+        remedy = "delete it, and run the study again"
         with naming_damage(self.result, remedy):
             result = Result(**upgrade_study_result(read_json(self.result), self.folder, about))
             # These fail unless the values are numbers, and the rest is text.

@@ -6,8 +6,10 @@ from math import inf, isnan, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import bdtr, stdtr, stdtrit  # scipy.stats takes a second more to load
+
+from deap_wordle.typing import Doubles
 
 CONFIDENCE = 0.95
 HIGHER, LOWER, UNCLEAR = "higher", "lower", "cannot tell"
@@ -132,18 +134,21 @@ def paired_difference(
     """
     both = np.array([values, control], dtype=np.float64)
     gaps = both[0] - both[1]
-    pairs, mean = len(gaps), gaps.mean()
+    pairs = len(gaps)
+    mean = gaps.mean()
     found = Difference(pairs, both[0].mean(), both[1].mean(), mean)
     if pairs < 2:
         return found.without_verdict("too few seeds have a value for both")
-    error, luck = _deviation(both) / sqrt(pairs), _luck(pairs)
+    error = _deviation(both) / sqrt(pairs)
+    luck = _luck(pairs)
     # In simulations on outcomes of two or three values, t's tail was up to this much too thin. Up
     # to five pairs, the luck covers that.
     caution = 1.0 if pairs <= 5 else 1.5
     share = (1 - CONFIDENCE) / comparisons
     level = min(share - luck, share / caution)
     reach = error * stdtrit(pairs - 1, 1 - level / 2) if level > 0 else inf
-    low, high = mean - slack[0] - reach, mean + slack[1] + reach
+    low = mean - slack[0] - reach
+    high = mean + slack[1] + reach
     tail = 2 * stdtr(pairs - 1, -max(mean - slack[0], -mean - slack[1], 0) / error)
     p_value = min(comparisons * max(tail + luck, tail * caution), 1.0)
     why = ""
@@ -167,9 +172,10 @@ def _luck(pairs: int) -> float:
     return 2 * 0.25**pairs
 
 
-def _deviation(both: NDArray[np.float64]) -> float:
+def _deviation(both: Doubles) -> float:
     """Of the differences between the rows of `both` (2, pairs). It is never zero."""
-    gaps, tiny = both[0] - both[1], _ROUNDING * np.abs(both).max()
+    gaps = both[0] - both[1]
+    tiny = _ROUNDING * np.abs(both).max()
     if np.ptp(gaps) > tiny:
         return float(gaps.std(ddof=1))
     # Equal differences show that the measure moves in steps. Each value is then rounded to one,

@@ -65,10 +65,11 @@ TARGET_MEASURES = {
 #: What a champion is scored by on any list.
 SCORES = ("win_rate", "random_opener_win_rate", "mean_guesses")
 #: What is known of each further list.
-LIST_MEASURES = {name: MEASURES[name] for name in SCORES} | {
-    "words": Measure("words", _COUNT, "words"),
-    "trained_words": Measure("words met in training", _COUNT, "trained on"),
-}
+LIST_MEASURES = dict(
+    {name: MEASURES[name] for name in SCORES},
+    words=Measure("words", _COUNT, "words"),
+    trained_words=Measure("words met in training", _COUNT, "trained on"),
+)
 HOLDOUT = "holdout"  # the name of the list of held-out answers
 #: The columns of the results that are no measures, before the measures and after them.
 FIRST_COLUMNS = ("arm", "seed", "path", "game")

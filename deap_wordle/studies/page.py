@@ -15,13 +15,14 @@ from matplotlib.ticker import MaxNLocator
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.curves import TESTED, curve_of, plot_curve
 from deap_wordle.reports.figures import GREY, add_legend, axes_or_current, draw, name_game, palette
 from deap_wordle.reports.loading import Run
 from deap_wordle.reports.page import choose_path, design_contents, render
+from deap_wordle.reports.plots import TESTED, curve_of, plot_curve
 from deap_wordle.runs.folder import REPORT
 from deap_wordle.studies.measures import SCORES, OneMeasure, name_measures
 from deap_wordle.studies.study import Study
+from deap_wordle.typing import Values
 
 _NAME_WIDTH = 24  # characters in a line of an arm's name
 
@@ -41,7 +42,7 @@ def plot_curves(
         indexed by generation.
     :param x: `games`, `cpu_seconds`, `seconds`, `evaluations` or `generation`.
     """
-    lines: dict[str, Any] = {arm: {} for arm in study.arms}
+    lines: Values = {arm: {} for arm in study.arms}
     for (arm, _), run in study.runs.items():
         lines[arm][run] = column(run) if callable(column) else curve_of(run, column)
     (name,) = name_measures(column)
@@ -61,7 +62,8 @@ def plot_seeds(study: Study, measure: OneMeasure | None = None, *, ax: Axes | No
 
     An infinite value is a cross at the edge. `measure` is by default the study's first.
     """
-    rows, colours = np.arange(len(study.arms)), palette(len(study.arms))
+    rows = np.arange(len(study.arms))
+    colours = palette(len(study.arms))
     places = rows + _spread(len(study.seeds), 0.18)[:, None]
     ax, table = _plot_runs(study, measure, ax, places, colours, upright=False)
     ax.plot(table.T, places.T, color="#d5d8dc", linewidth=0.7, zorder=0.9)
@@ -90,9 +92,11 @@ def plot_sweep(
     steps, values = pd.factorize(sweep[x], sort=pd.api.types.is_numeric_dtype(sweep[x]))
     others = [", ".join(f"{k}={sweep[k][arm]}" for k in sweep if k != x) for arm in study.arms]
     groups, labels = pd.factorize(pd.Index(others))
-    places, colours = steps + _spread(len(labels), 0.06)[groups], np.array(palette(len(labels)))
+    places = steps + _spread(len(labels), 0.06)[groups]
+    colours = np.array(palette(len(labels)))
     ax, table = _plot_runs(study, measure, ax, places, colours[groups], upright=True)
-    medians, lines = table.median().set_axis(places), {}
+    medians = table.median().set_axis(places)
+    lines = {}
     for group, label in enumerate(labels):
         (lines[label],) = ax.plot(medians[groups == group].sort_index(), color=colours[group])
     ax.set_xticks(range(len(values)), values.astype(str), parse_math=False)
@@ -114,12 +118,14 @@ def _plot_runs(
         ax = axes_or_current(None)
         ax.figure.set_layout_engine(ax.figure.get_layout_engine() or "tight")
     name, measure = name_measures(measure or study.measures[0]).popitem()
-    table, shown = study.by_seed(measure), study.shown(name)
+    table = study.by_seed(measure)
+    shown = study.shown(name)
     axis, edges, order = ax.xaxis, ax.get_yaxis_transform(), 1
     if upright:
         axis, edges, order = ax.yaxis, ax.get_xaxis_transform(), -1
     values, places, colours = np.broadcast_arrays(table, places, colours)
-    finite, never = np.isfinite(values), np.isinf(values)
+    finite = np.isfinite(values)
+    never = np.isinf(values)
     ax.scatter(*(values[finite], places[finite])[::order], 24, colours[finite], linewidths=0)
     ends = (values[never] > 0, places[never])[::order]
     ax.scatter(*ends, 24, colours[never], marker="x", transform=edges, clip_on=False)
@@ -136,22 +142,18 @@ def _plot_runs(
 def write_study_page(study: Study, out: StrPath | None = None, *, reload: int = 0) -> Path:
     """Write the page, which may `reload` itself while runs are still to do."""
     path = choose_path(out, study.report)
-    render(path, "study.html", lambda: _contents(study, path), reload if study.waiting else 0)
+    contents = dict(
+        design_contents({arm: run for (arm, _), run in study.runs.items()}),
+        study=study,
+        colours=palette(len(study.arms)),
+        plots=study.runs and _plots(study),
+        links=[_link(run.path, path) for run in study.runs.values()],
+    )
+    render(path, "study.html", contents, study.waiting and reload)
     return path
 
 
-def _contents(study: Study, page: Path) -> dict[str, Any]:
-    """The values for the page, which will be at `page`."""
-    one_of_each = {arm: run for (arm, _), run in study.runs.items()}
-    return {
-        "study": study,
-        "colours": palette(len(study.arms)),
-        "plots": _plots(study) if study.runs else None,
-        "links": [_link(run.path, page) for run in study.runs.values()],
-    } | design_contents(one_of_each)
-
-
-def _plots(study: Study) -> dict[str, Any]:
+def _plots(study: Study) -> Values:
     curves = {name: draw(plot_curves, study, name, legend=False) for name in SCORES[:2]}
     if study.target and not study.results["cpu_seconds"].hasnans:
         curves["time"] = draw(plot_curves, study, x="cpu_seconds", legend=False)

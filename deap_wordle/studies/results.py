@@ -11,7 +11,7 @@ import pandas as pd
 
 from deap_wordle.atomic import StrPath
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.learning import shard_rows
+from deap_wordle.reports.learning import shard_effects
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.runs.digests import package_digest
 from deap_wordle.studies.folder import Manifest, Result
@@ -26,6 +26,7 @@ from deap_wordle.studies.measures import (
     check_measure,
     name_measures,
 )
+from deap_wordle.typing import Values
 
 
 class StudyResults:
@@ -58,7 +59,7 @@ class StudyResults:
         self._built_in = built_in_measures(self.target, self.word_lists)
         self._names = list(self._built_in | dict.fromkeys(self.measures))
         self._seen: dict[tuple[str, int], dict[str, Observation]] = {}
-        self._rules: dict[str, Any] = {}  # by arm
+        self._rules: Values = {}  # by arm
         rows = []
         for one in self._done:
             arm, seed = key = one.arm, one.seed
@@ -68,7 +69,7 @@ class StudyResults:
             game = f"{run.game} in {run.rules.turns} turns"
             self._rules[arm] = game, run.settings.get("marking_sha256")
             row, self._seen[key] = _observe(run, result, self.target)
-            rows.append(row | {"arm": arm, "seed": seed, "path": str(run.path), "game": run.game})
+            rows.append(dict(row, arm=arm, seed=seed, path=str(run.path), game=run.game))
             self.outdated += result.code != package_digest()
         #: The `arm`, `seed`, `error` and `details` (a file with the traceback) of each failed run.
         self.failures = pd.DataFrame(failures, columns=["arm", "seed", "error", "details"])
@@ -126,7 +127,7 @@ class StudyResults:
                 row = {"arm": arm, "measure": name, "runs": values.count()}
                 row |= median_interval(values)._asdict()
                 row |= self._difference(name, table, arm, control, max(made, 1))._asdict()
-                rows.append(row | {"comparisons": made, "censored": np.isinf(values).sum()})
+                rows.append(dict(row, comparisons=made, censored=np.isinf(values).sum()))
         return pd.DataFrame(rows)
 
     def by_seed(self, measure: OneMeasure) -> pd.DataFrame:
@@ -190,13 +191,13 @@ def _own_value(measure: Any, run: Run) -> float:
 
 def _observe(
     run: Run, result: Result, target: float | None
-) -> tuple[dict[str, Any], dict[str, Observation]]:
+) -> tuple[Values, dict[str, Observation]]:
     """A finished run's value of each measure, and for some of them how it was measured."""
-    last, shards = run.generations.iloc[-1], shard_rows(run)
+    last = run.generations.iloc[-1]
+    shards = shard_effects(run)
     row = {
         **run.effort.iloc[-1],
-        **shards[["wins_kept", "new_word_share"]].mean(),
-        "tail_ratio": (shards["new_tail_length"] / shards["old_tail_length"]).mean(),
+        **shards[["wins_kept", "new_word_share", "tail_ratio"]].mean(),
         "fitness": last["fitness_mean"],
         "diversity": last["diversity"],
         "probes": run.tests["probes"].tail(1).mean(),

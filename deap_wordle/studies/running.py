@@ -4,7 +4,7 @@ import pickle
 import shutil
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
@@ -12,24 +12,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-import cloudpickle
-
 from deap_wordle.atomic import StrPath, atomic_write
 from deap_wordle.errors import InputError, check_label
+from deap_wordle.evolution.workers import dumps
 from deap_wordle.parallel.channel import WorkerError
-from deap_wordle.parallel.hosts import place_workers, read_hosts
+from deap_wordle.parallel.hosts import hosts_for, place_workers
 from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import STUDY_MANIFEST, locked
 from deap_wordle.runs.signals import Interrupted
-from deap_wordle.studies.arms import (
-    Arm,
-    FunctionArm,
-    Notify,
-    SettingsArm,
-    lacks_a_score,
-    score_run,
-)
+from deap_wordle.studies.arms import Arm, FunctionArm, SettingsArm, lacks_a_score, score_run
 from deap_wordle.studies.folder import Manifest, StudyRun
 from deap_wordle.studies.measures import Measures, name_measures
 from deap_wordle.studies.study_file import (
@@ -39,6 +31,7 @@ from deap_wordle.studies.study_file import (
     name_word_lists,
     sweep_arms,
 )
+from deap_wordle.typing import Function, Notify, Values
 from deap_wordle.workflows import progress
 
 if TYPE_CHECKING:
@@ -61,7 +54,7 @@ class StudyError(RuntimeError):
 
 
 def run_study(
-    arms: Mapping[str, Any] | Callable[..., object],
+    arms: Mapping[str, Any] | Function,
     out: StrPath,
     seeds: int | Iterable[int] = 5,
     *,
@@ -75,7 +68,7 @@ def run_study(
     marking: Any = None,
     workers: int | None = None,
     hosts: StrPath | None = None,
-    map: Callable[..., Iterable[Any]] | None = None,
+    map: Function | None = None,
     verbose: bool = True,
 ) -> "Study":
     """Run each arm on each seed in the folder `out`, write its page, and return the `Study`.
@@ -108,17 +101,20 @@ def run_study(
         raise InputError("a study needs arms: a dict from each name to settings or a function")
     if map and (workers or hosts):
         raise InputError("give a study either map=, or workers= and hosts=")
-    seeds, sources = check_seeds(seeds), name_word_lists(test_words)
-    target, holdout = check_share("target", target), check_share("holdout", holdout)
+    seeds = check_seeds(seeds)
+    sources = name_word_lists(test_words)
+    target = check_share("target", target)
+    holdout = check_share("holdout", holdout)
     named = name_measures(check_measures(measures, target, holdout, sources))
-    machines, made = read_hosts(hosts) if hosts else None, {}
+    machines = hosts_for(hosts, workers)
+    made = {}
     for name, given in arms.items():
         try:
             check_label(name or "")
             kind = SettingsArm if isinstance(given, Mapping) else FunctionArm
             made[name] = arm = kind(given, sources, holdout, test_every, notify)
             if place_workers(workers, machines) or map:
-                _pack(arm)
+                dumps(arm, {}, by_value=True)
         except InputError as error:
             raise InputError(f"arm {name!r:.220}: {error}") from error
     manifest = Manifest(list(arms), seeds, list(named), target, list(arm.word_lists), swept)
@@ -133,7 +129,8 @@ def run_study(
             _check_arm(arm, manifest.begun(folder, name), notify)
         manifest.write(folder)
         # Seed by seed, so that a study stopped half-way already has pairs to compare.
-        runs, tasks = sorted(manifest.runs(folder), key=lambda run: run.seed), []
+        runs = sorted(manifest.runs(folder), key=lambda run: run.seed)
+        tasks = []
         for run in runs:
             run.error.unlink(missing_ok=True)
             if not run.is_done():
@@ -197,16 +194,6 @@ def _check_arm(arm: Arm, begun: list[StudyRun], notify: Notify) -> None:
             return
 
 
-def _pack(value: Any) -> bytes:
-    """By value, so that lambdas and a script's own functions reach any worker."""
-    try:
-        return bytes(cloudpickle.dumps(value))
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"it cannot be sent to workers ({error}): make that inside its function"
-        ) from error
-
-
 @dataclass
 class Task:
     """One arm on one seed, for any `map`."""
@@ -215,8 +202,10 @@ class Task:
     run: StudyRun
     sign: Path  # is in the study's folder while this study runs, and in no other
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"arm": _pack(self.arm)}
+    def __getstate__(self) -> Values:
+        return vars(self) | {
+            "arm": dumps(self.arm, {}, by_value=True)
+        }  # so a script's code reaches any worker
 
 
 def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:
@@ -257,7 +246,7 @@ def _one_line(error: BaseException) -> str:
     return " ".join(f"{kind}{error}".split()).removesuffix(":")
 
 
-def _run_tasks(engine: Callable[..., Any], tasks: list[Task], verbose: bool) -> None:
+def _run_tasks(engine: Function, tasks: list[Task], verbose: bool) -> None:
     replies = progress.progress_bar(
         "Study", len(tasks), "runs", iterable=engine(run_task, tasks), disable=not verbose, delay=0
     )

@@ -47,8 +47,10 @@ class Study(StudyResults):
         """
         rows = []
         for one in self.compare(measures or self.measures, control=control).to_dict("records"):
-            name, arm = one["measure"], one["arm"]
-            measure, forced = self.shown(name), name.replace("win_rate", SCORES[1])
+            name = one["measure"]
+            arm = one["arm"]
+            measure = self.shown(name)
+            forced = name.replace("win_rate", SCORES[1])
             row = {"arm": arm, "measure": measure.title + " (percent)" * measure.is_share}
             row |= {"game": self.games.get(arm), **self._cells(one)}
             if one["censored"]:
@@ -115,8 +117,10 @@ class Study(StudyResults):
         }
 
     def _sentence(self, one: dict[Any, Any]) -> str:
-        measure, cells = self.shown(one["measure"]), self._cells(one)
-        control, end = f"{self.arms[0]} in {measure.title}", " points" * measure.is_share
+        measure = self.shown(one["measure"])
+        cells = self._cells(one)
+        control = f"{self.arms[0]} in {measure.title}"
+        end = " points" * measure.is_share
         if not isnan(one["horizon"]):
             end += f", with each run counted up to {measure.show(one['horizon'])}"
         if one["verdict"] != UNCLEAR:

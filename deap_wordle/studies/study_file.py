@@ -22,8 +22,10 @@ from deap_wordle.studies.measures import (
     check_measure,
     name_measures,
 )
+from deap_wordle.typing import Values
 
-MAX_SEEDS, MAX_ARMS = 10_000, 1000
+MAX_SEEDS = 10_000
+MAX_ARMS = 1000
 #: The settings that may be given as the words themselves.
 WORD_LISTS = ("words", "guesses", "order")
 #: What the study decides, and no arm.
@@ -33,12 +35,12 @@ _RESERVED = (
 )
 
 
-def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
+def read_study(path: Path, changes: Mapping[str, Any] = {}) -> Values:
     """The arguments of `run_study`, with `changes` to every arm. Paths start from the file."""
     file = TomlFile(path, _arm_key)
     keys = {plain_key(key): key for key in file.table}
-    asked: dict[str, Any] = {}
-    checks: dict[str, Any] = {
+    asked: Values = {}
+    checks: Values = {
         "seeds": check_seeds,
         "target": partial(check_share, "target"),
         "holdout": partial(check_share, "holdout"),
@@ -63,7 +65,7 @@ def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
             raise file.error(f"an arm goes under [arms.NAME], not [{key}]", key)
     shared = file.settings(file.table)
     if "sweep" in keys:
-        return asked | {"arms": shared | {**changes}, "sweep": _sweep(file, tables, under, changes)}
+        return dict(asked, arms=shared | {**changes}, sweep=_sweep(file, tables, under, changes))
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise file.error(f"{name} must be under an arm, as in [arms.control]", under, name)
@@ -71,8 +73,8 @@ def read_study(path: Path, changes: Mapping[str, Any] = {}) -> dict[str, Any]:
     return asked | {"arms": tables}
 
 
-def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> dict[str, Any]:
-    swept: dict[str, Any] = {}
+def _sweep(file: TomlFile, table: Values, under: str, changes: Any) -> Values:
+    swept: Values = {}
     for key, values in table.items():
         if not (isinstance(values, list) and values):
             raise file.error(
@@ -86,7 +88,7 @@ def _sweep(file: TomlFile, table: dict[str, Any], under: str, changes: Any) -> d
     return swept
 
 
-def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+def sweep_arms(shared: Any, sweep: Any) -> tuple[Values, Values]:
     """An arm for each combination, the last setting varying fastest, and each one's swept values.
 
     `shared` is a dict of the other settings, or a function that takes the swept ones as keywords.
@@ -101,7 +103,8 @@ def sweep_arms(shared: Any, sweep: Any) -> tuple[dict[str, Any], dict[str, Any]]
     size = prod(map(len, axes.values()))
     if size > MAX_ARMS:
         raise InputError(f"the sweep has {size:,} combinations, and the limit is {MAX_ARMS:,}")
-    arms, swept = {}, {}
+    arms = {}
+    swept = {}
     for labels in product(*axes.values()):
         shown = dict(zip(axes, labels, strict=True))
         chosen = {name: axes[name][label] for name, label in shown.items()}
@@ -197,9 +200,9 @@ def check_measures(
     return measures
 
 
-def name_word_lists(lists: Any, folder: Path = Path()) -> dict[str, Any]:
+def name_word_lists(lists: Any, folder: Path = Path()) -> Values:
     """`test_words` by name. They are a path, a list of paths, or a dict of paths or of words."""
-    named: dict[str, Any] = {}
+    named: Values = {}
     try:
         if isinstance(lists, Mapping):
             pairs = list(lists.items())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from deap_wordle.errors import InputError
+from deap_wordle.typing import Values
 from deap_wordle.wordfiles.forms import WordForm
 
 #: Whether a text is a usual name for a column of words.
@@ -93,7 +94,7 @@ def _describe(columns: Sequence[Column], indices: Sequence[int]) -> str:
     return ", ".join(parts) + ", ..." * (len(indices) > 8)
 
 
-def nested_columns(values: dict[str, Any], wanted: str | None, form: WordForm) -> list[Column]:
+def nested_columns(values: Values, wanted: str | None, form: WordForm) -> list[Column]:
     """A column for each list, field, set of keys and set of values in some named values."""
     columns = defaultdict(list)
     for place, (name, text) in enumerate(_entries(values.items(), form)):
@@ -126,7 +127,8 @@ def _entries(fields: Iterable[tuple[str, Any]], form: WordForm) -> Entries:
 
 
 def _list_entries(name: str, items: list[Any], form: WordForm) -> Entries:
-    fields, are_records = [], len(items) > 1 and _share_a_key(items)
+    fields = []
+    are_records = len(items) > 1 and _share_a_key(items)
     for item in items:
         if isinstance(item, Pairs) and (len(item) > 1 or are_records):
             fields += [pair if type(pair) is tuple else (item[0][0], pair) for pair in item]
@@ -147,7 +149,8 @@ def _mapping_entries(name: str, pairs: list[Any], form: WordForm) -> Entries:
     keys, items = zip(*pairs, strict=True)
     words = sum(map(form.is_word, keys))
     if words and _share_a_key(items) and not isinstance(items[0][0][1], list):
-        below, are_names = _list_entries(name, list(items), form), False  # from word to a record
+        below = _list_entries(name, list(items), form)
+        are_names = False  # from word to a record
     else:
         below = _entries(pairs, form)
         are_names = any(map(is_heading, keys)) or any(form.is_word(text) for _, text in below)

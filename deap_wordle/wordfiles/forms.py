@@ -55,7 +55,8 @@ class WordForm:
 
     def __init__(self, reading: Reading, text: str) -> None:
         rules = reading.rules()
-        self.folds, self.length = reading.fold_accents, rules.length
+        self.folds = reading.fold_accents
+        self.length = rules.length
         self.alphabet = "" if reading.alphabet == AUTO else rules.alphabet
         sample = text[:1_000_000]
         tokens = set(re.findall(rf"(?:[^\W_]|{UNDECODED})+", lower_case(sample)))

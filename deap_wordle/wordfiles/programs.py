@@ -16,6 +16,7 @@ from typing import Any
 
 import json5
 
+from deap_wordle.typing import Values
 from deap_wordle.wordfiles.columns import FormatError, Pairs, Unknown
 from deap_wordle.wordfiles.forms import WordForm
 
@@ -68,7 +69,7 @@ _JSON = json.JSONDecoder(object_pairs_hook=Pairs, parse_int=str, parse_float=str
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
-def find_values(text: str, form: WordForm) -> dict[str, Any] | None:
+def find_values(text: str, form: WordForm) -> Values | None:
     """A program's values by name, or a data file's one value. None if the file is plain."""
     is_data = re.match(_DATA, text) and not form.is_word(re.split(r"[\s,;]", text, maxsplit=1)[0])
     if not is_data and not re.search(_CODE, text[:4096]):
@@ -118,7 +119,7 @@ class _Program:
                 raise FormatError(f"unexpected {source[:40]!r} after the list", self._line)
         return values[0] if len(values) == 1 else values
 
-    def variables(self) -> dict[str, Any]:
+    def variables(self) -> Values:
         """Each name that is assigned to, with its value at the program's end."""
         in_function = False
         for line, source, is_nested in _statements(self._code):
@@ -137,7 +138,8 @@ class _Program:
     def _assign(self, statement: re.Match[str], is_nested: bool, is_local: bool) -> None:
         """Follow an assignment or an addition. A nested one may or may not be run."""
         name, sign, method, source = statement.group("name", "sign", "method", "value")
-        old, code = self._known.get(name), self._unknown(statement[0])
+        old = self._known.get(name)
+        code = self._unknown(statement[0])
         if method:
             source = f"list{source}" if method in ("extend", "update") else f"[{source[1:-1]}]"
         new = self._parse(source, _KEY)

@@ -44,7 +44,8 @@ def table_columns(text: str, wanted: str | None, form: WordForm) -> list[Column]
     if not header and wanted is None and _is_wrapped(rows, columns, len(possible), form):
         return [Column("", [cell for row in rows for cell in row])]
     if len(possible) == 1:  # A word that has slipped out of its column is reported, not lost.
-        place, cells = possible[0], columns[possible[0]].cells
+        place = possible[0]
+        cells = columns[possible[0]].cells
         for row in rows:
             if all(cell.place != place for cell in row) and any(map(form.is_word, _texts(row))):
                 stray = f"{' '.join(_texts(row))} (not in column {place + 1})"
@@ -94,7 +95,8 @@ def _split(lines: list[str], form: WordForm) -> list[Row]:
     )
     # Strict, because a stray quote would otherwise swallow the rows after it.
     reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], 1
+    rows = []
+    line = 1
     try:
         for fields in reader:
             rows.append([Cell(line, i, text) for i, text in enumerate(map(_clean, fields)) if text])
@@ -133,11 +135,13 @@ def _find_header(
     title, or a row of merged headings, unless it looks like data.
     """
     lower = rows[len(rows) // 2 :][:1000]
-    body, width = _columns(lower, []), max(map(len, lower))
+    body = _columns(lower, [])
+    width = max(map(len, lower))
     possible = candidates(body, form)
     numeric = [place for place, column in enumerate(body) if column.is_numeric(form)]
     header: Row = []
-    start, ambiguous = 0, None
+    start = 0
+    ambiguous = None
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         is_next = index == start and not header
         words = [cell for cell in row if cell.place in possible and form.is_word(cell.text)]
@@ -152,11 +156,13 @@ def _find_header(
         )
         is_named = any(text.casefold() == wanted and not text.isdecimal() for text in _texts(row))
         if is_named or (is_header and len(row) > 1):
-            header, start = row, index + 1
+            header = row
+            start = index + 1
         elif is_next and len(rows) > 1 and _is_title(row, lines, width, form):
             start += 1
         elif is_next and (is_header or (labels and not words and len(rows) > 1)):
-            header, start = row, index + 1
+            header = row
+            start = index + 1
         elif words:
             has_numbers = any(map(form.is_number, others))
             if is_next and len(words) < _WIDE and (labels or (headings and not has_numbers)):
@@ -182,7 +188,8 @@ def _names_words(row: Row, below: list[Row], form: WordForm) -> bool:
 
 def _is_title(row: Row, lines: list[str], width: int, form: WordForm) -> bool:
     """Whether a leading row is prose. A lone bad word, such as "cat", never is."""
-    texts, is_set_apart = _texts(row), not "".join(lines[row[0].line :][:1]).strip()
+    texts = _texts(row)
+    is_set_apart = not "".join(lines[row[0].line :][:1]).strip()
     tokens = re.findall(r"(?:[^\W\d_]|\ufffd)+", " ".join(texts))
     if all(map(form.is_word, texts)) or len(texts) == width > 1:
         return False

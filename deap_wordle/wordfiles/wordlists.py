@@ -6,7 +6,6 @@ import re
 import shlex
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from statistics import mode
@@ -17,6 +16,7 @@ from deap_wordle.game.letters import LENGTHS, SIGNS, are_turkish, lower_case
 from deap_wordle.game.rules import Rules, in_words
 from deap_wordle.game.words import bundled_words, name_some
 from deap_wordle.textfiles import UNDECODED, read_text
+from deap_wordle.typing import Notify, Words
 from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose, nested_columns
 from deap_wordle.wordfiles.forms import (
     AUTO,
@@ -40,8 +40,6 @@ _TYPOGRAPHY = {
     "[\u201c\u201d\u201e]": '"',
     "[\u2018\u2019]": "'",
 }
-
-Notify = Callable[[str], None]
 
 
 class WordList(NamedTuple):
@@ -182,7 +180,7 @@ def _find_entries(text: str, reading: Reading, form: WordForm) -> dict[Cell, str
     return {cell: spell(cell.text, form.alphabet, form.folds, is_turkish) for cell in cells}
 
 
-def _implied_rules(entries: Iterable[str], form: WordForm) -> Rules:
+def _implied_rules(entries: Words, form: WordForm) -> Rules:
     """The rules of the entries, less the few in another script, such as a number or a slip."""
     words = [word for word in entries if len(word) == form.length and form.is_letters(word)]
     if form.alphabet or not words:
@@ -217,7 +215,8 @@ def _flags_for(entry: str, length: int, reading: Reading, rules: Rules, form: Wo
 
     `length` is that of most entries.
     """
-    word, advice = lower_case(entry), ""
+    word = lower_case(entry)
+    advice = ""
     flags = f" --length {length}" if len(word) != rules.length else ""
     if word.strip(rules.alphabet):
         letters = shlex.quote("".join(sorted(set(rules.alphabet + word))))

@@ -3,15 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from deap_wordle.game.baselines import solvers_for
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.scorecard import STARTS, Scorecard, evaluate_model
+from deap_wordle.policy.scorecard import SAMPLE, STARTS, Scorecard, evaluate_model, some_answers
 from deap_wordle.workflows.progress import notify, progress_bar
-
-#: A game scores every word, so playing all the answers takes time in the square of their number.
-SAMPLE = 2500
 
 
 def score(model: Model, answers: Sequence[str], **options: Any) -> Scorecard:
@@ -22,16 +17,13 @@ def score(model: Model, answers: Sequence[str], **options: Any) -> Scorecard:
 
 
 def score_sample(
-    model: Model, answers: Sequence[str] | None = None, *, hard: bool = False
+    model: Model, answers: Sequence[str] = (), *, hard: bool = False, card: Scorecard | None = None
 ) -> Scorecard:
-    """The scores that end a job, on at most `SAMPLE` answers, and in the mode of its training."""
-    answers = answers or answers_of(model)
+    """The scores that end a job, on at most 2,500 answers, and in the mode of its training.
+
+    A `card` is that of these very games, if they have been played already.
+    """
+    answers = answers or model.vocabulary.answer_words
     if len(answers) > SAMPLE:
         notify(f"Scoring on {SAMPLE:,} of the {len(answers):,} answers; evaluate plays them all.")
-        answers = np.random.default_rng(0).choice(answers, SAMPLE, replace=False).tolist()
-    return score(model, answers, hard=hard or model.traits.hard)
-
-
-def answers_of(model: Model) -> list[str]:
-    """The model's words, less the guess-only ones."""
-    return [model.words[number] for number in model.answers]
+    return card or score(model, some_answers(answers), hard=hard or model.traits.hard)

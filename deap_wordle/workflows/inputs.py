@@ -1,7 +1,7 @@
 """The models and word lists that a job's settings name."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,11 @@ from deap_wordle.policy.files import GENERAL, GENERAL_MODELS, load_model
 from deap_wordle.policy.model import Model
 from deap_wordle.runs.folder import CHAMPION, read_champion
 from deap_wordle.runs.settings_file import Inputs
+from deap_wordle.typing import Notify, Words
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.wordfiles.wordlists import Notify, load_other_words, load_words
-from deap_wordle.workflows.adapt import adapt, is_adaptable
-from deap_wordle.workflows.evaluate import answers_of
+from deap_wordle.wordfiles.wordlists import load_other_words, load_words
 from deap_wordle.workflows.progress import notify
-from deap_wordle.workflows.teach import teach
+from deap_wordle.workflows.teach import adapt, is_adaptable, teach
 
 _BUNDLED = Path("bundled")
 
@@ -53,7 +52,8 @@ def open_player(
     lists = read_lists(settings, notify, model, adapts=adapts or is_adaptable(model))
     if adapts or _has_other_letters(model, lists.rules):
         return adapt(model, lists.words, guesses=lists.guesses, rules=lists.rules), lists.words
-    model, answers = model.with_rules(lists.rules), set(lists.words)
+    model = model.with_rules(lists.rules)
+    answers = set(lists.words)
     new = [word for word in model.vocabulary.lacks(lists.guesses or ()) if word not in answers]
     if new:
         notify(f"Adding {len(new):,} guess-only words by injection.")
@@ -61,7 +61,7 @@ def open_player(
     return model, lists.words
 
 
-def read_inputs(settings: Settings, notify: Notify, **lists: Iterable[str]) -> Inputs:
+def read_inputs(settings: Settings, notify: Notify, **lists: Words) -> Inputs:
     """The files that a run's settings name. `lists` may stand for `words`, `guesses` and `order`.
 
     The starting model is put in the run's game, and keeps no answers but the run's. Shards bring
@@ -75,7 +75,7 @@ def read_inputs(settings: Settings, notify: Notify, **lists: Iterable[str]) -> I
     answers = set(inputs.words)
     if _has_other_letters(model, inputs.rules):
         model = adapt(model, inputs.words, guesses=inputs.guesses, rules=inputs.rules)
-    elif answers.isdisjoint(answers_of(model)):
+    elif answers.isdisjoint(model.vocabulary.answer_words):
         model = teach(model, inputs.words)
     kept = [word for word in model.words if (word in answers) != (word in model.guess_only)]
     vocabulary = Vocabulary.of(kept, model.guess_only - answers, inputs.rules)
@@ -92,7 +92,7 @@ def read_lists(
     model: Model | None = None,
     *,
     adapts: bool = False,
-    given: Mapping[str, Iterable[str]] = {},
+    given: Mapping[str, Words] = {},
 ) -> Inputs:
     """The rules and the word lists of the settings, unless a list is `given`.
 
@@ -111,8 +111,8 @@ def read_lists(
         rules = settings.rules(model.rules)
         reading = settings.reading() if adapts else reading.under(rules)
         if not settings.words and "words" not in lists and all(map(rules.is_word, model.words)):
-            lists["words"] = answers_of(model)
-            guesses: Any = [word for word in model.words if word in model.guess_only]
+            lists["words"] = model.vocabulary.answer_words
+            guesses = list(filter(model.guess_only.__contains__, model.words))
             if settings.guesses:  # with no other list, `column` is this one's
                 guesses = load_words(settings.guesses, reading.under(rules), notify).words
             lists.setdefault("guesses", guesses)

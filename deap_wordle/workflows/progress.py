@@ -37,7 +37,7 @@ def progress_bar(task: str, total: int, unit: str, **options: Any) -> Any:
     """
     usual: Any = {"delay": _QUICK_SECONDS, "miniters": 0, "leave": False}
     if sys.stderr.isatty():
-        usual |= {"bar_format": _COUNT + " |{bar}|", "dynamic_ncols": True}
+        usual.update(bar_format=_COUNT + " |{bar}|", dynamic_ncols=True)
     else:
-        usual |= {"bar_format": _COUNT, "file": _Log(), "mininterval": _LOG_SECONDS}
+        usual.update(bar_format=_COUNT, file=_Log(), mininterval=_LOG_SECONDS)
     return tqdm(desc=task, total=total, unit=unit, **usual | options)

@@ -30,9 +30,9 @@ assert not heavy, heavy
 # The terminal hangs up at the worst moment: a bar is about to be drawn on it.
 HANG_UP = """
 import os, signal, sys
-from deap_wordle.cli import main
-from deap_wordle.workflows import progress, train
-train._write_report = lambda folder: None  # it takes longer than the run
+from deap_wordle.cli import main, runs
+from deap_wordle.workflows import progress
+runs._write_report = lambda *_: None  # it takes longer than the run
 ours, theirs = os.openpty()
 os.dup2(theirs, 2)
 signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -9,5 +9,5 @@ import deap_wordle as dw
 def cheap_records(monkeypatch):
     """Few games measure a shock, and nothing waits for the disk."""
     few = partial(dw.sample_games, count=6)
-    monkeypatch.setattr("deap_wordle.evolution.shards._SHOCK_GAMES", few)
+    monkeypatch.setattr("deap_wordle.evolution.evaluation._SHOCK_GAMES", few)
     monkeypatch.setattr("os.fsync", lambda file: None)

@@ -78,7 +78,7 @@ def test_copies_changes_in_place_and_strangers_are_births(toolbox):
 
 def test_islands_keep_their_sizes(toolbox):
     toolbox.register("vary", lambda ones, toolbox: ones[1:])
-    with pytest.raises(dw.InputError, match="on islands, vary must return 2"):
+    with pytest.raises(dw.InputError, match="on islands as many as it was given, not 1"):
         records_of(toolbox, islands=2)
 
 
@@ -235,7 +235,7 @@ def test_what_is_no_population_is_named(toolbox, wrong):
     def body(generation, population, toolbox):
         population[:] = wrong
 
-    with pytest.raises(dw.InputError, match=r"is empty|a list of individuals"):
+    with pytest.raises(dw.InputError, match=r"is empty|an instance of Genome"):
         own_loop(toolbox, body)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.evolution.evaluation import measure_shocks
 from deap_wordle.evolution.records import diversity, reproduction, shock_summary
-from deap_wordle.evolution.shards import measure_shocks
 from deap_wordle.policy.games import fresh_games
 
 

@@ -112,16 +112,17 @@ def test_batches_fit_the_workers_and_the_cost(four):
         return [one._replace(seconds=seconds * len(one.results)) for one in replies]
 
     seconds = 1e-4
-    assert map_batches(engine, sizes, range(40)) == [1] * 40  # The cost is not known yet.
+    first = map_batches(engine, sizes, range(40))  # The cost is not known yet.
+    assert first == sorted(first, reverse=True) and first[0] == 5 and first[-4:] == [1] * 4
     assert map_batches(engine, sizes, range(40)) == [10] * 40
     assert map_batches(engine, sizes, range(40), most=8) == [8] * 40
-    seconds = 0.02
+    seconds = 0.022
     map_batches(engine, sizes, range(40))
-    found = map_batches(engine, sizes, range(40))
-    assert found == sorted(found, reverse=True) and found[0] == 5 and found[-1] <= 2
+    assert map_batches(engine, sizes, range(40)) == [5] * 40  # Two even rounds.
     seconds = 0.3
     map_batches(engine, sizes, range(40))
-    assert map_batches(engine, sizes, range(40)) == [1] * 40
+    assert map_batches(engine, sizes, range(40)) == first
+    assert map_batches(engine, sizes, range(8)) == [1] * 8
 
 
 def test_idle_workers_are_named_once(four):

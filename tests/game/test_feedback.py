@@ -7,8 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deap_wordle as dw
-from deap_wordle.game.feedback import code_of, colours_of, feedback_codes
-from deap_wordle.game.markings import mixed
+from deap_wordle.game.feedback import (
+    code_of,
+    colours_of,
+    demands,
+    feedback_codes,
+    legal_words,
+    obeys,
+)
+from deap_wordle.game.rules import mixed
 from deap_wordle.game.words import Vocabulary
 from tests import reference
 from tests.game import plain
@@ -91,3 +98,32 @@ def test_colours_as_people_type_them(typed):
 def test_other_text_is_not_colours(typed):
     with pytest.raises(dw.InputError, match="not five colours"):
         code_of(typed)
+
+
+WORDS = st.text("abcz", min_size=5, max_size=5)  # few letters, so many repeats
+
+
+def demanded(grid):
+    codes = np.array([[code_of(colours) for _, colours in grid]], np.intp)
+    return demands(
+        Vocabulary("".join(guess for guess, _ in grid)), np.arange(len(grid))[None], codes
+    )
+
+
+@given(WORDS, st.lists(WORDS, max_size=3), st.lists(WORDS, min_size=20, max_size=60))
+def test_the_rule_matches_the_plain_one(answer, guesses, words):
+    grid = [(guess, reference.feedback(guess, answer)) for guess in guesses]
+    vocabulary = Vocabulary.of([answer, *words])
+    expected = [reference.is_legal(word, grid) for word in vocabulary.words]
+    assert expected[0]
+    assert legal_words(vocabulary, demanded(grid))[0].tolist() == expected
+    assert obeys(vocabulary, np.arange(len(vocabulary)), demanded(grid)).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "legal"),
+    [("speed", True), ("seedy", True), ("siege", True), ("spend", False), ("geese", False)],
+)
+def test_greens_stay_and_shown_letters_return_as_often(word, legal):
+    rule = demanded([("speed", "G-YY-")])
+    assert legal_words(Vocabulary.of([word]), rule).item() == legal

@@ -39,7 +39,7 @@ def test_a_range_passes_over_final_forms_and_what_is_no_letter(typed, letters):
         ("z-a", "not a range"),
         ("ab\0", "cannot be a letter"),
         ("ab\ufffd", "cannot be a letter"),
-        (None, "must be text"),
+        (None, "an instance of str"),
     ],
 )
 def test_impossible_alphabets(alphabet, cause):

@@ -6,8 +6,15 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.game.feedback import code_of, colours_of, feedback_codes, tile_colours
-from deap_wordle.game.hard import demands, legal_words, obeys
+from deap_wordle.game.feedback import (
+    code_of,
+    colours_of,
+    demands,
+    feedback_codes,
+    legal_words,
+    obeys,
+    tile_colours,
+)
 from deap_wordle.game.rules import NAMED_GAMES, Rules
 from deap_wordle.game.words import Vocabulary
 from tests import reference

@@ -26,7 +26,9 @@ def test_every_other_word_is_as_likely_an_opener():
 
 def test_an_outcomes_scores():
     codes = np.array([[code_of("GY---")] + [0] * 5, [code_of("-----")] * 6])
-    outcome = dw.Outcome(np.array([2, 7]), np.zeros((2, 6), int), codes)
+    outcome = dw.Outcome(
+        np.array([2, 7]), np.zeros((2, 6), int), codes, Vocabulary.of(["crane"]), None
+    )
     assert outcome.win_rate == 0.5
     assert outcome.classic_score == pytest.approx(14 / 15 / 2)
     assert outcome.colour_credit == pytest.approx((1.5 + 25) / 60)
@@ -34,7 +36,9 @@ def test_an_outcomes_scores():
 
 def test_a_win_in_the_last_of_twenty_turns_beats_a_loss():
     words, played = Vocabulary.of(["crane"], rules=dw.Rules(turns=20)), np.zeros((1, 20), int)
-    scores = [dw.Outcome(np.array([n]), played, played, words).classic_score for n in (1, 20, 21)]
+    scores = [
+        dw.Outcome(np.array([n]), played, played, words, None).classic_score for n in (1, 20, 21)
+    ]
     assert scores[0] == 1 > scores[1] > scores[2] == 0
 
 

@@ -10,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import deap_wordle as dw
-from deap_wordle.reports.champion import OPENERS, ChampionGames
+from deap_wordle.reports.champion import ChampionGames
 from deap_wordle.reports.figures import draw
 from deap_wordle.reports.page import describe_prior
 from deap_wordle.reports.text import percent
@@ -96,11 +96,11 @@ def test_the_founders_are_counted_as_the_plot_follows_them(known, words_only):
 
 
 def test_the_solvers_play_the_champions_games(real):
-    champion, *solvers = ChampionGames(real.champion).beside_solvers()
+    *solvers, champion = ChampionGames(real.champion).beside_solvers()
     card = dw.evaluate_model(real.champion, baselines=True)
     assert champion.tallies == [card.own_opener, card.random_opener]
     (entropy,) = (one for one in solvers if one.label == "greedy entropy")
-    assert entropy.tallies == [card.baselines["entropy"][start] for start in OPENERS.values()]
+    assert entropy.tallies == list(card.baselines["entropy"].values())[:2]
     assert (champion.lead, entropy.lead) == (0, -1)
 
 
@@ -125,22 +125,6 @@ def test_a_habit_that_the_founders_had_is_not_called_learned(real, tmp_path, wor
     assert "It keeps greens 99% of the time, and began at 93%." in page
     assert "greys 95% of the time, up from 20%, and passed 90% for good by generation 6." in page
     assert "was not learned in this run" in page
-
-
-def test_the_page_shows_a_game_that_a_probe_saved(known, words_only):
-    words = [word for word in dw.bundled_words() if word.endswith(("atch", "ound", "ight"))]
-    model = dw.adapt("general", [*words, "blimp", "chomp", "crawl", "fumes"])
-    vars(known)["champion"] = model
-    page, rescue = dw.write_report(known), ChampionGames(model).rescue()
-    board = dw.play_game(model, model.words[rescue.game])
-    before, after = (
-        [word for word in model.words if all(dw.feedback(g, word) == c for g, c in board[:rows])]
-        for rows in (rescue.turn, rescue.turn + 1)
-    )
-    probe = board[rescue.turn][0]
-    assert probe not in before and len(after) < 6 - rescue.turn < len(before)
-    assert f"{len(before)} answers fitted the board: {', '.join(sorted(before)[:20])}" in text(page)
-    assert re.findall(r'probe" [^>]*aria-label="(\w+)', page.read_text("utf-8")) == [probe]
 
 
 def test_the_page_follows_other_rules_and_a_network_of_ones_own(tmp_path, real, words_only):
@@ -251,13 +235,13 @@ def dice(guesses, answers, rng):
 
 def check_attention(page, played):
     """Each gene is there under its meaning, and the attention is that of the board shown."""
-    model, rules = played.model, played.rules
+    model, rules = played.model, played.model.rules
     assert all(meaning.replace("`", "") in page for meaning in model.network.meanings.values())
     for name, weight in zip(model.network.names, model.read_weights(), strict=True):
         assert f"{name} {weight:+.2f}" in page
     answer = re.search(f"on one board of {rules.game} ([A-Z]+)", page)[1].lower()
     rows = dw.play_game(model, answer) if rules.is_wordle else None
-    boards = {board.answer: board.rows for board, *_ in map(played.boards, played.sample_games())}
+    boards = {board.answer: board.rows for board, *_ in played.samples()}
     assert rows in (None, boards[answer])
     guess, colours = boards[answer][0]
     shares = dw.attention_over_words(model, [(guess, (colours,) * rules.boards)])
@@ -279,7 +263,7 @@ def test_the_page_follows_the_game(tmp_path, words_only, game):
         assert plot(run, ax=Figure().subplots()).get_title("left") == game
     played = ChampionGames(run.champion)
     check_attention(page, played)
-    boards = played.boards(0)
+    boards = played.samples()[-1]
     assert len(boards) == run.rules.boards
     for answer, rows in boards * (not run.rules.is_random):
         assert all(dw.feedback(guess, answer, run.rules) == colours for guess, colours in rows)

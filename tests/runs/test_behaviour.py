@@ -8,7 +8,7 @@ import deap_wordle as dw
 from deap_wordle.game.feedback import code_of
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.policy.games import UNPLAYED, Outcome, opened_games
+from deap_wordle.policy.games import UNPLAYED, Outcome, fresh_games, opened_games
 
 
 def outcome_of(words, games):
@@ -22,7 +22,8 @@ def outcome_of(words, games):
             code_of(dw.feedback(guess, answer, rules), rules.length) for guess in played
         ]
     turns = [len(played) if played[-1] == answer else rules.loss for answer, played in games]
-    return Outcome(np.array(turns), guesses, codes, words)
+    answers = words.numbers([answer for answer, _ in games])
+    return Outcome(np.array(turns), guesses, codes, words, fresh_games(answers))
 
 
 def plain_habits(games, rules, forced=1):
@@ -84,5 +85,5 @@ def test_forced_guesses_are_not_the_players(any_genome):
 
 
 def test_anything_else_is_refused():
-    with pytest.raises(dw.InputError, match="needs an Outcome"):
+    with pytest.raises(dw.InputError, match="an instance of Outcome"):
         dw.behaviour(np.array([3, 4]))

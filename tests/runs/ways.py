@@ -10,10 +10,10 @@ from unittest import mock
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.cli import runs
 from deap_wordle.cli.main import main
 from deap_wordle.runs import recorder, tables
 from deap_wordle.runs.folder import holds_run, read_progress
-from deap_wordle.workflows import train
 from tests.runs import own_operators
 from tests.runs.own_operators import GENERATIONS
 
@@ -24,7 +24,7 @@ WORDS = dw.bundled_words()[::17][:120]
 def no_report():
     """The report takes longer than a tiny run."""
     return mock.patch.object(
-        train, "_write_report", lambda folder: (folder / "report.html").touch()
+        runs, "_write_report", lambda folder, _: (folder / "report.html").touch()
     )
 
 

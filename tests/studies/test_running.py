@@ -291,7 +291,11 @@ def test_any_name_gets_a_folder_of_its_own(tmp_path):
         ({"a": {"seed": 1}}, {}, "cannot set seed"),
         ({"a": {"words": "absent.txt"}}, {}, "arm 'a': absent.txt"),
         ({"a\nb": TINY}, {}, "one line"),
-        ({"a": partial(evolve, sigma=threading.Lock())}, {"map": map}, "'a': it cannot be sent"),
+        (
+            {"a": partial(evolve, sigma=threading.Lock())},
+            {"map": map},
+            "'a': a function .* cannot be sent",
+        ),
         (ARMS, {"seeds": [1, 1]}, "seed 1 is given twice"),
         (ARMS, {"seeds": range(10**18)}, "the number of seeds"),
         (ARMS, {"seeds": 2.5}, "whole number"),

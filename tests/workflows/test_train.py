@@ -193,7 +193,7 @@ def test_the_printed_command_resumes_whatever_the_name(tmp_path, monkeypatch, ca
 
 
 def test_a_bug_is_not_passed_off_as_bad_input(run, monkeypatch):
-    monkeypatch.setattr(train, "score_sample", lambda *_, **__: int("x"))
+    monkeypatch.setattr(train, "ea_curriculum", lambda *_, **__: int("x"))
     with pytest.raises(ValueError, match="invalid literal"):
         command(*train_line(run, 1))
 

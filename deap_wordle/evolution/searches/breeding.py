@@ -10,12 +10,11 @@ from deap_wordle.errors import InputError
 from deap_wordle.evolution.generation import Generation, checked, distinct
 from deap_wordle.evolution.grid import exposures
 from deap_wordle.evolution.records import Scored
-from deap_wordle.evolution.stage import Stage, playing
-from deap_wordle.evolution.state import State
+from deap_wordle.evolution.state import Stage, State, playing
 from deap_wordle.evolution.toolbox import Decorated, Toolbox
 from deap_wordle.evolution.workers import has_workers, map_batches
 from deap_wordle.operators.context import one_at_a_time
-from deap_wordle.operators.genome import Genome, Parents
+from deap_wordle.operators.genome import Genome, Parents, Population
 from deap_wordle.operators.select import best_first
 
 
@@ -26,11 +25,10 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
         fitnesses = [one.fitness.wvalues for one in population]
         with playing(toolbox, stage.previous):
             offspring = distinct(checked(toolbox.vary(list(population), toolbox), toolbox))
-        if not offspring:
-            raise InputError("vary must return a list of one or more individuals")
-        if island and len(offspring) != len(population):
+        if not offspring or (island and len(offspring) != len(population)):
             raise InputError(
-                f"on islands, vary must return {len(population)} individuals, not {len(offspring)}"
+                "vary must return a list of one or more individuals, and on islands as many as it "
+                f"was given, not {len(offspring)}"
             )
         if immigrant is not None:
             offspring[fitnesses.index(min(fitnesses))] = immigrant
@@ -43,19 +41,20 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
 class _Island(NamedTuple):
     number: int
     first_row: int
-    population: list[Genome]
+    population: Population
     immigrant: Genome | None
 
 
 def breed_islands(
-    population: list[Genome], state: State, stages: list[Stage], toolbox: Toolbox, keep_genes: bool
+    population: Population, state: State, stages: list[Stage], toolbox: Toolbox, keep_genes: bool
 ) -> list[Scored]:
     """Breed islands of nearly equal size through some stages, in place.
 
     Between rounds, each gets the best of the one before it. The islands are the tasks of
     `toolbox.map`. If breeding cannot leave this process, each maps its evaluations instead.
     """
-    size, count = len(population), state.islands
+    size = len(population)
+    count = state.islands
     ends = [size * number // count for number in range(count + 1)]
     parts = [population[start:stop] for start, stop in pairwise(ends)]
     migrate = state.generation > 0 and state.generation % state.round_length == 0
@@ -100,7 +99,7 @@ def _run_task(work: partial[Any], toolbox: Toolbox, islands: list[_Island]) -> l
 
 def _breed_island(
     stages: list[Stage], size: int, keep_genes: bool, toolbox: Toolbox, island: _Island
-) -> tuple[list[Genome], list[Scored]]:
+) -> tuple[Population, list[Scored]]:
     number, row, population, immigrant = deepcopy(island)  # an engine may run a task twice
     scored = []
     for stage in stages:
@@ -110,5 +109,6 @@ def _breed_island(
         with generation.running(population):
             breed(generation, immigrant, island=True)
         scored.append(generation.scored())
-        row, immigrant = row + size, None
+        row = row + size
+        immigrant = None
     return population, scored

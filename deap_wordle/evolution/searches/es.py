@@ -1,15 +1,14 @@
 """An evolution strategy with mirrored samples and ranks."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from deap_wordle.errors import check_number
 from deap_wordle.operators.context import random_stream
-
-T = TypeVar("T")
+from deap_wordle.typing import Doubles, Function, Values
 
 _LAST_RATE = 0.1  # the share of the rate that is left from generation `ngen` on
 # A callback may have changed any of these. Format 3 holds only the first three.
@@ -42,10 +41,11 @@ class EvolutionStrategy:
         check_number("sigma", sigma, 1e-6)
         check_number("the rate", rate, 0)
         check_number("the decay", decay, 0, 1)
-        self.lambda_, self.ngen = lambda_, ngen
+        self.lambda_ = lambda_
+        self.ngen = ngen
         self.sigma, self.rate, self.decay, self.scales = sigma, rate, decay, np.full(size, scales)
         #: The search's best estimate: shape (size,).
-        self.centroid: NDArray[np.float64] = np.zeros(size)
+        self.centroid: Doubles = np.zeros(size)
         self.updates = 0
 
     def start(self, founders: Sequence[Any]) -> None:
@@ -53,7 +53,7 @@ class EvolutionStrategy:
         ranks = _centred_ranks(founders)
         self.centroid = _genes(founders)[ranks >= np.quantile(ranks, 0.75)].mean(0)
 
-    def generate(self, ind_init: Callable[[NDArray[np.float64]], T]) -> list[T]:
+    def generate(self, ind_init: Function) -> list[Any]:
         """Candidates in opposite pairs. An odd one out is the centroid itself."""
         pairs, odd = divmod(self.lambda_, 2)
         steps = random_stream().standard_normal((pairs, len(self.centroid)))
@@ -71,23 +71,23 @@ class EvolutionStrategy:
         self.centroid = self.centroid + rate * (slope - self.decay * self.centroid)
         self.updates += 1
 
-    def get_state(self) -> dict[str, Any]:
+    def get_state(self) -> Values:
         """All that a resumed run needs. It holds `ngen`, so extending a run moves no step."""
         return {name: getattr(self, name) for name in _STATE}
 
-    def set_state(self, state: dict[str, Any]) -> None:
+    def set_state(self, state: Values) -> None:
         """The inverse of `get_state`."""
         if (shape := np.shape(state["centroid"])) != self.centroid.shape:
             raise ValueError(f"the centroid has shape {shape}, not {self.centroid.shape}")
         vars(self).update(state, centroid=np.array(state["centroid"], np.float64))
 
 
-def _genes(population: Sequence[Any]) -> NDArray[np.float64]:
+def _genes(population: Sequence[Any]) -> Doubles:
     """Shape (individuals, size)."""
     return np.array([individual.genes for individual in population], np.float64)
 
 
-def _centred_ranks(population: Sequence[Any]) -> NDArray[np.float64]:
+def _centred_ranks(population: Sequence[Any]) -> Doubles:
     """Each one's share of the others that it beats, less the share that beat it: (individuals,).
 
     Fitnesses compare value by value, as in DEAP, except that NaN is the worst.
@@ -95,5 +95,5 @@ def _centred_ranks(population: Sequence[Any]) -> NDArray[np.float64]:
     values = np.array([individual.fitness.wvalues for individual in population], np.float64)
     values[np.isnan(values)] = -np.inf
     _, group, counts = np.unique(values, axis=0, return_inverse=True, return_counts=True)
-    ranks: NDArray[np.float64] = (2 * counts.cumsum() - counts)[group.ravel()] / len(values) - 1
+    ranks: Doubles = (2 * counts.cumsum() - counts)[group.ravel()] / len(values) - 1
     return ranks

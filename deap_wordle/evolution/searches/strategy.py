@@ -1,19 +1,27 @@
-"""The search that samples from a strategy: any object with DEAP's `generate` and `update`.
+"""The search that samples from a strategy, and our strategies by name.
 
-Its candidates are the *centre* with other genes. So they share its tails, and any edits to it.
+A strategy is any object with DEAP's `generate` and `update`. Its candidates are the *centre* with
+other genes. So they share its tails, and any edits to it.
 """
 
+import warnings
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from deap import cma
 
-from deap_wordle.errors import InputError
+from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.evolution.generation import Generation, distinct
-from deap_wordle.evolution.stage import playing
-from deap_wordle.operators.genome import Genome, Parents, not_finite_error
+from deap_wordle.evolution.searches.es import EvolutionStrategy
+from deap_wordle.evolution.state import playing
+from deap_wordle.evolution.toolbox import Toolbox
+from deap_wordle.operators.context import random_stream
+from deap_wordle.operators.encoding import Encoding
+from deap_wordle.operators.genome import Genome, Parents, Population, not_finite_error
 from deap_wordle.operators.select import best_first
+from deap_wordle.typing import Values
 
 # All that `Strategy.update` changes, then what a callback may, through `computeParams`.
 _CMA_STATE = (
@@ -31,7 +39,8 @@ def sample(generation: Generation, strategy: Any, centre: Genome | None) -> Geno
         if toolbox.encoding.size and np.iscomplexobj(genes):
             raise not_finite_error(maker)
         individual = deepcopy(centre)
-        individual.id, individual.genes = None, genes
+        individual.id = None
+        individual.genes = genes
         individual.origin = Parents(None, None, "sample", name)
         individual.check_finite(maker)
         del individual.fitness.values
@@ -69,7 +78,7 @@ def check_strategy(strategy: Any, islands: int) -> None:
         raise InputError("a strategy has one population: leave islands at 1")
 
 
-def strategy_state(strategy: Any) -> dict[str, Any] | None:
+def strategy_state(strategy: Any) -> Values | None:
     """A strategy's state, or None if it has not opted in to being resumed."""
     if hasattr(strategy, "get_state") and hasattr(strategy, "set_state"):
         return dict(strategy.get_state())
@@ -80,7 +89,7 @@ def strategy_state(strategy: Any) -> dict[str, Any] | None:
     return None
 
 
-def restore_strategy(strategy: Any, saved: dict[str, Any] | None) -> None:
+def restore_strategy(strategy: Any, saved: Values | None) -> None:
     """Set a saved state, or raise an error: a search is never silently begun again."""
     if saved is None or strategy_state(strategy) is None:
         raise InputError(
@@ -89,3 +98,77 @@ def restore_strategy(strategy: Any, saved: dict[str, Any] | None) -> None:
         )
     set_state = strategy.set_state if hasattr(strategy, "set_state") else vars(strategy).update
     set_state(deepcopy(saved))
+
+
+SEARCHES = "grid", "es", "cma", "random"
+
+_CMA_GENES = 2_000  # each generation decomposes a matrix of genes by genes
+
+
+class CovarianceStrategy(cma.Strategy):  # type: ignore[misc]
+    """DEAP's CMA-ES, with a start among the founders."""
+
+    def start(self, founders: Sequence[Genome]) -> None:
+        """Begin where the scored founders recombine to, as a generation would."""
+        genes = [founder.genes for founder in best_first(founders)[: self.mu]]
+        self.centroid = np.average(genes, 0, self.weights[: len(genes)])
+
+
+class RandomSearch:
+    """The control for any claim that a search learns: it draws candidates as founders are drawn.
+
+    The fittest quarter stay, and are scored again, so that one lucky sample decides nothing.
+    """
+
+    def __init__(self, encoding: Encoding, lambda_: int) -> None:
+        self.encoding = encoding
+        self.lambda_ = lambda_
+        self.kept: list[Any] = []
+
+    def generate(self, ind_init: Callable[[Any], Genome]) -> Population:
+        """Those that were kept, then new draws."""
+        drawn = [self.encoding.draw(random_stream()) for _ in range(self.lambda_ - len(self.kept))]
+        return [ind_init(getattr(one, "genes", one)) for one in self.kept + drawn]
+
+    def update(self, population: Sequence[Genome]) -> None:
+        """Keep the fittest."""
+        self.kept = best_first(population)[: max(self.lambda_ // 4, 1)]
+
+    start = update
+
+    def get_state(self) -> Values:
+        """All that a resumed run needs."""
+        return {"kept": self.kept, "lambda_": self.lambda_}
+
+    def set_state(self, state: Values) -> None:
+        """The inverse of `get_state`."""
+        vars(self).update(state, kept=list(state["kept"]))
+
+
+def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: float) -> Any:
+    """The `strategy` of `ea_curriculum` for `es`, `cma` or `random`, and None for `grid`.
+
+    It samples `n` candidates a generation, for a run of `ngen` generations. `arguments` are the
+    search's own: `sigma` for `es` and `cma`, and those of `EvolutionStrategy` for `es`.
+    The toolbox's preset gives their defaults.
+    """
+    encoding = toolbox.encoding
+    check_choice("search", name, SEARCHES)
+    if name in ("es", "cma") and not encoding.size:
+        raise InputError(f"{name} needs a fixed number of real genes: use grid or random")
+    if name == "cma" and encoding.size > _CMA_GENES:
+        raise InputError(
+            f"cma takes at most {_CMA_GENES:,} genes, and this encoding has {encoding.size:,}: "
+            "use the search es, or a smaller encoding"
+        )
+    check_number("the population", n, 2, whole=True)
+    for note in toolbox.settings.notes(name):
+        warnings.warn(note, stacklevel=2)
+    given = {"sigma": encoding.scale} | toolbox.settings.search_arguments(name) | arguments
+    if name == "es":
+        scales = getattr(encoding.network, "sample_scales", 1) if encoding.name == "direct" else 1
+        given = {"rate": 0.2 * encoding.scale, "scales": scales} | given
+        return EvolutionStrategy(encoding.size, n, ngen, **given)
+    if name == "cma":
+        return CovarianceStrategy(np.zeros(encoding.size), lambda_=n, **given)
+    return RandomSearch(encoding, n, **arguments) if name == "random" else None

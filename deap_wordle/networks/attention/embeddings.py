@@ -2,49 +2,29 @@
 
 An embedding has three parts. First comes the guess-only flag. Then come the letter counts in unary:
 `length` runs of one value a letter, of which run `k` is 1 where the word has more than `k` copies.
-The tail is last, with one value for each letter at each position.
+The tail is last, with one value for each letter at each position. So the places that stand for a
+word, its own values, are its `features`.
 """
 
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import scipy  # which loads `sparse` on first use: it is slow to load
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from deap_wordle.game.rules import Rules
-from deap_wordle.game.words import Ints, Vocabulary
-from deap_wordle.policy.network import Floats
+from deap_wordle.game.words import Vocabulary, feature_flags
+from deap_wordle.typing import Floats, Ints
 
 _TABLED = 4000  # words; up to here, what each pair of words shares is worked out once
 
 
-def embedding_size(rules: Rules) -> int:
-    """The values in an embedding, and in a latent."""
-    return 1 + 2 * rules.length * len(rules.alphabet)
-
-
-def own_values(letters: Ints, rules: Rules, colours: Ints | int = 0) -> Ints:
-    """The places (..., 2 * length) in an embedding that stand for words (..., length).
-
-    Each tile has one among the counts, and then each has one in the tail. The tiles of one letter
-    stand for its copies from the left, and by their `colours` (..., length) first. A letter that
-    the alphabet lacks has place 0.
-    """
-    positions = np.broadcast_to(np.arange(rules.length), letters.shape)
-    order = colours * rules.length + positions
-    same = letters[..., :, None] == letters[..., None, :]
-    copies = (same & (order[..., :, None] > order[..., None, :])).sum(-1)
-    runs = np.concatenate([copies, rules.length + positions], -1)
-    letters = np.tile(letters, 2)
-    return np.where(letters < len(rules.alphabet), 1 + len(rules.alphabet) * runs + letters, 0)
-
-
 def embed(words: Vocabulary, tails: Floats) -> Floats:
     """The embeddings (embedding size, words), given the tails (words, length * alphabet)."""
-    embeddings = np.zeros((embedding_size(words.rules), len(words)), np.float32)
-    np.put_along_axis(embeddings, own_values(words.letters, words.rules).T, 1, 0)
-    embeddings[0], embeddings[-tails.shape[1] :] = ~words.is_answer, tails.T
+    embeddings = feature_flags(words).T.astype(np.float32, order="C")
+    embeddings[0] = ~words.is_answer
+    embeddings[-tails.shape[1] :] = tails.T
     return embeddings
 
 
@@ -55,18 +35,21 @@ class Table:
     """
 
     def __init__(self, embeddings: Floats, rules: Rules) -> None:
-        alphabet, words = len(rules.alphabet), embeddings.shape[1]
+        alphabet = len(rules.alphabet)
+        words = embeddings.shape[1]
         tail = rules.length * alphabet
         keep = np.ones(len(embeddings), bool)
-        keep[0], keep[1 + alphabet : -tail] = False, embeddings[1 + alphabet : -tail].any(1)
-        self.rules, self.embeddings = rules, embeddings
+        keep[0] = False
+        keep[1 + alphabet : -tail] = embeddings[1 + alphabet : -tail].any(1)
+        self.rules = rules
+        self.embeddings = embeddings
         self.guess_only = np.flatnonzero(embeddings[0])
         #: Each feature's letter: shape (features,). Those before `split` are counts.
         self.letters = (np.flatnonzero(keep) - 1) % alphabet
         self.split = len(self.letters) - tail
         #: Shape (words, features).
         self.values = embeddings[keep].T.copy()
-        self.sparse = csr_array(self.values)
+        self.sparse = scipy.sparse.csr_array(self.values)
         counts = 1 + embeddings[1:-tail].T.nonzero()[1].reshape(words, -1).T
         letters = embeddings[-tail:].reshape(-1, alphabet, words).argmax(1)
         tiles = 1 + tail + alphabet * np.arange(rules.length)[:, None] + letters

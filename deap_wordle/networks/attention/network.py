@@ -5,26 +5,19 @@ from itertools import groupby
 from types import MappingProxyType
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_number
-from deap_wordle.game.feedback import tile_colours
-from deap_wordle.game.hard import legal_words
-from deap_wordle.game.words import Flags, Ints, Vocabulary
-from deap_wordle.networks.attention.embeddings import (
-    Table,
-    embed,
-    embedding_size,
-    own_values,
-    spelled_table,
-)
+from deap_wordle.game.feedback import legal_words, tile_colours
+from deap_wordle.game.words import Vocabulary, features
+from deap_wordle.networks.attention.embeddings import Table, embed, spelled_table
 from deap_wordle.networks.attention.passes import Passes, row_cases, row_evidence, tile_evidence
 from deap_wordle.networks.attention.weights import MEANINGS, NAMES, Layers, split_layers
 from deap_wordle.policy.advice import Board, read_rows, typed_boards
-from deap_wordle.policy.games import Boards, Games, Outcome
+from deap_wordle.policy.games import Boards, Games, Outcome, slices
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats, Network
+from deap_wordle.policy.network import Network
 from deap_wordle.policy.trees import Level, grow_trees
+from deap_wordle.typing import Doubles, Flags, Floats, Ints, Rng
 
 _CELLS = 2**21  # boards times words in the trees at one time; it bounds the memory
 _FINE = "row", "evidence", "gain_row"
@@ -55,9 +48,9 @@ class Attention(Network):
 
     @property
     def latent_size(self) -> int:
-        return embedding_size(self.rules)
+        return self.rules.features
 
-    def draw(self, rng: np.random.Generator) -> NDArray[np.float64]:
+    def draw(self, rng: Rng) -> Doubles:
         """Standard normal, but for two weights.
 
         The evidence tile by tile starts off, as it would drown the row layer's. Trust starts high,
@@ -79,14 +72,16 @@ class Attention(Network):
 
         Injection makes tails of these. Play needs none, since the row layer is not linear.
         """
-        latents, layers = np.zeros((len(boards), self.latent_size)), split_layers(weights[None])
+        latents = np.zeros((len(boards), self.latent_size))
+        layers = split_layers(weights[None])
         letters = boards.letters.reshape(-1, self.rules.length)
         colours = boards.colours.reshape(letters.shape)
-        (worth,), (starts, strides) = row_evidence(layers, self.rules.length), row_cases(colours)
+        (worth,) = row_evidence(layers, self.rules.length)
+        starts, strides = row_cases(colours)
         whole = (starts + strides.sum(1))[:, None]
         added = tile_evidence(layers, letters, colours) + worth[whole] - worth[whole - strides]
         board = np.arange(len(boards)).repeat(boards.letters.shape[1])[:, None]
-        np.add.at(latents, (board, own_values(letters, self.rules)), added.astype(np.float64))
+        np.add.at(latents, (board, features(letters, self.rules)), added.astype(np.float64))
         latents[:, 0] = 0  # where letters that the alphabet lacks were put
         return latents.astype(np.float32)
 
@@ -97,7 +92,8 @@ class Attention(Network):
         games = np.arange(len(boards)) if boards.games is None else boards.games
         _, firsts, games = np.unique(games, return_index=True, return_inverse=True)
         left = self.rules.turns - boards.letters.shape[1]
-        evidence, scores = _evidence(passes, boards), np.zeros(played.shape, np.float32)
+        evidence = _evidence(passes, boards)
+        scores = np.zeros(played.shape, np.float32)
         scores[firsts] = passes.scores(evidence, np.zeros_like(games), games, played[firsts], left)
         return scores
 
@@ -107,7 +103,8 @@ class Attention(Network):
     ) -> list[Outcome]:
         if type(self).__module__ != __name__:  # a user's subclass may have other `scores`
             return super().play(models, games, playable, hard)
-        words, outcomes = models[0].vocabulary, []
+        words = models[0].vocabulary
+        outcomes = []
         at_once = max(_CELLS // len(words) // self.rules.boards, 32)
         for _, group in groupby(models, lambda model: id(model.read_tails())):
             alike = list(group)
@@ -117,8 +114,8 @@ class Attention(Network):
             else:
                 table = Table(embed(words, tails), self.rules)
             step = min(max(at_once // max(len(games.answers), 1), 1), _MODELS)
-            for start in range(0, len(alike), step):
-                weights = np.array([model.read_weights() for model in alike[start : start + step]])
+            for part in slices(len(alike), step):
+                weights = np.array([model.read_weights() for model in alike[part]])
                 player = _Player(Passes(weights, table, self.moments), words)
                 outcomes += grow_trees(player.choose, len(weights), games, playable, hard, at_once)
         return outcomes
@@ -185,11 +182,13 @@ class _Player:
     places: Ints
 
     def __init__(self, passes: Passes, words: Vocabulary) -> None:
-        self.passes, self.words = passes, words
+        self.passes = passes
+        self.words = words
 
     def choose(self, level: Level) -> Ints:
         """The guess (nodes,) at each node."""
-        rules, known = self.words.rules, len(self.words)
+        rules = self.words.rules
+        known = len(self.words)
         nodes, boards = np.nonzero(level.unsolved)
         owners = level.starts.searchsorted(nodes, "right") - 1
         if level.turn:

@@ -8,20 +8,21 @@ words is sparse, and so adds its terms in one order. BLAS would round a board's 
 beside other boards, and a model's play would depend on its batch.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, reduce
 from itertools import combinations
 from operator import iadd
 from typing import Any
 
 import numpy as np
+import scipy  # which loads `sparse` on first use: it is slow to load
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from deap_wordle.game.words import Ints
-from deap_wordle.networks.attention.embeddings import Table, own_values
+from deap_wordle.game.words import features
+from deap_wordle.networks.attention.embeddings import Table
 from deap_wordle.networks.attention.weights import CONTEXT, MOMENTS, Layers, split_layers
-from deap_wordle.policy.network import Floats
+from deap_wordle.policy.games import slices
+from deap_wordle.typing import Floats, Ints
 
 GAIN = 24.0  # of the evidence tile by tile, so that weights near 1 give sharp attention
 MARGIN = 2.0  # a misfit up to this costs nothing, so the words that fit get even attention
@@ -43,12 +44,13 @@ _GROUPS = 4093  # a prime; words of over five letters can share more patterns, a
 def tile_evidence(layers: Layers, letters: Ints, colours: Ints) -> Floats:
     """What rows of letters and colours (rows, length) add to a latent: shape (rows, 2 * length).
 
-    That is one value for each of the guess's `own_values`. A count gets a weighted sum of the
+    That is one value for each of the guess's `features`. A count gets a weighted sum of the
     colours on its letter, and of the copies to the right less those to the left. A place in the
     tail gets its colour's weight.
     """
     same = (letters[:, :, None] == letters[:, None, :]).astype(np.float32)
-    positions, letter = np.arange(letters.shape[1]), layers["letter"]
+    positions = np.arange(letters.shape[1])
+    letter = layers["letter"]
     order = np.einsum("rij,ij->ri", same, np.sign(positions - positions[:, None], dtype=np.float32))
     shown = same @ np.eye(3, dtype=np.float32).take(colours, 0)
     counts = order * letter[:, 3:] + sum(shown[..., c] * letter[:, c, None] for c in range(3))
@@ -62,7 +64,8 @@ def row_evidence(layers: Layers, length: int) -> Floats:
     A unit squares a weighted sum of the counts. Only the ratios of its weights matter, so a search
     that lets them grow makes ever finer steps.
     """
-    inputs, row = row_inputs(length)[0], layers["row"]
+    inputs = row_inputs(length)[0]
+    row = layers["row"]
     scales = _exp(layers["evidence"] + layers["gain"][:, 1:2])
     scales /= 10 * (0.01 + np.square(row).mean(2))
     misfits = [scale @ np.square(units @ inputs) for scale, units in zip(scales, row, strict=True)]
@@ -117,25 +120,28 @@ class Passes:
         table = self.table
         starts, strides = row_cases(colours)
         starts += owners * self.worth.shape[1]
-        places = own_values(letters, table.rules, colours)
+        places = features(letters, table.rules, colours)
         for block in _blocks(evidence):
             cases = _product(strides[block], places[block], table.having) + starts[block, None]
             evidence[block] += self.worth.take(cases, mode="clip")
         if (split_layers(self.weights)["gain"][:, 0] > -4).any():
-            places = own_values(letters, table.rules)
+            places = features(letters, table.rules)
             added = tile_evidence(self.layers(owners), letters, colours) * (places > 0)
             evidence += _product(added, places, table.embeddings)
 
-    def attend(self, evidence: Floats) -> csr_array:
+    def attend(self, evidence: Floats) -> Any:
         """A softmax of evidence (boards, words) over the answers, cut off. The best word has 1."""
         evidence[:, self.table.guess_only] = -np.inf
-        best, words = evidence.max(1), evidence.shape[1]
+        best = evidence.max(1)
+        words = evidence.shape[1]
         cells = np.flatnonzero(evidence > best[:, None] - REACH)
         firsts = words * np.arange(len(evidence) + 1)
         starts = cells.searchsorted(firsts)
         held = np.diff(starts)
         weights = np.exp(evidence.take(cells) - best.repeat(held))
-        return csr_array((weights, cells - firsts[:-1].repeat(held), starts), evidence.shape)
+        return scipy.sparse.csr_array(
+            (weights, cells - firsts[:-1].repeat(held), starts), evidence.shape
+        )
 
     def scores(self, evidence: Floats, owners: Ints, games: Ints, played: Any, left: int) -> Floats:
         """The second pass: each game's scores (games, words), with so many turns `left`.
@@ -147,8 +153,10 @@ class Passes:
             scores: Floats = _adding(games) @ evidence
             scores[played] = -np.inf
             return scores
-        attention, words = self.attend(evidence), evidence.shape[1]
-        held, total = np.diff(attention.indptr), attention.sum(1)
+        attention = self.attend(evidence)
+        words = evidence.shape[1]
+        held = np.diff(attention.indptr)
+        total = attention.sum(1)
         scores = np.zeros((games[-1] + 1, words), np.float32)
         trusted = trust(self.layers(owners), total, left).repeat(held) * attention.data
         np.add.at(scores.ravel(), (games * words).repeat(held) + attention.indices, trusted)
@@ -159,9 +167,7 @@ class Passes:
             self._probe(scores, attention[boards], owners[boards], games[boards], left)
         return scores
 
-    def _probe(
-        self, scores: Floats, attention: csr_array, owners: Ints, games: Ints, left: int
-    ) -> None:
+    def _probe(self, scores: Floats, attention: Any, owners: Ints, games: Ints, left: int) -> None:
         """Add to the scores what each guess would tell of the attended words (boards, words)."""
         table, layers, total = self.table, self.layers(owners), attention.sum(1)
         means = squares = (attention @ table.values).T.copy() / total
@@ -197,8 +203,10 @@ def read_context(total: Floats, left: int) -> Floats:
     The best word's attention is 1, so the total is about the number of words that hold any.
     """
     context = np.empty((len(CONTEXT), len(total)), np.float32)
-    context[0], context[3] = 1, 5 / left - 2
-    context[1], context[2] = np.log(total) / 2 - 1, 2 / total - 1
+    context[0] = 1
+    context[3] = 5 / left - 2
+    context[1] = np.log(total) / 2 - 1
+    context[2] = 2 / total - 1
     return context
 
 
@@ -210,12 +218,15 @@ def second_latents(
     They are scaled by the share of the attention that is not on the best word.
     """
     spreads = 4 * variances
-    deviations, latents = np.sqrt(spreads), np.empty(means.shape, np.float32)
+    deviations = np.sqrt(spreads)
+    latents = np.empty(means.shape, np.float32)
     # A letter's own moments are weighed once, and not for each of its features.
     shared = means[: len(table.rules.alphabet)], spreads[: len(table.rules.alphabet)]
     for head, part in enumerate([slice(table.split), slice(table.split, None)]):
-        own, letters = (means[part], spreads[part], deviations[part]), table.letters[part]
-        hidden, output = layers["hidden"][:, head].T / 2, layers["output"][:, head].T
+        own = (means[part], spreads[part], deviations[part])
+        letters = table.letters[part]
+        hidden = layers["hidden"][:, head].T / 2
+        output = layers["output"][:, head].T
         direct, *units = (
             _weighed(weights, own) + _weighed(weights[len(own) :], shared).take(letters, 0)
             for weights in (output, *hidden.swapaxes(0, 1))
@@ -232,24 +243,30 @@ def trust(layers: Layers, total: Floats, left: int) -> Floats:
     return _rounded(worth / total) + STEP
 
 
-def split(layers: Layers, table: Table, attention: csr_array, guesses: Ints) -> Floats:
+def split(layers: Layers, table: Table, attention: Any, guesses: Ints) -> Floats:
     """What guesses (shortlist, boards) gain by how evenly they split the attended words.
 
     The words fall into groups by which of the guess's own values they have, and again by how many
     of its counts and of its tiles. Evenness is a Rényi entropy of the groups' attention, of order
     1/4 and 1/2. The least gain on a board is 0.
     """
-    length, held = table.rules.length, np.diff(attention.indptr)
+    length = table.rules.length
+    held = np.diff(attention.indptr)
     strides = np.ceil(np.sqrt(held / SAMPLE)).astype(np.intp)
     sizes = -(-held // strides)
-    boards, starts = np.arange(len(held)).repeat(sizes), sizes.cumsum() - sizes
+    boards = np.arange(len(held)).repeat(sizes)
+    starts = sizes.cumsum() - sizes
     entries = np.arange(len(boards))
     sample = attention.indptr[boards] + (entries - starts[boards]) * strides[boards]
-    words, weights = attention.indices[sample], attention.data[sample].astype(np.float64)
+    words = attention.indices[sample]
+    weights = attention.data[sample].astype(np.float64)
 
-    patterns, counts = min(4**length, _GROUPS), (length + 1) ** 2
-    by_pattern, by_count = boards * patterns, boards * counts
-    last, sums = np.empty(len(held) * patterns, np.int32), np.empty((2, *guesses.shape), np.float32)
+    patterns = min(4**length, _GROUPS)
+    counts = (length + 1) ** 2
+    by_pattern = boards * patterns
+    by_count = boards * counts
+    last = np.empty(len(held) * patterns, np.int32)
+    sums = np.empty((2, *guesses.shape), np.float32)
     for guess, which, count in zip(guesses, *sums, strict=True):
         bits = table.shared(guess.repeat(sizes), words)
         groups = by_pattern + (bits if patterns < _GROUPS else bits % patterns)
@@ -263,16 +280,17 @@ def split(layers: Layers, table: Table, attention: csr_array, guesses: Ints) -> 
     return _above_least(_weighed(scales.T, np.log(sums)))
 
 
-def overlap(layers: Layers, table: Table, attention: csr_array, guesses: Ints, left: int) -> Floats:
+def overlap(layers: Layers, table: Table, attention: Any, guesses: Ints, left: int) -> Floats:
     """What guesses (favourites, boards) gain by the covariances of their own values.
 
     The squares are summed over the pairs in which 0, 1 and 2 of the values are tiles. The least
     gain on a board is 0.
     """
-    total, length = attention.sum(1), table.rules.length
+    total = attention.sum(1)
+    length = table.rules.length
     own = table.own.take(guesses.T, 1).repeat(np.diff(attention.indptr), 1)
     values = table.embeddings.take(own * attention.shape[1] + attention.indices[:, None])
-    adding = csr_array((attention.data, np.arange(attention.nnz), attention.indptr))
+    adding = scipy.sparse.csr_array((attention.data, np.arange(attention.nnz), attention.indptr))
     totals = total[:, None].repeat(len(guesses), 1)
     means = [adding @ value / totals for value in values]
     squares = np.zeros((3, *totals.shape), np.float32)
@@ -290,23 +308,24 @@ def _above_least(gains: Floats) -> Floats:
     return gains
 
 
-def _adding(games: Ints) -> csr_array:
+def _adding(games: Ints) -> Any:
     """The matrix (games, boards) that adds up each game's boards."""
     starts = games.searchsorted(np.arange(games[-1] + 2))
-    return csr_array((np.ones(len(games), np.float32), np.arange(len(games)), starts))
+    return scipy.sparse.csr_array((np.ones(len(games), np.float32), np.arange(len(games)), starts))
 
 
 def _product(values: NDArray[Any], places: Ints, matrix: NDArray[Any]) -> NDArray[Any]:
     """Rows with `values` at `places` (rows, any) and zeros elsewhere, times a matrix."""
     starts = np.arange(0, values.size + 1, values.shape[1])
-    rows = csr_array((values.ravel(), places.ravel(), starts), (len(values), len(matrix)))
+    rows = scipy.sparse.csr_array(
+        (values.ravel(), places.ravel(), starts), (len(values), len(matrix))
+    )
     return np.asarray(rows @ matrix)
 
 
-def _blocks(values: NDArray[Any]) -> Iterator[slice]:
+def _blocks(values: NDArray[Any]) -> list[slice]:
     """A few rows at a time. Their number is odd, since a power of two is slow to transpose."""
-    step = max(_BLOCK // values.shape[1], 8) | 1
-    return (slice(start, start + step) for start in range(0, len(values), step))
+    return slices(len(values), max(_BLOCK // values.shape[1], 8) | 1)
 
 
 def _exp(values: Floats) -> Floats:

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import accumulate, pairwise, product, starmap
 from math import prod
 
-from deap_wordle.policy.network import Floats
+from deap_wordle.typing import Floats
 
 _COLOURS = "green", "yellow", "grey"
 _HEADS = "letter", "tile"

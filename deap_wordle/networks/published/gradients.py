@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deap_wordle.game.words import Flags, Ints
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     COLOUR_ROWS,
@@ -13,9 +12,8 @@ from deap_wordle.networks.published.layers import (
     TILE_STARTS,
     TURNS_SEEN,
 )
-from deap_wordle.networks.published.oracle import Doubles
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
+from deap_wordle.typing import Doubles, Flags, Floats, Ints, Rng
 
 _TEMPERATURE = 0.05  # of the oracle, in guesses
 
@@ -52,7 +50,8 @@ class Trace:
                 rows = np.zeros((*seen.shape, ENCODED), np.float32)
                 rows[seen] = self.sums["encoder_output"]
                 rows = rows.reshape(len(seen), -1)
-            self.inputs[name], self.sums[name] = rows, rows @ weight + bias
+            self.inputs[name] = rows
+            self.sums[name] = rows @ weight + bias
             rows = np.maximum(self.sums[name], 0)
         #: Each word's score: shape (n, words).
         self.scores = self.sums["head"] @ self.embeddings
@@ -65,7 +64,8 @@ class Trace:
         found = {"tails": by_score.T @ self.sums["head"][:, ALPHABET:]}
         slopes = by_score @ self.embeddings.T
         for name in reversed(self._layers):
-            found[name], slopes = slopes, slopes @ self._layers[name].weight.T
+            found[name] = slopes
+            slopes = slopes @ self._layers[name].weight.T
             if name == "trunk_first":
                 slopes = slopes.reshape(-1, TURNS_SEEN, ENCODED)[self._seen]
             else:
@@ -92,7 +92,8 @@ def imitation_loss(scores: Floats, batch: Batch) -> tuple[float, Doubles]:
     """
     own = _log_softmax(np.where(np.isfinite(batch.costs), scores, -np.inf))
     blend = (own + _log_softmax(-batch.costs / _TEMPERATURE)) / 2
-    overlap, weights = np.logaddexp.reduce(blend, 1, keepdims=True), np.sqrt(batch.visits)[:, None]
+    overlap = np.logaddexp.reduce(blend, 1, keepdims=True)
+    weights = np.sqrt(batch.visits)[:, None]
     return -2 * (weights * overlap).sum(), weights * (np.exp(own) - np.exp(blend - overlap))
 
 
@@ -121,7 +122,8 @@ class NaturalGradient:
         """
         self._steps += 1
         if self._steps < _INVERT_EVERY or self._steps % _MEASURE_EVERY == 0:
-            mean, share = inputs.mean(0), max(1 / self._steps, 1 - _MEMORY)
+            mean = inputs.mean(0)
+            share = max(1 / self._steps, 1 - _MEMORY)
             centred = inputs - mean
             found = mean, centred.T @ centred / len(inputs), slopes.T @ slopes / boards, sums.var(0)
             for number, value in enumerate(found):
@@ -133,7 +135,8 @@ class NaturalGradient:
             self._right = _inverse(right, _SLOPE_DAMPING, floor)
         gradient = np.vstack([inputs.T @ slopes, slopes.sum(0)]) / boards
         self._momentum += (1 - _MEMORY) * (gradient - self._momentum)
-        by_weight, by_bias = self._momentum[:-1], self._momentum[-1]
+        by_weight = self._momentum[:-1]
+        by_bias = self._momentum[-1]
         weight = self._left @ (by_weight - np.outer(self._mean, by_bias)) @ self._right
         bias = by_bias @ self._right - self._mean @ weight
         return weight, bias, abs(np.vdot(weight, by_weight) + bias @ by_bias)
@@ -157,14 +160,13 @@ class Optimiser:
     which `teach` adds later, with none, is not at a loss.
     """
 
-    def __init__(self, model: Model, odds: Doubles, batch: Batch, rng: np.random.Generator) -> None:
+    def __init__(self, model: Model, batch: Batch, rng: Rng) -> None:
         self._model = model
         # Evolution sees only which score is highest, so their scale is arbitrary. It has a
         # floor: the best fit for an untrained model is 0, where no slope reaches the weights.
         scales = 2 ** np.arange(2, 12, 0.5) / (batch.scores.std(1).mean() or 1)
         self._scale = float(min(scales, key=lambda s: imitation_loss(s * batch.scores, batch)[0]))
         _wake_idle_units(model, batch.trace, rng)
-        _show_odds(model, odds)
         self._layers = {}
         for name, (weight, _) in model.layers.items():
             # Wired detectors, known by their few inputs, stay: any step blurs their sharp edges.
@@ -172,13 +174,15 @@ class Optimiser:
             units = np.flatnonzero(is_dense | (name in ("trunk_second", "head")))
             if len(units):
                 self._layers[name] = units, NaturalGradient()
-        self._tiles, self._map = model.vocabulary.tiles(), NaturalGradient()
+        self._tiles = model.vocabulary.tiles()
+        self._map = NaturalGradient()
         self._width = TAIL - bool(model.guess_only)  # the last value is then their mark
         self._residuals = np.zeros((len(self._tiles), self._width), np.float32)
 
     def step(self, batch: Batch, pace: float) -> None:
         """Take one step on a batch that the model has just played, at a share of the full rate."""
-        trace, boards = batch.trace, len(batch.guesses)
+        trace = batch.trace
+        boards = len(batch.guesses)
         _, by_guess = imitation_loss(self._scale * batch.scores, batch)
         rows, places = np.nonzero(np.abs(by_guess) > 1e-3)  # the rest would end as slow denormals
         by_score = np.zeros_like(trace.scores)
@@ -205,11 +209,12 @@ class Optimiser:
         tails -= move + self._tiles @ (rate * shared)
 
 
-def _wake_idle_units(model: Model, trace: Trace, rng: np.random.Generator) -> None:
+def _wake_idle_units(model: Model, trace: Trace, rng: Rng) -> None:
     """Give random inputs to the trunk units that feed nothing. The scores stay as they are."""
     layers = model.layers
     for name, following in ("trunk_first", "trunk_second"), ("trunk_second", "head"):
-        idle, inputs = ~layers[following].weight.any(1), trace.inputs[name]
+        idle = ~layers[following].weight.any(1)
+        inputs = trace.inputs[name]
         spread = inputs.std(0)
         weight = rng.standard_normal((len(spread), np.count_nonzero(idle)))
         weight /= np.where(spread > 1e-4, spread, 1e3)[:, None]
@@ -218,16 +223,3 @@ def _wake_idle_units(model: Model, trace: Trace, rng: np.random.Generator) -> No
         weight /= (inputs @ weight).std(0) + 1e-3
         layers[name].weight[:, idle] = weight
         layers[name].bias[idle] = -inputs.mean(0) @ weight
-
-
-def _show_odds(model: Model, odds: Doubles) -> None:
-    """Put each answer's rarity in a value of the tails that is unused, if there is one.
-
-    The head then only has to learn its worth. The scores stay as they are.
-    """
-    rarity = -np.log(np.where(odds > 0, odds, 1))
-    unused = np.flatnonzero(~model.tails[:, :-1].any(0))
-    if rarity.any() and len(unused):
-        head, value = model.layers["head"], ALPHABET + unused[-1]
-        head.weight[:, value] = head.bias[value] = 0
-        model.tails[:, unused[-1]] = rarity / rarity.max()

@@ -8,9 +8,8 @@ import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import tile_colours
-from deap_wordle.game.words import Ints
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats, Weights
+from deap_wordle.typing import Floats, Ints
 
 WORD_LENGTH = 5
 ALPHABET = 26
@@ -98,7 +97,7 @@ class Sparse:
         return dense
 
 
-def to_sparse(weights: Weights) -> Weights:
+def to_sparse(weights: Any) -> Any:
     """The same bits as a `Sparse`, if over three quarters are zero; otherwise `weights` itself."""
     if (
         not isinstance(weights, np.ndarray)

@@ -1,9 +1,6 @@
 """The operators that only the published network can use."""
 
-from collections.abc import Iterable
 from typing import Any
-
-import numpy as np
 
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import LAYERS, SPANS, TAIL, check_published
@@ -13,22 +10,24 @@ from deap_wordle.operators.genome import Genome, note_variation
 from deap_wordle.operators.inject import set_flags
 from deap_wordle.operators.variation import gene_step, shared_words
 from deap_wordle.policy.network import default_network
+from deap_wordle.typing import Rng, Words
 
 
 def init_he_normal(
     container: type[Genome],
-    words: Iterable[str] | Vocabulary,
+    words: Words | Vocabulary,
     *,
     start_words: int | None = None,
     tail_deviation: float = 0.05,
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> Genome:
     """The published start: He-normal weights, zero biases and small normal tails.
 
     It is of class `container`, and knows the first `start_words` words, or all.
     """
     known = words if isinstance(words, Vocabulary) else Vocabulary.of(words)
-    known, rng = known.first(start_words or len(known)), random_stream(rng)
+    known = known.first(start_words or len(known))
+    rng = random_stream(rng)
     weights = default_network().draw(rng)
     individual = container(weights, rng.normal(0, tail_deviation, (len(known), TAIL)), known)
     set_flags(individual)
@@ -40,7 +39,7 @@ def mutate_tied(
     *,
     indpb: float = 0.15,
     sigma: tuple[float, float] = (0.2, 1.5),
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> tuple[Genome]:
     """The steps of `mutate_genes`, along the `tied` encoding's ties, whatever its own is."""
     if isinstance(getattr(individual, "encoding", None), Tied):
@@ -59,7 +58,7 @@ def mate_published(
     large_pb: float = 0.02,
     medium_pb: float = 0.01,
     small_pb: float = 0.005,
-    rng: np.random.Generator | None = None,
+    rng: Rng | None = None,
 ) -> tuple[Genome, Genome]:
     """The published crossover, in which every block has its own chance to be swapped.
 
@@ -68,10 +67,12 @@ def mate_published(
     bias), and one tail from a random cut on, has `small_pb`.
     """
     check_published(first, "mate_published", "use mate_blend")
-    rng, (mine, theirs) = random_stream(rng), shared_words(first, second)
+    rng = random_stream(rng)
+    mine, theirs = shared_words(first, second)
 
     def swap(part: str, here: Any, there: Any) -> None:
-        a, b = getattr(first, part), getattr(second, part)
+        a = getattr(first, part)
+        b = getattr(second, part)
         a[here], b[there] = b[there].copy(), a[here].copy()
 
     trunk_start = SPANS["trunk_first"].start
@@ -88,7 +89,8 @@ def mate_published(
                     block = slice(block.start + rng.integers(neurons), block.stop, neurons)
                 swap("weights", block, block)
         if len(mine) and rng.random() < probability:
-            word, end = rng.integers(len(mine)), slice(rng.integers(1, TAIL) if small else 0, None)
+            word = rng.integers(len(mine))
+            end = slice(rng.integers(1, TAIL) if small else 0, None)
             swap("tails", (mine[word], end), (theirs[word], end))
     note_variation("mate_published", first, second)
     return first, second

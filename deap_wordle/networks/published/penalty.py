@@ -3,24 +3,24 @@
 A tail's last value flags such a word, so the latent's last value is what it loses in score.
 """
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from deap_wordle.game.feedback import wordle_codes
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published.play import Validation
-from deap_wordle.operators.encoding import PENALISED, Encoding, Genes, decoded
+from deap_wordle.operators.encoding import PENALISED, Encoding, decoded
 from deap_wordle.policy.games import Boards
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats
 from deap_wordle.policy.play import one_thread
+from deap_wordle.policy.scorecard import some_answers, validation_cost
+from deap_wordle.typing import Doubles, Floats, Rng, Values
 
 PENALTY = 4.0  # how far a gene of 1 lowers the score of a guess-only word
 
 # The penalties that are tried, in deviations of the scores on a board. Of equals, the first wins.
 _PENALTIES = 0.25, 0.5, 0.7, 1, 2, 8
-_ANSWERS = 600  # on which a penalty is tried
+_ANSWERS = 400  # on which a penalty is tried
 _BOARDS = 32
 
 
@@ -35,21 +35,21 @@ class Penalised(Encoding):
         return self.inner.name
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Values:
         return self.inner.arguments | {PENALISED: True}
 
-    def decode(self, genes: Genes) -> Floats:
+    def decode(self, genes: Doubles) -> Floats:
         weights = np.array(decoded(self.inner, genes[:-1]))
         weights[-1] -= PENALTY * genes[-1]  # the bias of the latent's last value
         return weights
 
-    def draw(self, rng: np.random.Generator) -> Genes:
+    def draw(self, rng: Rng) -> Doubles:
         return np.append(self.inner.draw(rng), rng.standard_normal())
 
     def tails(self, words: Vocabulary) -> Floats:
         return self.inner.tails(words)
 
-    def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
+    def tail_step(self, step: Doubles, words: Vocabulary) -> Floats | None:
         return self.inner.tail_step(step[:-1], words)
 
     def with_price(self) -> Self:
@@ -68,7 +68,8 @@ def free_flag(model: Model) -> None:
     If that value was in use, the head's other outputs take over as much of its part as they can,
     by least squares. Otherwise no score changes.
     """
-    head, embeddings = model.layers["head"], model.embeddings().T.astype(np.float64)
+    head = model.layers["head"]
+    embeddings = model.embeddings().T.astype(np.float64)
     if embeddings[:, -1].any():
         embeddings -= embeddings.mean(0)  # what all words share decides nothing
         with one_thread():
@@ -80,14 +81,18 @@ def free_flag(model: Model) -> None:
 
 def fit_penalty(model: Model) -> None:
     """Set the head's last bias, in place, to the penalty at which the model plays best."""
-    rng, bias = np.random.default_rng(0), model.layers["head"].bias
+    rng = np.random.default_rng(0)
+    bias = model.layers["head"].bias
     guesses, answers = rng.choice(model.answers, (2, _BOARDS, 1))
     codes = wordle_codes(model.vocabulary, guesses, answers)
     with one_thread():
         latents = model.latents(Boards(model.vocabulary.letters[guesses], codes, model.rules))
         spread = float(np.nan_to_num((latents @ model.embeddings()).std(1).mean(), posinf=0)) or 1
-    validation, costs = Validation(model, _ANSWERS, rng, hard=model.traits.hard), {}
+    tried = some_answers(model.vocabulary.answer_words, _ANSWERS)
+    costs = {}
     for penalty in _PENALTIES:
         bias[-1] = -penalty * spread
-        costs[penalty] = validation.cost(model)
+        costs[penalty] = validation_cost(
+            model, tried, model.vocabulary.is_answer, hard=model.traits.hard
+        )
     bias[-1] = -min(costs, key=costs.__getitem__) * spread

@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 
 from deap_wordle.errors import check_number
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     CODE,
@@ -34,12 +34,11 @@ from deap_wordle.networks.published.wiring import (
     LETTERS,
     PLAYED_OUT,
     TILE_UNITS,
-    WATCHED,
-    checked_tiles,
+    Wired,
     layers_of_places,
     with_room,
 )
-from deap_wordle.operators.encoding import Encoding, Genes
+from deap_wordle.typing import Doubles, Ints, Values
 
 _COLOURS = ("green", "yellow", "grey")  # names for the three colour inputs, and nothing more
 _STATUSES = (*_COLOURS, "untried")
@@ -68,7 +67,7 @@ _RAMPS = _TURNS[-1] + 1 + np.arange(6 * ALPHABET).reshape(2, 3, ALPHABET)
 _STEPS = _RAMPS[0]
 
 
-class Symmetric(Encoding):
+class Symmetric(Wired):
     """233 standard normal genes, which treat the three colours alike.
 
     `tiles` are the 88 (position, letter) pairs that get a unit, as `26 * position + letter`.
@@ -81,20 +80,18 @@ class Symmetric(Encoding):
 
     def __init__(self, tiles: Sequence[int], fine: float = 1.0) -> None:
         check_number("fine", fine, 0)
-        self._tiles, self._fine = checked_tiles(self.name, tiles), fine
+        super().__init__(tiles)
+        self._fine = fine
 
     @classmethod
-    def for_words(cls, words: Vocabulary, fine: float = FINE) -> Self:
-        """The encoding that watches the list's most common tiles."""
-        counts = words.tiles().sum(0).reshape(-1, ALPHABET)
-        commonest = np.lexsort((np.tile(-counts.sum(0), WORD_LENGTH), -counts.ravel()))
-        return cls(sorted(commonest[:WATCHED]), fine)
+    def for_words(cls, words: Vocabulary, **arguments: Any) -> Self:
+        return super().for_words(words, **{"fine": FINE} | arguments)
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Values:
         return {"tiles": list(self._tiles), "fine": self._fine}
 
-    def decode(self, genes: Genes) -> Sparse:
+    def decode(self, genes: Doubles) -> Sparse:
         """The weights for genes (233,)."""
         precedence, letters, here, elsewhere, turn, rest = np.split(genes, _ENDS[:5])
         letter, position, spelling = np.split(self._fine * rest, _ENDS[5:7] - _ENDS[4])
@@ -121,7 +118,7 @@ class Symmetric(Encoding):
 
 
 @lru_cache(maxsize=8)
-def _wiring(tiles: tuple[int, ...]) -> tuple[Sparse, dict[str, Ints], Ints, Genes]:
+def _wiring(tiles: tuple[int, ...]) -> tuple[Sparse, dict[str, Ints], Ints, Doubles]:
     """The weights that no gene moves, of which none reads a colour, and where genes write.
 
     Then, for each of the 128 encoder units, its row of the pulls, and the code (1, 7) that an
@@ -133,13 +130,15 @@ def _wiring(tiles: tuple[int, ...]) -> tuple[Sparse, dict[str, Ints], Ints, Gene
     for start, units in zip(TILE_STARTS, GATED_UNITS[:, :CODE], strict=True):
         hidden.weight[start : start + ALPHABET, units] = LETTER_CODES
     hidden.weight[TILE_STARTS[positions] + letters, TILE_UNITS] = _LEVELS[-1]
-    hidden.bias[GATED_UNITS], hidden.bias[TILE_UNITS] = -1, -_LEVELS[-1]
+    hidden.bias[GATED_UNITS] = -1
+    hidden.bias[TILE_UNITS] = -_LEVELS[-1]
     encoded.weight[TILE_UNITS, letters] = encoded.bias[PLAYED_OUT] = 1
     for unit, weight in zip(_TURNS, np.split(first.weight, TURNS_SEEN), strict=True):
         weight[LETTERS, _RAMPS] = weight[CODES_OUT, _CODES] = weight[PLAYED_OUT, unit] = 1
     # The difference of two ramps, one apart, is a step.
     first.bias[_RAMPS] = np.array([1 - _LEVELS, -_LEVELS])[:, :, None]
-    second.weight[_RAMPS[0], _STEPS], second.weight[_RAMPS[1], _STEPS] = 1, -1
+    second.weight[_RAMPS[0], _STEPS] = 1
+    second.weight[_RAMPS[1], _STEPS] = -1
     second.weight[_CODES, _CODES] = second.weight[_TURNS, _TURNS] = 1
     head.weight[_CODES, CODES_OUT] = 1
 

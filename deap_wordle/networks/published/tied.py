@@ -12,12 +12,12 @@ word list, so any toolbox can evolve any saved model.
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from string import ascii_lowercase
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from deap_wordle.game.feedback import GREEN, GREY, YELLOW
-from deap_wordle.game.words import Ints, Vocabulary
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     CODE,
@@ -40,14 +40,14 @@ from deap_wordle.networks.published.wiring import (
     LETTERS,
     PLAYED_OUT,
     TILE_UNITS,
-    WATCHED,
-    checked_tiles,
+    Wired,
     layers_of_places,
     with_room,
 )
-from deap_wordle.operators.encoding import PENALISED, Encoding, Genes
+from deap_wordle.operators.encoding import PENALISED
 from deap_wordle.policy.model import Model
-from deap_wordle.policy.network import Floats, default_network
+from deap_wordle.policy.network import default_network
+from deap_wordle.typing import Doubles, Floats, Ints, Values
 
 GENES = 97  # without those of the penalty
 _LIFT = 64.0  # keeps the signed spelling evidence clear of ReLU's kink
@@ -58,7 +58,8 @@ _CODES_FIRST = CODES_OUT + 3 * ALPHABET
 _TURNS_FIRST = _CODES_FIRST.max() + 1 + np.arange(TURNS_SEEN)
 # Second trunk layer: each letter's status, then the same two.
 _FOUND, _RULED_OUT, _UNTRIED = _STATUSES = _RAMPS[:3]
-_CODES_SECOND, _TURNS_SECOND = _CODES_FIRST - ALPHABET, _TURNS_FIRST - ALPHABET
+_CODES_SECOND = _CODES_FIRST - ALPHABET
+_TURNS_SECOND = _TURNS_FIRST - ALPHABET
 
 # A tile's unit gives one number, so its colour is told by size. Summed over turns, a letter's
 # greys stay below one green; and only a yellow weighs much against the tile's position.
@@ -66,56 +67,46 @@ _LEVELS = {GREY: 1 / 64, GREEN: 1 / 8, YELLOW: 1.0}
 # A green pulls against a yellow. Were its sign left to chance too, half of all runs would settle
 # where both pull the same way, and no small step leads out of there.
 _GREEN_PULL = 4.0
-_RARITY = np.argsort([*"earotilsnucyhdpgmbfkwvxzqj"])  # of the letters in English
 
 
-class Tied(Encoding):
+class Tied(Wired):
     """97 genes on the wiring for some `tiles`. Guess-only words add six for their penalty."""
 
     name = "tied"
 
     def __init__(self, tiles: Sequence[int], penalised: bool = False) -> None:
-        self._tiles, self._penalised = checked_tiles(self.name, tiles), penalised
+        super().__init__(tiles)
+        self._penalised = penalised
         self.names = _table(penalised).names
 
-    @classmethod
-    def for_words(cls, words: Vocabulary) -> Self:
-        """The encoding that watches the list's most common tiles."""
-        counts = words.tiles().sum(0).reshape(-1, ALPHABET)
-        order = np.argsort(_RARITY - ALPHABET * counts, None, "stable")
-        return cls(sorted(order[:WATCHED]))
-
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Values:
         return {"tiles": list(self._tiles)} | ({PENALISED: True} if self._penalised else {})
 
     def with_price(self) -> "Tied":
         return Tied(self._tiles, penalised=True)
 
-    def decode(self, genes: Genes) -> Sparse:
+    def decode(self, genes: Doubles) -> Sparse:
         fixed, slots = _wiring(self._tiles, self._penalised)
         table = _table(self._penalised)
         moves = np.bincount(slots, table.gains * genes[table.genes], len(fixed.values))
         return Sparse(fixed.pattern, (fixed.values + moves).astype(np.float32))
 
-    def tail_step(self, step: Genes, words: Vocabulary) -> Floats | None:
-        return _tail_step(step, words)
+    @staticmethod
+    def tail_step(step: Doubles, words: Vocabulary) -> Floats | None:
+        """The last five of the 97 genes weigh each position's code in the tails."""
+        scale = np.zeros(TAIL, np.float32)
+        scale[:SPELLING] = np.repeat(step[GENES - WORD_LENGTH : GENES] * FINE / 2, CODE)
+        return scale * default_network().shared_tails(words) if scale.any() else None
 
 
-def move_ties(model: Model, step: Genes) -> None:
+def move_ties(model: Model, step: Doubles) -> None:
     """Move the weights and tails of any model, in place, by a step of shape (97,)."""
     table = _table(False)
     model.weights[:] += np.bincount(table.places, table.gains * step[table.genes], WEIGHTS)
-    tail_step = _tail_step(step, model.vocabulary)
+    tail_step = Tied.tail_step(step, model.vocabulary)
     if tail_step is not None:
         model.tails += tail_step
-
-
-def _tail_step(step: Genes, words: Vocabulary) -> Floats | None:
-    """The last five of the 97 genes weigh each position's code in the tails."""
-    scale = np.zeros(TAIL, np.float32)
-    scale[:SPELLING] = np.repeat(step[GENES - WORD_LENGTH : GENES] * FINE / 2, CODE)
-    return scale * default_network().shared_tails(words) if scale.any() else None
 
 
 def _ties(penalised: bool) -> Iterator[tuple[Any, ...]]:
@@ -123,7 +114,8 @@ def _ties(penalised: bool) -> Iterator[tuple[Any, ...]]:
     _, encoded, first, second, head = layers_of_places()
     coded = encoded.weight[GATED_UNITS[:, :-1], CODES_OUT]
     gates = encoded.weight[GATED_UNITS[:, -1:], CODES_OUT]
-    heeded, biases = head.weight[_CODES_SECOND, CODES_OUT], head.bias[CODES_OUT]
+    heeded = head.weight[_CODES_SECOND, CODES_OUT]
+    biases = head.bias[CODES_OUT]
     untried = head.weight[_UNTRIED, LETTERS]
 
     # Shared by all letters: the worth of each status, of any letter, of greens and of positions.
@@ -185,11 +177,13 @@ def _wiring(tiles: tuple[int, ...], penalised: bool) -> tuple[Sparse, Ints]:
         hidden.weight[start : start + ALPHABET, units] = LETTER_CODES + 1
         hidden.weight[start + ALPHABET + GREEN, [*units, gate]] = [2] * CODE + [1]
         hidden.bias[units] = -2
-        encoded.weight[units, outputs], encoded.weight[gate, outputs] = -_GREEN_PULL, _GREEN_PULL
+        encoded.weight[units, outputs] = -_GREEN_PULL
+        encoded.weight[gate, outputs] = _GREEN_PULL
 
     # A tile's unit gives its colour's level if its letter stands at its position.
     positions, letters = np.divmod(tiles, ALPHABET)
-    hidden.weight[TILE_STARTS[positions] + letters, TILE_UNITS], hidden.bias[TILE_UNITS] = 2, -2
+    hidden.weight[TILE_STARTS[positions] + letters, TILE_UNITS] = 2
+    hidden.bias[TILE_UNITS] = -2
     for colour, level in _LEVELS.items():
         hidden.weight[TILE_STARTS[positions] + ALPHABET + colour, TILE_UNITS] = level
     encoded.weight[TILE_UNITS, letters] = encoded.bias[PLAYED_OUT] = 1
@@ -200,9 +194,11 @@ def _wiring(tiles: tuple[int, ...], penalised: bool) -> tuple[Sparse, Ints]:
         weight[LETTERS, _RAMPS] = 1 / _LEVELS[GREY]
         weight[CODES_OUT, _CODES_FIRST] = weight[PLAYED_OUT, unit] = 1
     # The difference of two ramps is a step: one at the first grey, and one at the first colour.
-    first.bias[_RAMPS], first.bias[_CODES_FIRST] = [[0], [-1], [-7], [-8]], _LIFT
+    first.bias[_RAMPS] = [[0], [-1], [-7], [-8]]
+    first.bias[_CODES_FIRST] = _LIFT
     signs = np.array([(0, 0, 1, -1), (1, -1, -1, 1), (-4, 4, 0, 0)])
-    second.weight[_RAMPS, _STATUSES[:, None]], second.bias[_UNTRIED] = signs[..., None], 1
+    second.weight[_RAMPS, _STATUSES[:, None]] = signs[..., None]
+    second.bias[_UNTRIED] = 1
     second.weight[_CODES_FIRST, _CODES_SECOND] = second.weight[_TURNS_FIRST, _TURNS_SECOND] = 1
 
     tied = _table(penalised).places

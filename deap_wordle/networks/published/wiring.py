@@ -1,12 +1,12 @@
 """What the two designed encodings share: the encoder's units, and weights that are mostly fixed."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.words import Ints
+from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     CODE,
@@ -17,7 +17,8 @@ from deap_wordle.networks.published.layers import (
     Sparse,
     split_layers,
 )
-from deap_wordle.policy.network import Floats
+from deap_wordle.operators.encoding import Encoding
+from deap_wordle.typing import Floats, Ints
 
 #: The reach of a gene for one letter or position, against one that all share.
 FINE = 0.15
@@ -30,6 +31,7 @@ TILE_UNITS = np.arange(128 - WATCHED, 128)
 LETTERS = np.arange(ALPHABET)
 CODES_OUT = ALPHABET + np.arange(SPELLING).reshape(WORD_LENGTH, CODE)
 PLAYED_OUT = ENCODED - 1
+_RARITY = np.argsort([*"earotilsnucyhdpgmbfkwvxzqj"])  # of the letters in English
 
 
 def layers_of_places() -> Any:
@@ -37,11 +39,21 @@ def layers_of_places() -> Any:
     return split_layers(np.arange(WEIGHTS)).values()  # type: ignore[arg-type]
 
 
-def checked_tiles(encoding: str, tiles: Sequence[int]) -> tuple[int, ...]:
-    """An encoding's argument, which may come from a model file."""
-    if not len(tiles) == len(set(tiles) & set(range(WORD_LENGTH * ALPHABET))) == WATCHED:
-        raise InputError(f"the {encoding} encoding needs {WATCHED} different tiles from 0 to 129")
-    return tuple(map(int, tiles))
+class Wired(Encoding):
+    """An encoding whose `tiles`, as `26 * position + letter`, are the 88 that get a unit."""
+
+    def __init__(self, tiles: Sequence[int]) -> None:
+        # They may come from a model file.
+        if not len(tiles) == len(set(tiles) & set(range(WORD_LENGTH * ALPHABET))) == WATCHED:
+            raise InputError(f"{self.name} needs {WATCHED} different tiles from 0 to 129")
+        self._tiles = tuple(map(int, tiles))
+
+    @classmethod
+    def for_words(cls, words: Vocabulary, **arguments: Any) -> Self:
+        """The encoding that watches the list's most common tiles."""
+        counts = words.tiles().sum(0).reshape(-1, ALPHABET)
+        order = np.argsort(_RARITY - ALPHABET * counts, None, "stable")
+        return cls(sorted(order[:WATCHED]), **arguments)
 
 
 def with_room(fixed: Floats, moved: Sequence[Ints]) -> Sparse:

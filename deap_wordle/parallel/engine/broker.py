@@ -39,7 +39,8 @@ class Broker:
         self._stock = brokerzmq.Broker(*[f"ipc://{path}" for path in socket_files(sockets)])
         for path in socket_files(sockets):
             os.chmod(path, 0o600)
-        self._socket, self._stock.task_socket = self._stock.task_socket, self
+        self._socket = self._stock.task_socket
+        self._stock.task_socket = self
         self._socket.router_mandatory = 0  # Or sending to a dead worker would raise.
         self._supervise = supervise
         self._inbox: deque[list[Any]] = deque()
@@ -100,7 +101,8 @@ class Broker:
         self._socket.send_multipart(frames, copy=False)
 
     def _accept(self, frames: list[zmq.Frame]) -> None:
-        sender, kind = frames[0].bytes, frames[1].bytes
+        sender = frames[0].bytes
+        kind = frames[1].bytes
         if sender in self._lost:  # Its tasks were dealt again, and must count once.
             return
         message: list[Any] = [

@@ -25,8 +25,10 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
     dealt = None  # The id of the latest task that the broker sent.
 
     def __init__(self, sockets: str | None, broker_lives: Callable[[], bool]) -> None:
-        self.broker_lives, self.alone = broker_lives, sockets is None
-        self.ZMQcontext, self.poller = zmq.Context(), zmq.Poller()
+        self.broker_lives = broker_lives
+        self.alone = sockets is None
+        self.ZMQcontext = zmq.Context()
+        self.poller = zmq.Poller()
         stem = f"ipc://{sockets}" if sockets else "inproc://nowhere"
         self.infoSocket = self._connect(zmq.SUB, f"{stem}.constants")
         self.infoSocket.subscribe(b"")
@@ -96,7 +98,8 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         own = _control.futureDict.get(future_id)
         if kind.bytes == REPLY:
             return own and _finished(own, payload.buffer)
-        self.asked, self.dealt = False, future_id
+        self.asked = False
+        self.dealt = future_id
         if not payload:
             self.send(STATUS_DONE, pickled_id.bytes)
             return own

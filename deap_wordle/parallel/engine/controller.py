@@ -1,16 +1,16 @@
 """SCOOP's controller, run in the main process or as a worker."""
 
-import contextlib
 import os
 import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import isfunction
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import scoop
 from scoop import _control, _types, futures
@@ -19,8 +19,6 @@ from scoop._comm.scoopzmq import INIT
 from deap_wordle.parallel.engine import utils
 from deap_wordle.parallel.engine.broker import MAIN
 from deap_wordle.parallel.engine.connection import Connection, task_message
-
-T = TypeVar("T")
 
 _SCRIPT_MODULE = "SCOOP_WORKER"  # In the main process, SCOOP reads this as __main__.
 _stock_create_future = futures._createFuture
@@ -41,7 +39,8 @@ class _Queue(_types.FutureQueue):  # type: ignore[misc]
         self.movable: deque[Any] = deque()
         self.ready: deque[Any] = deque()
         self.inprogress: set[Any] = set()
-        self.socket, self._takes_tasks = connection, takes_tasks
+        self.socket = connection
+        self._takes_tasks = takes_tasks
 
     def timelen(self, queue: object) -> int:
         return 0
@@ -55,7 +54,8 @@ class _Queue(_types.FutureQueue):  # type: ignore[misc]
             self.movable.append(future)
 
     def _send_newest(self) -> None:
-        newest, self._newest = self._newest, None
+        newest = self._newest
+        self._newest = None
         if newest and newest[0] in self.movable:
             self.movable.remove(newest[0])
             self.socket.send(*newest[1])
@@ -75,7 +75,8 @@ class _Queue(_types.FutureQueue):  # type: ignore[misc]
             self.socket.sendRequest()
 
     def pop(self) -> Any:
-        last, self._started = self._started, None
+        last = self._started
+        self._started = None
         try:
             stop = last.exceptionValue if last and last.index is None else None
             if scoop.IS_ORIGIN and isinstance(stop, KeyboardInterrupt | SystemExit):
@@ -103,11 +104,12 @@ def _create_future(function: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _stock_create_future(function, *args, **kwargs)
 
 
-def map_as_finished(function: Callable[..., T], *iterables: Iterable[Any]) -> Iterator[T]:
+def map_as_finished(function: Callable[..., Any], *iterables: Iterable[Any]) -> Iterator[Any]:
     """Each result as it comes, and only then the first exception of a task."""
-    pending, errors = futures._mapFuture(function, *iterables), []
+    pending = futures._mapFuture(function, *iterables)
+    errors = []
     while pending:
-        with contextlib.suppress(Exception):  # Its future keeps it.
+        with suppress(Exception):  # Its future keeps it.
             next(futures.as_completed(pending))
         for future in [future for future in pending if future.isDone]:
             pending.remove(future)
@@ -122,13 +124,13 @@ def map_as_finished(function: Callable[..., T], *iterables: Iterable[Any]) -> It
 
 
 def run_main(
-    job: Callable[[Callable[..., Any]], T],
+    job: Callable[..., Any],
     argv: Sequence[str],
     long_tasks: bool,
     sockets: str | None = None,
     broker_lives: Callable[[], bool] = lambda: False,
     size: int = 1,
-) -> T:
+) -> Any:
     """Call ``job`` with a map, as SCOOP's root future, and leave SCOOP as it was found.
 
     Once ``broker_lives()`` is false, this process runs the remaining tasks itself.
@@ -148,11 +150,12 @@ def run_main(
         _control.execQueue.shutdown()
         _control.futureDict.clear()
         _control.execQueue = _control.current = futures._controller = None
-        scoop.IS_RUNNING, scoop.SIZE = False, 1
+        scoop.IS_RUNNING = False
+        scoop.SIZE = 1
         sys.modules.pop(_SCRIPT_MODULE, None)
     if error is not None:
         raise error
-    return cast(T, result)
+    return result
 
 
 def run_worker(sockets: str, size: int, argv: Sequence[str], name: str) -> None:
@@ -175,6 +178,7 @@ def _set_up(name: bytes, size: int, argv: Sequence[str]) -> None:
     if argv:
         sys.argv = list(argv)
         sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))
-        scoop.MAIN_MODULE, scoop.WORKING_DIRECTORY = argv[0], os.getcwd()
+        scoop.MAIN_MODULE = argv[0]
+        scoop.WORKING_DIRECTORY = os.getcwd()
         scoop.logger = utils.initLogging(verbosity=1)
     futures._createFuture = _create_future

@@ -87,7 +87,7 @@ def test_a_candidate_travels_as_its_genes():
     strategy = dw.make_search("es", toolbox, 16, 3)
     dw.ea_curriculum(toolbox.population(n=1), toolbox, 3, verbose=False, strategy=strategy)
     assert max(engine.sent) > 300_000  # the tails, once
-    assert sum(engine.sent[-4:]) / 32 < 2 * 8 * toolbox.encoding.size
+    assert sum(engine.sent[-2:]) / 32 < 2 * 8 * toolbox.encoding.size
 
 
 def test_what_cannot_be_searched_is_named(some_words):

@@ -10,7 +10,7 @@ from deap_wordle.networks.published.gradients import (
 )
 from deap_wordle.networks.published.layers import LAYERS, split_layers
 from deap_wordle.networks.published.oracle import Oracle
-from deap_wordle.networks.published.polish import Sampler
+from deap_wordle.networks.published.polish import draw_batch
 
 RNG = np.random.default_rng(0)
 BOARDS = (
@@ -68,13 +68,12 @@ def test_the_slopes_of_the_loss_match_finite_differences():
     assert slopes.ravel() == pytest.approx(found, abs=1e-5)
 
 
-def test_waking_idle_units_and_showing_the_odds_change_no_score(trained_genome):
+def test_waking_idle_units_changes_no_score(trained_genome):
     model, rng = trained_genome.copy(), np.random.default_rng(0)
     odds, before = rng.random(len(model.words)), Trace(model, *BOARDS)
-    Optimiser(model, odds, Sampler(Oracle(model.vocabulary, odds), rng).batch(model), rng)
+    Optimiser(model, draw_batch(model, Oracle(model.vocabulary, odds), rng), rng)
     after = Trace(model, *BOARDS)
     assert after.scores == pytest.approx(before.scores, abs=1e-2)
-    assert model.tails[:, 36].argmax() == odds.argmin()
     for name in "trunk_first", "trunk_second":
         assert after.sums[name][:, ~before.sums[name].any(0)].std(0).max() > 0.5
 

@@ -5,9 +5,8 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.game.words import Vocabulary
-from deap_wordle.networks.published import oracle as oracles
 from deap_wordle.networks.published.oracle import Oracle, Sample, cost_to_finish, leaders
-from deap_wordle.networks.published.polish import Sampler
+from deap_wordle.networks.published.polish import draw_batch
 from tests import reference
 
 FAMILY = ["batch", "hatch", "latch", "match", "patch"]
@@ -17,32 +16,30 @@ def uniform(words, **options):
     return Oracle(Vocabulary.of(words), np.ones(len(words)), **options)
 
 
-def one_board(words):
-    return Sample(np.zeros(len(words), int), np.array(words), np.array([len(words)]))
+def one_board(words, turn):
+    return Sample(
+        np.zeros(len(words), int), np.array(words), np.array([len(words)]), None, np.array([turn])
+    )
 
 
-def plain_cost(guess, odds, turn, hard):
+def plain_cost(guess, odds, turn):
     groups = defaultdict(list)
     for word in odds.keys() - {guess}:
         groups[reference.feedback(guess, word)].append(odds[word])
     total = 0
-    for colours, shares in groups.items():
+    for shares in groups.values():
         size = sum(shares) ** 2 / sum(share**2 for share in shares)
-        splits = {3: 2.5, 4: 1.0}.get(colours.count("G")) if hard else None
-        total += sum(shares) * cost_to_finish(np.array([size]), 5 - turn, splits)[0]
+        total += sum(shares) * cost_to_finish(np.array([size]), 5 - turn)[0]
     return total / sum(odds.values())
 
 
 @pytest.mark.parametrize(("weighted", "hard"), [(False, False), (True, False), (True, True)])
-def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(
-    trained_genome, monkeypatch, weighted, hard
-):
-    monkeypatch.setattr("deap_wordle.networks.published.polish._HYSTERESIS", 0)
+def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(trained_genome, weighted, hard):
     words, rng = [*trained_genome.words[:27], *FAMILY], np.random.default_rng(0)
     model = dw.Model(trained_genome.weights, trained_genome.tails[:32], words)
     odds = rng.random(32) * (np.arange(32) >= 4) if weighted else np.ones(32)
     oracle = Oracle(model.vocabulary, odds, hard)
-    batch = Sampler(oracle, rng).batch(model)
+    batch = draw_batch(model, oracle, rng)
 
     assert batch.guesses[0, batch.costs[0].argmin()] == oracle.opener
     assert batch.visits.sum() > len(batch.visits) > 100
@@ -60,7 +57,7 @@ def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(
         allowed = {word for word in offered if not hard or reference.is_legal(word, board)}
         valued = [pair for pair in zip(offered, batch.costs[row], strict=True) if pair[1] < np.inf]
         assert sorted(word for word, _ in valued) == sorted(allowed - dict(board).keys())
-        expected = {word: plain_cost(word, fitting, len(board), hard) for word, _ in valued}
+        expected = {word: plain_cost(word, fitting, len(board)) for word, _ in valued}
         assert dict(valued) == pytest.approx(expected, rel=0.005, abs=0.02)
         assert expected.keys() & fitting.keys()
         scores = reference.embeddings(model) @ reference.latent(model, board)
@@ -76,7 +73,7 @@ def row_of(inputs):
 def test_candidates_with_repeated_letters():
     words = ["geese", "eerie", "level", "belle", "emcee", "tepee", "melee", "lever", "eeeee"]
     guesses, answers = np.divmod(np.arange(81), 9)
-    found = uniform(words).fitting(guesses[:, None], answers, 9)
+    found = uniform(words).fitting(guesses[:, None], answers, 1, 9)
     for board, (guess, answer) in enumerate(zip(guesses, answers, strict=True)):
         colours = [reference.feedback(words[guess], word) for word in words]
         expected = {number for number in range(9) if colours[number] == colours[answer]}
@@ -85,32 +82,21 @@ def test_candidates_with_repeated_letters():
 
 @pytest.mark.parametrize(("turn", "probes"), [(3, True), (4, True), (5, False)])
 def test_a_family_is_probed_until_the_last_turn(turn, probes):
-    costs = uniform([*FAMILY, "blimp"]).costs(
-        one_board(range(5)), np.arange(6)[None], np.array([turn])
-    )
+    costs = uniform([*FAMILY, "blimp"]).costs(one_board(range(5), turn), np.arange(6)[None])
     assert (costs.argmin() == 5) == probes
-
-
-def test_in_hard_mode_a_family_takes_a_guess_for_each_word():
-    five = np.array([5.0])
-    assert cost_to_finish(five, 5, 1.0) == pytest.approx(3, abs=0.01)
-    assert cost_to_finish(five, 3, 1.0) == pytest.approx(2.8 + oracles.LOSS_COST * 2 / 5)
 
 
 def test_the_likelier_of_two_words_is_guessed_first():
     oracle = Oracle(Vocabulary.of(FAMILY[:2]), np.array([0.25, 1]))
-    assert oracle.costs(one_board([0, 1]), np.array([[0, 1]]), np.array([2]))[0] == pytest.approx(
-        [0.8, 0.2]
-    )
+    assert oracle.costs(one_board([0, 1], 2), np.array([[0, 1]]))[0] == pytest.approx([0.8, 0.2])
 
 
 def test_a_sample_of_the_candidates_gives_nearly_the_same_costs(some_words):
     oracle, order = uniform(some_words), np.random.default_rng(0).permutation(200)
     whole, sampled = (
         oracle.costs(
-            one_board(order[:most])._replace(sizes=np.array([200])),
+            one_board(order[:most], 1)._replace(sizes=np.array([200])),
             order[None, -40:],
-            np.array([1]),
         )
         for most in (200, 48)
     )
@@ -129,7 +115,7 @@ def test_the_opener_is_the_best_two_guesses_deep(some_words, hard):
         total = 0
         for colours, group in groups.items():
             legal = [w for w in words if not hard or reference.is_legal(w, [(opener, colours)])]
-            total += len(group) * (1 + min(plain_cost(word, group, 1, hard) for word in legal))
+            total += len(group) * (1 + min(plain_cost(word, group, 1) for word in legal))
         return total
 
     assert cost(words[uniform(words, hard=hard).opener]) == pytest.approx(

@@ -148,7 +148,7 @@ def test_bad_arguments_are_refused(trained_genome, options):
 
 
 def test_a_path_is_not_a_model():
-    with pytest.raises(InputError, match="needs a model"):
+    with pytest.raises(InputError, match="an instance of Model"):
         dw.polish("champion.npz")
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.networks.published import play as stacks
+from deap_wordle.networks.published import network as stacks
 from deap_wordle.networks.published.layers import Sparse
 from deap_wordle.policy import play as playing
 from deap_wordle.policy import trees

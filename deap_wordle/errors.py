@@ -7,9 +7,9 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
-_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
+FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
 _BAD_PATH = (
-    *_FORBIDDEN,
+    *FORBIDDEN,
     errno.ENOENT,
     errno.ENOTDIR,
     errno.EISDIR,
@@ -63,9 +63,3 @@ def suggestion(name: str, known: Collection[str]) -> str:
 def is_users_fault(error: OSError) -> bool:
     """Whether a path was wrong or forbidden, as against a fault such as a full disk."""
     return error.errno in _BAD_PATH
-
-
-def path_message(error: OSError, path: object) -> str:
-    """What was wrong with a path, and what to do."""
-    remedy = "change its permissions, or choose another place"
-    return f"{path}: {error.strerror}; {remedy if error.errno in _FORBIDDEN else 'check the path'}"

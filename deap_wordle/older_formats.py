@@ -8,7 +8,7 @@ the formats differ.
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,7 @@ import numpy as np
 
 from deap_wordle.errors import UnusableFileError
 from deap_wordle.game.rules import STANDARD
-from deap_wordle.typing import Values
+from deap_wordle.typing import Function, Values
 
 #: For each later setting, the value that older runs had.
 _BEFORE = dict(STANDARD.as_json(), network="published", hard=False, search="grid")
@@ -138,7 +138,7 @@ def upgrade_checkpoint(
     arrays: Values,
     settings: Values,
     encoding: Any,
-    make_genome: Callable[[Values], Any],
+    make_genome: Function,
     path: Path,
 ) -> Values:
     """The values of the checkpoint at `path`. `settings` and `encoding` are its run's."""

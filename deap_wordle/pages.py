@@ -8,7 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.game.rules import MarkingFunction
 from deap_wordle.policy.network import NetworkChoice

@@ -115,8 +115,9 @@ class _Assistant:
         elif command in ("u", "undo", "back"):
             self.undo()
         elif fix:
-            self.history.append((self.fixed(rows, int(fix[1]), fix[2]), refused))
-            self.show(self.history[-1][0])
+            rows = self.fixed(rows, int(fix[1]), fix[2])
+            self.history.append((rows, refused))
+            self.show(rows)
         elif named in self.model.words:
             self.history.append((rows, refused | {named}))
         else:

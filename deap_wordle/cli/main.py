@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 
-from deap_wordle.errors import InputError, is_users_fault, path_message
+from deap_wordle.errors import FORBIDDEN, InputError, is_users_fault
 from deap_wordle.parallel.channel import WorkerError
 from deap_wordle.runs.signals import Interrupted, on_signals
 
@@ -59,7 +59,9 @@ def _run(argv: Sequence[str] | None) -> int:
         return _fail("out of memory; close other programs, or ask for less", 1)
     except OSError as error:
         if error.filename and is_users_fault(error):
-            return _fail(path_message(error, error.filename), 2)
+            remedy = "change its permissions, or choose another place"
+            remedy = remedy if error.errno in FORBIDDEN else "check the path"
+            return _fail(f"{error.filename}: {error.strerror}; {remedy}", 2)
         cause = error.strerror or error
         return _fail(f"{error.filename}: {cause}" if error.filename else cause, 1)
     return int(status or 0)

@@ -10,18 +10,20 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from deap_wordle.cli.text import row_text, scorecard_text, win_rates
 from deap_wordle.errors import InputError, check_number
 from deap_wordle.evolution.settings import Settings
+from deap_wordle.game.baselines import solvers_for
 from deap_wordle.game.words import word_commonness
 from deap_wordle.networks.published.polish import polish as polish_model
 from deap_wordle.policy.advice import rank_guesses
 from deap_wordle.policy.files import save_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import play_game
+from deap_wordle.policy.scorecard import SAMPLE, STARTS, Scorecard, evaluate_model, some_answers
 from deap_wordle.wordfiles.forms import AUTO
-from deap_wordle.workflows.evaluate import score, score_sample
 from deap_wordle.workflows.inputs import check_new_file, open_model, open_player, read_lists
 from deap_wordle.workflows.progress import notify, progress_bar
 from deap_wordle.workflows.teach import teach as teach_model
@@ -158,3 +160,23 @@ def words(args: Namespace, settings: Settings) -> None:
 def _paths(args: Namespace) -> Sequence[Path | None]:
     """The files that were named, or else None for the default one."""
     return [*map(Path, args.names)] or [None]
+
+
+def score(model: Model, answers: Sequence[str], **options: Any) -> Scorecard:
+    """`evaluate_model`, with its progress shown."""
+    players = 1 + len(solvers_for(model.rules)) * options.get("baselines", False)
+    with progress_bar("Playing", players * len(STARTS) * len(answers), "games") as bar:
+        return evaluate_model(model, answers, progress=bar.update, **options)
+
+
+def score_sample(
+    model: Model, answers: Sequence[str] = (), *, hard: bool = False, card: Scorecard | None = None
+) -> Scorecard:
+    """The scores that end a job, on at most 2,500 answers, and in the mode of its training.
+
+    A `card` is that of these very games, if they have been played already.
+    """
+    answers = answers or model.vocabulary.answer_words
+    if len(answers) > SAMPLE:
+        notify(f"Scoring on {SAMPLE:,} of the {len(answers):,} answers; evaluate plays them all.")
+    return card or score(model, some_answers(answers), hard=hard or model.traits.hard)

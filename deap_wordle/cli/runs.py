@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from deap_wordle.cli.models import score_sample
 from deap_wordle.cli.text import scorecard_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.settings import Settings
@@ -17,7 +18,6 @@ from deap_wordle.parallel.hosts import hosts_for
 from deap_wordle.runs.folder import CHAMPION, REPORT, read_champion
 from deap_wordle.typing import Function, Values
 from deap_wordle.workflows import train as training
-from deap_wordle.workflows.evaluate import score_sample
 from deap_wordle.workflows.inputs import check_new_file, open_model
 from deap_wordle.workflows.progress import notify
 
@@ -46,8 +46,7 @@ def _write_report(folder: Path, engine: Function) -> Any:
 
     run = loading.load_run(folder)
     page.write_page(run, engine=engine)
-    played = champion.champion_games(run)
-    return played and played.card
+    return champion.champion_games(run).card  # type: ignore[union-attr]
 
 
 def _given(args: Namespace, settings: Settings) -> Values:

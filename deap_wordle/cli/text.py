@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from deap_wordle.game.baselines import SOLVERS
 from deap_wordle.game.rules import Rules
-from deap_wordle.policy.scorecard import Scorecard, Tally
+from deap_wordle.policy.scorecard import Scorecard, Tallies
 from deap_wordle.reports.text import percent
 
 _CONTROL = "control: a random legal word"
@@ -37,7 +37,7 @@ def scorecard_text(card: Scorecard) -> str:
     return "\n".join([*lines, *card.notes])
 
 
-def _tally_lines(tallies: dict[str, Tally]) -> Iterator[str]:
+def _tally_lines(tallies: Tallies) -> Iterator[str]:
     for start, tally in tallies.items():
         mean = f"{tally.mean_guesses:.2f}" if tally.mean_guesses else "-"
         counts = tally.distribution.values()
@@ -51,7 +51,7 @@ def _line(start: str, wins: str, mean: str, counts: Iterable[object]) -> str:
 def win_rates(card: Scorecard, share: float = 1) -> str:
     """Both win rates, times `share`, for the end of a line. In hard mode, the control's follow."""
 
-    def both(tallies: dict[str, Tally]) -> str:
+    def both(tallies: Tallies) -> str:
         own, forced, _ = (percent(share * tally.win_rate) for tally in tallies.values())
         return f"{own} (own opener), {forced} (random opener)"
 

@@ -12,7 +12,7 @@ from deap_wordle.evolution.state import Stage, State
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.evolution.workers import map_batches
 from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.genome import Genome, Individuals
 from deap_wordle.operators.select import best_first
 from deap_wordle.policy.games import (
     Games,
@@ -31,7 +31,7 @@ _SAMPLE = 2000
 
 def update_hall_of_fame(
     hall: Any,
-    candidates: Sequence[Genome],
+    candidates: Individuals,
     records: Sequence[IndividualRecord],
     stage: Stage,
     toolbox: Toolbox,
@@ -52,7 +52,7 @@ def update_hall_of_fame(
 
 
 def choose_champion(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     *,
     finalists: int | None = 16,
     seed: int = 0,

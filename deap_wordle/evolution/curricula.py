@@ -15,7 +15,7 @@ from deap_wordle.errors import InputError, check_choice, check_number, check_typ
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary, clean_words, name_some
 from deap_wordle.operators.context import Purpose, derive_stream
-from deap_wordle.operators.genome import Genome
+from deap_wordle.operators.genome import Genome, Individuals
 from deap_wordle.typing import Values, Words
 
 _GROWING_SHARE = 0.6  # of a run; the rest is spent on the whole list
@@ -226,7 +226,7 @@ def teaching_order(
     return Vocabulary.of(sorted(shares, key=shares.__getitem__), kinds[1], rules)
 
 
-def words_to_teach(founders: Sequence[Genome], listed: Vocabulary) -> tuple[Vocabulary, int]:
+def words_to_teach(founders: Individuals, listed: Vocabulary) -> tuple[Vocabulary, int]:
     """The words that any founder knows, then the rest of a list; and how many are known.
 
     The list says which of its words are answers. For any other word, the founders say.

@@ -22,7 +22,7 @@ from deap_wordle.operators.context import (
     seeded,
     when,
 )
-from deap_wordle.operators.genome import Genome, Population
+from deap_wordle.operators.genome import Genome, Individuals, Population
 from deap_wordle.operators.inject import clear_flags, median_length, set_flags, tail_lengths
 from deap_wordle.operators.score import (
     Player,
@@ -43,16 +43,16 @@ _SHOCK_GAMES = partial(sample_games, count=150)  # alike under every preset, so 
 class Shock(NamedTuple):
     """One genome's play on its old words, in the same games just before and after injection."""
 
-    wins_before: int
-    wins_after: int
-    own_guesses: int  # after injection, as is the next
-    new_word_guesses: int
+    wins_before: Any
+    wins_after: Any
+    own_guesses: Any  # after injection, as is the next
+    new_word_guesses: Any
     old_tail_length: float  # medians
     new_tail_length: float
 
 
 def inject_all(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     stage: Stage,
     toolbox: Toolbox,
     place: Place,
@@ -121,10 +121,10 @@ def measure_shocks(old: Sequence[Model], new: Sequence[Model], games: Games) -> 
     befores, afters = (play_population(models, games, hard=hard) for models in (old, new))
     return [
         Shock(
-            int(before.won.sum()),
-            int(after.won.sum()),
-            int((after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum()),
-            int((after.guesses >= known).sum()),
+            before.won.sum(),
+            after.won.sum(),
+            (after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum(),
+            (after.guesses >= known).sum(),
             median_length(was.tails),
             median_length(now.tails[known:]),
         )
@@ -145,19 +145,13 @@ class Result(NamedTuple):
     lost: Flags  # (games * boards,)
 
 
-class _Task(NamedTuple):
-    individual: Genome
-    games: Games
-    number: int
-
-
 def is_ours(evaluate: Any) -> bool:
     """Whether a toolbox's `evaluate` is `evaluate_games`, which only reads an outcome."""
     return getattr(evaluate, "func", None) is evaluate_games
 
 
 def score_all(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     games: Iterable[Games],
     toolbox: Toolbox,
     place: Place,
@@ -167,7 +161,7 @@ def score_all(
 
     `place` names their random streams.
     """
-    tasks = list(map(_Task, individuals, games, count()))
+    tasks = list(zip(individuals, games, count(), strict=False))
     function = getattr(toolbox.evaluate, "func", None)
     size = (function.size or len(tasks) or 1) if isinstance(function, batched) else 1
     calls = [tasks[part] for part in slices(len(tasks), size)]
@@ -181,19 +175,20 @@ def score_all(
     return [result for result, _ in replies]
 
 
-def _run_calls(evaluate: Any, stream: Place, calls: list[list[_Task]]) -> list[Any]:
+def _run_calls(evaluate: Any, stream: Place, calls: list[Any]) -> list[Any]:
     """For each task of each call of `evaluate`, its result and what to set on its individual.
 
-    The games are played first, for all at once, which is faster than one by one.
+    A task is an individual, its games and its number. The games are played first,
+    for all at once, which is faster than one by one.
     """
     played: dict[int, tuple[Model, Outcome]] = {}
-    for _, group in groupby(chain(*calls), lambda task: id(task.games)):
+    for _, group in groupby(chain(*calls), lambda task: id(task[1])):
         individuals, games, _ = zip(*group, strict=True)
         views = [individual.view() for individual in individuals]
         outcomes = play_population(views, games[0], hard=views[0].traits.hard)
         played.update(zip(map(id, individuals), zip(views, outcomes, strict=True), strict=True))
 
-    def run(call: list[_Task]) -> Iterator[Any]:
+    def run(call: list[Any]) -> Iterator[Any]:
         individuals, games, numbers = zip(*call, strict=True)
         versions = {id(one): one.version() for one in individuals}
 

@@ -14,7 +14,7 @@ from deap_wordle.evolution.records import IndividualRecord, Scored
 from deap_wordle.evolution.state import Stage, playing
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.context import Place, Purpose, seeded
-from deap_wordle.operators.genome import Genome, Parents, Population
+from deap_wordle.operators.genome import Genome, Individuals, Parents, Population
 from deap_wordle.typing import Values
 
 
@@ -60,7 +60,7 @@ class Generation:
         return words[len(previous.vocabulary) :] if previous else ()
 
     @contextmanager
-    def running(self, learners: Sequence[Genome]) -> Iterator[None]:
+    def running(self, learners: Individuals) -> Iterator[None]:
         """Span a loop's body: inject any shard into `learners`, and seed the generators."""
         if self.shard:
             self._shocks = inject_all(
@@ -171,7 +171,7 @@ def checked(individuals: Iterable[Any], toolbox: Toolbox) -> Population:
     return individuals
 
 
-def distinct(individuals: Sequence[Genome]) -> Population:
+def distinct(individuals: Individuals) -> Population:
     """The same, with a clone wherever one object stands again."""
     unique = {}
     for individual in individuals:

@@ -4,7 +4,6 @@ A spread takes the vocabulary's `History`, the generation and the number of cell
 returns either how many of the first words it is tested on, or a flag for each entry of the history.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
 from math import isqrt
@@ -16,7 +15,7 @@ from deap import tools
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.evolution.toolbox import unwrap
 from deap_wordle.operators.context import Purpose, derive_stream, random_stream
-from deap_wordle.operators.genome import Genome, Population
+from deap_wordle.operators.genome import Individuals, Population
 from deap_wordle.typing import Flags, Ints
 
 #: The (generation, words) of the start and of each shard.
@@ -46,7 +45,7 @@ def neighbourhood(size: int, cell: int, radius: int) -> list[int]:
 
 
 def vary_on_grid(
-    population: Sequence[Genome],
+    population: Individuals,
     toolbox: Any,
     *,
     radius: int = 1,
@@ -83,7 +82,7 @@ def vary_on_grid(
     return offspring
 
 
-def _select(select: Any, candidates: Population) -> Sequence[Genome]:
+def _select(select: Any, candidates: Population) -> Individuals:
     """Two parents, from ours or any of DEAP's selectors."""
     function = unwrap(select)[0]
     if function is tools.selTournamentDCD:  # it reads distances, and draws four at a time

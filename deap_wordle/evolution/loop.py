@@ -14,7 +14,6 @@ from deap_wordle.evolution.generation import Generation, checked
 from deap_wordle.evolution.records import Scored, log, make_logbook, next_losses, summarise
 from deap_wordle.evolution.searches.breeding import breed, breed_islands
 from deap_wordle.evolution.searches.strategy import (
-    check_strategy,
     restore_strategy,
     sample,
     strategy_state,
@@ -250,8 +249,13 @@ def ea_curriculum(
         if curriculum is not None:
             raise InputError("give schedule or curriculum, not both: Replay takes its own schedule")
         curriculum = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
-    if strategy is not None:
-        check_strategy(strategy, islands)
+    if strategy is not None and not (hasattr(strategy, "generate") and hasattr(strategy, "update")):
+        raise InputError(
+            "a strategy needs generate(ind_init) and update(population), as cma.Strategy and "
+            f"those of make_search have; {strategy!r} does not"
+        )
+    if strategy is not None and islands > 1:
+        raise InputError("a strategy has one population: leave islands at 1")
 
     def watch(generation: Generation) -> bool | None:
         if verbose:

@@ -105,7 +105,7 @@ def shock_summary(shocks: Sequence[Shock]) -> Values:
     summary = {"old_tail_length": median(old_length), "new_tail_length": median(new_length)}
     for name, part, whole in ("wins_kept", after, before), ("new_word_share", to_new, guesses):
         if any(whole):
-            summary[name] = sum(part) / sum(whole)
+            summary[name] = float(sum(part) / sum(whole))
     return summary
 
 
@@ -116,8 +116,7 @@ def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int
     lost = np.bincount(answers, np.hstack([record.result.lost for record in records]), words)
     old = np.append(losses, [np.nan] * (words - len(losses)))
     new = lost / np.where(played, played, np.nan)
-    mean: Doubles = (np.fmin(old, new) + np.fmax(old, new)) / 2  # of those that are known
-    return mean
+    return (np.fmin(old, new) + np.fmax(old, new)) / 2  # of those that are known  # type: ignore[no-any-return]
 
 
 def make_logbook(rows: Iterable[Values], stats: Any) -> Any:

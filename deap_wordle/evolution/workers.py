@@ -11,7 +11,6 @@ import os
 import pickle
 import sys
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -285,7 +284,7 @@ def dumps(value: Any, shared: Values, by_value: bool = False) -> bytes:
     return _dump(value, lambda part: names.get(id(part)), by_value)
 
 
-def _dump(value: Any, namer: Callable[[Any], Any], by_value: bool) -> bytes:
+def _dump(value: Any, namer: Function, by_value: bool) -> bytes:
     file = io.BytesIO()
     pickler = _Pickler(file)
     pickler.persistent_id = namer

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.game.feedback import demands, legal_words, marked_rows, possible_codes
 from deap_wordle.game.rules import Luck, Rules
@@ -105,9 +104,9 @@ class GreedyEntropy(Solver):
             lambda answer: possible_codes(vocabulary, guesses, answer).T.astype(small, order="C")
         )
 
-    def cost(self, sizes: Ints) -> NDArray[Any]:
+    def cost(self, sizes: Ints) -> Any:
         """What a group of each size costs, if it shares one code: the bits still to learn."""
-        return np.asarray(sizes * np.log2(np.maximum(sizes, 1)))
+        return sizes * np.log2(np.maximum(sizes, 1))
 
     def choose(self, fitting: list[Ints], turn: int, games: int, legal: Flags) -> Ints:
         fewest = min(fitting, key=len)
@@ -146,8 +145,8 @@ class MostParts(GreedyEntropy):
 
     label = "most parts"
 
-    def cost(self, sizes: Ints) -> NDArray[Any]:
-        return np.asarray(super().cost(sizes) / 1e6 - np.minimum(sizes, 1))
+    def cost(self, sizes: Ints) -> Any:
+        return super().cost(sizes) / 1e6 - np.minimum(sizes, 1)
 
 
 SOLVERS = {"consistent": Solver, "entropy": GreedyEntropy, "parts": MostParts}

@@ -70,8 +70,7 @@ def luck_of(vocabulary: Vocabulary, answers: Ints, seed: int = 0) -> Luck:
     letters = vocabulary.letters[answers].reshape(
         -1, vocabulary.rules.length * np.prod(answers.shape[1:], dtype=int)
     )
-    luck: Luck = mixed(mixed(seed % 2**64, np.arange(letters.shape[1])), letters).sum(1)
-    return luck
+    return mixed(mixed(seed % 2**64, np.arange(letters.shape[1])), letters).sum(1)  # type: ignore[no-any-return]
 
 
 def possible_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
@@ -113,8 +112,7 @@ def wordle_codes(vocabulary: Vocabulary, guesses: Ints, answers: Ints) -> Ints:
     spare = np.bitwise_count(in_answer & ~in_guess)
     taken = np.bitwise_count(in_guess & ~in_answer & (own - 1))
     colours = (np.uint8(GREY) - (taken < spare)) * (in_answer & own == 0)
-    codes: Ints = np.einsum("p,pr->r", _powers(length), colours).reshape(guesses.shape)
-    return codes
+    return np.einsum("p,pr->r", _powers(length), colours).reshape(guesses.shape)  # type: ignore[no-any-return]
 
 
 def _powers(length: int) -> Ints:
@@ -122,7 +120,7 @@ def _powers(length: int) -> Ints:
 
 
 def _encoded(colours: Any) -> Ints:
-    return np.asarray(colours @ _powers(np.shape(colours)[-1]))
+    return colours @ _powers(np.shape(colours)[-1])  # type: ignore[no-any-return]
 
 
 def tile_colours(codes: Ints, length: int) -> Ints:

@@ -1,7 +1,7 @@
 """The rules of a game, a user's own marking, and the games that have names."""
 
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import product
@@ -194,7 +194,7 @@ class Rules:
         return vars(self) | {"marking": str(self.marking)}
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any], marking: Any = None) -> "Rules":
+    def from_json(cls, saved: Values, marking: Any = None) -> "Rules":
         """The inverse of `as_json`. A user's marking cannot mark unless it is given again."""
         rules = cls(saved["length"], saved["alphabet"], saved["turns"], boards=saved["boards"])
         name = saved["marking"]

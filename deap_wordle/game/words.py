@@ -33,11 +33,6 @@ def clean_words(words: Words, rules: Rules = STANDARD) -> list[str]:
     """`clean_word` of each word, repeats included."""
     if isinstance(words, str):
         raise InputError(f"expected a list of words, not the text {words[:40]!r}")
-    words = list(words)
-    if set(map(type, words)) == {str} and set(map(len, words)) == {rules.length}:
-        text = "".join(words)  # nearly always they are clean, and one pass shows it
-        if set(text).issubset(rules.alphabet) and rules.lower(text) == text:
-            return words
     return [clean_word(word, rules) for word in words]
 
 
@@ -149,7 +144,7 @@ class Vocabulary(Shared):
     @cached_property
     def counts(self) -> NDArray[np.int8]:
         """How often each word holds each letter: shape (words, alphabet)."""
-        return np.asarray(np.bitwise_count(self.places), np.int8)
+        return np.bitwise_count(self.places).astype(np.int8)  # type: ignore[no-any-return]
 
     @cached_property
     def places(self) -> NDArray[np.unsignedinteger]:

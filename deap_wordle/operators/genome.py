@@ -307,6 +307,7 @@ class Genome(Model):
 
 
 Population = list[Genome]
+Individuals = Sequence[Genome]
 
 
 def forget_fitness(model: Model) -> None:

@@ -1,6 +1,5 @@
 """Making individuals."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from deap_wordle.operators.encoding import Direct, Encoding, rebuild_encoding
 from deap_wordle.operators.genome import Genome, individual_class
 from deap_wordle.operators.inject import set_flags
 from deap_wordle.policy.model import Model, Traits
-from deap_wordle.typing import Rng
+from deap_wordle.typing import Function, Rng
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Founders:
     traits: Traits
     rng: Rng
     #: What draws founders: an encoding, or a function such as `init_he_normal`.
-    source: Encoding | Callable[..., Genome]
+    source: Encoding | Function
 
     def draw(self, container: type[Genome] | None = None) -> Genome:
         """A new individual, drawn at random."""

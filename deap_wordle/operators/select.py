@@ -1,23 +1,22 @@
 """Selection."""
 
-from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
 
 from deap_wordle.errors import InputError
 from deap_wordle.operators.context import random_stream
-from deap_wordle.operators.genome import Genome, Population
+from deap_wordle.operators.genome import Individuals, Population
 from deap_wordle.typing import Doubles, Rng
 
 
-def best_first(individuals: Sequence[Genome]) -> Population:
+def best_first(individuals: Individuals) -> Population:
     """Sorted by fitness. Equals keep their order, and the unscored come last."""
     return sorted(individuals, key=lambda one: one.fitness.wvalues, reverse=True)
 
 
 def select_ranked(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     k: int,
     *,
     pressure: float = 2.0,
@@ -31,15 +30,13 @@ def select_ranked(
     return _draw_pairs(individuals, k, -pressure * _log_ranks(individuals), rng)
 
 
-def select_sqrt_rank(
-    individuals: Sequence[Genome], k: int, *, rng: Rng | None = None
-) -> Population:
+def select_sqrt_rank(individuals: Individuals, k: int, *, rng: Rng | None = None) -> Population:
     """The published selection: pairs as above, with weight √rank, where the worst has rank 1."""
     return _draw_pairs(individuals, k, _log_ranks(individuals)[::-1] / 2, rng)
 
 
 def select_roulette(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     k: int,
     *,
     floor: float = 1e-6,
@@ -52,12 +49,12 @@ def select_roulette(
     return [individuals[i] for i in drawn]
 
 
-def _log_ranks(individuals: Sequence[Genome]) -> Doubles:
+def _log_ranks(individuals: Individuals) -> Doubles:
     return np.log1p(range(len(individuals)))
 
 
 def _draw_pairs(
-    individuals: Sequence[Genome],
+    individuals: Individuals,
     k: int,
     logs: Doubles,
     rng: Rng | None,
@@ -73,6 +70,6 @@ def _draw_pairs(
     return chosen[:k]
 
 
-def _check(individuals: Sequence[Genome]) -> None:
+def _check(individuals: Individuals) -> None:
     if not individuals or any(isnan(sum(one.fitness.wvalues)) for one in individuals):
         raise InputError("selection needs one or more individuals, and no fitness that is NaN")

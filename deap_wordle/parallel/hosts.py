@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from deap_wordle.disk import StrPath, read_text
 from deap_wordle.errors import InputError
-from deap_wordle.textfiles import read_text
 
 LOCALHOST = "localhost"
 MAX_SLOTS = 4096
@@ -47,7 +47,7 @@ class Host:
         return LOCALHOST if local else self.name
 
 
-def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
+def read_hosts(path: StrPath) -> list[Host]:
     """Read lines of ``[user@]host [count]``. The counts of a repeated host add up."""
     hosts: dict[str, Host] = {}
     names = itertools.count(1)
@@ -67,7 +67,7 @@ def read_hosts(path: str | os.PathLike[str]) -> list[Host]:
     return list(hosts.values())
 
 
-def hosts_for(path: str | os.PathLike[str] | None, workers: int | None) -> list[Host] | None:
+def hosts_for(path: StrPath | None, workers: int | None) -> list[Host] | None:
     """The hosts of a file, if there is one, or an error unless so many workers fit."""
     hosts = read_hosts(path) if path else None
     place_workers(workers, hosts)

@@ -6,13 +6,14 @@ import runpy
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.channel import HEARTBEAT, ONE_THREAD, Child, python_command, read_timeouts
 from deap_wordle.parallel.hosts import LOCALHOST, Host, job_hosts, place_workers
@@ -90,7 +91,7 @@ def run_with_workers(
 
 
 def launch(
-    script: str | os.PathLike[str],
+    script: StrPath,
     args: Sequence[str],
     *,
     workers: int | None,
@@ -110,23 +111,22 @@ def launch(
         hosts = job_hosts(None, notify)
         if not hosts:
             raise InputError("launch needs -n N or --hosts FILE, unless it has a whole cluster job")
+
+    def run_script(_: Function) -> int:
+        with suppress(KeyboardInterrupt):
+            runpy.run_path(path, run_name="__main__")
+            return 0
+        return 128 + signal.SIGINT
+
     os.environ.update(ONE_THREAD)  # For the libraries that the script has yet to load.
     return run_with_workers(
-        lambda _: _run_script(path),
+        run_script,
         workers=workers,
         hosts=hosts,
         notify=notify,
         argv=[path, *args],
         preload=preload,
     )
-
-
-def _run_script(script: str) -> int:
-    try:
-        runpy.run_path(script, run_name="__main__")
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    return 0
 
 
 class _CoordinatorProcess(Child):

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import compress
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
-from deap_wordle.atomic import StrPath, atomic_write
+from deap_wordle.disk import StrPath, atomic_write
 from deap_wordle.errors import InputError, UnusableFileError, is_users_fault
 from deap_wordle.game.rules import OwnMarking, Rules
 from deap_wordle.game.words import Vocabulary, clean_words
@@ -173,7 +173,7 @@ def _given_network(
     return network if (network.name, network.arguments) == (name, arguments) else None
 
 
-def _check_shapes(expected: Mapping[str, Any], arrays: Values) -> None:
+def _check_shapes(expected: Values, arrays: Values) -> None:
     for name, array in expected.items():
         if arrays[name].shape != array.shape:
             raise ValueError(f"{name} has shape {arrays[name].shape}, not {array.shape}")

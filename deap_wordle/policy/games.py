@@ -154,8 +154,7 @@ class Boards:
         size = len(self.rules.alphabet)
         colours = np.eye(3, dtype=np.float32)[self.colours]
         letters = np.eye(size + 1, size, dtype=np.float32)[self.letters]
-        counts: Floats = np.einsum("bgpc,bgpl->bcpl", colours, letters, order="C")
-        return counts
+        return np.einsum("bgpc,bgpl->bcpl", colours, letters, order="C")  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)

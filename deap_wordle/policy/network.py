@@ -13,7 +13,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deap_wordle.errors import InputError, check_choice, check_number
 from deap_wordle.game.rules import STANDARD, Rules
@@ -63,7 +62,7 @@ class Network(Shared):
     size: int | None
     rules: Rules
     #: What `measure` found in the word list.
-    statistics: Mapping[str, NDArray[Any]]
+    statistics: Values
     #: About how far a weight may move in one step of our searches.
     scale: float = 1.0
     #: Whether a tail's last value is set to 1 for a guess-only word, and to 0 for an answer.
@@ -134,7 +133,7 @@ class Network(Shared):
         """The inverse of `to_plain`. The value comes from a file, so never `eval` it."""
         raise NotImplementedError
 
-    def measure(self, words: Vocabulary) -> dict[str, NDArray[Any]]:
+    def measure(self, words: Vocabulary) -> Values:
         """Arrays that describe the whole list, of shapes that depend only on the rules."""
         return {}
 
@@ -194,9 +193,8 @@ class Network(Shared):
             return np.zeros(1, np.float32)
         if self.size <= SKETCH:
             return weights.copy()
-        rows = np.pad(weights, (0, -self.size % SKETCH)) if self.size % SKETCH else weights
-        sketch: Floats = np.einsum("ij,ij->j", rows.reshape(-1, SKETCH), sketch_signs(self.size))
-        return sketch
+        rows = np.pad(weights, (0, -self.size % SKETCH))
+        return np.einsum("ij,ij->j", rows.reshape(-1, SKETCH), sketch_signs(self.size))  # type: ignore[no-any-return]
 
     def with_penalty(self, encoding: Any) -> Any:
         """What an encoding becomes for a list with guess-only words: by default, itself."""
@@ -206,7 +204,7 @@ class Network(Shared):
         """A copy with the rules and the statistics of a whole word list."""
         return self.bound(words.rules, self.bound(words.rules, {}).measure(words))
 
-    def bound(self, rules: Rules, statistics: Mapping[str, NDArray[Any]]) -> Self:
+    def bound(self, rules: Rules, statistics: Values) -> Self:
         """A copy with these rules and statistics."""
         self.check_rules(rules)
         if rules.boards > 1 and not self.several_boards:

@@ -47,6 +47,10 @@ class Tally:
         return cls(len(wins) / len(turns), mean, counts | {"lost": len(turns) - len(wins)})
 
 
+#: By the way in which the games start.
+Tallies = dict[str, Tally]
+
+
 @dataclass(frozen=True)
 class Scorecard:
     """A model's results. A forced guess counts as a guess, and is never an answer."""
@@ -63,9 +67,9 @@ class Scorecard:
     #: Whether the games were in hard mode.
     hard: bool = False
     #: In hard mode, the same three tallies, by name, for a player of random legal words.
-    control: dict[str, Tally] | None = None
+    control: Tallies | None = None
     #: If asked for, the same for each solver: "consistent", "entropy" and, in Wordle, "parts".
-    baselines: dict[str, dict[str, Tally]] | None = None
+    baselines: dict[str, Tallies] | None = None
     #: The name of the game, such as "quordle".
     game: str = "wordle"
     #: Sentences on what was asked for and could not be measured.
@@ -76,7 +80,7 @@ class Scorecard:
     games: dict[str, list[Any]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
-    def tallies(self) -> dict[str, Tally]:
+    def tallies(self) -> Tallies:
         """The model's three tallies, by name."""
         return {start: getattr(self, start) for start in STARTS}
 
@@ -138,7 +142,7 @@ def evaluate_model(
     progress = progress or int
     kinds = solvers_for(rules) if baselines else {}
     solvers = {name: kind(words, told, rng) for name, kind in kinds.items()}
-    tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
+    tallies: dict[str, Tallies] = defaultdict(dict)
     columns: dict[str, list[Any]] = defaultdict(list)
     for forced, (start, games) in enumerate(starts.items()):
         turns = {"model": play(model, games, hard=hard).turns}

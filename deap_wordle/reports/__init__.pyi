@@ -3,17 +3,9 @@ import deap_wordle.studies.page
 import deap_wordle.studies.study
 
 from .joining import join_runs as join_runs
-from .learning import habit_onsets as habit_onsets
-from .learning import shard_effects as shard_effects
 from .loading import Run as Run
 from .loading import load_run as load_run
 from .loading import logbook_frame as logbook_frame
-from .pedigree import ancestry as ancestry
-from .pedigree import export_phylogeny as export_phylogeny
-from .pedigree import line_of_descent as line_of_descent
-from .pedigree import lineage_shares as lineage_shares
-from .pedigree import offspring_counts as offspring_counts
-from .pedigree import operator_success as operator_success
 from .player import export_player as export_player
 from .plots import plot_childless as plot_childless
 from .plots import plot_diversity as plot_diversity
@@ -27,6 +19,14 @@ from .plots import plot_learning as plot_learning
 from .plots import plot_lineages as plot_lineages
 from .plots import plot_tail_lengths as plot_tail_lengths
 from .plots import plot_win_rate as plot_win_rate
+from .statistics import ancestry as ancestry
+from .statistics import export_phylogeny as export_phylogeny
+from .statistics import habit_onsets as habit_onsets
+from .statistics import line_of_descent as line_of_descent
+from .statistics import lineage_shares as lineage_shares
+from .statistics import offspring_counts as offspring_counts
+from .statistics import operator_success as operator_success
+from .statistics import shard_effects as shard_effects
 
 write_report = deap_wordle.pages.write_report
 plot_curves = deap_wordle.studies.page.plot_curves

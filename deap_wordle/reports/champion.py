@@ -52,7 +52,7 @@ class ChampionGames:
         names = [
             name for name in ("entropy", "consistent") if name in solvers_for(self.model.rules)
         ]
-        return engine(partial(_player, self.model.copy()), [*names, ""])
+        return engine(partial(_player, self.model), [*names, ""])
 
     def samples(self) -> list[list[Board]]:
         """Up to five games with the own opener, quickest first. A lucky opener shows nothing."""

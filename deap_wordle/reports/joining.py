@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.loading import Run, load_run
 from deap_wordle.runs.folder import read_progress

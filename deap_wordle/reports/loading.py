@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_number
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.game.rules import MarkingFunction, Rules

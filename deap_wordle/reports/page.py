@@ -1,13 +1,12 @@
 """The report: one HTML file that needs no network. Its words are in the templates."""
 
 import os
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from deap_wordle.atomic import StrPath, write_text
+from deap_wordle.disk import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.reports.champion import champion_games
@@ -19,9 +18,7 @@ from deap_wordle.reports.joining import (
     group_runs,
     shown_settings,
 )
-from deap_wordle.reports.learning import HABIT_LEVEL, RECOVERED, habit_onsets, shard_effects
 from deap_wordle.reports.loading import Run, other_network
-from deap_wordle.reports.pedigree import ancestry, line_of_descent, operator_success
 from deap_wordle.reports.plots import (
     plot_childless,
     plot_diversity,
@@ -35,6 +32,15 @@ from deap_wordle.reports.plots import (
     plot_lineages,
     plot_tail_lengths,
     plot_win_rate,
+)
+from deap_wordle.reports.statistics import (
+    HABIT_LEVEL,
+    RECOVERED,
+    ancestry,
+    habit_onsets,
+    line_of_descent,
+    operator_success,
+    shard_effects,
 )
 from deap_wordle.reports.text import templates
 from deap_wordle.runs.folder import REPORT
@@ -61,19 +67,16 @@ def write_page(
     ended = all(run.finished for run in runs)
     reload = 0 if ended else reload
     if len(runs) == 1:
-        path = choose_path(out, runs[0].path / REPORT)
+        path = check_path(out) if out else runs[0].path / REPORT
         render(path, "run.html", _run_contents(runs[0], engine), reload)
     else:
-        names = (f"comparison-{n}.html" if n > 1 else "comparison.html" for n in count(1))
-        path = choose_path(out, next(filter(_may_write, map(Path, names))))
+        path = check_path(out or "comparison.html")
         render(path, "comparison.html", _comparison_contents(runs), reload)
     return path, ended
 
 
-def choose_path(out: StrPath | None, default: Path) -> Path:
-    """Where a page goes. It may replace an earlier report, but no other file."""
-    if out is None:
-        return default
+def check_path(out: StrPath) -> Path:
+    """Where a page is to go. It may replace an earlier report, but no other file."""
     path = Path(out)
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")

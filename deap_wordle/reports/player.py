@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.atomic import StrPath, write_text
+from deap_wordle.disk import StrPath, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.feedback import colours_of
 from deap_wordle.policy.games import fresh_games, slices
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play
-from deap_wordle.policy.scorecard import Tally, deal_starts
+from deap_wordle.policy.scorecard import Tally, deal_starts, some_answers
 from deap_wordle.policy.trees import Level, grow_trees, masked_scores
 from deap_wordle.reports.text import templates
 from deap_wordle.typing import Ints
 
 _RUNNERS_UP = 3
 _CELLS = 2**20  # scores at a time; it bounds the memory
-_OPENED_GAMES = 5000  # with a random opener, at most; they share no boards, so each is dear
+
 
 #: A guess and its runners-up, as places in the words, and the next node for each row of colours.
 Node = tuple[list[int], dict[str, "Node"]]
@@ -45,8 +45,8 @@ def export_player(
             "board, with no luck and no marking of your own; use assist, or rank_guesses"
         )
     tree, turns = game_tree(model, hard)
-    games = deal_starts(model, hard=hard)["random_opener"]
-    games = games.take(slice(0, None, len(model.answers) // _OPENED_GAMES + 1))
+    answers = some_answers(model.vocabulary.answer_words)
+    games = deal_starts(model, answers, hard=hard)["random_opener"]
     game = {
         "length": rules.length,
         "turns": rules.turns,

@@ -21,9 +21,8 @@ from deap_wordle.policy.scorecard import STARTS
 from deap_wordle.reports.champion import champion_games
 from deap_wordle.reports.figures import GREY, add_legend, axes_or_current, name_game, palette
 from deap_wordle.reports.joining import Runs, gather_runs, group_runs
-from deap_wordle.reports.learning import HABITS, shard_rows
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.pedigree import lineage_shares
+from deap_wordle.reports.statistics import HABITS, lineage_shares, shard_rows
 
 #: What a curve can be drawn against: the columns of `Run.effort`, and their titles.
 X_AXES = {

@@ -2,15 +2,14 @@
 
 import json
 from array import array
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from deap_wordle.atomic import atomic_write
+from deap_wordle.disk import atomic_write
 from deap_wordle.errors import InputError, UnusableFileError
 from deap_wordle.evolution.searches.strategy import restore_strategy
 from deap_wordle.evolution.state import State
@@ -23,7 +22,7 @@ from deap_wordle.policy.files import open_archive
 from deap_wordle.policy.model import Traits
 from deap_wordle.runs import folder as files
 from deap_wordle.runs.tables import Rows
-from deap_wordle.typing import Notify, Values
+from deap_wordle.typing import Function, Notify, Values
 
 _COMPRESSED_BYTES = 4_000_000  # more would delay the run, and trained floats hardly compress
 
@@ -106,7 +105,7 @@ def _genome_values(genome: Genome) -> Values:
         "vocabulary": _as_text(genome.vocabulary),
         "encoding": (encoding.name, encoding.arguments),
         "own_network": genome.network.key != encoding.network.key,
-        "traits": asdict(genome.traits),
+        "traits": vars(genome.traits),
         "fitness": vars(genome.fitness),
         "attributes": genome.attributes | {"id": genome.id},
     }
@@ -183,7 +182,7 @@ def to_plain(value: Any, stored: dict[int, Any]) -> Any:
     )
 
 
-def from_json(text: bytes, arrays: Values, make_genome: Callable[[Any], Any]) -> Any:
+def from_json(text: bytes, arrays: Values, make_genome: Function) -> Any:
     """The value that `to_plain` was given, from the JSON of its result."""
 
     def untagged(value: Values) -> Any:

@@ -23,6 +23,7 @@ from deap_wordle.game.rules import Rules
 from deap_wordle.runs import folder as files
 from deap_wordle.runs.digests import (
     SEEDED,
+    Digests,
     changed_code,
     code_digests,
     digest,
@@ -62,7 +63,7 @@ class Description:
     words: list[str]  # as `vocabulary.txt` has them
     generations: int | None  # the total asked for, if it is known
     #: Digests of a script's functions and objects, and of all that they reach.
-    code: dict[str, str] = field(default_factory=dict)
+    code: Digests = field(default_factory=dict)
     #: Whether the code changed on the way, or is unknown.
     mixed: bool = False
     #: Of a script: `drawn` if the seed alone made them, or else a digest of them.
@@ -272,7 +273,7 @@ def _named(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else function_name(value)
 
 
-def _code(fresh: State, toolbox: Toolbox, operators: Values) -> dict[str, str]:
+def _code(fresh: State, toolbox: Toolbox, operators: Values) -> Digests:
     """A digest of each operator, alias and object. There are none if one is nested too deeply."""
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
     parts: Values = {

@@ -12,7 +12,7 @@ import random
 import re
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -32,6 +32,9 @@ from deap_wordle.typing import Values, Words
 #: These differ with a run's seed, and in nothing else that is not described.
 SEEDED = np.random.Generator, np.random.RandomState, random.Random, tools.History, Toolbox, Network
 
+#: By the name of what was read.
+Digests = dict[str, str]
+
 _PACKAGE = Path(__file__).parents[1]
 _NOT_USERS = sysconfig.get_path("stdlib"), f"{_PACKAGE}{os.sep}", "<frozen"
 #: Starts the digest of all that reaches code whose file is not on this host. It compares only
@@ -46,7 +49,7 @@ def digest(value: Any) -> str:
     return _Reader().digest(value)
 
 
-def code_digests(parts: Mapping[str, Any], seed: int | None = None) -> dict[str, str]:
+def code_digests(parts: Values, seed: int | None = None) -> Digests:
     """The digests of the `parts`, and of each name that they reach, before those that use it.
 
     With a `seed`, what follows from that counts by its type alone.
@@ -56,7 +59,7 @@ def code_digests(parts: Mapping[str, Any], seed: int | None = None) -> dict[str,
     return reader.named | whole
 
 
-def changed_code(saved: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+def changed_code(saved: Digests, now: Digests) -> list[str]:
     """Each name that both have, and whose digests can be compared and differ, as a phrase."""
     return [
         f"{name} is not the same"
@@ -80,16 +83,15 @@ def model_digest(model: Model) -> str:
 
 @cache
 def package_digest() -> str:
-    """A digest of our own source, but for the parts that only show results."""
-    files = [path for path in _PACKAGE.rglob("*.py") if path.parent.name not in ("cli", "reports")]
-    return digest({path.read_text("utf-8") for path in files})
+    """A digest of our own source."""
+    return digest({path.read_bytes() for path in _PACKAGE.rglob("*.py")})
 
 
 class _Reader:
     """One pass over some values and all that they reach."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self.named: dict[str, str] = {}
+        self.named: Digests = {}
         self._seed = seed
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, or its id could come again
 

@@ -16,14 +16,13 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from deap_wordle.atomic import write_text
+from deap_wordle.disk import read_text, write_text
 from deap_wordle.errors import InputError, UnusableFileError, check_number
 from deap_wordle.game.rules import Rules
 from deap_wordle.older_formats import upgrade_about, upgrade_progress
 from deap_wordle.policy.files import check_version, read_model
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import NetworkChoice
-from deap_wordle.textfiles import read_text
 from deap_wordle.typing import Values
 
 #: Of `run.json` and of checkpoints.
@@ -42,6 +41,7 @@ LOCK = ".lock"
 STUDY_MANIFEST = "study.json"
 
 _MAX_BYTES = 16_000_000
+_REBUILD = "to rebuild it from the checkpoint, "
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def read_progress(folder: Path, *, if_damaged_none: bool = False) -> Progress | 
         return None
     about = read_about(folder)
     try:
-        with naming_damage(path, _how_to_rebuild(folder)):
+        with naming_damage(path, _REBUILD + how_to_resume(folder)):
             progress = Progress(**upgrade_progress(read_json(path), about["run"]["population"]))
     except InputError:
         if if_damaged_none or not path.exists():  # a resume may just have removed it
@@ -176,7 +176,7 @@ def read_champion(folder: Path, network: NetworkChoice | None = None, marking: A
         raise
     except InputError as error:
         read_about(folder)  # names a folder of another kind
-        raise InputError(f"{error}; {_how_to_rebuild(folder)}") from error
+        raise InputError(f"{error}; {_REBUILD}{how_to_resume(folder)}") from error
     differs = progress and progress.champion_digest not in (None, file_digest(path))
     if differs and read_progress(folder) == progress:  # or else the run has just replaced both
         raise foreign_file(path)
@@ -193,10 +193,6 @@ def how_to_resume(folder: Path) -> str:
     if (folder / SETTINGS_FILE).exists():
         return f"run: deap-wordle resume {shell_path(folder)}"
     return "run the script again"
-
-
-def _how_to_rebuild(folder: Path) -> str:
-    return f"to rebuild it from the checkpoint, {how_to_resume(folder)}"
 
 
 def shell_path(path: Path) -> str:

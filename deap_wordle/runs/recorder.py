@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError, UnusableFileError, check_label, check_number
 from deap_wordle.evolution.champion import playoff
 from deap_wordle.evolution.records import IndividualRecord

@@ -14,7 +14,7 @@ from typing import Any
 import tomli
 import tomli_w
 
-from deap_wordle.atomic import write_text
+from deap_wordle.disk import read_text, write_text
 from deap_wordle.errors import InputError, suggestion
 from deap_wordle.evolution.settings import SETTINGS, Settings, override
 from deap_wordle.evolution.toolbox import Toolbox
@@ -26,7 +26,6 @@ from deap_wordle.runs import folder as files
 from deap_wordle.runs.description import Description, describe_toolbox
 from deap_wordle.runs.digests import digest_of_words, model_digest
 from deap_wordle.runs.tables import table_columns
-from deap_wordle.textfiles import read_text
 from deap_wordle.typing import Values
 
 MAX_BYTES = 1_000_000

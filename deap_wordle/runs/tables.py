@@ -17,7 +17,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from deap_wordle.atomic import naming_errors, write_text
+from deap_wordle.disk import naming_errors, write_text
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.records import IndividualRecord
 from deap_wordle.evolution.state import State

@@ -26,7 +26,7 @@ from deap_wordle.operators.context import Purpose, global_generators_seeded, see
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.scorecard import evaluate_model, some_answers
 from deap_wordle.runs.description import Description
-from deap_wordle.runs.digests import code_digests, digest_of_words, package_digest
+from deap_wordle.runs.digests import Digests, code_digests, digest_of_words, package_digest
 from deap_wordle.runs.folder import holds_run, read_about, read_champion, read_progress
 from deap_wordle.runs.recorder import Recorder
 from deap_wordle.runs.settings_file import describe_settings
@@ -46,8 +46,8 @@ class SettingsArm:
 
     def __init__(
         self,
-        given: Mapping[str, Any],
-        test_words: Mapping[str, Any],
+        given: Values,
+        test_words: Values,
         holdout: float | None,
         test_every: int | None,
         notify: Notify,
@@ -121,7 +121,7 @@ class _Described(BaseException):
 class _ArmRecorder(Recorder):
     """Records the arm's function too, so that the run's folder knows if it has been edited."""
 
-    code: dict[str, str]
+    code: Digests
     only_describes: bool
     description: Description
 
@@ -139,7 +139,7 @@ class FunctionArm:
     def __init__(
         self,
         function: Any,
-        test_words: Mapping[str, Any],
+        test_words: Values,
         holdout: float | None,
         test_every: int | None,
         notify: Notify,
@@ -178,7 +178,7 @@ Arm = SettingsArm | FunctionArm
 
 
 def _read_lists(
-    sources: Mapping[str, Any], notify: Notify, reading: Reading, rules: Rules | None = None
+    sources: Values, notify: Notify, reading: Reading, rules: Rules | None = None
 ) -> dict[str, list[str]]:
     """Files or the words themselves, under `rules`, or else under those that each implies."""
     length = reading.length if reading.skip_invalid else None  # it picks words from a dictionary

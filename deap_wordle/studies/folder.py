@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from deap_wordle.atomic import write_text
+from deap_wordle.disk import write_text
 from deap_wordle.errors import InputError
 from deap_wordle.older_formats import upgrade_study, upgrade_study_result
 from deap_wordle.policy.files import check_version

@@ -13,11 +13,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.reports.figures import GREY, add_legend, axes_or_current, draw, name_game, palette
 from deap_wordle.reports.loading import Run
-from deap_wordle.reports.page import choose_path, design_contents, render
+from deap_wordle.reports.page import check_path, design_contents, render
 from deap_wordle.reports.plots import TESTED, curve_of, plot_curve
 from deap_wordle.runs.folder import REPORT
 from deap_wordle.studies.measures import SCORES, OneMeasure, name_measures
@@ -141,7 +141,7 @@ def _plot_runs(
 
 def write_study_page(study: Study, out: StrPath | None = None, *, reload: int = 0) -> Path:
     """Write the page, which may `reload` itself while runs are still to do."""
-    path = choose_path(out, study.report)
+    path = check_path(out) if out else study.report
     contents = dict(
         design_contents({arm: run for (arm, _), run in study.runs.items()}),
         study=study,

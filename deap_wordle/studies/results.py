@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.errors import InputError, check_choice
-from deap_wordle.reports.learning import shard_effects
 from deap_wordle.reports.loading import Run, load_run
+from deap_wordle.reports.statistics import shard_effects
 from deap_wordle.runs.digests import package_digest
 from deap_wordle.studies.folder import Manifest, Result
 from deap_wordle.studies.intervals import Difference, Observation, compare_arms, median_interval

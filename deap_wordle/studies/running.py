@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from deap_wordle.atomic import StrPath, atomic_write
+from deap_wordle.disk import StrPath, atomic_write
 from deap_wordle.errors import InputError, check_label
 from deap_wordle.evolution.workers import dumps
 from deap_wordle.parallel.channel import WorkerError

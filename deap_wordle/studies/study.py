@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from deap_wordle.atomic import StrPath
+from deap_wordle.disk import StrPath
 from deap_wordle.studies.intervals import UNCLEAR
 from deap_wordle.studies.measures import (
     LIST_MEASURES,

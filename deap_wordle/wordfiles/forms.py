@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
+from deap_wordle.disk import UNDECODED
 from deap_wordle.game.letters import LENGTHS, SIGNS, is_letter, lower_case, lower_in
 from deap_wordle.game.rules import STANDARD, Rules
-from deap_wordle.textfiles import UNDECODED
 
 AUTO = "auto"
 

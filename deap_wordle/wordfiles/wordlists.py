@@ -1,7 +1,6 @@
 """Reading word lists in the forms that people keep them."""
 
 import json
-import os
 import re
 import shlex
 import unicodedata
@@ -11,11 +10,11 @@ from pathlib import Path
 from statistics import mode
 from typing import Literal, NamedTuple
 
+from deap_wordle.disk import UNDECODED, StrPath, read_text
 from deap_wordle.errors import InputError
 from deap_wordle.game.letters import LENGTHS, SIGNS, are_turkish, lower_case
 from deap_wordle.game.rules import Rules, in_words
 from deap_wordle.game.words import bundled_words, name_some
-from deap_wordle.textfiles import UNDECODED, read_text
 from deap_wordle.typing import Notify, Words
 from deap_wordle.wordfiles.columns import Cell, FormatError, Unknown, choose, nested_columns
 from deap_wordle.wordfiles.forms import (
@@ -50,7 +49,7 @@ class WordList(NamedTuple):
 
 
 def read_words(
-    path: str | os.PathLike[str],
+    path: StrPath,
     *,
     column: str | int | None = None,
     skip_invalid: bool = False,

@@ -90,7 +90,8 @@ def toolbox_for(full: Any, inputs: Inputs) -> Toolbox:
     if full.islands > full.population // 2:
         raise InputError(f"{full.islands} islands need a population of at least {2 * full.islands}")
     if inputs.from_model is not None:
-        toolbox.from_model(inputs.from_model)  # it may refuse the network
+        toolbox.register("individual", toolbox.from_model, inputs.from_model)
+        toolbox.individual()  # it may refuse the network
     return toolbox
 
 
@@ -114,8 +115,6 @@ def _evolve(
 
     def job(engine: Function) -> None:
         toolbox.register("map", engine)
-        if inputs.from_model is not None:
-            toolbox.register("individual", toolbox.from_model, inputs.from_model)
         done = saved.generation if saved else 0
         with progress_bar(
             inputs.rules.game, total, "generations", initial=done, delay=0, disable=say is _ignore

@@ -113,7 +113,7 @@ def test_an_empty_name_is_not_the_default_model(capsys):
 
 def test_a_job_ends_with_scores_on_a_sample_of_a_long_list(monkeypatch, output):
     monkeypatch.setattr("deap_wordle.policy.scorecard.some_answers.__defaults__", (30,))
-    monkeypatch.setattr("deap_wordle.workflows.evaluate.SAMPLE", 30)
+    monkeypatch.setattr("deap_wordle.cli.models.SAMPLE", 30)
     out, err = output("adapt general --out new.npz")
     assert out.startswith("wordle, 30 words") and "Scoring on 30 of the" in err
     assert output("evaluate model.npz").out.startswith("wordle, 200 words")

@@ -2,7 +2,7 @@ import pytest
 
 from deap_wordle.errors import InputError
 from deap_wordle.parallel.channel import TIMEOUTS, Timeouts, read_timeouts
-from deap_wordle.parallel.link import ssh_command
+from deap_wordle.parallel.coordinator import ssh_command
 
 
 @pytest.mark.parametrize(

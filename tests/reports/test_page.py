@@ -171,13 +171,15 @@ def test_a_comparison_overwrites_only_a_report(tmp_path, monkeypatch, words_only
     monkeypatch.chdir(runs[0])
     mine = Path("comparison.html")
     mine.write_text("<html>mine</html>")
-    for out in mine, "generations.csv", tmp_path:
+    for out in None, mine, "generations.csv", tmp_path:
         with pytest.raises(dw.InputError, match="exists and is not a report"):
             dw.write_report(runs, out)
     with pytest.raises(dw.InputError, match="there is no folder"):
         dw.write_report(runs, "absent/page.html")
+    assert mine.read_text() == "<html>mine</html>"
+    mine.unlink()
     page = dw.write_report(runs)
-    assert (page, mine.read_text()) == (Path("comparison-2.html"), "<html>mine</html>")
+    assert page == Path("comparison.html")
     first = page.read_bytes()
     page.write_bytes(first + b"stale")
     assert dw.write_report(runs, page).read_bytes() == first

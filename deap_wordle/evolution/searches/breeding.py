@@ -4,7 +4,7 @@ import pickle
 from copy import copy, deepcopy
 from functools import partial
 from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.generation import Generation, checked, distinct
@@ -38,11 +38,8 @@ def breed(generation: Generation, immigrant: Genome | None = None, *, island: bo
     generation.evaluate(population, exposures(reach, stage.history))
 
 
-class _Island(NamedTuple):
-    number: int
-    first_row: int
-    population: Population
-    immigrant: Genome | None
+#: An island's number, its first row in the records, its population, and any immigrant.
+_Island = tuple[Any, ...]
 
 
 def breed_islands(
@@ -59,13 +56,8 @@ def breed_islands(
     parts = [population[start:stop] for start, stop in pairwise(ends)]
     migrate = state.generation > 0 and state.generation % state.round_length == 0
     islands = [
-        _Island(
-            i,
-            state.evaluations + ends[i],
-            parts[i],
-            best_first(parts[i - 1])[0] if migrate else None,
-        )
-        for i in range(count)
+        (i, state.evaluations + ends[i], part, best_first(parts[i - 1])[0] if migrate else None)
+        for i, part in enumerate(parts)
     ]
     work = partial(_breed_island, stages, size, keep_genes)
     if has_workers(toolbox.map) and _can_travel(toolbox):

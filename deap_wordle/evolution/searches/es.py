@@ -95,5 +95,4 @@ def _centred_ranks(population: Sequence[Any]) -> Doubles:
     values = np.array([individual.fitness.wvalues for individual in population], np.float64)
     values[np.isnan(values)] = -np.inf
     _, group, counts = np.unique(values, axis=0, return_inverse=True, return_counts=True)
-    ranks: Doubles = (2 * counts.cumsum() - counts)[group.ravel()] / len(values) - 1
-    return ranks
+    return (2 * counts.cumsum() - counts)[group.ravel()] / len(values) - 1  # type: ignore[no-any-return]

@@ -5,7 +5,6 @@ other genes. So they share its tails, and any edits to it.
 """
 
 import warnings
-from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -19,9 +18,9 @@ from deap_wordle.evolution.state import playing
 from deap_wordle.evolution.toolbox import Toolbox
 from deap_wordle.operators.context import random_stream
 from deap_wordle.operators.encoding import Encoding
-from deap_wordle.operators.genome import Genome, Parents, Population, not_finite_error
+from deap_wordle.operators.genome import Genome, Individuals, Parents, Population, not_finite_error
 from deap_wordle.operators.select import best_first
-from deap_wordle.typing import Values
+from deap_wordle.typing import Function, Values
 
 # All that `Strategy.update` changes, then what a callback may, through `computeParams`.
 _CMA_STATE = (
@@ -67,17 +66,6 @@ def sample(generation: Generation, strategy: Any, centre: Genome | None) -> Geno
     return centre
 
 
-def check_strategy(strategy: Any, islands: int) -> None:
-    """Raise an error unless the loop can run this strategy."""
-    if not (hasattr(strategy, "generate") and hasattr(strategy, "update")):
-        raise InputError(
-            "a strategy needs generate(ind_init) and update(population), as cma.Strategy and "
-            f"those of make_search have; {strategy!r} does not"
-        )
-    if islands > 1:
-        raise InputError("a strategy has one population: leave islands at 1")
-
-
 def strategy_state(strategy: Any) -> Values | None:
     """A strategy's state, or None if it has not opted in to being resumed."""
     if hasattr(strategy, "get_state") and hasattr(strategy, "set_state"):
@@ -108,7 +96,7 @@ _CMA_GENES = 2_000  # each generation decomposes a matrix of genes by genes
 class CovarianceStrategy(cma.Strategy):  # type: ignore[misc]
     """DEAP's CMA-ES, with a start among the founders."""
 
-    def start(self, founders: Sequence[Genome]) -> None:
+    def start(self, founders: Individuals) -> None:
         """Begin where the scored founders recombine to, as a generation would."""
         genes = [founder.genes for founder in best_first(founders)[: self.mu]]
         self.centroid = np.average(genes, 0, self.weights[: len(genes)])
@@ -125,12 +113,12 @@ class RandomSearch:
         self.lambda_ = lambda_
         self.kept: list[Any] = []
 
-    def generate(self, ind_init: Callable[[Any], Genome]) -> Population:
+    def generate(self, ind_init: Function) -> Population:
         """Those that were kept, then new draws."""
         drawn = [self.encoding.draw(random_stream()) for _ in range(self.lambda_ - len(self.kept))]
         return [ind_init(getattr(one, "genes", one)) for one in self.kept + drawn]
 
-    def update(self, population: Sequence[Genome]) -> None:
+    def update(self, population: Individuals) -> None:
         """Keep the fittest."""
         self.kept = best_first(population)[: max(self.lambda_ // 4, 1)]
 

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import scipy  # which loads `sparse` on first use: it is slow to load
-from numpy.typing import NDArray
 
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary, feature_flags
@@ -60,7 +59,7 @@ class Table:
         self.having = np.zeros(embeddings.shape, np.int16)
         np.put_along_axis(self.having, self.own, 1, 0)
         self.is_spelled = np.array_equal(self.having[1:], embeddings[1:])
-        self.pairs: NDArray[Any] | None = None
+        self.pairs: Any = None
 
     def shared(self, guesses: Ints, words: Any) -> Any:
         """Which of each guess's own values a word has too, as bits. The shapes broadcast."""

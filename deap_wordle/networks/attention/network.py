@@ -204,4 +204,4 @@ class _Player:
         scores = self.passes.scores(self.evidence, owners, nodes, played, rules.turns - level.turn)
         if level.demanded is not None:
             scores[~legal_words(self.words, level.demanded)] = -np.inf
-        return np.asarray(scores.argmax(1))
+        return scores.argmax(1)  # type: ignore[no-any-return]

@@ -314,28 +314,27 @@ def _adding(games: Ints) -> Any:
     return scipy.sparse.csr_array((np.ones(len(games), np.float32), np.arange(len(games)), starts))
 
 
-def _product(values: NDArray[Any], places: Ints, matrix: NDArray[Any]) -> NDArray[Any]:
+def _product(values: Any, places: Ints, matrix: Any) -> Any:
     """Rows with `values` at `places` (rows, any) and zeros elsewhere, times a matrix."""
     starts = np.arange(0, values.size + 1, values.shape[1])
     rows = scipy.sparse.csr_array(
         (values.ravel(), places.ravel(), starts), (len(values), len(matrix))
     )
-    return np.asarray(rows @ matrix)
+    return rows @ matrix
 
 
-def _blocks(values: NDArray[Any]) -> list[slice]:
+def _blocks(values: Any) -> list[slice]:
     """A few rows at a time. Their number is odd, since a power of two is slow to transpose."""
     return slices(len(values), max(_BLOCK // values.shape[1], 8) | 1)
 
 
 def _exp(values: Floats) -> Floats:
-    return np.asarray(np.exp(values.clip(-30, 30)))
+    return np.exp(values.clip(-30, 30))  # type: ignore[no-any-return]
 
 
 def _weighed(weights: Floats, inputs: Iterable[Floats]) -> Floats:
     """The sum of inputs (..., boards) times the first of the weights (any, ..., boards or 1)."""
-    total: Floats = reduce(iadd, map(np.multiply, inputs, weights))
-    return total
+    return reduce(iadd, map(np.multiply, inputs, weights))
 
 
 def _rounded(values: Floats, step: float = STEP) -> Floats:

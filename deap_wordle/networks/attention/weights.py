@@ -1,6 +1,5 @@
 """The attention network's weights. Their number does not depend on the rules."""
 
-from functools import cache
 from itertools import accumulate, pairwise, product, starmap
 from math import prod
 
@@ -60,15 +59,12 @@ MEANINGS = {
 
 Layers = dict[str, Floats]
 
+_SHAPES = [tuple(map(len, axes)) for axes in AXES.values()]
+_ENDS = accumulate(map(prod, _SHAPES), initial=0)
+_SPANS = list(zip(AXES, starmap(slice, pairwise(_ENDS)), _SHAPES, strict=True))
+
 
 def split_layers(weights: Floats) -> Layers:
     """Views, by name, of the layers in weights (..., size). Leading axes are kept."""
     lead = weights.shape[:-1]
-    return {name: weights[..., span].reshape(lead + shape) for name, span, shape in _spans()}
-
-
-@cache
-def _spans() -> list[tuple[str, slice, tuple[int, ...]]]:
-    shapes = [tuple(map(len, axes)) for axes in AXES.values()]
-    spans = starmap(slice, pairwise(accumulate(map(prod, shapes), initial=0)))
-    return list(zip(AXES, spans, shapes, strict=True))
+    return {name: weights[..., span].reshape(lead + shape) for name, span, shape in _SPANS}

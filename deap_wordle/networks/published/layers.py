@@ -15,8 +15,7 @@ WORD_LENGTH = 5
 ALPHABET = 26
 MAX_GUESSES = 6
 CODES = 3**WORD_LENGTH
-#: The five colours of each code: shape (243, 5).
-COLOURS = tile_colours(np.arange(CODES), WORD_LENGTH)
+_COLOURS = tile_colours(np.arange(CODES), WORD_LENGTH)  # (243, 5)
 
 TILE = ALPHABET + 3  # one position's inputs: a letter, then a colour
 TURN = WORD_LENGTH * TILE
@@ -26,7 +25,7 @@ LATENT = 64
 TAIL = LATENT - ALPHABET
 TILE_STARTS = TILE * np.arange(WORD_LENGTH)
 #: A turn's inputs for each code, without the letters: shape (243, 145).
-COLOUR_ROWS = np.eye(TURN, dtype=np.float32)[TILE_STARTS + ALPHABET + COLOURS].sum(1)
+COLOUR_ROWS = np.eye(TURN, dtype=np.float32)[TILE_STARTS + ALPHABET + _COLOURS].sum(1)
 
 #: Each layer's inputs and outputs.
 LAYERS = {

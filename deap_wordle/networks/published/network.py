@@ -1,7 +1,7 @@
 """The published network as a `Network`: its forward pass, and its play for several models."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
@@ -178,7 +178,7 @@ class _Stack:
     def _best_words(self, latents: Floats, models: Ints, level: Level, nodes: slice) -> Ints:
         """The guesses (n,) at some nodes, given their latents (n, 64) and their models (n,)."""
         owners, rows, known = self._owners[models], np.arange(len(latents)), len(self._words)
-        used = LATENT - latents.any(0)[::-1].argmax()  # `tuned` leaves the last values at zero
+        used = LATENT - np.flip(latents.any(0)).argmax()  # `tuned` leaves the last values at zero
         width = len(level.playable) + -len(level.playable) % 16  # in whole cache lines
         scores = np.empty((len(rows), width), np.float32)
         for start, stop in pairwise(np.diff(owners, prepend=-1, append=-1).nonzero()[0].tolist()):
@@ -240,9 +240,14 @@ class Published(Network):
             weight[:] = rng.standard_normal(weight.shape, np.float32) * (2 / len(weight)) ** 0.5
         return weights
 
-    @property
+    @cached_property
     def names(self) -> Sequence[str]:
-        return _names()
+        return tuple(
+            f"{name}_weight_{row}_{unit}" if row < inputs else f"{name}_bias_{unit}"
+            for name, (inputs, outputs) in LAYERS.items()
+            for row in range(inputs + 1)
+            for unit in range(outputs)
+        )
 
     def arrays(self, weights: Floats) -> dict[str, Floats]:
         return {
@@ -260,13 +265,3 @@ class Published(Network):
 
     def with_penalty(self, encoding: Any) -> Any:
         return Penalised(encoding)
-
-
-@cache
-def _names() -> tuple[str, ...]:
-    return tuple(
-        f"{name}_weight_{row}_{unit}" if row < inputs else f"{name}_bias_{unit}"
-        for name, (inputs, outputs) in LAYERS.items()
-        for row in range(inputs + 1)
-        for unit in range(outputs)
-    )

@@ -44,7 +44,7 @@ class Sample(NamedTuple):
     words: Ints  # (pairs,)
     sizes: Ints  # (n,), of all that fit
     masked: Flags  # (n, words): those that were played, or that hard mode forbids
-    turns: Any  # (n,), already played
+    turns: Ints  # (n,), already played
 
 
 class Oracle:
@@ -64,12 +64,14 @@ class Oracle:
         self._sets = np.packbits([1 - has, has], axis=2)  # the answers without and with each
         self._probes = order[vocabulary.counts[order].max(1).argsort(kind="stable")[:_PROBE_WORDS]]
         self._probe_features = self._has[self._probes].T.astype(np.float32)
-        empty = self.fitting(np.zeros((1, 0), int), order[:1], 0, 5000)
+        empty = self.fitting(np.zeros((1, 0), int), order[:1], np.zeros(1, int), 5000)
         guesses, costs = self.search(empty, *_SEARCHED)
         #: The best first guess that it finds.
         self.opener = min(guesses[0, leaders(-costs, _OPENERS)[0]], key=self._opener_cost)
 
-    def fitting(self, played: Ints, answers: Ints, turns: Any, most: Any, shift: Any = 0) -> Sample:
+    def fitting(
+        self, played: Ints, answers: Ints, turns: Ints, most: Any, shift: Any = 0
+    ) -> Sample:
         """Up to `most` (n,) of the words that fit each board: a run, whose start `shift` moves.
 
         A board is its guesses `played` (n, rows), of which some may repeat, and its answer (n,).
@@ -84,7 +86,7 @@ class Oracle:
         if self.hard:
             masked = ~legal_after(self.vocabulary, played, answers)
         np.put_along_axis(masked, played, True, 1)
-        return Sample(boards[kept], self._answers[places[kept]], sizes, masked, turns + 0 * sizes)
+        return Sample(boards[kept], self._answers[places[kept]], sizes, masked, turns)
 
     def costs(self, sample: Sample, guesses: Ints) -> Any:
         """The expected cost (n, k) of what follows `guesses` (n, k)."""
@@ -125,6 +127,6 @@ class Oracle:
         codes = wordle_codes(self.vocabulary, opener, self._answers)
         _, firsts, group = np.unique(codes, return_index=True, return_inverse=True)
         played = np.full((len(firsts), 1), opener)
-        sample = self.fitting(played, self._answers[firsts], 1, _SEARCH_SAMPLE)
+        sample = self.fitting(played, self._answers[firsts], np.ones_like(firsts), _SEARCH_SAMPLE)
         _, costs = self.search(sample, *_SEARCHED)
         return np.where(codes == WIN, 0, 1 + costs.min(1)[group]) @ self.odds[self._answers]

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from deap_wordle.game.feedback import wordle_codes
+from deap_wordle.game.feedback import feedback
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.encoding import PENALISED, Encoding, decoded
-from deap_wordle.policy.games import Boards
+from deap_wordle.policy.advice import board_latents
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread
 from deap_wordle.policy.scorecard import some_answers, validation_cost
@@ -81,14 +81,12 @@ def free_flag(model: Model) -> None:
 
 def fit_penalty(model: Model) -> None:
     """Set the head's last bias, in place, to the penalty at which the model plays best."""
-    rng = np.random.default_rng(0)
-    bias = model.layers["head"].bias
-    guesses, answers = rng.choice(model.answers, (2, _BOARDS, 1))
-    codes = wordle_codes(model.vocabulary, guesses, answers)
-    with one_thread():
-        latents = model.latents(Boards(model.vocabulary.letters[guesses], codes, model.rules))
-        spread = float(np.nan_to_num((latents @ model.embeddings()).std(1).mean(), posinf=0)) or 1
     tried = some_answers(model.vocabulary.answer_words, _ANSWERS)
+    boards = ([(guess, feedback(guess, tried[0]))] for guess in tried[:_BOARDS])
+    with one_thread():
+        scores = board_latents(model, boards) @ model.embeddings()
+    spread = np.nan_to_num(scores.std(1).mean(), posinf=0) or 1
+    bias = model.layers["head"].bias
     costs = {}
     for penalty in _PENALTIES:
         bias[-1] = -penalty * spread

@@ -22,7 +22,7 @@ from deap_wordle.policy.games import Games, join_games, random_starts
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread, play
 from deap_wordle.policy.scorecard import some_answers, validation_cost
-from deap_wordle.typing import Doubles, Rng, Words
+from deap_wordle.typing import Doubles, Function, Rng, Words
 
 DEFAULT_STEPS = 1500
 
@@ -102,7 +102,7 @@ def _train(
     oracle: Oracle,
     steps: int,
     rng: Rng,
-    progress: Callable[[int], object],
+    progress: Function,
 ) -> Model:
     best = model.copy()
     if len(model.words) == 1:  # every game is won at once
@@ -119,11 +119,9 @@ def _train(
     for left in reversed(range(steps)):
         pace = min((steps - left) / _WARM_UP, (left + 1) / steps)
         optimiser.step(draw_batch(model, oracle, rng), pace)
-        if not (np.isfinite(model.weights).all() and np.isfinite(model.tails).all()):
-            progress(left + 1)
-            break
-        if left % _VALIDATE_EVERY == 0:
-            cost = validate(model)
+        is_finite = np.isfinite(model.weights).all() and np.isfinite(model.tails).all()
+        if left % _VALIDATE_EVERY == 0 or not is_finite:
+            cost = validate(model) if is_finite else inf
             if cost < least:
                 best = model.copy()
                 least = cost

@@ -73,7 +73,7 @@ def row_of(inputs):
 def test_candidates_with_repeated_letters():
     words = ["geese", "eerie", "level", "belle", "emcee", "tepee", "melee", "lever", "eeeee"]
     guesses, answers = np.divmod(np.arange(81), 9)
-    found = uniform(words).fitting(guesses[:, None], answers, 1, 9)
+    found = uniform(words).fitting(guesses[:, None], answers, np.ones(81, int), 9)
     for board, (guess, answer) in enumerate(zip(guesses, answers, strict=True)):
         colours = [reference.feedback(words[guess], word) for word in words]
         expected = {number for number in range(9) if colours[number] == colours[answer]}

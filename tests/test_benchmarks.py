@@ -9,9 +9,9 @@ import matplotlib.pyplot as plt
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.studies.arms import SettingsArm
 from deap_wordle.studies.study_file import read_study, sweep_arms
+from tests.runs.ways import read_settings
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 STUDIES = BENCHMARKS / "studies"

@@ -99,14 +99,9 @@ class TomlFile:
 
 def gather_settings(config: Path | None, flags: Values) -> Settings:
     """The settings of a file, if there is one, overridden by the text of flags."""
-    values = read_settings(config) if config else {}
+    file = config and TomlFile(config)
+    values = file.settings(file.table) if file else {}
     return Settings(**override(values, {k: parse_setting(k, text) for k, text in flags.items()}))
-
-
-def read_settings(path: Path) -> Values:
-    """The settings in a file."""
-    file = TomlFile(path)
-    return file.settings(file.table)
 
 
 def write_settings(path: Path, settings: Settings) -> None:

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from deap_wordle.errors import InputError
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.evolution.settings import SETTINGS, Settings
-from deap_wordle.runs.settings_file import TomlFile, gather_settings, read_settings, write_settings
+from deap_wordle.runs.settings_file import TomlFile, gather_settings, write_settings
+from tests.runs.ways import read_settings
 
 TEXT = '# été\npreset = "classic"\nshard_every = 3\ncxpb = 0.5\n'
 

@@ -14,11 +14,18 @@ from deap_wordle.cli import runs
 from deap_wordle.cli.main import main
 from deap_wordle.runs import recorder, tables
 from deap_wordle.runs.folder import holds_run, read_progress
+from deap_wordle.runs.settings_file import TomlFile
 from tests.runs import own_operators
 from tests.runs.own_operators import GENERATIONS
 
 PROGRAM = [sys.executable, "-m", "deap_wordle"]
 WORDS = dw.bundled_words()[::17][:120]
+
+
+def read_settings(path):
+    """The settings in a file."""
+    file = TomlFile(path)
+    return file.settings(file.table)
 
 
 def no_report():

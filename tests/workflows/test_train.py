@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 
 import deap_wordle as dw
-from deap_wordle.runs.settings_file import read_settings
 from deap_wordle.workflows import train
 from tests.runs.ways import (
     GENERATIONS,
@@ -17,6 +16,7 @@ from tests.runs.ways import (
     error_line,
     interrupted_at,
     outcome,
+    read_settings,
     table,
     train_line,
 )

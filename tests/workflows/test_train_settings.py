@@ -8,8 +8,15 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.evolution.presets import PRESETS
 from deap_wordle.policy.network import NETWORKS
-from deap_wordle.runs.settings_file import read_settings
-from tests.runs.ways import WORDS, command, error_line, interrupted_at, outcome, table
+from tests.runs.ways import (
+    WORDS,
+    command,
+    error_line,
+    interrupted_at,
+    outcome,
+    read_settings,
+    table,
+)
 
 SPANISH = ["niño", "caña", "leña", "mesa", "casa", "baño", "piña", "sopa"]
 FOUR_LETTERS = dw.bundled_words(4)

@@ -61,7 +61,7 @@ class Forward:
             hidden_values = weights.values[: len(first[1])].tobytes()
             self._by_letter, self._by_colours = _shared_sums(weights.pattern, hidden_values)
         else:
-            hidden, *layers = split_layers(np.asarray(weights)).values()
+            hidden, *layers = split_layers(weights).values()
             self._by_letter, self._by_colours = _sums(hidden)
         self._encoded, self._first, self._second, self._head = layers
         #: The state of an empty board: shape (1, units).
@@ -259,7 +259,7 @@ class Published(Network):
     def sketch(self, weights: Any) -> Floats:
         weights = to_sparse(weights)  # so that either form gives the same last bits
         if not isinstance(weights, Sparse):
-            return super().sketch(np.asarray(weights))
+            return super().sketch(weights)
         signed = sketch_signs(WEIGHTS).take(weights.places) * weights.values
         return np.bincount(weights.places & SKETCH - 1, signed, SKETCH).astype(np.float32)
 

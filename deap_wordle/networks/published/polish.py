@@ -62,8 +62,7 @@ def polish(
     if not individual.rules.is_wordle:
         raise InputError(f"polish imitates an oracle for wordle, not {individual.rules.game}")
     check_number("steps", steps, 1, whole=True)
-    if seed is not None:
-        check_number("seed", seed, 0, whole=True)
+    check_number("seed", seed or 0, 0, whole=True)
     hard = individual.traits.hard if hard is None else hard
     check_type("hard", hard, bool)
     odds = _odds(individual, commonness)
@@ -115,10 +114,11 @@ def _train(
         hard=oracle.hard,
     )
     least = validate(model)
-    optimiser = Optimiser(model, draw_batch(model, oracle, rng), rng)
+    draw = partial(draw_batch, oracle=oracle, priorities=np.ones_like(oracle.odds), rng=rng)
+    optimiser = Optimiser(model, draw(model), rng)
     for left in reversed(range(steps)):
         pace = min((steps - left) / _WARM_UP, (left + 1) / steps)
-        optimiser.step(draw_batch(model, oracle, rng), pace)
+        optimiser.step(draw(model), pace)
         is_finite = np.isfinite(model.weights).all() and np.isfinite(model.tails).all()
         if left % _VALIDATE_EVERY == 0 or not is_finite:
             cost = validate(model) if is_finite else inf
@@ -127,21 +127,26 @@ def _train(
                 least = cost
             elif cost > _RUIN * least:  # a rare wild step: going back beats repairing it
                 model = best.copy()
-                optimiser = Optimiser(model, draw_batch(model, oracle, rng), rng)
+                optimiser = Optimiser(model, draw(model), rng)
         progress(1)
     return best
 
 
-def draw_batch(model: Model, oracle: Oracle, rng: Rng) -> Batch:
-    """The distinct boards of some new games. The empty board comes first."""
-    draw: Any = partial(rng.choice, len(oracle.odds), p=oracle.odds / oracle.odds.sum())
+def draw_batch(model: Model, oracle: Oracle, priorities: Doubles, rng: Rng) -> Batch:
+    """The distinct boards of some new games. The empty board comes first.
+
+    Answers are drawn by `priorities` (words,), which rise in place for those that go badly.
+    """
+    odds = priorities * oracle.odds
+    draw: Any = partial(rng.choice, len(odds), p=odds / odds.sum())
     games = join_games(
         Games(draw(_OWN), np.full((_OWN, 1), oracle.opener)),
         random_starts(model.vocabulary, draw(_ONE_RANDOM), 1, rng, hard=oracle.hard),
         random_starts(model.vocabulary, draw(_TWO_RANDOM), 2, rng, hard=oracle.hard),
     )
     outcome = play(model, games, hard=oracle.hard)
-
+    lateness = np.maximum(outcome.turns + 2 - model.rules.turns, 0)  # 3 for a loss
+    priorities[games.answers] += 0.3 * (4.0**lateness - priorities[games.answers])
     # Each game's board before each of its guesses. A row not yet played repeats the first.
     game, turns = np.nonzero(outcome.guesses >= 0)
     seen = np.arange(TURNS_SEEN) < turns[:, None]
@@ -153,7 +158,7 @@ def draw_batch(model: Model, oracle: Oracle, rng: Rng) -> Batch:
     trace = Trace(model, model.vocabulary.letters[played[first]], codes[first], seen[first])
 
     most = np.where(game[first] < _OWN, _OWN_SAMPLE, _SAMPLE)
-    shift = rng.integers(len(oracle.odds))
+    shift = rng.integers(len(odds))
     sample = oracle.fitting(played[first], games.answers[game[first]], turns[first], most, shift)
     sample.masked[0] = False
     favourites = leaders(np.where(sample.masked, -np.inf, trace.scores), _FAVOURITES)

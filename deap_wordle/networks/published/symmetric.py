@@ -18,24 +18,22 @@ from deap_wordle.game.words import Vocabulary
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     CODE,
+    CODES_OUT,
+    FINE,
+    GATED_UNITS,
     LETTER_CODES,
+    LETTERS,
+    PLAYED_OUT,
     SPELLING,
     TILE_STARTS,
+    TILE_UNITS,
     TURNS_SEEN,
     WEIGHTS,
     WORD_LENGTH,
     Sparse,
-    split_layers,
-)
-from deap_wordle.networks.published.wiring import (
-    CODES_OUT,
-    FINE,
-    GATED_UNITS,
-    LETTERS,
-    PLAYED_OUT,
-    TILE_UNITS,
     Wired,
     layers_of_places,
+    split_layers,
     with_room,
 )
 from deap_wordle.typing import Doubles, Ints, Values

@@ -71,7 +71,7 @@ def test_the_slopes_of_the_loss_match_finite_differences():
 def test_waking_idle_units_changes_no_score(trained_genome):
     model, rng = trained_genome.copy(), np.random.default_rng(0)
     odds, before = rng.random(len(model.words)), Trace(model, *BOARDS)
-    Optimiser(model, draw_batch(model, Oracle(model.vocabulary, odds), rng), rng)
+    Optimiser(model, draw_batch(model, Oracle(model.vocabulary, odds), odds, rng), rng)
     after = Trace(model, *BOARDS)
     assert after.scores == pytest.approx(before.scores, abs=1e-2)
     for name in "trunk_first", "trunk_second":

@@ -39,7 +39,7 @@ def test_a_batch_has_the_models_scores_and_a_plain_oracles_costs(trained_genome,
     model = dw.Model(trained_genome.weights, trained_genome.tails[:32], words)
     odds = rng.random(32) * (np.arange(32) >= 4) if weighted else np.ones(32)
     oracle = Oracle(model.vocabulary, odds, hard)
-    batch = draw_batch(model, oracle, rng)
+    batch = draw_batch(model, oracle, np.ones(32), rng)
 
     assert batch.guesses[0, batch.costs[0].argmin()] == oracle.opener
     assert batch.visits.sum() > len(batch.visits) > 100
@@ -129,3 +129,13 @@ def test_the_leaders_hold_the_best_word(words):
     found = leaders(scores, 6)
     assert found.max() < words
     assert (found == scores.argmax(1)[:, None]).any(1).all()
+
+
+def test_answers_that_are_lost_are_drawn_more_often(dense_genome, trained_genome):
+    oracle, rng = uniform(trained_genome.words), np.random.default_rng(0)
+    winning, losing = np.ones((2, 200))
+    draw_batch(trained_genome.copy(), oracle, winning, rng)
+    draw_batch(
+        dw.Model(dense_genome.weights, dense_genome.tails, oracle.vocabulary), oracle, losing, rng
+    )
+    assert winning.mean() < 2 and losing.mean() > 8 and losing.min() == 1

@@ -2,7 +2,8 @@
 
 `evaluate` waits, and then plays its games. Waiting needs no core, so a small machine can run 64
 workers, though all their real work then falls on its few cores. The busy share is the time
-waited, over the workers times the clock's time, from generation 1 to the last.
+waited, over the workers times the clock's time, from generation 1 to the last. Where this machine's
+cores are near 100%, they are the limit: --games then shows what the tasks alone allow.
 
 With --floors it runs only the cases that have a target, and each again with a worker killed.
 Two hosts are two private networks joined by a real sshd, as in the tests. They need root.
@@ -22,6 +23,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 import zmq
 from deap import algorithms, base, creator, tools
 from scoop import futures
@@ -45,6 +47,7 @@ class Case(NamedTuple):
     generations: int = 6
     hosts: int = 1
     kill: bool = False
+    games: int | None = None
 
 
 def wait(case: Case) -> None:
@@ -92,7 +95,7 @@ def evolve(case: Case, words: list[str], mark: Any) -> list[Any]:
     if case.loop == "plain DEAP":
         return plain_deap(case, mark)
     preset = "attention" if case.loop in ("es", "own loop") else "tuned"
-    toolbox = dw.make_toolbox(words, preset=preset, seed=1, start_words="all")
+    toolbox = dw.make_toolbox(words, preset=preset, seed=1, start_words="all", games=case.games)
     toolbox.register("map", futures.map)
     toolbox.register("evaluate", slow_games, case=case)
     population = toolbox.population(n=case.genomes)
@@ -135,18 +138,20 @@ def run_case(case: Case, words: list[str]) -> dict[str, Any]:
     marks = []
 
     def mark() -> None:
-        marks.append([time.time(), time.thread_time(), TRAFFIC["sent"], TRAFFIC["back"]])
+        clocks = time.time(), time.thread_time(), psutil.cpu_times().idle
+        marks.append([*clocks, TRAFFIC["sent"], TRAFFIC["back"]])
         if len(marks) == 1:
             Path("kill").touch()
 
     count_traffic()
     population = evolve(case, words, mark)
-    seconds, processor, sent, back = np.subtract(marks[-1], marks[0])
+    seconds, processor, idle, sent, back = np.subtract(marks[-1], marks[0])
     ends, waits = np.vstack([np.loadtxt(log, ndmin=2) for log in Path().glob("*.waits")]).T
     waits = waits[(marks[0][0] < ends) & (ends <= marks[-1][0])]
     result = [[*np.asarray(list(one)).tolist(), *one.fitness.values] for one in population]
     return {
         "busy, %": round(100 * waits.sum() / case.workers / seconds),
+        "cores in use, %": round(100 * (1 - idle / seconds / psutil.cpu_count())),
         "main's ms a generation": round(1000 * processor / case.generations),
         "kB sent a genome": round(sent / len(waits) / 1000, 1),
         "kB back": round(back / len(waits) / 1000, 1),
@@ -200,12 +205,14 @@ def main() -> None:
     from common import machine, make_parser, markdown, word_list
 
     parser = make_parser(__doc__)
-    parser.add_argument("--floors", action="store_true", help="only those: about three minutes")
+    parser.add_argument("--floors", action="store_true", help="only those: about seven minutes")
     parser.add_argument("--hosts", type=int, nargs="+", choices=[1, 2], default=[1, 2])
+    parser.add_argument("--games", type=int, help="for each genome (default: its preset's)")
     args = parser.parse_args()
     words, rows = word_list(args), []
     cases = [case for hosts in args.hosts for case in every_loop(args.quick, hosts)]
     for case in floors(args.quick) if args.floors else cases:
+        case = case._replace(games=args.games)
         figures = launch(case, words)
         result = figures.pop("result")
         if args.floors:

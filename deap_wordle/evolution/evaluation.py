@@ -178,8 +178,8 @@ def score_all(
 def _run_calls(evaluate: Any, stream: Place, calls: list[Any]) -> list[Any]:
     """For each task of each call of `evaluate`, its result and what to set on its individual.
 
-    A task is an individual, its games and its number. The games are played first,
-    for all at once, which is faster than one by one.
+    A task is an individual, its games and its number. The games are played first, for all at once,
+    which is faster than one by one.
     """
     played: dict[int, tuple[Model, Outcome]] = {}
     for _, group in groupby(chain(*calls), lambda task: id(task[1])):

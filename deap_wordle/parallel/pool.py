@@ -19,8 +19,8 @@ from deap_wordle.parallel.channel import HEARTBEAT, ONE_THREAD, Child, python_co
 from deap_wordle.parallel.hosts import LOCALHOST, Host, job_hosts, place_workers
 from deap_wordle.typing import Function, Notify, Values
 
-_COORDINATOR_START = 120.0
-_COORDINATOR_EXIT = 10.0  # Seconds.
+_COORDINATOR_START = 120.0  # Seconds.
+_COORDINATOR_EXIT = 10.0
 
 
 def run_with_workers(

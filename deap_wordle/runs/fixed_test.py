@@ -34,8 +34,8 @@ from deap_wordle.policy.scorecard import Tally
 from deap_wordle.runs.tables import FITTEST_GENES, TESTS, NewRows, named_rows
 from deap_wordle.typing import Flags
 
-_OWN_OPENER = 512
-_RANDOM_OPENER = 256  # games, at most
+_OWN_OPENER = 512  # games, at most
+_RANDOM_OPENER = 256
 _WORDS_PER_GAME = 4  # taught for about the cost of one game
 _LEAST_WORK = 3  # games of the run between two tests, for each game of a test
 _WIDEST_GAP = 25  # generations, unless tests would then cost too much

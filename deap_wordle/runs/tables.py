@@ -55,8 +55,8 @@ REMEDY = "restore it from a copy, or run the same seed again in a new folder"
 _FOREIGN = "it comes from another run, or has been edited"
 _IS_UNTIMED = [not column.endswith("seconds") for column in GENERATION_COLUMNS]
 _HARMLESS = r"([\w<][\w .+<>/\[\]-]*)?"
-_MOST_COLUMNS = 64
-_MOST_VALUES = 1024  # of a user's list: in a column each, or in one cell
+_MOST_COLUMNS = 64  # of a user's list, if each value is to have one
+_MOST_VALUES = 1024  # of an array that is kept in one cell
 
 #: Each table's number of rows under its file's name, and their checksum under `NAME.crc32`.
 Rows = dict[str, int]

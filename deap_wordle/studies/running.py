@@ -203,9 +203,8 @@ class Task:
     sign: Path  # is in the study's folder while this study runs, and in no other
 
     def __getstate__(self) -> Values:
-        return vars(self) | {
-            "arm": dumps(self.arm, {}, by_value=True)
-        }  # so a script's code reaches any worker
+        # By value, so that a script's own functions reach any worker.
+        return vars(self) | {"arm": dumps(self.arm, {}, by_value=True)}
 
 
 def run_task(task: Task) -> tuple[StudyRun, dict[Path, bytes]]:

@@ -149,8 +149,8 @@ def _mapping_entries(name: str, pairs: list[Any], form: WordForm) -> Entries:
     keys, items = zip(*pairs, strict=True)
     words = sum(map(form.is_word, keys))
     if words and _share_a_key(items) and not isinstance(items[0][0][1], list):
-        below = _list_entries(name, list(items), form)
-        are_names = False  # from word to a record
+        below = _list_entries(name, list(items), form)  # from word to a record
+        are_names = False
     else:
         below = _entries(pairs, form)
         are_names = any(map(is_heading, keys)) or any(form.is_word(text) for _, text in below)

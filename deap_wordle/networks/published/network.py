@@ -260,6 +260,7 @@ class Published(Network):
         weights = to_sparse(weights)  # so that either form gives the same last bits
         if not isinstance(weights, Sparse):
             return super().sketch(weights)
+        # `SKETCH` is a power of two, and `%` is slow.
         signed = sketch_signs(WEIGHTS).take(weights.places) * weights.values
         return np.bincount(weights.places & SKETCH - 1, signed, SKETCH).astype(np.float32)
 

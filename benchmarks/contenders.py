@@ -14,6 +14,7 @@ import numpy as np
 import deap_wordle as dw
 from deap_wordle.game.feedback import feedback_codes
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.game.words import features as own_values
 from deap_wordle.networks.attention import passes
 from deap_wordle.networks.attention.embeddings import spelled_table
 from deap_wordle.networks.attention.weights import split_layers
@@ -92,7 +93,7 @@ def _attention(genomes: Sequence[dw.Model], games: dw.Games) -> Contender:
     features = spelled_table(words)
     heads = (np.arange(len(features.letters)) >= features.split).astype(int)
     every_row = np.broadcast_arrays(words.letters[:, None], COLOURS)
-    places = word_lists.features(every_row[0], words.rules, every_row[1])  # (words, codes, 10)
+    places = own_values(every_row[0], words.rules, every_row[1])  # (words, codes, 10)
     tables = _table(genomes[0].words), features.values, features.having, features.own.T
     table, values, having, own = map(jnp.asarray, tables)
     starts, strides = map(jnp.asarray, passes.row_cases(COLOURS))

@@ -1,4 +1,4 @@
-"""A resumed run is the unbroken one, or is refused."""
+"""The loops. A resumed run is the unbroken one, or is refused."""
 
 import random
 

@@ -70,9 +70,8 @@ class Forward:
     def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Floats:
         """What guesses (n, 5) with colours (n,) add to the state, from turn 0: (n, units)."""
         # The inputs are one-hot, so their product with the weights is a sum of rows.
-        sums = self._by_colours.take(codes, 0)
-        for inputs in (letters + TILE_STARTS).T:
-            sums += self._by_letter.take(inputs, 0)
+        sums = self._by_letter.take((letters + TILE_STARTS).T, 0).sum(0)
+        sums += self._by_colours.take(codes, 0)
         weight = self._first.weight[ENCODED * turn : ENCODED * (turn + 1)]
         return _after_relu(sums, self._encoded) @ weight
 

@@ -116,7 +116,8 @@ def next_losses(losses: Doubles, records: Sequence[IndividualRecord], words: int
     lost = np.bincount(answers, np.hstack([record.result.lost for record in records]), words)
     old = np.append(losses, [np.nan] * (words - len(losses)))
     new = lost / np.where(played, played, np.nan)
-    return (np.fmin(old, new) + np.fmax(old, new)) / 2  # of those that are known  # type: ignore[no-any-return]
+    # The mean of those that are known.
+    return (np.fmin(old, new) + np.fmax(old, new)) / 2  # type: ignore[no-any-return]
 
 
 def make_logbook(rows: Iterable[Values], stats: Any) -> Any:

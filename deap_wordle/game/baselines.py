@@ -46,7 +46,7 @@ class Solver:
     def play(self, answers: Ints, openers: Ints, luck: Luck | None, hard: bool = False) -> Ints:
         """The guesses (games,) that it takes in the games that these fields of `Games` describe."""
         words = self.vocabulary
-        rules = self.vocabulary.rules
+        rules = words.rules
         turns = np.full(len(answers), rules.loss)
         answers = answers.reshape(-1, rules.boards)
 

@@ -23,10 +23,10 @@ from deap_wordle.policy.network import Network, NetworkChoice
 from deap_wordle.runs import tables
 from deap_wordle.runs.description import Description
 from deap_wordle.runs.folder import CHAMPION, read_about, read_champion, read_progress
-from deap_wordle.typing import Notify, Values
+from deap_wordle.typing import Function, Values
 
 #: How to read a cell of each column that holds text.
-_TEXT: dict[str, Notify] = {
+_TEXT: dict[str, Function] = {
     **dict.fromkeys(["operator", "functions", "name", "word"], tables.read_name),
     **dict.fromkeys(["value", "genes"], json.loads),
 }

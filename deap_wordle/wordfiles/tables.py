@@ -45,7 +45,7 @@ def table_columns(text: str, wanted: str | None, form: WordForm) -> list[Column]
         return [Column("", [cell for row in rows for cell in row])]
     if len(possible) == 1:  # A word that has slipped out of its column is reported, not lost.
         place = possible[0]
-        cells = columns[possible[0]].cells
+        cells = columns[place].cells
         for row in rows:
             if all(cell.place != place for cell in row) and any(map(form.is_word, _texts(row))):
                 stray = f"{' '.join(_texts(row))} (not in column {place + 1})"

@@ -18,7 +18,7 @@ from deap_wordle.parallel.pool import run_with_workers
 from deap_wordle.runs.folder import WORKERS, read_progress
 from deap_wordle.runs.recorder import Recorder, is_finished
 from deap_wordle.runs.settings_file import Inputs, describe_settings, read_run
-from deap_wordle.typing import Function
+from deap_wordle.typing import Function, Notify
 from deap_wordle.workflows.inputs import read_inputs
 from deap_wordle.workflows.progress import notify, progress_bar
 
@@ -106,7 +106,7 @@ def _evolve(
     toolbox: Toolbox,
     recorder: Recorder,
     hosts: list[Host] | None,
-    say: Function,
+    say: Notify,
     finish: Function,
 ) -> None:
     folder = recorder.folder

@@ -124,7 +124,7 @@ def test_the_tutorial_runs_in_a_kernel_and_shows_what_it_says(tmp_path):
     notebook = nbformat.read(EXAMPLES.parent / "tutorial.ipynb", 4)
     shown = [len(cell.get("outputs", ())) > 0 for cell in notebook.cells]
     checks = """
-assert run.tests.win_rate.iloc[0] < 0.95 < card.random_opener.win_rate
+assert run.tests.win_rate.iloc[0] < 0.7 and card.random_opener.win_rate > 0.95
 assert logs["raw"].wins_kept[8] < 0.8 and logs["median"].wins_kept[8] > 0.9
 assert 0 < births.query("operator == 'mutation'").survived.mean() < 1
 assert cards["best founder"].own_opener.win_rate < 0.95 < cards["champion"].random_opener.win_rate

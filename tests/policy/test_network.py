@@ -12,6 +12,7 @@ import pytest
 import deap_wordle as dw
 from deap_wordle.policy.files import read_model
 from tests.game import plain
+from tests.own_genes import Formula, tree_toolbox
 from tests.own_networks import Common, Tiles
 
 FOUR = dw.Rules(length=4)
@@ -186,3 +187,14 @@ def test_the_manual_shows_its_example_as_it_is():
     docs = Path(__file__).parents[2] / "docs"
     (shown,) = re.findall(r"```python\n(.*?)```", (docs / "networks.md").read_text(), re.DOTALL)
     assert "class Tiles" in shown and shown in (docs / "examples" / "own_network.py").read_text()
+
+
+def test_a_tree_plays_and_comes_back_from_a_file(tmp_path):
+    toolbox = tree_toolbox(dw.bundled_words()[::40], games=12)
+    bred, _ = dw.ea_curriculum(toolbox.population(n=9), toolbox, 2, verbose=False)
+    one, path = dw.choose_champion(bred), tmp_path / "model.npz"
+    dw.save_model(one, path)
+    loaded = dw.load_model(path, network=Formula)
+    assert loaded == one and str(loaded.weights) == str(one.weights)
+    assert dw.evaluate_model(loaded) == dw.evaluate_model(one)
+    assert read_model(path).weights == " ".join(node.name for node in one.weights)

@@ -6,6 +6,7 @@ are in a designed encoding.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +20,7 @@ from deap_wordle.networks.published.layers import (
     SPANS,
     TILE_STARTS,
     TURN,
+    WORD_LENGTH,
     Sparse,
 )
 from deap_wordle.typing import Floats, Ints
@@ -34,11 +36,14 @@ class Forward:
     def __init__(self, weights: Sequence[Any]) -> None:
         values = np.array([getattr(one, "values", one) for one in weights])
         if isinstance(weights[0], Sparse):
-            values = np.pad(values, ((0, 0), (1, 0)))
+            values = np.hstack([np.zeros_like(values[:, :1]), values])
             layers = [_filled(one, values) for one in _layout(weights[0].pattern, len(weights))]
         else:
             layers = _matrices(values)
-        self._hidden, self._encoded, *self._turns, bias, self._second, self._head = layers
+        bias = layers.pop(-3)
+        self._hidden, self._encoded, *self._turns, self._second, self._head = layers
+        #: Whether a board's latent has the same bits beside any others. BLAS does not see to that.
+        self.is_exact = all(layer.ndim == 2 for layer in layers)
         #: The state of an empty board: shape (units, models, 1).
         self.start = _times(bias, np.ones((1, len(weights), 1), np.float32))
 
@@ -46,8 +51,10 @@ class Forward:
         """What guesses and colours (models, boards, 5) add to the state, from turn 0."""
         inputs = np.zeros((TURN + 1, *letters.shape[:2]), np.float32)
         inputs[-1] = 1
-        places = np.dstack([letters + TILE_STARTS, colours + TILE_STARTS + ALPHABET])
-        np.put_along_axis(inputs, places.transpose(2, 0, 1), 1, 0)
+        boards = np.arange(inputs[0].size)
+        for values in letters, colours + ALPHABET:
+            units = values.reshape(-1, WORD_LENGTH).T + TILE_STARTS[:, None]
+            inputs.ravel()[units * len(boards) + boards] = 1
         return _times(self._turns[turn], _after_relu(self._encoded, _times(self._hidden, inputs)))
 
     def latents(self, states: Floats) -> Floats:
@@ -95,8 +102,9 @@ def _filled(numbers: Any, values: Floats) -> Any:
     """A layer of `_layout`, with the models' values (models, any) in it."""
     if isinstance(numbers, np.ndarray):
         return values.take(numbers, 1)
-    parts = values.take(numbers.data), numbers.indices, numbers.indptr
-    return scipy.sparse.csr_array(parts, numbers.shape)
+    layer = copy(numbers)  # the constructor's checks would take longer than the rest
+    layer.data = values.take(numbers.data)
+    return layer
 
 
 @lru_cache(maxsize=32)

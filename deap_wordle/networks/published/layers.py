@@ -146,7 +146,7 @@ class Wired(Encoding):
         return cls(sorted(order[:WATCHED]), **arguments)
 
 
-def with_room(fixed: Floats, moved: Sequence[Ints]) -> Sparse:
+def with_room(fixed: Floats, moved: Sequence[Any]) -> Sparse:
     """Fixed weights (150272,), with room at the places that genes move."""
     places = np.union1d(np.flatnonzero(fixed), np.concatenate(moved, axis=None))
     return Sparse(places.tobytes(), fixed[places])

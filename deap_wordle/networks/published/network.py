@@ -113,14 +113,16 @@ class _Stack:
         best: Ints = scores.argmax(1)
         top = scores[rows, best]
         scores[rows, best] = -np.inf
-        # Last bits depend on the other boards in a product, so a near tie is decided again for its
-        # board alone, as `Network.scores` would. Thus a game is the same in any batch.
+        # Last bits depend on the other boards in a dense product, so a near tie is decided again
+        # for its board alone, as `Network.scores` would. Thus a game is the same in any batch.
         bar = top - _CLOSE * np.abs(latents).max(1)
         for row in np.flatnonzero(scores[rows, scores.argmax(1)] > bar):
             scores[row, best[row]] = top[row]
             close = np.flatnonzero(scores[row] > bar[row])
-            board = level.boards([nodes.start + row])
-            alone = self._alone(models[row]).board_latents(board.letters, board.colours)[0]
+            alone = latents[row]
+            if not self._forward.is_exact:
+                board = level.boards([nodes.start + row])
+                (alone,) = self._alone(models[row]).board_latents(board.letters, board.colours)
             embeddings = self._embeddings[owners[row]][:, close].astype(np.float64)
             best[row] = close[(alone @ embeddings).astype(np.float32).argmax()]
         return best

@@ -3,12 +3,13 @@
 A tail's last value flags such a word, so the latent's last value is what it loses in score.
 """
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from deap_wordle.game.feedback import feedback
 from deap_wordle.game.words import Vocabulary
+from deap_wordle.networks.published.layers import WEIGHTS, with_room
 from deap_wordle.operators.encoding import PENALISED, Encoding, decoded
 from deap_wordle.policy.advice import board_latents
 from deap_wordle.policy.model import Model
@@ -38,10 +39,14 @@ class Penalised(Encoding):
     def arguments(self) -> Values:
         return self.inner.arguments | {PENALISED: True}
 
-    def decode(self, genes: Doubles) -> Floats:
-        weights = np.array(decoded(self.inner, genes[:-1]))
+    def decode(self, genes: Doubles) -> Any:
+        inner = decoded(self.inner, genes[:-1])
+        weights = np.array(inner)
         weights[-1] -= PENALTY * genes[-1]  # the bias of the latent's last value
-        return weights
+        # With one pattern, a population plays as one stack.
+        return (
+            with_room(weights, [inner.places, WEIGHTS - 1]) if hasattr(inner, "places") else weights
+        )
 
     def draw(self, rng: Rng) -> Doubles:
         return np.append(self.inner.draw(rng), rng.standard_normal())

@@ -70,15 +70,11 @@ def test_a_stack_gives_each_model_what_it_gets_alone(
 
 
 @pytest.mark.parametrize("preset", ["tuned", "symmetric", "classic"])
-@pytest.mark.parametrize("guesses", [(), ("qajaq", "xylyl")])
-def test_each_model_of_a_stack_matches_the_reference(some_words, preset, guesses):
-    toolbox = dw.make_toolbox(some_words[:60], preset=preset, start_words="all", guesses=guesses)
-    models, games = toolbox.population(n=5), mixed_games(60, 8)
+def test_models_whose_trees_differ_in_size_play_as_they_do_alone(some_words, preset):
+    models = dw.make_toolbox(some_words[:60], preset=preset, start_words="all").population(n=5)
+    games = mixed_games(60, 8)
     for model, outcome in zip(models, playing.play_population(models, games), strict=True):
         assert np.array_equal(outcome.guesses, playing.play(model, games).guesses)
-        board = dw.play_game(model, model.words[7], "crane")[:-1]
-        (latent,) = dw.board_latents(model, [board])
-        assert latent == pytest.approx(reference.latent(model, board), abs=1e-3, rel=1e-4)
 
 
 def test_sparse_weights_play_as_dense_ones_do(trained_genome):

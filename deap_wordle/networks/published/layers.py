@@ -101,13 +101,12 @@ class Sparse:
 
 def to_sparse(weights: Any) -> Any:
     """The same bits as a `Sparse`, if over three quarters are zero; otherwise `weights` itself."""
-    if (
-        not isinstance(weights, np.ndarray)
-        or np.count_nonzero(weights.view(np.int32)) >= WEIGHTS / 4
-    ):
+    if not isinstance(weights, np.ndarray):
         return weights
-    places = np.flatnonzero(weights.view(np.int32))
-    return Sparse(places.tobytes(), weights[places])
+    is_set = weights.view(np.int32) != 0
+    if np.count_nonzero(is_set) >= WEIGHTS / 4:
+        return weights
+    return Sparse(np.flatnonzero(is_set).tobytes(), weights[is_set])
 
 
 #: The reach of a gene for one letter or position, against one that all share.
@@ -148,5 +147,6 @@ class Wired(Encoding):
 
 def with_room(fixed: Floats, moved: Sequence[Any]) -> Sparse:
     """Fixed weights (150272,), with room at the places that genes move."""
-    places = np.union1d(np.flatnonzero(fixed), np.concatenate(moved, axis=None))
-    return Sparse(places.tobytes(), fixed[places])
+    is_set = fixed != 0
+    is_set[np.concatenate(moved, axis=None)] = True
+    return Sparse(np.flatnonzero(is_set).tobytes(), fixed[is_set])

@@ -27,13 +27,13 @@ class UnusableFileError(InputError):
 
 
 def check_number(
-    name: str, value: Any, least: float, most: float = inf, *, whole: bool = False
+    name: str, value: Any, least: float, most: float = inf, *, real: bool = False
 ) -> None:
-    """Raise an error unless `value` is a finite number from `least` to `most`."""
-    fits = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    """Raise an error unless `value` is a whole or finite `real` number from `least` to `most`."""
+    fits = isinstance(value, Real if real else Integral) and not isinstance(value, bool)
     if not (fits and least <= value <= most and value != inf):
         span = f"of at least {least:,}" if most == inf else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}")
+        raise InputError(f"{name} must be a {'' if real else 'whole '}number {span}, not {value!r}")
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:

@@ -62,7 +62,7 @@ def evaluate(args: Namespace, settings: Settings) -> None:
 
 def play(args: Namespace, settings: Settings) -> None:
     """watch a model play one game"""
-    check_number("--runners-up", args.runners_up, 0, whole=True)
+    check_number("--runners-up", args.runners_up, 0)
     model, _ = open_player(args.model, settings, adapts=bool(settings.words))
     rules = model.rules
     spell = settings.reading().spell
@@ -122,7 +122,7 @@ def adapt(args: Namespace, settings: Settings) -> None:
 def polish(args: Namespace, settings: Settings) -> None:
     """improve a model with gradient steps"""
     check_new_file(args.out)
-    check_number("--steps", args.steps, 1, whole=True)
+    check_number("--steps", args.steps, 1)
     model, _ = open_player(args.model, settings)
     hard = settings.hard or model.traits.hard
     notify(f"Before: {win_rates(score_sample(model, hard=hard))}")

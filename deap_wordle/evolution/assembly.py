@@ -75,7 +75,7 @@ def make_toolbox(
     :param rules: instead, any `Rules`: the letters, the turns, the marking and the boards.
     :param network: `published`, another of ours, or your own `Network`, as a class or an instance.
     """
-    check_number("seed", seed, 0, whole=True)
+    check_number("seed", seed, 0)
     check_type("hard", hard, bool)
     if not (
         isinstance(weights, Sequence)
@@ -162,7 +162,7 @@ def make_toolbox(
 
 def _population(toolbox: Toolbox, n: int) -> Population:
     # Looks `individual` up at each call, so that registering another one takes effect.
-    check_number("the population", n, 0, whole=True)
+    check_number("the population", n, 0)
     check_memory(n, len(toolbox.words), toolbox.network)
     return [toolbox.individual() for _ in range(n)]
 

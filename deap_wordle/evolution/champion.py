@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from itertools import repeat
+from functools import partial
+from itertools import repeat, starmap
 from typing import Any
 
 from deap_wordle.errors import InputError
@@ -100,7 +101,7 @@ def choose_champion(
             shortlist = sorted(rivals, key=lambda one: -sum(one.fitness.wvalues))[:finalists]
     if not scores:
         tasks = [(one, games_for(one)) for one in shortlist]
-        scores = map_batches(map, _published_scores, tasks, most=1)
+        scores = map_batches(map, partial(starmap, _published_score), tasks, most=1)
     return shortlist[scores.index(max(scores))]
 
 
@@ -113,8 +114,8 @@ def playoff(state: State, toolbox: Toolbox) -> Genome:
     return choose_champion(state.finalists, toolbox=toolbox, games=games)
 
 
-def _published_scores(tasks: list[tuple[Genome, Games]]) -> list[float]:
-    return [play(one, games, hard=one.traits.hard).classic_score for one, games in tasks]
+def _published_score(one: Genome, games: Games) -> float:
+    return play(one, games, hard=one.traits.hard).classic_score
 
 
 def playoff_size(answers: int) -> int:

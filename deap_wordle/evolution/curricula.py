@@ -96,17 +96,17 @@ class Schedule(Curriculum):
     def __post_init__(self) -> None:
         for name, value in ("shard interval", self.every), ("shard size", self.size):
             if value is not None:
-                check_number(f"the {name}", value, 1, whole=True)
+                check_number(f"the {name}", value, 1)
         if self.win_rate is not None:
-            check_number("the win rate that a shard waits for", self.win_rate, 0, 1)
+            check_number("the win rate that a shard waits for", self.win_rate, 0, 1, real=True)
         if self.shards is None:
             return
         check_type("shards, from generations to sizes,", self.shards, Mapping)
         if self.every or self.size:
             raise InputError("give either a table of shards, or their interval and size")
         for generation, words in self.shards.items():
-            check_number("a shard's generation", generation, 1, whole=True)
-            check_number("a shard's vocabulary", words, 1, whole=True)
+            check_number("a shard's generation", generation, 1)
+            check_number("a shard's vocabulary", words, 1)
         shards = {int(generation): int(words) for generation, words in sorted(self.shards.items())}
         if any(later <= earlier for earlier, later in pairwise(shards.values())):
             raise InputError("each shard must bring the vocabulary to more words than the last")
@@ -166,7 +166,7 @@ class Replay(Curriculum):
     def __init__(
         self, strength: float, schedule: Curriculum | Mapping[int, int] | None = None
     ) -> None:
-        check_number("the strength of replay", strength, 0, 1e12)
+        check_number("the strength of replay", strength, 0, 1e12, real=True)
         self.strength = strength
         self.schedule = schedule if isinstance(schedule, Curriculum) else Schedule(shards=schedule)
 

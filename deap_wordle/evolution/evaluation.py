@@ -116,8 +116,6 @@ def measure_shocks(old: Sequence[Model], new: Sequence[Model], games: Games) -> 
     """Compare models with themselves after injection, on games among the old words of them all."""
     known = len(old[0].words)
     hard = old[0].traits.hard
-    old = [one.view() for one in old]
-    new = [one.view() for one in new]
     befores, afters = (play_population(models, games, hard=hard) for models in (old, new))
     return [
         Shock(
@@ -125,8 +123,8 @@ def measure_shocks(old: Sequence[Model], new: Sequence[Model], games: Games) -> 
             after.won.sum(),
             (after.guesses != UNPLAYED).sum() - (games.openers != OWN).sum(),
             (after.guesses >= known).sum(),
-            median_length(was.tails),
-            median_length(now.tails[known:]),
+            median_length(was.read_tails()),
+            median_length(now.read_tails()[known:]),
         )
         for was, now, before, after in zip(old, new, befores, afters, strict=True)
     ]

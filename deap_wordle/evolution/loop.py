@@ -50,7 +50,7 @@ class Loop:
         curriculum = Schedule() if curriculum is None else curriculum
         check_type("the toolbox, from make_toolbox,", toolbox, Toolbox)
         check_type("curriculum", curriculum, Curriculum)
-        check_number("ngen", self.ngen, 0, whole=True)
+        check_number("ngen", self.ngen, 0)
         founders = list(map(deepcopy, checked(self.population, toolbox)))
         check_number("the size of the population", len(founders), 1)
         self._words, known = words_to_teach(founders, toolbox.vocabulary)
@@ -243,8 +243,8 @@ def ea_curriculum(
         in place of `vary`. The founders give it its words, and go to its `start` if it has one.
     :param curriculum: a `Curriculum`, such as `Replay` or your own, in place of `schedule`.
     """
-    check_number("islands", islands, 1, max(len(population) // 2, 1), whole=True)
-    check_number("migration_interval", migration_interval, 1, whole=True)
+    check_number("islands", islands, 1, max(len(population) // 2, 1))
+    check_number("migration_interval", migration_interval, 1)
     if schedule is not None:
         if curriculum is not None:
             raise InputError("give schedule or curriculum, not both: Replay takes its own schedule")

@@ -68,7 +68,7 @@ class Setting:
             check_choice(name, value, self.choices)
         elif self.kind in (int, float) and not (isinstance(value, str) and value in self.choices):
             name += "".join(f" (or {choice!r})" for choice in self.choices)
-            check_number(name, value, *self.span, whole=self.kind is int)
+            check_number(name, value, *self.span, real=self.kind is float)
 
 
 def _setting(about: str, default: Any = None, **more: Any) -> Any:

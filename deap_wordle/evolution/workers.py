@@ -75,7 +75,7 @@ def map_batches(
     """
     if not has_workers(engine) or not items:
         return [result for part in slices(len(items), most) for result in function(items[part])]
-    workers = _workers.setdefault(engine, _Workers())
+    workers = _workers.setdefault(engine, _Workers({}, {}))
     workers.count = max(workers.count, getattr(sys.modules.get("scoop"), "SIZE", 1))
     idle = workers.count - len(items)
     if if_idle and idle > 0 and not workers.warned:
@@ -132,14 +132,14 @@ def _split(items: list[Any], workers: int, seconds: float, most: int) -> list[An
     return batches
 
 
+@dataclass
 class _Workers:
     """What the calls so far have shown of one engine, and sent to it."""
 
-    def __init__(self) -> None:
-        self.count = 1
-        self.warned = False
-        self.cost: dict[Any, float] = {}  # An item's seconds, by function.
-        self.sent: Values = {}
+    cost: dict[Any, float]  # An item's seconds, by function.
+    sent: Values
+    count: int = 1
+    warned: bool = False
 
 
 _workers: WeakKeyDictionary[Function, _Workers] = WeakKeyDictionary()

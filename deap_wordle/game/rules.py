@@ -158,7 +158,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name, span in ("length", letters.LENGTHS), ("turns", TURNS), ("boards", BOARDS):
-            check_number(name, getattr(self, name), span[0], span[-1], whole=True)
+            check_number(name, getattr(self, name), span[0], span[-1])
             object.__setattr__(self, name, int(getattr(self, name)))
         object.__setattr__(self, "alphabet", letters.sorted_letters(self.alphabet))
         if self.turns < self.boards:
@@ -178,12 +178,10 @@ class Rules:
         return cls(*letters.implied_form(words), turns)
 
     @classmethod
-    def named(cls, game: str, *, boards: int | None = None, turns: int | None = None) -> "Rules":
-        """The rules of a game such as `"quordle"`, with other boards or turns if they are given."""
+    def named(cls, game: str) -> "Rules":
+        """The rules of a game such as `"quordle"`. `dataclasses.replace` changes any of them."""
         check_choice("game", game, NAMED_GAMES)
-        rules = NAMED_GAMES[game]
-        boards = rules.boards if boards is None else boards
-        return replace(rules, boards=boards, turns=rules.turns if turns is None else turns)
+        return NAMED_GAMES[game]
 
     def with_letters(self, other: "Rules") -> "Rules":
         """This game, on words of the other's length and alphabet."""

@@ -209,7 +209,7 @@ def feature_flags(words: Vocabulary) -> NDArray[np.uint8]:
 
 def bundled_words(length: int = 5) -> list[str]:
     """Common English words of four to eight letters from SCOWL, in alphabetical order."""
-    check_number("without a word list of your own, length", length, 4, 8, whole=True)
+    check_number("without a word list of your own, length", length, 4, 8)
     return _read(f"words-{length}.txt").split()
 
 

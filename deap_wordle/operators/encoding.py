@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from deap_wordle.errors import InputError, check_choice
 from deap_wordle.game.words import Shared, Vocabulary
-from deap_wordle.policy.network import Network, default_network
+from deap_wordle.policy.network import Network, default_network, settable_property
 from deap_wordle.typing import Doubles, Floats, Rng, Values
 
 #: How files mark the `arguments` of an encoding with genes for guess-only words.
@@ -28,28 +28,27 @@ class Encoding(Shared):
     names: Sequence[str] = ()
     #: About how far a gene may move in one step of our searches.
     scale: float = 1.0
-    _network: Network | None = None
 
     def decode(self, genes: Any) -> ArrayLike:
         """The network's weights for some genes, as a new array. Equal genes give equal ones."""
         raise NotImplementedError
 
-    @property
+    @settable_property
     def network(self) -> Network:
         """The network whose weights it gives: the toolbox's."""
-        return self._network or default_network()
+        return default_network()
 
-    @property
+    @settable_property
     def size(self) -> int:
         """The number of genes, or 0 if it is not fixed."""
         return len(self.names)
 
-    @property
+    @settable_property
     def name(self) -> str:
         """What model files and run folders call it: by default, its class's name."""
         return type(self).__name__
 
-    @property
+    @settable_property
     def arguments(self) -> Values:
         """JSON values that model files keep. One of ours is rebuilt as `cls(**arguments)`."""
         return {}
@@ -95,13 +94,10 @@ class Direct(Encoding):
 
     name = "direct"
 
-    def __init__(self, network: Network | None = None) -> None:
-        self._network = network
-        self.scale = self.network.scale
-
-    @property
-    def size(self) -> int:
-        return self.network.size or 0
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.scale = network.scale
+        self.size = network.size or 0
 
     @property
     def names(self) -> Sequence[str]:  # type: ignore[override]
@@ -149,7 +145,7 @@ def choose_encoding(choice: Any, words: Vocabulary, network: Network) -> Encodin
 
 def _for_network(encoding: Encoding, network: Network) -> Encoding:
     bound = copy(encoding)
-    vars(bound).update(_network=network)
+    vars(bound).update(network=network)  # it may be a frozen dataclass
     return bound
 
 

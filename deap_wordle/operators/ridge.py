@@ -20,10 +20,10 @@ def ridge_predict(inputs: Floats, targets: Floats, new: Floats) -> tuple[float, 
     y = targets[usable].astype(np.float64)
     x_mean = x.mean(0)
     y_mean = y.mean(0)
-    x = x - x_mean
-    y = y - y_mean
+    x -= x_mean
+    y -= y_mean
     variances, axes = np.linalg.eigh(x.T @ x)
-    x = x @ axes
+    x @= axes
     moments, squares, spread = x.T @ y, x * x, max(float(np.vdot(y, y)), 1e-300)
 
     def fit(strength: float) -> tuple[float, Doubles]:

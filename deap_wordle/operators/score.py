@@ -114,7 +114,7 @@ def play_generation(
         return player.play(model)
     if not callable(games):
         count = model.traits.games if games is None else games
-        check_number("games", count, games is not None, MAX_GAMES, whole=True)
+        check_number("games", count, games is not None, MAX_GAMES)
         games = partial(sample_games, count=count) if count else three_games_per_word
     rng = derive_stream(seed, Purpose.FIXED_GAMES)
     sample = draw_games(games, model.vocabulary, model.answers, rng)
@@ -158,7 +158,7 @@ class batched:
     size: int | None = None
 
     def __post_init__(self) -> None:
-        check_number("the size of a batch", 1 if self.size is None else self.size, 1, whole=True)
+        check_number("the size of a batch", 1 if self.size is None else self.size, 1)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args[:-1], [args[-1]], **kwargs)[0]

@@ -45,7 +45,7 @@ def read_timeouts() -> Timeouts:
         with suppress(ValueError):
             seconds = float(seconds)
         # A healthy peer is silent for a second between pings.
-        check_number(f"{name} in {TIMEOUTS}", seconds, 2 * ("silent" in name), 86_400)
+        check_number(f"{name} in {TIMEOUTS}", seconds, 2 * ("silent" in name), 86_400, real=True)
         changes[name] = seconds
     return Timeouts(**changes)
 

@@ -48,7 +48,7 @@ def rank_guesses(
     earlier. `hard` also leaves out the words that hard mode forbids.
     """
     if top is not None:
-        check_number("top", top, 1, whole=True)
+        check_number("top", top, 1)
     model.rules.check_hard(hard)
     typed = read_rows(model.vocabulary, grid, model.rules.boards)
     played = np.isin(range(len(model.words)), typed.played)

@@ -35,8 +35,7 @@ class Games(NamedTuple):
 
     def take(self, index: Any) -> "Games":
         """Some of the games, by a slice, numbers or a mask."""
-        luck = None if self.luck is None else self.luck[index]
-        return Games(self.answers[index], self.openers[index], luck)
+        return Games(*(part[index] for part in self if part is not None))
 
 
 def fresh_games(answers: Ints) -> Games:

@@ -24,10 +24,10 @@ from deap_wordle.typing import Flags, Floats, Rng, Values
 if TYPE_CHECKING:
     from deap_wordle.policy.model import Model
 
-    _default = property
+    settable_property = cached_property
 else:
 
-    class _default:
+    class settable_property:
         """A property that a subclass's `__init__` may also set as a plain attribute."""
 
         def __init__(self, method):
@@ -95,12 +95,12 @@ class Network(Shared):
         counts = letter_counts(model.vocabulary, model.traits.absent_letter)
         return np.vstack([counts, model.read_tails().T])
 
-    @_default
+    @settable_property
     def tail_size(self) -> int:
         """The values in a tail: by default, one for each letter at each position."""
         return self.rules.length * len(self.rules.alphabet) + self.flags_guess_only
 
-    @_default
+    @settable_property
     def latent_size(self) -> int:
         """The values in a latent, of which the last stand for the tail. `embeddings` must agree."""
         return len(self.rules.alphabet) + self.tail_size
@@ -120,7 +120,7 @@ class Network(Shared):
         """A founder's weights (size,): by default, standard normal."""
         return rng.standard_normal(self.size)
 
-    @_default
+    @settable_property
     def names(self) -> Sequence[str]:
         """One readable name for each weight."""
         return tuple(f"weight_{number}" for number in range(self.size or 0))
@@ -140,13 +140,13 @@ class Network(Shared):
     def check_rules(self, rules: Rules) -> None:
         """Raise an `InputError` if the network cannot play by these rules."""
 
-    @_default
+    @settable_property
     def name(self) -> str:
         """What model files and run folders call it: by default, its class's name."""
         path = f"{type(self).__module__}:{type(self).__qualname__}"
         return next((name for name, ours in NETWORKS.items() if ours == path), type(self).__name__)
 
-    @_default
+    @settable_property
     def arguments(self) -> Values:
         """JSON values that rebuild it. By default, `__init__`'s, read from its attributes."""
         try:
@@ -307,11 +307,11 @@ def choose_network(choice: NetworkChoice, words: Vocabulary) -> Network:
     if kind.latents is Network.latents or not hasattr(network, "size"):
         raise InputError(f"the network {network.name} needs a size, and latents(weights, boards)")
     if network.size is not None:
-        check_number(f"{network.name}.size", network.size, 1, whole=True)
+        check_number(f"{network.name}.size", network.size, 1)
     elif kind.to_plain is Network.to_plain or kind.from_plain is Network.from_plain:
         raise InputError(f"{network.name}.size is None, so it needs to_plain and from_plain")
     least = 1 + network.flags_guess_only
-    check_number(f"{network.name}.tail_size", network.tail_size, least, whole=True)
+    check_number(f"{network.name}.tail_size", network.tail_size, least)
     return default_network(words.rules) if network.key[0] == "published" else network
 
 
@@ -320,8 +320,6 @@ class AbsentNetwork(Network):
 
     can_play = False
     several_boards = True
-    name, size, tail_size = "", 0, 0
-    arguments: Any = None
 
     def __init__(self, path: object, name: str, arguments: Any, size: Any, tail_size: int) -> None:
         self._path, self.name, self.arguments = path, name, arguments

@@ -67,7 +67,7 @@ def play_game(
 def _play_words(
     model: Model, answers: Sequence[Any], openers: Sequence[str] | None, hard: bool, seed: int
 ) -> Outcome:
-    check_number("seed", seed, 0, whole=True)
+    check_number("seed", seed, 0)
     rules = model.rules
     playable = model.vocabulary
     if rules.boards == 1:

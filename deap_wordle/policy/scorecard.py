@@ -102,7 +102,7 @@ def deal_starts(
     model: Model, answers: Sequence[str] | None = None, *, seed: int = 0, hard: bool = False
 ) -> dict[str, Games]:
     """The games that `evaluate_model` plays, by start: one with each answer on the first board."""
-    check_number("seed", seed, 0, whole=True)
+    check_number("seed", seed, 0)
     model.rules.check_hard(hard)
     numbers = model.answers
     if answers is not None:

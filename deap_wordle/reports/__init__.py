@@ -21,5 +21,4 @@ def __getattr__(name: str) -> object:
     return (_get_theirs if name in _theirs else _get_ours)(name)
 
 
-def __dir__() -> list[str]:
-    return __all__
+__dir__ = __all__.copy

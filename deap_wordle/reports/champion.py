@@ -1,5 +1,6 @@
 """The games that show how a champion plays."""
 
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -32,11 +33,11 @@ class Player(NamedTuple):
     lead: int
 
 
+@dataclass
 class ChampionGames:
     """The games of `evaluate`, on at most 2,500 answers, in the mode that the model was bred in."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    model: Model
 
     @cached_property
     def card(self) -> Scorecard:
@@ -49,10 +50,8 @@ class ChampionGames:
 
         Workers begin on them at once, and the caller waits only when it reads them.
         """
-        names = [
-            name for name in ("entropy", "consistent") if name in solvers_for(self.model.rules)
-        ]
-        return engine(partial(_player, self.model), [*names, ""])
+        names = ["entropy", "consistent", ""] if self.model.rules.is_predictable else [""]
+        return engine(partial(_player, self.model), names)
 
     def samples(self) -> list[list[Board]]:
         """Up to five games with the own opener, quickest first. A lucky opener shows nothing."""

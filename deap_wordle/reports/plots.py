@@ -223,7 +223,7 @@ def plot_grid(
     check_choice("value", value, list(run.scores.columns[3:]))
     last = len(run.generations) - 1
     generation = last if generation is None else generation
-    check_number("generation", generation, 0, last, whole=True)
+    check_number("generation", generation, 0, last)
     values = run.scores.query(f"selected and generation == {generation}")[value]
     y, x = np.divmod(np.arange(len(values)), grid_columns(len(values)))
     if run.search == "grid" and len(values) == run.population:
@@ -249,7 +249,7 @@ def plot_genes(run: Run, genes: int | Sequence[str] = 16, *, ax: Axes | None = N
             if name not in table:
                 raise InputError(f"there is no gene {name!r}; {suggestion(name, table.columns)}")
     else:
-        check_number("genes", genes, 1, whole=True)
+        check_number("genes", genes, 1)
         names = list((table.iloc[-1] - table.iloc[0]).abs().nlargest(genes).index)
     # An empty row below the last gives the rows a height, even if there is one.
     ax = axes_or_current(ax)

@@ -153,7 +153,7 @@ def lineage_shares(run: Run, *, every: int | None = None) -> pd.DataFrame:
     that many generations. A line that has died out has no row.
     """
     if every is not None:
-        check_number("every", every, 1, whole=True)
+        check_number("every", every, 1)
     pedigree = Pedigree(run)
     era = every or len(run.generations) + 1
     born = pedigree.born

@@ -88,9 +88,9 @@ class Description:
         with files.naming_damage(folder / files.ABOUT):
             run = about["run"]
             stored = {name: about[name] for name in _AS_STORED}
-            check_number("seed", run["seed"], 0, whole=True)
-            check_number("population", run["population"], 1, 2**31, whole=True)
-            check_number("the first weight", run["weights"][0], -np.inf)
+            check_number("seed", run["seed"], 0)
+            check_number("population", run["population"], 1, 2**31)
+            check_number("the first weight", run["weights"][0], -np.inf, real=True)
             saved = cls(
                 settings=run,
                 words=[],

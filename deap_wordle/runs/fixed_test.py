@@ -6,6 +6,7 @@ compares. It works on a copy and calls none of the user's operators, so it canno
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import starmap
 from math import ceil, isnan, nan
 from typing import Any
 
@@ -56,7 +57,7 @@ def next_test(last: int, state: State, toolbox: Toolbox, every: int | None) -> i
 
 def take_tests(fittest: dict[int, Genome], toolbox: Toolbox, engine: Any) -> NewRows:
     """The rows of these generations' tests, which are shared among the workers of a `map`."""
-    test = partial(_test, toolbox.vocabulary, toolbox.hard)
+    test = partial(starmap, partial(_test, toolbox.vocabulary, toolbox.hard))
     genes = [
         row for at, one in fittest.items() for row in named_rows(_some_genes(one), generation=at)
     ]
@@ -73,8 +74,7 @@ def _games(words: Vocabulary) -> tuple[Vocabulary, Games]:
     return answers, deal_games(games, answers, rng)
 
 
-def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> list[dict[str, float]]:
-    ((generation, fittest),) = batch
+def _test(words: Vocabulary, hard: bool, generation: int, fittest: Genome) -> dict[str, float]:
     answers, games = _games(words)
     inject = named_injection(fittest.traits.injection, fittest.traits.hints)
     (model,) = inject(fittest.copy(), words.words)
@@ -93,7 +93,7 @@ def _test(words: Vocabulary, hard: bool, batch: list[tuple[int, Genome]]) -> lis
         random_opener_win_rate=forced.win_rate,
         mean_guesses=own.mean_guesses or nan,
     )
-    return [{name: value for name, value in results.items() if not isnan(value)}]
+    return {name: value for name, value in results.items() if not isnan(value)}
 
 
 def _some_genes(fittest: Genome) -> dict[str, float]:

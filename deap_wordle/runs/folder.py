@@ -58,7 +58,7 @@ class Progress:
 
     def __post_init__(self) -> None:
         for count in self.generation, self.generations, self.champion_id or 0, *self.rows.values():
-            check_number("a count", count, 0, 2**53, whole=True)
+            check_number("a count", count, 0, 2**53)
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class Recorder:
     ) -> None:
         check_label(label)
         if test_every is not None:
-            check_number("test_every", test_every, 1, whole=True)
+            check_number("test_every", test_every, 1)
         self.folder = Path(folder)
         self.label = label
         self.test_every = test_every

@@ -169,12 +169,12 @@ def _unboxed(value: Any) -> Any:
 def check_seeds(seeds: Any) -> list[int]:
     """The seeds, given as a list or as a count from 1."""
     if not _is_list(seeds):
-        check_number("seeds (or a list of them)", seeds, 1, MAX_SEEDS, whole=True)
+        check_number("seeds (or a list of them)", seeds, 1, MAX_SEEDS)
         return list(range(1, seeds + 1))
     listed = list(islice(seeds, MAX_SEEDS + 1))
     check_number("the number of seeds", len(listed), 1, MAX_SEEDS)
     for seed in listed:
-        check_number("a seed", seed, 0, 2**63 - 1, whole=True)
+        check_number("a seed", seed, 0, 2**63 - 1)
     if len(set(listed)) < len(listed):
         raise InputError(f"seed {mode(listed)} is given twice")
     return list(map(int, listed))
@@ -183,7 +183,7 @@ def check_seeds(seeds: Any) -> list[int]:
 def check_share(name: str, value: Any) -> float | None:
     """`target` or `holdout`, if there is one."""
     if value is not None:
-        check_number(name, value, 0, 1)
+        check_number(name, value, 0, 1, real=True)
     return float(value) if value else None
 
 

@@ -54,7 +54,7 @@ def train(
     recorder = Recorder.of_settings(settings.out, full, inputs, say)
     with recorder.locked():
         inputs.check_room(settings.out)
-        _evolve(full, inputs, toolbox, recorder, hosts, say, finish)
+        _evolve(full, toolbox, recorder, hosts, say, finish)
     return settings.out
 
 
@@ -73,7 +73,7 @@ def resume(path: Path, *, quiet: bool = False, finish: Function = _ignore, **cha
             finish(path, map)
         else:
             hosts = hosts_for(full.hosts, full.workers)
-            _evolve(full, inputs, toolbox, recorder, hosts, say, finish)
+            _evolve(full, toolbox, recorder, hosts, say, finish)
     return path
 
 
@@ -102,7 +102,6 @@ def _strategy(full: Any, toolbox: Toolbox) -> Any:
 
 def _evolve(
     full: Any,
-    inputs: Inputs,
     toolbox: Toolbox,
     recorder: Recorder,
     hosts: list[Host] | None,
@@ -117,7 +116,7 @@ def _evolve(
         toolbox.register("map", engine)
         done = saved.generation if saved else 0
         with progress_bar(
-            inputs.rules.game, total, "generations", initial=done, delay=0, disable=say is _ignore
+            toolbox.rules.game, total, "generations", initial=done, delay=0, disable=say is _ignore
         ) as bar:
 
             def show(generation: Generation) -> None:

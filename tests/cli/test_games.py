@@ -36,7 +36,7 @@ def suggestions(out):
             "--game fibble --boards 2 --turns 4 --words list.txt",
             dw.Rules(turns=4, marking="fibble", boards=2),
         ),
-        ("--game mastermind --turns 4 --words codes.txt", dw.Rules.named("mastermind", turns=4)),
+        ("--game mastermind --turns 4 --words codes.txt", dw.Rules(4, "a-f", 4, "counts")),
     ],
 )
 def test_a_run_keeps_its_game(output, flags, rules):

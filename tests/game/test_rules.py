@@ -87,8 +87,8 @@ def test_a_list_implies_its_rules():
 
 def test_every_game_has_a_name():
     assert all(rules.game == name for name, rules in NAMED_GAMES.items())
-    assert Rules.named("quordle", turns=12).game == "quordle"
-    assert Rules.named("fibble", boards=2).game == "fibble on 2 boards"
+    assert Rules(turns=12, boards=4).game == "quordle"
+    assert Rules(marking="fibble", boards=2).game == "fibble on 2 boards"
     assert Rules(marking=no_yellows, boards=3).game == "no_yellows on 3 boards"
 
     def wordle(guesses, answers, rng):

@@ -84,7 +84,7 @@ def test_a_solved_board_counts_for_nothing(some_words):
 
 
 def test_all_green_may_be_a_lie(some_words):
-    model = plain.player(some_words, dw.Rules.named("fibble", boards=2))
+    model = plain.player(some_words, dw.Rules(turns=9, marking="fibble", boards=2))
     alone = dw.rank_guesses(model.with_rules(dw.Rules.named("fibble")), [("salet", "GGGGG")])
     assert dw.rank_guesses(model, [("salet", (None, "GGGGG"))]) == alone
 

@@ -164,7 +164,7 @@ def test_a_model_plays_as_before_learns_and_evolves(name, turns, guess_only):
 def test_saved_genes_still_decode_to_the_saved_weights(name):
     # A checkpoint may hold genes alone, so an encoding's meaning is part of the format.
     model = dw.load_run(SAMPLES / name).champion
-    encoding = rebuild_encoding(*model.genotype[:2], Direct())
+    encoding = rebuild_encoding(*model.genotype[:2], Direct(model.network))
     assert np.allclose(
         np.asarray(decoded(encoding, model.genotype.genes)), model.weights, atol=1e-4
     )

@@ -62,7 +62,7 @@ def breed_islands(
     work = partial(_breed_island, stages, size, keep_genes)
     if has_workers(toolbox.map) and _can_travel(toolbox):
         cure = "give at least as many islands, or islands=1"
-        task = partial(_run_task, work, toolbox)
+        task = partial(map, partial(_run_task, work, toolbox))
         replies = map_batches(toolbox.map, task, islands, most=1, if_idle=cure)
     else:
         replies = [work(toolbox, island) for island in islands]
@@ -84,9 +84,9 @@ def _can_travel(toolbox: Toolbox) -> bool:
     return not any(isinstance(getattr(alias, "func", None), Decorated) for alias in aliases)
 
 
-def _run_task(work: partial[Any], toolbox: Toolbox, islands: list[_Island]) -> list[Any]:
+def _run_task(work: partial[Any], toolbox: Toolbox, island: _Island) -> Any:
     with one_at_a_time:
-        return [work(copy(toolbox), island) for island in islands]  # a copy has the built-in map
+        return work(copy(toolbox), island)  # a copy has the built-in map
 
 
 def _breed_island(
@@ -101,6 +101,6 @@ def _breed_island(
         with generation.running(population):
             breed(generation, immigrant, island=True)
         scored.append(generation.scored())
-        row = row + size
+        row += size
         immigrant = None
     return population, scored

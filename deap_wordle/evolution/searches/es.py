@@ -35,12 +35,12 @@ class EvolutionStrategy:
         decay: float = 0.02,
         scales: ArrayLike = 1.0,
     ) -> None:
-        check_number("the number of genes", size, 1, whole=True)
-        check_number("the population of an evolution strategy", lambda_, 2, whole=True)
-        check_number("the number of generations", ngen, 0, whole=True)
-        check_number("sigma", sigma, 1e-6)
-        check_number("the rate", rate, 0)
-        check_number("the decay", decay, 0, 1)
+        check_number("the number of genes", size, 1)
+        check_number("the population of an evolution strategy", lambda_, 2)
+        check_number("the number of generations", ngen, 0)
+        check_number("sigma", sigma, 1e-6, real=True)
+        check_number("the rate", rate, 0, real=True)
+        check_number("the decay", decay, 0, 1, real=True)
         self.lambda_ = lambda_
         self.ngen = ngen
         self.sigma, self.rate, self.decay, self.scales = sigma, rate, decay, np.full(size, scales)

@@ -6,6 +6,7 @@ other genes. So they share its tails, and any edits to it.
 
 import warnings
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -102,21 +103,21 @@ class CovarianceStrategy(cma.Strategy):  # type: ignore[misc]
         self.centroid = np.average(genes, 0, self.weights[: len(genes)])
 
 
+@dataclass(eq=False)
 class RandomSearch:
     """The control for any claim that a search learns: it draws candidates as founders are drawn.
 
     The fittest quarter stay, and are scored again, so that one lucky sample decides nothing.
     """
 
-    def __init__(self, encoding: Encoding, lambda_: int) -> None:
-        self.encoding = encoding
-        self.lambda_ = lambda_
-        self.kept: list[Any] = []
+    encoding: Encoding
+    lambda_: int
+    kept: Any = ()
 
     def generate(self, ind_init: Function) -> Population:
         """Those that were kept, then new draws."""
         drawn = [self.encoding.draw(random_stream()) for _ in range(self.lambda_ - len(self.kept))]
-        return [ind_init(getattr(one, "genes", one)) for one in self.kept + drawn]
+        return [ind_init(getattr(one, "genes", one)) for one in [*self.kept, *drawn]]
 
     def update(self, population: Individuals) -> None:
         """Keep the fittest."""
@@ -130,7 +131,7 @@ class RandomSearch:
 
     def set_state(self, state: Values) -> None:
         """The inverse of `get_state`."""
-        vars(self).update(state, kept=list(state["kept"]))
+        vars(self).update(state)
 
 
 def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: float) -> Any:
@@ -149,7 +150,7 @@ def make_search(name: str, toolbox: Toolbox, n: int, ngen: int, **arguments: flo
             f"cma takes at most {_CMA_GENES:,} genes, and this encoding has {encoding.size:,}: "
             "use the search es, or a smaller encoding"
         )
-    check_number("the population", n, 2, whole=True)
+    check_number("the population", n, 2)
     for note in toolbox.settings.notes(name):
         warnings.warn(note, stacklevel=2)
     given = {"sigma": encoding.scale} | toolbox.settings.search_arguments(name) | arguments

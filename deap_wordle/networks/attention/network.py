@@ -1,8 +1,10 @@
 """The attention network, and the versions of it that lack a part."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from deap_wordle.game.feedback import legal_words, tile_colours
 from deap_wordle.game.words import Vocabulary, features
 from deap_wordle.networks.attention.embeddings import Table, embed, spelled_table
 from deap_wordle.networks.attention.passes import Passes, row_cases, row_evidence, tile_evidence
-from deap_wordle.networks.attention.weights import MEANINGS, NAMES, Layers, split_layers
+from deap_wordle.networks.attention.weights import MEANINGS, NAMES, split_layers
 from deap_wordle.policy.advice import Board, read_rows, typed_boards
 from deap_wordle.policy.games import Boards, Games, Outcome, slices
 from deap_wordle.policy.model import Model
@@ -42,6 +44,7 @@ class Attention(Network):
         "to guess what they attend to. Evolved: every weight, and so what the colours mean, what "
         "to guess, and when to probe."
     )
+    layers = staticmethod(split_layers)
     #: The highest moments that the second pass reads: 1 for means, 2 for variances too, and 3 for
     #: covariances and splits too. With 0, there is no second pass.
     moments = 3
@@ -60,9 +63,6 @@ class Attention(Network):
         weights[NAMES.index("gain_tiles")] -= 24
         weights[NAMES.index("trust_bias")] += 2
         return weights
-
-    def layers(self, weights: Floats) -> Layers:
-        return split_layers(weights)
 
     def embeddings(self, model: Model) -> Floats:
         return embed(model.vocabulary, model.read_tails())
@@ -153,7 +153,7 @@ def attention_over_words(model: Model, rows: Board = (), *, board: int = 0) -> d
     """
     if not isinstance(model.network, Attention):
         raise InputError(f"the network {model.network.name} has no attention")
-    check_number("board", board, 0, model.rules.boards - 1, whole=True)
+    check_number("board", board, 0, model.rules.boards - 1)
     typed = read_rows(model.vocabulary, rows, model.rules.boards)
     if (typed.codes[:, board] < 0).any():
         raise InputError(f"board {board} is solved")
@@ -174,16 +174,15 @@ def _evidence(passes: Passes, boards: Boards) -> Floats:
     return evidence
 
 
+@dataclass
 class _Player:
     """Chooses as `scores` would, for several models, and reads each row only once."""
 
+    passes: Passes
+    words: Vocabulary
     #: The last level's evidence (boards, words), and where each node's boards are in it.
-    evidence: Floats
-    places: Ints
-
-    def __init__(self, passes: Passes, words: Vocabulary) -> None:
-        self.passes = passes
-        self.words = words
+    evidence: Any = None
+    places: Any = None
 
     def choose(self, level: Level) -> Ints:
         """The guess (nodes,) at each node."""

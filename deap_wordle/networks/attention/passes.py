@@ -38,7 +38,6 @@ SPLIT_GAINS = np.array([12, 36], np.float32)
 FIRST_STEP, STEP, LIMIT = 2.0**-4, 2.0**-10, 256
 
 _BLOCK = 110_000  # values at a time, so that they stay in cache
-_BROAD = 0.15  # of the words hold attention
 _GROUPS = 4093  # a prime; words of over five letters can share more patterns, and some then merge
 
 
@@ -171,12 +170,7 @@ class Passes:
     def _probe(self, scores: Floats, attention: Any, owners: Ints, games: Ints, left: int) -> None:
         """Add to the scores what each guess would tell of the attended words (boards, words)."""
         table, layers, total = self.table, self.layers(owners), attention.sum(1)
-        # Both products add the same terms in the same order. The first suits broad attention.
-        if attention.nnz > _BROAD * np.prod(attention.shape):
-            parts = [attention[block].toarray().T for block in _blocks(attention)]
-            means = squares = np.hstack([table.sparse.T @ part for part in parts]) / total
-        else:
-            means = squares = (attention @ table.values).T.copy() / total
+        means = squares = (attention @ table.values).T.copy() / total
         if not table.is_spelled:
             squares = (attention @ np.square(table.values)).T / total
         variances = np.abs(squares - np.square(means)) * (self.moments > 1)
@@ -331,7 +325,7 @@ def _product(values: Any, places: Ints, matrix: Any) -> Any:
 
 def _blocks(values: Any) -> list[slice]:
     """A few rows at a time. Their number is odd, since a power of two is slow to transpose."""
-    return slices(values.shape[0], max(_BLOCK // values.shape[1], 8) | 1)
+    return slices(len(values), max(_BLOCK // values.shape[1], 8) | 1)
 
 
 def _exp(values: Floats) -> Floats:

@@ -14,15 +14,13 @@ import numpy as np
 import scipy  # which loads `sparse` on first use: it is slow to load
 
 from deap_wordle.networks.published.layers import (
-    ALPHABET,
     ENCODED,
     LAYERS,
     SPANS,
-    TILE_STARTS,
-    TURN,
-    WORD_LENGTH,
     Sparse,
+    turn_inputs,
 )
+from deap_wordle.policy.games import Boards
 from deap_wordle.typing import Floats, Ints
 
 
@@ -36,7 +34,7 @@ class Forward:
     def __init__(self, weights: Sequence[Any]) -> None:
         values = np.array([getattr(one, "values", one) for one in weights])
         if isinstance(weights[0], Sparse):
-            values = np.hstack([np.zeros_like(values[:, :1]), values])
+            values = np.insert(values, 0, 0, 1)
             layers = [_filled(one, values) for one in _layout(weights[0].pattern, len(weights))]
         else:
             layers = _matrices(values)
@@ -47,42 +45,38 @@ class Forward:
         #: The state of an empty board: shape (units, models, 1).
         self.start = _times(bias, np.ones((1, len(weights), 1), np.float32))
 
-    def turn_part(self, turn: int, letters: Ints, colours: Ints) -> Floats:
+    def turn_part(self, turn: int, letters: Ints, colours: Ints) -> Any:
         """What guesses and colours (models, boards, 5) add to the state, from turn 0."""
-        inputs = np.zeros((TURN + 1, *letters.shape[:2]), np.float32)
-        inputs[-1] = 1
-        boards = np.arange(inputs[0].size)
-        for values in letters, colours + ALPHABET:
-            units = values.reshape(-1, WORD_LENGTH).T + TILE_STARTS[:, None]
-            inputs.ravel()[units * len(boards) + boards] = 1
-        return _times(self._turns[turn], _after_relu(self._encoded, _times(self._hidden, inputs)))
+        hidden = _times(self._hidden, turn_inputs(letters, colours))
+        return _times(self._turns[turn], _after_relu(self._encoded, hidden))
 
     def latents(self, states: Floats) -> Floats:
         """The latents (64, models, boards) of some states."""
-        return _after_relu(self._head, _after_relu(self._second, states))
+        return _after_relu(self._head, _after_relu(self._second, states))  # type: ignore[no-any-return]
 
-    def board_latents(self, letters: Ints, colours: Ints) -> Floats:
-        """One model's latents (boards, 64), for guesses and colours (boards, turns, 5)."""
-        states = self.start.repeat(len(letters), 2)
-        for turn in range(letters.shape[1]):
-            states += self.turn_part(turn, letters[None, :, turn], colours[None, :, turn])
+    def board_latents(self, boards: Boards) -> Floats:
+        """One model's latents (boards, 64)."""
+        states = self.start.repeat(len(boards), 2)
+        for turn in range(boards.letters.shape[1]):
+            states += self.turn_part(
+                turn, boards.letters[None, :, turn], boards.colours[None, :, turn]
+            )
         return self.latents(states)[:, 0].T
 
 
-def _after_relu(layer: Any, sums: Floats) -> Floats:
+def _after_relu(layer: Any, sums: Floats) -> Any:
     inputs = np.empty((len(sums) + 1, *sums.shape[1:]), np.float32)
     inputs[-1] = 1
     np.maximum(sums, np.zeros_like(inputs[0]), out=inputs[:-1])  # a scalar is slower
     return _times(layer, inputs)
 
 
-def _times(layer: Any, inputs: Floats) -> Floats:
+def _times(layer: Any, inputs: Floats) -> Any:
     models, boards = inputs.shape[1:]
     if layer.ndim == 2:
-        return (layer @ inputs.reshape(-1, boards)).reshape(-1, models, boards)  # type: ignore[no-any-return]
-    sums = np.empty((layer.shape[1], models, boards), np.float32)
-    np.matmul(layer, inputs.swapaxes(0, 1), out=sums.swapaxes(0, 1))
-    return sums
+        sums = layer @ inputs.reshape(layer.shape[1], boards)
+        return sums.reshape(len(sums) // models, models, boards)
+    return (layer @ inputs.swapaxes(0, 1)).swapaxes(0, 1)
 
 
 def _matrices(weights: Any) -> list[Any]:

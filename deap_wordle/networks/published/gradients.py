@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from deap_wordle.game.feedback import tile_colours
 from deap_wordle.networks.published.layers import (
     ALPHABET,
-    COLOUR_ROWS,
     ENCODED,
     TAIL,
-    TILE_STARTS,
     TURNS_SEEN,
+    WORD_LENGTH,
+    turn_inputs,
 )
 from deap_wordle.policy.model import Model
 from deap_wordle.typing import Doubles, Flags, Floats, Ints, Rng
@@ -43,8 +44,7 @@ class Trace:
         self._layers, self._seen, self.embeddings = model.layers, seen, model.embeddings()
         self.inputs: dict[str, Floats] = {}
         self.sums: dict[str, Floats] = {}
-        rows = COLOUR_ROWS[codes[seen]]
-        np.put_along_axis(rows, letters[seen] + TILE_STARTS, 1, 1)
+        rows = turn_inputs(letters[seen], tile_colours(codes[seen], WORD_LENGTH))[:-1].T
         for name, (weight, bias) in self._layers.items():
             if name == "trunk_first":
                 rows = np.zeros((*seen.shape, ENCODED), np.float32)
@@ -108,10 +108,9 @@ class NaturalGradient:
     of large values. Whitening each layer's inputs and slopes makes one step size fit them all.
     """
 
-    def __init__(self) -> None:
-        self._steps = 0
-        self._momentum: Any = 0
-        self._moments: list[Any] = [0] * 4
+    _steps = 0
+    _momentum: Any = 0
+    _moments: Any = (0,) * 4
 
     def direction(
         self, inputs: Floats, sums: Floats, slopes: Floats, boards: int
@@ -126,8 +125,8 @@ class NaturalGradient:
             share = max(1 / self._steps, 1 - _MEMORY)
             centred = inputs - mean
             found = mean, centred.T @ centred / len(inputs), slopes.T @ slopes / boards, sums.var(0)
-            for number, value in enumerate(found):
-                self._moments[number] = (1 - share) * self._moments[number] + share * value
+            pairs = zip(self._moments, found, strict=True)
+            self._moments = [(1 - share) * old + share * new for old, new in pairs]
         if self._steps % _INVERT_EVERY == 0 or self._steps.bit_count() == 1:
             self._mean, left, right, spread = self._moments
             self._left = _inverse(left, _INPUT_DAMPING, _RARE_INPUT * _typical(left.diagonal()))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import tile_colours
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.encoding import Encoding
 from deap_wordle.policy.model import Model
@@ -18,8 +17,6 @@ WORD_LENGTH = 5
 ALPHABET = 26
 MAX_GUESSES = 6
 CODES = 3**WORD_LENGTH
-_COLOURS = tile_colours(np.arange(CODES), WORD_LENGTH)  # (243, 5)
-
 TILE = ALPHABET + 3  # one position's inputs: a letter, then a colour
 TURN = WORD_LENGTH * TILE
 TURNS_SEEN = MAX_GUESSES - 1
@@ -27,9 +24,6 @@ ENCODED = 64
 LATENT = 64
 TAIL = LATENT - ALPHABET
 TILE_STARTS = TILE * np.arange(WORD_LENGTH)
-#: A turn's inputs for each code, without the letters: shape (243, 145).
-COLOUR_ROWS = np.eye(TURN, dtype=np.float32)[TILE_STARTS + ALPHABET + _COLOURS].sum(1)
-
 #: Each layer's inputs and outputs.
 LAYERS = {
     "encoder_hidden": (TURN, 128),
@@ -68,6 +62,17 @@ def split_layers(weights: Floats) -> dict[str, Layer]:
         block = weights[SPANS[name]].reshape(inputs + 1, outputs)
         layers[name] = Layer(block[:-1], block[-1])
     return layers
+
+
+def turn_inputs(letters: Ints, colours: Ints) -> Floats:
+    """The inputs (146, ...) for guesses and colours (..., 5). The last is 1, for the biases."""
+    inputs = np.zeros((TURN + 1, *letters.shape[:-1]), np.float32)
+    inputs[-1] = 1
+    boards = np.arange(inputs[0].size)
+    for values in letters, colours + ALPHABET:
+        units = values.reshape(-1, WORD_LENGTH).T + TILE_STARTS[:, None]
+        inputs.ravel()[units * len(boards) + boards] = 1
+    return inputs
 
 
 def check_published(model: Model, what: str, remedy: str) -> None:
@@ -136,6 +141,7 @@ class Wired(Encoding):
         if not len(tiles) == len(set(tiles) & set(range(WORD_LENGTH * ALPHABET))) == WATCHED:
             raise InputError(f"{self.name} needs {WATCHED} different tiles from 0 to 129")
         self._tiles = tuple(map(int, tiles))
+        self.arguments = {"tiles": list(self._tiles)}
 
     @classmethod
     def for_words(cls, words: Vocabulary, **arguments: Any) -> Self:

@@ -1,7 +1,7 @@
 """The published network as a `Network`: its shape, and its play for several models."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby, pairwise
 from types import MappingProxyType
 from typing import Any
@@ -51,11 +51,10 @@ def play_stacks(
     moves last bits, which decide no guess: see `_Stack._best_words`.
     """
     size = max(min(GAMES // max(len(games.answers), 1), _STACK // len(playable), _MODELS), 1)
-    packed = [to_sparse(model.weights) for model in models]
+    pairs = [(model, to_sparse(model.weights)) for model in models]
     outcomes = []
-    for part in slices(len(models), size):
-        pairs = zip(models[part], packed[part], strict=True)
-        for _, alike in groupby(pairs, lambda pair: getattr(pair[1], "pattern", None)):
+    for part in slices(len(pairs), size):
+        for _, alike in groupby(pairs[part], lambda pair: getattr(pair[1], "pattern", None)):
             stack, weights = zip(*alike, strict=True)
             outcomes += grow_trees(_Stack(stack, weights).choose, len(stack), games, playable, hard)
     return outcomes
@@ -68,44 +67,45 @@ class _Stack:
     #: Where each of that level's nodes is among those models and boards.
     _places: Ints
 
-    def __init__(self, models: Sequence[Model], weights: Sequence[Any]) -> None:
+    def __init__(self, models: Sequence[Model], weights: Any) -> None:
         self._words = models[0].vocabulary
         self._forward = Forward(weights)
-        self._alone = cache(lambda model: Forward([weights[model]]))
-        # For each model, the first with the same embeddings: a strategy's candidates share theirs.
-        firsts: dict[tuple[int, float], int] = {}
-        keys = [(id(model.tails), model.traits.absent_letter) for model in models]
-        self._owners = np.array([firsts.setdefault(key, i) for i, key in enumerate(keys)])
-        self._embeddings = {i: models[i].embeddings() for i in firsts.values()}
+        self._weights = weights
+        self._embeddings: list[Floats] = []  # a strategy's candidates share theirs
+        for _, (first, *rest) in groupby(models, lambda one: (id(one.tails), one.traits)):
+            self._embeddings += [first.embeddings()] * (1 + len(rest))
+        self._owners = np.array(list(map(id, self._embeddings)))
 
     def choose(self, level: Level) -> Ints:
         """The guess (nodes,) at each node: the first best word that is not masked."""
         forward = self._forward
         counts = np.diff(level.starts)
         models = np.arange(len(counts)).repeat(counts)
+        width = counts.max()
         states = forward.start
         if level.turn:
             # Each model gets as many boards as the one with most, and its spare ones are ignored.
-            nodes = level.starts[:-1, None] + np.arange(counts.max())
+            nodes = level.starts[:-1, None] + np.arange(width)
             nodes = nodes.clip(max=len(models) - 1)
             letters = level.playable.letters.take(level.played[nodes, -1], 0)
             colours = tile_colours(level.codes[nodes, -1], WORD_LENGTH)
             states = forward.turn_part(level.turn - 1, letters, colours)
             states += self._states.take(self._places[level.parents[nodes]], 1)
-        self._states = states.reshape(len(states), len(counts) * counts.max())
-        self._places = np.arange(len(models)) + models * counts.max() - level.starts[models]
+        self._states = states.reshape(len(states), len(counts) * width)
+        self._places = np.arange(len(models)) + models * width - level.starts[models]
         latents = forward.latents(states).reshape(LATENT, -1).take(self._places, 1).T
         parts = slices(len(latents), max(_CELLS // len(self._words), 32))
         return np.concatenate([self._best_words(latents[p], models[p], level, p) for p in parts])
 
     def _best_words(self, latents: Floats, models: Ints, level: Level, nodes: slice) -> Ints:
         """The guesses (n,) at some nodes, given their latents (n, 64) and their models (n,)."""
-        owners, rows, known = self._owners[models], np.arange(len(latents)), len(self._words)
+        rows = np.arange(len(latents))
+        known = len(self._words)
         used = LATENT - np.flip(latents.any(0)).argmax()  # `tuned` leaves the last values at zero
-        width = len(level.playable) + -len(level.playable) % 16  # in whole cache lines
-        scores = np.empty((len(rows), width), np.float32)
-        for start, stop in pairwise(np.diff(owners, prepend=-1, append=-1).nonzero()[0].tolist()):
-            embeddings = self._embeddings[owners[start]][:used]
+        scores = np.empty((len(rows), len(level.playable)), np.float32)
+        changes = np.diff(self._owners[models], prepend=0, append=0)
+        for start, stop in pairwise(np.flatnonzero(changes).tolist()):
+            embeddings = self._embeddings[models[start]][:used]
             np.matmul(latents[start:stop, :used], embeddings, out=scores[start:stop, :known])
         scores[rows[:, None], level.played[nodes]] = scores[:, known:] = -np.inf
         if level.demanded is not None:
@@ -121,9 +121,9 @@ class _Stack:
             close = np.flatnonzero(scores[row] > bar[row])
             alone = latents[row]
             if not self._forward.is_exact:
-                board = level.boards([nodes.start + row])
-                (alone,) = self._alone(models[row]).board_latents(board.letters, board.colours)
-            embeddings = self._embeddings[owners[row]][:, close].astype(np.float64)
+                forward = Forward([self._weights[models[row]]])
+                (alone,) = forward.board_latents(level.boards([nodes.start + row]))
+            embeddings = self._embeddings[models[row]][:, close].astype(np.float64)
             best[row] = close[(alone @ embeddings).astype(np.float32).argmax()]
         return best
 
@@ -140,6 +140,7 @@ class Published(Network):
     play = staticmethod(play_stacks)
     layers = staticmethod(split_layers)
     pack = staticmethod(to_sparse)
+    with_penalty = staticmethod(Penalised)  # type: ignore[assignment]
 
     def check_rules(self, rules: Rules) -> None:
         if (rules.length, rules.alphabet) != (WORD_LENGTH, A_TO_Z) or rules.turns > MAX_GUESSES:
@@ -150,7 +151,7 @@ class Published(Network):
             )
 
     def latents(self, weights: Any, boards: Boards) -> Floats:
-        return Forward([to_sparse(weights)]).board_latents(boards.letters, boards.colours)
+        return Forward([to_sparse(weights)]).board_latents(boards)
 
     def spelled_tails(self, words: Vocabulary) -> Floats:
         """A code for the letter at each position: a designed prior that treats letters alike."""
@@ -188,6 +189,3 @@ class Published(Network):
         # `SKETCH` is a power of two, and `%` is slow.
         signed = sketch_signs(WEIGHTS).take(weights.places) * weights.values
         return np.bincount(weights.places & SKETCH - 1, signed, SKETCH).astype(np.float32)
-
-    def with_penalty(self, encoding: Any) -> Any:
-        return Penalised(encoding)

@@ -53,10 +53,12 @@ class Oracle:
     `odds` (words,) says how likely each is to be the answer, and is 0 for a guess-only word.
     """
 
-    def __init__(self, vocabulary: Vocabulary, odds: Doubles, hard: bool = False) -> None:
-        self.vocabulary, self.odds, self.hard = vocabulary, odds, hard
+    def __init__(self, vocabulary: Vocabulary, odds: Any, hard: bool = False) -> None:
+        self.vocabulary = vocabulary
+        self.odds = np.array(odds)
+        self.hard = hard
         order = np.random.default_rng(0).permutation(len(odds))  # any run of it is a fair sample
-        self._answers = order[odds[order] > 0]
+        self._answers = order[self.odds[order] > 0]
         # A guess's colours say exactly which of its ten features the answer shares.
         self._features = features(vocabulary.letters, vocabulary.rules)
         self._has = feature_flags(vocabulary)

@@ -15,7 +15,7 @@ from deap_wordle.policy.advice import board_latents
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.play import one_thread
 from deap_wordle.policy.scorecard import some_answers, validation_cost
-from deap_wordle.typing import Doubles, Floats, Rng, Values
+from deap_wordle.typing import Doubles, Floats, Rng
 
 PENALTY = 4.0  # how far a gene of 1 lowers the score of a guess-only word
 
@@ -29,15 +29,9 @@ class Penalised(Encoding):
     """Another encoding, then a gene for the penalty. Files call that gene `price`."""
 
     def __init__(self, inner: Encoding) -> None:
-        self.inner, self.names, self.scale = inner, (*inner.names, "price"), inner.scale
-
-    @property
-    def name(self) -> str:
-        return self.inner.name
-
-    @property
-    def arguments(self) -> Values:
-        return self.inner.arguments | {PENALISED: True}
+        self.inner, self.name, self.scale = inner, inner.name, inner.scale
+        self.names = *inner.names, "price"
+        self.arguments = inner.arguments | {PENALISED: True}
 
     def decode(self, genes: Doubles) -> Any:
         inner = decoded(self.inner, genes[:-1])

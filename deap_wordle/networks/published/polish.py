@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError, check_number, check_type
-from deap_wordle.game.words import Vocabulary, clean_word
+from deap_wordle.game.words import clean_word
 from deap_wordle.networks.published.gradients import Batch, Optimiser, Trace
 from deap_wordle.networks.published.layers import CODES, TURNS_SEEN, check_published
 from deap_wordle.networks.published.oracle import Oracle, leaders
@@ -61,14 +61,14 @@ def polish(
     check_published(individual, "polish", "to improve this model, go on with train --from")
     if not individual.rules.is_wordle:
         raise InputError(f"polish imitates an oracle for wordle, not {individual.rules.game}")
-    check_number("steps", steps, 1, whole=True)
-    check_number("seed", seed or 0, 0, whole=True)
+    check_number("steps", steps, 1)
+    check_number("seed", seed or 0, 0)
     hard = individual.traits.hard if hard is None else hard
     check_type("hard", hard, bool)
     odds = _odds(individual, commonness)
     rng = random_stream() if seed is None else np.random.default_rng(seed)
     with one_thread(), np.errstate(all="ignore"):
-        oracle = _oracle(individual.vocabulary, odds.tobytes(), hard)
+        oracle = _oracle(individual.vocabulary, tuple(odds), hard)
         best = _train(individual.copy(), oracle, steps, rng, progress or int)
     individual.weights = best.weights
     individual.tails = best.tails
@@ -91,9 +91,7 @@ def _odds(model: Model, commonness: Mapping[str, float] | None) -> Doubles:
     return np.where(odds > 0, np.maximum(odds / odds.max(), _RAREST), 0)
 
 
-@lru_cache(maxsize=1)  # every genome of a population needs the same one
-def _oracle(vocabulary: Vocabulary, odds: bytes, hard: bool) -> Oracle:
-    return Oracle(vocabulary, np.frombuffer(odds), hard)
+_oracle = lru_cache(maxsize=1)(Oracle)  # every genome of a population needs the same one
 
 
 def _train(

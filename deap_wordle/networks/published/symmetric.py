@@ -36,7 +36,7 @@ from deap_wordle.networks.published.layers import (
     split_layers,
     with_room,
 )
-from deap_wordle.typing import Doubles, Ints, Values
+from deap_wordle.typing import Doubles, Ints
 
 _COLOURS = ("green", "yellow", "grey")  # names for the three colour inputs, and nothing more
 _STATUSES = (*_COLOURS, "untried")
@@ -77,17 +77,13 @@ class Symmetric(Wired):
     names = tuple("_".join(name) for key, axes in _GROUPS.items() for name in product([key], *axes))
 
     def __init__(self, tiles: Sequence[int], fine: float = 1.0) -> None:
-        check_number("fine", fine, 0)
+        check_number("fine", fine, 0, real=True)
         super().__init__(tiles)
-        self._fine = fine
+        self._fine = self.arguments["fine"] = fine
 
     @classmethod
     def for_words(cls, words: Vocabulary, **arguments: Any) -> Self:
         return super().for_words(words, **{"fine": FINE} | arguments)
-
-    @property
-    def arguments(self) -> Values:
-        return {"tiles": list(self._tiles), "fine": self._fine}
 
     def decode(self, genes: Doubles) -> Sparse:
         """The weights for genes (233,)."""

@@ -45,7 +45,7 @@ from deap_wordle.networks.published.penalty import PENALTY
 from deap_wordle.operators.encoding import PENALISED
 from deap_wordle.policy.model import Model
 from deap_wordle.policy.network import default_network
-from deap_wordle.typing import Doubles, Floats, Ints, Values
+from deap_wordle.typing import Doubles, Floats, Ints
 
 GENES = 97  # without those of the penalty
 _LIFT = 64.0  # keeps the signed spelling evidence clear of ReLU's kink
@@ -76,10 +76,8 @@ class Tied(Wired):
         super().__init__(tiles)
         self._penalised = penalised
         self.names = _table(penalised).names
-
-    @property
-    def arguments(self) -> Values:
-        return {"tiles": list(self._tiles)} | ({PENALISED: True} if self._penalised else {})
+        if penalised:
+            self.arguments[PENALISED] = True
 
     def with_price(self) -> "Tied":
         return Tied(self._tiles, penalised=True)

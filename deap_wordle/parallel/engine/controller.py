@@ -19,6 +19,7 @@ from scoop._comm.scoopzmq import INIT
 from deap_wordle.parallel.engine import utils
 from deap_wordle.parallel.engine.broker import MAIN
 from deap_wordle.parallel.engine.connection import Connection, task_message
+from deap_wordle.typing import Function
 
 _SCRIPT_MODULE = "SCOOP_WORKER"  # In the main process, SCOOP reads this as __main__.
 _stock_create_future = futures._createFuture
@@ -104,7 +105,7 @@ def _create_future(function: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _stock_create_future(function, *args, **kwargs)
 
 
-def map_as_finished(function: Callable[..., Any], *iterables: Iterable[Any]) -> Iterator[Any]:
+def map_as_finished(function: Function, *iterables: Iterable[Any]) -> Iterator[Any]:
     """Each result as it comes, and only then the first exception of a task."""
     pending = futures._mapFuture(function, *iterables)
     errors = []
@@ -124,7 +125,7 @@ def map_as_finished(function: Callable[..., Any], *iterables: Iterable[Any]) -> 
 
 
 def run_main(
-    job: Callable[..., Any],
+    job: Function,
     argv: Sequence[str],
     long_tasks: bool,
     sockets: str | None = None,

@@ -65,9 +65,6 @@ def test_no_batch_changes_a_models_play(near_general, four_letters, monkeypatch,
     assert together == [guesses(dw.play_population([model], games))[0] for model in models]
     alone = [guesses(dw.play_population(models[:1], games.take([i])))[0][0] for i in range(12)]
     assert alone == together[0]
-    for share in 0, 1:  # all attention counts as broad, and then none
-        monkeypatch.setattr(passes, "_BROAD", share)
-        assert guesses(dw.play_population(models, games)) == together
     monkeypatch.setattr(passes, "_BLOCK", 1)
     monkeypatch.setattr(network, "_CELLS", 1)
     assert guesses(dw.play_population(models, games)) == together

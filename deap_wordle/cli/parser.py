@@ -71,8 +71,8 @@ def _build_parser() -> _Parser:
             _add_setting(sub, name, about)
         return sub.add_argument
 
-    new_file: Any = {"type": Path, "required": True, "metavar": "FILE", "help": "a new file"}
-    model: Any = {"type": Path, "metavar": "MODEL", "help": _MODEL}
+    new_file = {"type": Path, "required": True, "metavar": "FILE", "help": "a new file"}
+    model = {"type": Path, "metavar": "MODEL", "help": _MODEL}
 
     add = command(runs.train, *SETTINGS)
     add("--config", type=Path, metavar="FILE", help="a TOML file; flags override it")

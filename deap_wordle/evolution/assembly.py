@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Real
-from typing import Any, Literal
+from typing import Literal
 
 import psutil
 
@@ -99,7 +99,7 @@ def make_toolbox(
         selection=selection,
         game=game,
     )
-    full: Any = toolbox.settings.in_full()
+    full = toolbox.settings.in_full()
     guesses = () if guesses is None else guesses
     if rules is None and not isinstance(words, str | None) and not isinstance(guesses, str):
         words = list(words)

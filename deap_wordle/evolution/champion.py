@@ -88,7 +88,7 @@ def choose_champion(
         both = join_games(fresh_games(answers), opened_games(answers, len(words.answers), rng))
         return deal_games(games_among(both, words.answers), words, rng)
 
-    scores: list[Any] = []
+    scores = []
     if toolbox and not (is_ours(toolbox.evaluate) and objectives[0] > 0):
         try:
             copies = deepcopy(shortlist)

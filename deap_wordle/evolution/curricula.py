@@ -122,7 +122,7 @@ class Schedule(Curriculum):
 
     def fixed(self, start: int, total: int, ngen: int) -> "Schedule":
         """The same as a table, for `ngen` generations that grow from `start` to `total` words."""
-        shards: dict[int, int] = {}
+        shards = {}
         known = start
         for generation, words in (self.shards or self._regular(start, total, ngen)).items():
             if min(words, total) > known:

@@ -157,7 +157,7 @@ def rebuild_encoding(name: str, arguments: Values, own: Encoding) -> Encoding | 
         return Direct(own.network) if name == Direct.name else None
     try:
         given = {key: value for key, value in arguments.items() if key != PENALISED}
-        encoding: Encoding = own.network.encodings[name](**given)
+        encoding = own.network.encodings[name](**given)
     except (TypeError, ValueError) as error:
         raise InputError(f"the saved {name} encoding cannot be rebuilt: {error}") from error
     return _for_network(
@@ -180,7 +180,7 @@ def checked_genes(encoding: Encoding, values: Any) -> Any:
 
 def decoded(encoding: Encoding, genes: Any) -> Any:
     """The weights for genes, checked and as float32, for reading only."""
-    weights: Any = encoding.decode(deepcopy(genes))
+    weights = encoding.decode(deepcopy(genes))
     if hasattr(weights, "places"):  # packed by the network
         return weights
     if np.shape(weights) != (encoding.network.size,):

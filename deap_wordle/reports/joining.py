@@ -39,7 +39,7 @@ def join_runs(
         for run in members
     }
     labels = ["run", "group", "seed"]
-    joined: pd.DataFrame = pd.concat(parts, names=labels)
+    joined = pd.concat(parts, names=labels)
     return joined.reset_index(labels).reset_index(drop=True)
 
 

@@ -173,7 +173,7 @@ def _comparison_contents(runs: list[Run]) -> Values:
 
 def _curves(runs: list[Run]) -> Values:
     """The curves that apply to any of the runs. A comparison has one key for all its plots."""
-    plots: dict[str, Function] = {
+    plots = {
         "fitness": plot_fitness,
         "win_rate": plot_win_rate,
         "exposure": plot_exposure,

@@ -276,7 +276,7 @@ def _named(value: Any) -> Any:
 def _code(fresh: State, toolbox: Toolbox, operators: Values) -> Digests:
     """A digest of each operator, alias and object. There are none if one is nested too deeply."""
     own = {k: v for k, v in vars(toolbox).items() if hasattr(v, "func") and k not in _NOT_OPERATORS}
-    parts: Values = {
+    parts = {
         "the strategy": fresh.strategy,
         "the curriculum": fresh.curriculum,
         "the network": type(toolbox.network),

@@ -4,7 +4,6 @@ The test's games follow from the list and the rules alone, so every generation, 
 compares. It works on a copy and calls none of the user's operators, so it cannot change the run.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import starmap
 from math import ceil, isnan, nan
@@ -98,7 +97,7 @@ def _test(words: Vocabulary, hard: bool, generation: int, fittest: Genome) -> di
 
 def _some_genes(fittest: Genome) -> dict[str, float]:
     """Evenly spaced genes, by name. A tree, or a list whose length varies, has no names."""
-    names: Sequence[str] = fittest.encoding.names
+    names = fittest.encoding.names
     count = len(names) if len(names) <= _ALL_GENES else _SOME_GENES
     places = np.linspace(0, len(names) - 1, count).round().astype(int)
     return {names[place]: float(f"{fittest.genes[place]:.6g}") for place in places}

@@ -82,7 +82,7 @@ class TomlFile:
 
     def settings(self, table: Values, *under: str) -> Values:
         """A table's settings. Keys may use any case and dashes; paths start from the file."""
-        values: Values = {}
+        values = {}
         for key, value in table.items():
             try:
                 if isinstance(value, dict) and not under and key.lower() not in SETTINGS:

@@ -110,7 +110,7 @@ def nested_columns(values: Values, wanted: str | None, form: WordForm) -> list[C
 
 
 def _entries(fields: Iterable[tuple[str, Any]], form: WordForm) -> Entries:
-    entries: Entries = []
+    entries = []
     for name, value in fields:
         if isinstance(value, list):
             known = [item for item in value if not isinstance(item, Unknown)]

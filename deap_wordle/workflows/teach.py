@@ -1,6 +1,5 @@
 """Giving a trained model other words, with no training: `teach` adds some, `adapt` replaces all."""
 
-from collections.abc import Callable
 from copy import deepcopy
 
 import numpy as np
@@ -31,7 +30,7 @@ def teach(
     `raw`, `median`, `calibrated` or `spelled`. By default, the method and hint boards are those
     that the model names, but a polished model's new tails follow the map that polish learned.
     """
-    inject: Callable[..., tuple[Model]] = inject_mapped
+    inject = inject_mapped
     published = model.network.name == "published"
     if injection or not (published and model.traits.gradients):
         inject = named_injection(injection or model.traits.injection, model.traits.hints)

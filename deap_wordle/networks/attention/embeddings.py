@@ -66,7 +66,7 @@ class Table:
         if self.pairs is not None:
             return self.pairs.take(guesses * len(self.pairs) + words)
         kind = np.min_scalar_type(4**self.rules.length - 1).type
-        bits: Any = kind(0)
+        bits = kind(0)
         for places in self.own:
             bits = 2 * bits + self.having[places[guesses], words].astype(kind)
         return bits

@@ -138,7 +138,7 @@ def _wiring(tiles: tuple[int, ...]) -> tuple[Sparse, dict[str, Ints], Ints, Doub
 
     hidden, encoded, first, _, head = layers_of_places()
     colours = TILE_STARTS + ALPHABET + np.arange(3)[:, None]
-    moved: dict[str, Any] = {
+    moved = {
         "levels": hidden.weight[colours[:, positions], TILE_UNITS],
         "gates": hidden.weight[colours[:, :, None], GATED_UNITS],
         "evidence": encoded.weight[:, CODES_OUT],

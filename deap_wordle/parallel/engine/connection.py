@@ -36,7 +36,7 @@ class Connection(scoopzmq.ZMQCommunicator):  # type: ignore[misc]
         shared.elements = {}
 
     def _connect(self, kind: int, address: str) -> zmq.Socket[bytes]:
-        connection: zmq.Socket[bytes] = self.ZMQcontext.socket(kind)
+        connection = self.ZMQcontext.socket(kind)
         connection.routing_id = scoop.worker
         connection.hwm = 0  # No limit, so a send never blocks.
         connection.reconnect_ivl = 10  # Milliseconds. The broker may still be starting.

@@ -10,6 +10,7 @@ import pytest
 
 import deap_wordle as dw
 from deap_wordle.cli import models
+from deap_wordle.cli.main import main
 from deap_wordle.runs.folder import read_progress
 from tests.parallel.processes import PATIENCE, wait_for
 from tests.runs.ways import PROGRAM, command, error_line, train_line
@@ -138,3 +139,11 @@ def test_a_run_under_nohup_outlives_its_terminal(tmp_path):
     line = [sys.executable, "-c", HANG_UP, *train_line(run := tmp_path / "run", 1)]
     assert subprocess.run(line, stdout=subprocess.DEVNULL).returncode == 0
     assert read_progress(run).generation == 1
+
+
+def test_train_ends_with_its_report_and_the_scores_of_evaluate(tmp_path, capsys, words_only):
+    assert main(train_line(tmp_path / "run", 2)) == 0
+    printed = capsys.readouterr().out
+    assert main(["evaluate", str(tmp_path / "run")]) == 0
+    assert printed.startswith(capsys.readouterr().out)
+    assert "greedy entropy" in (tmp_path / "run" / "report.html").read_text()

@@ -58,3 +58,13 @@ def test_a_faulty_encoding_is_named(some_words):
     for choice in "tide", 7, object():
         with pytest.raises(dw.InputError, match="encoding must be one of tied"):
             dw.make_toolbox(some_words, encoding=choice)
+
+
+def test_an_encoding_may_set_its_name_and_arguments_as_attributes(some_words, tmp_path):
+    class Named(Bias):
+        def __init__(self, name):
+            self.name, self.arguments = name, {"name": name}
+
+    one = dw.make_toolbox(some_words[:30], encoding=Named("mine")).individual()
+    dw.save_model(one, tmp_path / "model.npz")
+    assert dw.load_model(tmp_path / "model.npz").genotype[:2] == ("mine", {"name": "mine"})

@@ -281,3 +281,10 @@ def test_a_marking_of_ones_own(tmp_path, words_only, marking, solvers):
     assert f"write_report(folder, marking={name})" in page and "Sample games" not in page
     page = text(dw.write_report(tmp_path, marking=marking))
     assert f"Sample games of {name}" in page and f"beside the solvers? {solvers}" in page
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"), [(0, "0.0%"), (1, "100.0%"), (0.9996, "99.96%"), (0.00002, "0.002%")]
+)
+def test_a_share_never_passes_for_all_or_for_none(share, shown):
+    assert percent(share) == shown

@@ -148,3 +148,8 @@ def test_a_flipped_bit_is_noticed(tmp_path, toolbox):
     (tmp_path / "checkpoint.npz").write_bytes(data)
     assert load(tmp_path, toolbox, notes.append).state.population == earlier.population
     assert "damaged" in notes[0]
+
+
+def test_an_array_that_an_earlier_format_held_as_json_comes_back():
+    text = '{"array": [1, 2, 3, 4], "dtype": "<f4", "shape": [2, 2]}'
+    assert repr(from_json(text, {}, None)) == repr(np.float32([[1, 2], [3, 4]]))

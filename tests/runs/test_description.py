@@ -95,8 +95,14 @@ def edit_a_founder(toolbox):
     return founders
 
 
+def own_founders(toolbox):
+    rng = np.random.default_rng(toolbox.seed)
+    toolbox.register("individual", lambda: toolbox.from_genes(rng.uniform(size=97)))
+
+
 ARMS = {
     "plain": {},
+    "its own founders": {"change": own_founders},
     "a closure": {"change": scaled(1)},
     "another closure": {"change": scaled(2)},
     "a lambda": {"change": lambda t: t.register("mutate", lambda one: (one,))},

@@ -163,3 +163,16 @@ def test_the_page_reads_on_a_phone_and_a_desk(browser, swept):
     assert all("wordle" in texts for texts in drawn)
     assert sum("target, 90%" in "".join(texts) for texts in drawn) == 2
     assert not [text for texts in drawn for text in texts if re.match(r"[-\u2212]\d|\d+m$", text)]
+
+
+def test_report_draws_the_page_of_each_run_that_lacks_one(copy, words_only, capsys):
+    first, *others = dw.load_study(copy).runs.values()
+    (first.path / "report.html").write_text("kept")
+    assert main(["report", str(copy), "--runs"]) == 0
+    assert (first.path / "report.html").read_text() == "kept"
+    page = (copy / "report.html").read_text()
+    for run in others:
+        assert (link := run.path / "report.html").exists()
+        assert link.relative_to(copy).as_posix() in page
+    assert main(["report", str(copy), str(first.path)]) == 2
+    assert "is a study: name it alone" in capsys.readouterr().err

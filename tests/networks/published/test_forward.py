@@ -38,3 +38,8 @@ def test_each_model_of_a_stack_has_its_own_latents(some_words, preset, is_exact,
             assert np.array_equal(
                 latents[:, number, board], dw.board_latents(model.copy(), [rows])[0]
             )
+
+
+def test_no_boards_have_no_latents(any_genome):
+    none = dw.Boards(np.zeros((0, 2, 5), int), np.zeros((0, 2), int), any_genome.rules)
+    assert any_genome.latents(none).shape == (0, 64)

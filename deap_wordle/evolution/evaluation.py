@@ -188,10 +188,11 @@ def _run_calls(evaluate: Any, stream: Place, calls: list[Any]) -> list[Any]:
 
     def run(call: list[Any]) -> Iterator[Any]:
         individuals, games, numbers = zip(*call, strict=True)
-        versions = {id(one): one.version() for one in individuals}
+        ours = is_ours(evaluate)  # which changes nothing, and a large genome is slow to compare
+        versions = {id(one): ours or one.version() for one in individuals}
 
         def is_unchanged(model: Any) -> bool:
-            return id(model) in versions and versions[id(model)] == model.version()
+            return ours or (id(model) in versions and versions[id(model)] == model.version())
 
         def play_once(model: Model) -> Outcome:
             if not is_unchanged(model):

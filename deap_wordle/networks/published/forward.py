@@ -76,7 +76,9 @@ def _times(layer: Any, inputs: Floats) -> Any:
     if layer.ndim == 2:
         sums = layer @ inputs.reshape(layer.shape[1], boards)
         return sums.reshape(len(sums) // models, models, boards)
-    return (layer @ inputs.swapaxes(0, 1)).swapaxes(0, 1)
+    sums = np.empty((layer.shape[1], models, boards), np.float32)
+    np.matmul(layer, inputs.swapaxes(0, 1), out=sums.swapaxes(0, 1))
+    return sums
 
 
 def _matrices(weights: Any) -> list[Any]:

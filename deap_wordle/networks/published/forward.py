@@ -118,7 +118,7 @@ def _layout(pattern: bytes, models: int) -> list[Any]:
     layout = []
     for layer in hidden, encoded, *trunk:
         if np.count_nonzero(layer) < layer.size / 5:
-            layer = scipy.sparse.kron(layer, np.eye(models), "csr").astype(np.intp)
+            layer = scipy.sparse.kron(layer, scipy.sparse.eye_array(models), "csr").astype(np.intp)
             layer.data += (count + 1) * (layer.indices % models)
         layout.append(layer)
     return layout

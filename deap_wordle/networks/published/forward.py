@@ -45,9 +45,9 @@ class Forward:
         #: The state of an empty board: shape (units, models, 1).
         self.start = _times(bias, np.ones((1, len(weights), 1), np.float32))
 
-    def turn_part(self, turn: int, letters: Ints, colours: Ints) -> Any:
-        """What guesses and colours (models, boards, 5) add to the state, from turn 0."""
-        hidden = _times(self._hidden, turn_inputs(letters, colours))
+    def turn_part(self, turn: int, letters: Ints, codes: Ints) -> Any:
+        """What guesses (models, boards, 5) with these codes add to the state, from turn 0."""
+        hidden = _times(self._hidden, turn_inputs(letters, codes))
         return _times(self._turns[turn], _after_relu(self._encoded, hidden))
 
     def latents(self, states: Floats) -> Floats:
@@ -59,7 +59,7 @@ class Forward:
         states = self.start.repeat(len(boards), 2)
         for turn in range(boards.letters.shape[1]):
             states += self.turn_part(
-                turn, boards.letters[None, :, turn], boards.colours[None, :, turn]
+                turn, boards.letters[None, :, turn], boards.codes[None, :, turn]
             )
         return self.latents(states)[:, 0].T
 

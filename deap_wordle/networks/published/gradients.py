@@ -4,13 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deap_wordle.game.feedback import tile_colours
 from deap_wordle.networks.published.layers import (
     ALPHABET,
     ENCODED,
     TAIL,
     TURNS_SEEN,
-    WORD_LENGTH,
     turn_inputs,
 )
 from deap_wordle.policy.model import Model
@@ -44,7 +42,7 @@ class Trace:
         self._layers, self._seen, self.embeddings = model.layers, seen, model.embeddings()
         self.inputs: dict[str, Floats] = {}
         self.sums: dict[str, Floats] = {}
-        rows = turn_inputs(letters[seen], tile_colours(codes[seen], WORD_LENGTH))[:-1].T
+        rows = turn_inputs(letters[seen], codes[seen])[:-1].T
         for name, (weight, bias) in self._layers.items():
             if name == "trunk_first":
                 rows = np.zeros((*seen.shape, ENCODED), np.float32)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from deap_wordle.errors import InputError
+from deap_wordle.game.feedback import tile_colours
 from deap_wordle.game.words import Vocabulary
 from deap_wordle.operators.encoding import Encoding
 from deap_wordle.policy.model import Model
@@ -64,12 +65,12 @@ def split_layers(weights: Floats) -> dict[str, Layer]:
     return layers
 
 
-def turn_inputs(letters: Ints, colours: Ints) -> Floats:
-    """The inputs (146, ...) for guesses and colours (..., 5). The last is 1, for the biases."""
-    inputs = np.zeros((TURN + 1, *letters.shape[:-1]), np.float32)
+def turn_inputs(letters: Ints, codes: Ints) -> Floats:
+    """The inputs (146, ...) for guesses (..., 5) and codes (...). The last is 1, for the biases."""
+    inputs = np.zeros((TURN + 1, *codes.shape), np.float32)
     inputs[-1] = 1
-    boards = np.arange(inputs[0].size)
-    for values in letters, colours + ALPHABET:
+    boards = np.arange(codes.size)
+    for values in letters, tile_colours(codes, WORD_LENGTH) + ALPHABET:
         units = values.reshape(-1, WORD_LENGTH).T + TILE_STARTS[:, None]
         inputs.ravel()[units * len(boards) + boards] = 1
     return inputs

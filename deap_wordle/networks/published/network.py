@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from deap_wordle.errors import InputError
-from deap_wordle.game.feedback import legal_words, tile_colours
+from deap_wordle.game.feedback import legal_words
 from deap_wordle.game.letters import A_TO_Z
 from deap_wordle.game.rules import Rules
 from deap_wordle.game.words import Vocabulary
@@ -88,8 +88,7 @@ class _Stack:
             nodes = level.starts[:-1, None] + np.arange(width)
             nodes = nodes.clip(max=len(models) - 1)
             letters = level.playable.letters.take(level.played[nodes, -1], 0)
-            colours = tile_colours(level.codes[nodes, -1], WORD_LENGTH)
-            states = forward.turn_part(level.turn - 1, letters, colours)
+            states = forward.turn_part(level.turn - 1, letters, level.codes[nodes, -1])
             states += self._states.take(self._places[level.parents[nodes]], 1)
         self._states = states.reshape(len(states), len(counts) * width)
         self._places = np.arange(len(models)) + models * width - level.starts[models]

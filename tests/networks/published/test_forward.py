@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 
 import deap_wordle as dw
+from deap_wordle.game.feedback import colours_of
 from deap_wordle.networks.published.forward import Forward
 from deap_wordle.networks.published.layers import to_sparse
 from tests import reference
 
-COLOURS = np.array(list("GY-"))
 
-
-def stack_latents(models, letters, colours):
+def stack_latents(models, letters, codes):
     forward = Forward([to_sparse(model.read_weights()) for model in models])
-    parts = (forward.turn_part(turn, letters[turn], colours[turn]) for turn in range(len(letters)))
+    parts = (forward.turn_part(turn, letters[turn], codes[turn]) for turn in range(len(letters)))
     return forward, forward.latents(sum(parts, forward.start))
 
 
@@ -22,14 +21,14 @@ def stack_latents(models, letters, colours):
 def test_each_model_of_a_stack_has_its_own_latents(some_words, preset, is_exact, guesses):
     models = dw.make_toolbox(some_words[:20], preset=preset, guesses=guesses).population(n=3)
     rng = np.random.default_rng(0)
-    letters, colours = (rng.integers(top, size=(5, 3, 7, 5)) for top in (26, 3))
-    forward, latents = stack_latents(models, letters, colours)
+    letters, codes = rng.integers(26, size=(5, 3, 7, 5)), rng.integers(243, size=(5, 3, 7))
+    forward, latents = stack_latents(models, letters, codes)
     assert forward.is_exact == is_exact
     for number, board in np.ndindex(3, 7):
         model = models[number]
-        own = letters[:, number, board], colours[:, number, board]
+        own = letters[:, number, board], codes[:, number, board]
         rows = [
-            (bytes((97 + guess).tolist()).decode(), "".join(COLOURS[shown]))
+            (bytes((97 + guess).tolist()).decode(), colours_of(shown))
             for guess, shown in zip(*own, strict=True)
         ]
         expected = reference.latent(model, rows)

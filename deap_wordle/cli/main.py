@@ -68,7 +68,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _stop(number: int) -> None:
-    raise Interrupted(128 + number)
+    raise Interrupted(number)
 
 
 def _fail(cause: object, status: int) -> int:

@@ -8,7 +8,10 @@ from contextlib import contextmanager
 
 
 class Interrupted(SystemExit):
-    """A signal ended the run. Its exit status is 128 plus the signal's number."""
+    """A signal ended the run. Left uncaught, it exits with 128 plus the signal's number."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(128 + number)
 
 
 @contextmanager
@@ -57,4 +60,4 @@ class Stopper:
         """Raise if a signal has come. Ctrl-C must not exit a notebook or a prompt."""
         if self.number and not self.waits:
             at_prompt = self.number == signal.SIGINT and hasattr(sys, "ps1")  # a kernel has it too
-            raise KeyboardInterrupt if at_prompt else Interrupted(128 + self.number)
+            raise KeyboardInterrupt if at_prompt else Interrupted(self.number)

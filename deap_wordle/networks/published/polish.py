@@ -62,7 +62,8 @@ def polish(
     if not individual.rules.is_wordle:
         raise InputError(f"polish imitates an oracle for wordle, not {individual.rules.game}")
     check_number("steps", steps, 1)
-    check_number("seed", seed or 0, 0)
+    if seed is not None:
+        check_number("seed", seed, 0)
     hard = individual.traits.hard if hard is None else hard
     check_type("hard", hard, bool)
     odds = _odds(individual, commonness)

@@ -135,6 +135,8 @@ def test_a_degenerate_model_does_not_crash(trained_genome, value):
         {"steps": 1.5},
         {"seed": -1},
         {"seed": "1"},
+        {"seed": ""},
+        {"seed": 0.0},
         {"hard": "yes"},
         *(
             {"commonness": bad}
